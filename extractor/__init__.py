@@ -1,0 +1,1 @@
+"""What a document says: the entries of a publication list, or the parts of a paper."""

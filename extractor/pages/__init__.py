@@ -1,0 +1,1 @@
+"""Publication lists and embedded metadata in web pages."""

@@ -1,0 +1,51 @@
+"""One entry of a publication list, as it was found."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Self
+
+from citation_styles import Name, Record, Span
+
+
+class Link(NamedTuple):
+    """An absolute URL, and the text that carried it."""
+
+    url: str
+    text: str
+
+
+@dataclass(slots=True, kw_only=True)
+class Hit:
+    """Holds all that parsing needs, so that stored hits can be parsed again without their page.
+
+    `headings` run from the outermost inwards. `owner` is the person whose page it is.
+    `declared` is what the page says about the entry in machine-readable form.
+    """
+
+    text: str
+    spans: list[Span] = field(default_factory=list)
+    links: list[Link] = field(default_factory=list)
+    headings: list[str] = field(default_factory=list)
+    owner: Name | None = None
+    declared: Record | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "text": self.text,
+            "spans": [list(span) for span in self.spans],
+            "links": [list(link) for link in self.links],
+            "headings": self.headings,
+            "owner": self.owner and self.owner.to_csl(),
+            "declared": self.declared and self.declared.to_csl(),
+        }
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> Self:
+        return cls(
+            text=data["text"],
+            spans=[Span(*span) for span in data["spans"]],
+            links=[Link(*link) for link in data["links"]],
+            headings=data["headings"],
+            owner=Name.from_csl(data["owner"]) if data["owner"] else None,
+            declared=Record.from_csl(data["declared"]) if data["declared"] else None,
+        )

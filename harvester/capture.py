@@ -1,0 +1,54 @@
+"""The bytes of one URL at one time, and where they are archived."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+
+@dataclass(frozen=True, slots=True)
+class WarcPointer:
+    """Enough to read one record again: the file (a path or URL), its offset there, and its id."""
+
+    path: str
+    offset: int
+    record_id: str
+
+
+@dataclass(frozen=True, slots=True)
+class Provenance:
+    """Where and when something was obtained. `time` is in UTC."""
+
+    url: str
+    time: datetime
+    warc: WarcPointer | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Capture:
+    """A successful response, with transfer and content encodings removed from `body`.
+
+    `content_type` is the header as the server sent it, parameters included.
+    """
+
+    provenance: Provenance
+    content_type: str
+    body: bytes
+
+    @property
+    def url(self) -> str:
+        return self.provenance.url
+
+    @property
+    def media_type(self) -> str:
+        return self.content_type.partition(";")[0].strip().lower()
+
+
+@dataclass(frozen=True, slots=True)
+class Failure:
+    """Why one input gave nothing. `status` is a short word to count by; `reason` is for people."""
+
+    source: str
+    status: str
+    reason: str
+
+    def __str__(self) -> str:
+        return f"{self.source}: {self.reason}"

@@ -1,0 +1,1 @@
+"""Sightings, works, items and decisions. The only package that holds SQL."""

@@ -1,0 +1,77 @@
+"""The `harvester` executable. Each module in `commands` is the command of that name.
+
+Command modules import what is slow inside their function, so that `--help` stays quick.
+"""
+
+import importlib
+import os
+import pkgutil
+import sys
+from collections.abc import Iterable
+from typing import Annotated
+
+import typer
+
+from harvester import __version__
+from harvester.cli import commands
+from harvester.cli.output import report_error
+from harvester.errors import HarvesterError
+
+
+def command_names() -> list[str]:
+    return [module.name.rstrip("_") for module in pkgutil.iter_modules(commands.__path__)]
+
+
+def build_app(names: Iterable[str]) -> typer.Typer:
+    app = typer.Typer(
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    app.callback()(_harvester)
+    for name in names:
+        # `import` is a keyword, so its module is `import_`.
+        module = importlib.import_module(f"{commands.__name__}.{name}{'_' * (name == 'import')}")
+        if isinstance(module.command, typer.Typer):
+            app.add_typer(module.command, name=name)
+        else:
+            app.command(name)(module.command)
+    return app
+
+
+def main() -> None:
+    names = command_names()
+    chosen = [name for name in names if name in sys.argv[1:2]]
+    try:
+        build_app(chosen or names)(prog_name="harvester")
+    except HarvesterError as error:
+        report_error(str(error))
+        sys.exit(error.exit_status)
+    except BrokenPipeError:
+        # The reader, such as `head`, has seen enough; keep Python from flushing into the pipe.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        report_error(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        sys.exit(1)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"harvester {__version__}")
+        raise typer.Exit
+
+
+def _harvester(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Find a university's publication lists and turn them into a catalogue.
+
+    \b
+    Example:
+      harvester crawl example.edu
+      harvester export --format bibtex
+    """

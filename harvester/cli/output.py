@@ -1,0 +1,30 @@
+"""Writing to the terminal, where harvested text must stay text."""
+
+import json
+import re
+import sys
+from typing import Any
+
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+# Valid in JSON, but line-based readers take them for line ends.
+_LINE_SEPARATORS = {0x85: "\\u0085", 0x2028: "\\u2028", 0x2029: "\\u2029"}
+
+
+def printable(text: str) -> str:
+    """Without the characters that could move the cursor or reorder the line."""
+    return _CONTROL_CHARACTERS.sub("\ufffd", text)
+
+
+def print_text(text: str = "") -> None:
+    encoding = sys.stdout.encoding
+    print(printable(text).encode(encoding, "replace").decode(encoding))
+
+
+def print_json(value: Any) -> None:
+    """One line of UTF-8 JSON, whatever the locale."""
+    line = json.dumps(value, ensure_ascii=False).translate(_LINE_SEPARATORS)
+    sys.stdout.buffer.write(line.encode("utf-8", "backslashreplace") + b"\n")
+
+
+def report_error(message: str) -> None:
+    print(f"harvester: {printable(message)}", file=sys.stderr)

@@ -1,0 +1,7 @@
+"""The [citations] table."""
+
+from harvester.config.section import Section
+
+
+class CitationsConfig(Section):
+    pass

@@ -1,0 +1,7 @@
+"""The [enrich] table."""
+
+from harvester.config.section import Section
+
+
+class EnrichConfig(Section):
+    pass

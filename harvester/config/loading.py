@@ -1,0 +1,87 @@
+"""Reading harvester.toml, and saying what is wrong with it."""
+
+import difflib
+import os
+import tomllib
+import typing
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from citation_styles.decoding import decode_text
+from harvester.config import find_config_file
+from harvester.config.model import Config
+from harvester.errors import UsageError
+
+
+def read_config(path: Path | None, db: str | None) -> Config:
+    path = find_config_file(path)
+    values = _read_toml(path) if path else {}
+    folder = path.absolute().parent if path else Path.cwd()
+    if "folder" in values:
+        raise UsageError(f"{path}: folder: unknown key")
+    for key in ("db", "files"):
+        if isinstance(values.get(key), str):
+            values[key] = _locate(values[key], folder)
+    if chosen := db or os.environ.get("HARVESTER_DB"):
+        values["db"] = _locate(chosen, Path.cwd())
+    values.setdefault("db", str(folder / "catalogue.db"))
+    try:
+        return Config.model_validate(values | {"folder": folder}, context={"folder": folder})
+    except ValidationError as error:
+        problems = "; ".join(_describe(problem) for problem in error.errors())
+        raise UsageError(f"{path}: {problems}") from None
+
+
+def _read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(decode_text(path.read_bytes()))
+    except OSError as error:
+        raise UsageError(f"{path}: {error.strerror}") from None
+    except tomllib.TOMLDecodeError as error:
+        raise UsageError(f"{path}: not valid TOML: {error}") from None
+
+
+def _locate(path_or_url: str, folder: Path) -> str:
+    return path_or_url if "://" in path_or_url else str(folder / Path(path_or_url).expanduser())
+
+
+def _describe(problem: ErrorDetails) -> str:
+    key = ".".join(str(part + 1 if isinstance(part, int) else part) for part in problem["loc"])
+    if problem["type"] == "missing":
+        return f"{key}: this key is required"
+    if problem["type"] != "extra_forbidden":
+        return f"{key}: {problem['msg'].removeprefix('Value error, ')}"
+    return f"{key}: unknown key{_suggestion(problem['loc'])}"
+
+
+def _suggestion(location: Sequence[str | int]) -> str:
+    *tables, name = (part for part in location if isinstance(part, str))
+    known = sorted(set(setting_names()))
+    # The right table first; a key that exists in another table is the next likely mistake.
+    siblings = [key for key in known if key.split(".")[:-1] == tables[: key.count(".")]]
+    for keys in (siblings, known):
+        by_name = {key.rpartition(".")[2]: key for key in keys}
+        if close := difflib.get_close_matches(name.lower(), by_name, n=1, cutoff=0.7):
+            return f"; did you mean {by_name[close[0]]}?"
+    return ""
+
+
+def setting_names(model: type[BaseModel] = Config, prefix: str = "") -> Iterator[str]:
+    """Every dotted key that harvester.toml may hold, tables included."""
+    for name, field in model.model_fields.items():
+        if not field.exclude:
+            key = prefix + (field.alias or name)
+            yield key
+            for section in _sections_in(field.annotation):
+                yield from setting_names(section, f"{key}.")
+
+
+def _sections_in(annotation: Any) -> Iterator[type[BaseModel]]:
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        yield annotation
+    for argument in typing.get_args(annotation):
+        yield from _sections_in(argument)

@@ -1,0 +1,7 @@
+"""The [matching] table."""
+
+from harvester.config.section import Section
+
+
+class MatchingConfig(Section):
+    pass

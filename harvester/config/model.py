@@ -1,0 +1,60 @@
+"""The whole configuration: its top-level keys, and one attribute per table."""
+
+import os
+from pathlib import Path
+
+from pydantic import Field
+
+from harvester.config.citations import CitationsConfig
+from harvester.config.crawl import CrawlConfig
+from harvester.config.enrich import EnrichConfig
+from harvester.config.matching import MatchingConfig
+from harvester.config.pages import PagesConfig
+from harvester.config.papers import PapersConfig
+from harvester.config.replay import ReplayConfig
+from harvester.config.search import SearchConfig
+from harvester.config.section import ConfigPath, Section
+
+
+class Config(Section):
+    db: str = "catalogue.db"
+    files: str | None = None
+    warcs: ConfigPath | None = None
+    contact: str = ""
+    workers: int = Field(default=0, ge=0)
+
+    citations: CitationsConfig = Field(default_factory=CitationsConfig)
+    pages: PagesConfig = Field(default_factory=PagesConfig)
+    papers: PapersConfig = Field(default_factory=PapersConfig)
+    crawl: CrawlConfig = Field(default_factory=CrawlConfig)
+    replay: ReplayConfig = Field(default_factory=ReplayConfig)
+    matching: MatchingConfig = Field(default_factory=MatchingConfig)
+    search: SearchConfig = Field(default_factory=SearchConfig)
+    enrich: EnrichConfig = Field(default_factory=EnrichConfig)
+
+    # The folder of the configuration file; set by `load_config`, never by the user.
+    folder: Path = Field(default_factory=Path.cwd, exclude=True)
+
+    @property
+    def data_folder(self) -> Path:
+        """Where files go by default: beside an SQLite catalogue, else beside the configuration."""
+        if "://" in self.db and not self.db.startswith("sqlite:///"):
+            return self.folder
+        return Path(self.db.removeprefix("sqlite:///")).absolute().parent
+
+    @property
+    def files_location(self) -> str:
+        """The file store: a path, or an fsspec URL."""
+        return self.files or str(self.data_folder / "files")
+
+    @property
+    def warcs_folder(self) -> Path:
+        return self.warcs or self.data_folder / "warcs"
+
+    @property
+    def worker_count(self) -> int:
+        if self.workers:
+            return self.workers
+        if hasattr(os, "sched_getaffinity"):
+            return len(os.sched_getaffinity(0))
+        return os.cpu_count() or 1

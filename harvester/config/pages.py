@@ -1,0 +1,7 @@
+"""The [pages] table."""
+
+from harvester.config.section import Section
+
+
+class PagesConfig(Section):
+    pass

@@ -1,0 +1,7 @@
+"""The [papers] table."""
+
+from harvester.config.section import Section
+
+
+class PapersConfig(Section):
+    pass

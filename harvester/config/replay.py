@@ -1,0 +1,7 @@
+"""The [replay] table."""
+
+from harvester.config.section import Section
+
+
+class ReplayConfig(Section):
+    pass

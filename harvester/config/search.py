@@ -1,0 +1,7 @@
+"""The [search] table."""
+
+from harvester.config.section import Section
+
+
+class SearchConfig(Section):
+    pass

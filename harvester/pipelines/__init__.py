@@ -1,0 +1,1 @@
+"""The steps that every item takes: route, citations, full text, store."""

@@ -1,0 +1,1 @@
+"""Spiders only obtain captures; what a capture means is decided in `harvester.stages`."""
