@@ -1,0 +1,1 @@
+"""Servers and sample data that tests share."""
