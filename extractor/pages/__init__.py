@@ -1,1 +1,32 @@
 """Publication lists and embedded metadata in web pages."""
+
+from citation_styles import Record
+from extractor.pages.document import HtmlDocument, PageError, parse_html
+from extractor.pages.finding import Page, find_hits, may_hold_hits
+from extractor.pages.hit import Hit, Link
+from extractor.pages.options import DEFAULT_OPTIONS, PageOptions, PageRule
+from extractor.pages.parsing import parse_hits
+
+__all__ = [
+    "Hit",
+    "HtmlDocument",
+    "Link",
+    "Page",
+    "PageError",
+    "PageOptions",
+    "PageRule",
+    "extract_page",
+    "find_hits",
+    "may_hold_hits",
+    "parse_hits",
+    "parse_html",
+]
+
+
+def extract_page(
+    html: bytes | str, url: str = "", options: PageOptions = DEFAULT_OPTIONS
+) -> list[Record]:
+    """The publications that a page lists or describes. Raises PageError past the limits."""
+    body = html.encode(errors="replace") if isinstance(html, str) else html
+    hits = find_hits(parse_html(body, url), options).hits
+    return [record for record in parse_hits(hits, options) if record]
