@@ -1,7 +1,9 @@
 """The [citations] table."""
 
-from harvester.config.section import Section
+from pydantic import Field
+
+from harvester.config.section import ConfigPath, Section
 
 
 class CitationsConfig(Section):
-    pass
+    styles: list[ConfigPath] = Field(default_factory=list)

@@ -1,0 +1,184 @@
+"""A list of names, split into people and organisations."""
+
+import re
+
+from citation_styles.names.person import (
+    EAST_ASIAN,
+    SUFFIX,
+    from_parts,
+    from_words,
+    is_dotted_initial,
+    is_initials,
+    is_organisation,
+    is_particle,
+    split_words,
+    without_marks,
+)
+from citation_styles.record import Name
+from citation_styles.wordlists import read_alternatives
+
+Piece = list[str]
+"""The words between two commas."""
+
+_NOISE = re.compile(rf"(?<![\w'’-]){read_alternatives('name-noise')}", re.IGNORECASE)
+_ASIDE = re.compile(r"\([^()]{0,200}\)|\[[^\[\]]{0,200}\]")
+_BRACKETS = re.compile(r"[()\[\]{}\"“”„«»:]")
+_LIST_SEPARATOR = re.compile(r"[;；/|·•∙…]|\.\.\.|\. \. \.| [-–—] ")
+_CONJUNCTION = re.compile(r"&|(?<![^ ,.])(?:and|And|AND|und|UND|u\.|et|och|og|en|sowie|и)(?= )")
+# These also join the two halves of an Iberian family name.
+_SHORT_CONJUNCTION = re.compile(r" [eyia] (?=\w\.|\w+,| ?\w+ \w)")
+_EAST_ASIAN_SEPARATOR = re.compile(r"[,，、;；/·・ㆍ․‧∙･.&]| and ")
+_EAST_ASIAN_NOISE = re.compile(
+    r"(?:(?<=[ ,，、])|(?<=\w\w))(?:等|他|ほか|외|主编|編著|编著|編|编|著)\W*$"
+)
+_REPEAT_MARK = re.compile(
+    r"\s*(?:[-–—―_]{2,}|[–—―](?=\s*[.,:(/;]|\s*$)"
+    r"|(?:[Dd]ers|[Dd]ies|Id|Ead)\.|(?:[Dd]ers|[Dd]erselbe|[Dd]ieselben?|[Ii]dem|[Ee]adem)\b)"
+)
+
+
+def repeats_previous(text: str) -> int:
+    """The length of a leading "Ders." or dash that stands for the previous entry's names."""
+    mark = _REPEAT_MARK.match(text)
+    return mark.end() if mark else 0
+
+
+def parse_names(text: str) -> list[Name]:
+    """Everyone named in `text`, without roles, degrees, footnote marks and "et al."."""
+    text = without_marks(text)
+    text = text[repeats_previous(text) :]
+    text = _NOISE.sub(",", _ASIDE.sub(" ", text) if text[:1] not in "([" else text)
+    text = _BRACKETS.sub(" ", text).strip(" ,;")
+    if EAST_ASIAN.search(text):
+        return _east_asian_names(text)
+    parts = _LIST_SEPARATOR.split(text)
+    separated = len(parts) > 1
+    return [name for part in parts for name in _names_in(part, separated)]
+
+
+def _east_asian_names(text: str) -> list[Name]:
+    names: list[Name] = []
+    for part in _EAST_ASIAN_SEPARATOR.split(_EAST_ASIAN_NOISE.sub("", text)):
+        words = split_words(part)
+        if len(words) > 1 and all(len(word) == 3 and EAST_ASIAN.match(word) for word in words):
+            names += [Name(family=word) for word in words]
+        elif words:
+            names.append(from_words(words))
+    return names
+
+
+def _names_in(text: str, separated: bool) -> list[Name]:
+    """`separated` says that semicolons or slashes divide the list, so commas need not."""
+    if is_organisation(text) and not _has_people(text):
+        return [Name(literal=" ".join(text.split()).strip(" ,."))]
+    if _SHORT_CONJUNCTION.search(text) and "." in text:
+        text = _SHORT_CONJUNCTION.sub(" & ", text)
+    groups = [pieces for group in _CONJUNCTION.split(text) if (pieces := _pieces(group))]
+    if _only_family_names(groups):
+        return [from_words(piece) for group in groups for piece in group]
+    separated = separated and len(groups) == 1
+    return [name for group in groups for name in _pair_up(group, separated)]
+
+
+def _has_people(text: str) -> bool:
+    pieces = [piece for piece in _CONJUNCTION.sub(",", text).split(",") if piece.strip()]
+    people = [piece.split() for piece in pieces if not is_organisation(piece)]
+    return any(any(map(is_initials, words)) for words in people) or (
+        sum(len(words) == 2 for words in people) >= 2
+    )
+
+
+def _pieces(group: str) -> list[Piece]:
+    pieces: list[Piece] = []
+    for text in group.split(","):
+        words = split_words(text)
+        if pieces and len(words) == 1 and SUFFIX.fullmatch(words[0]):
+            pieces[-1] += words
+        elif words:
+            pieces += _split_run(words)
+    return pieces
+
+
+def _split_run(words: Piece) -> list[Piece]:
+    """Restore the commas in "A. Ash B. Birch" and "Ash A. Birch B."."""
+    if len(words) < 4:
+        return [words]
+    initials_first = is_initials(words[0])
+    if initials_first == is_initials(words[-1]):
+        return [words]
+    pieces = [[words[0]]]
+    for word in words[1:]:
+        previous = pieces[-1][-1]
+        starts = is_initials(word) == initials_first != is_initials(previous)
+        if starts and not SUFFIX.fullmatch(word):
+            pieces.append([])
+        pieces[-1].append(word)
+    return pieces
+
+
+def _only_family_names(groups: list[list[Piece]]) -> bool:
+    """True for "Ash, Birch and Cedar", whose words cannot be paired."""
+    pieces = [piece for group in groups for piece in group]
+    return (
+        len(pieces) > 2
+        and any(len(group) % 2 for group in groups)
+        and all(_is_one_word(piece) and not is_initials(piece[-1]) for piece in pieces)
+    )
+
+
+def _pair_up(pieces: list[Piece], separated: bool) -> list[Name]:
+    """Decide for each comma whether it stands within a name or between two."""
+    names: list[Name] = []
+    waiting = pieces[::-1]
+    while waiting:
+        piece = waiting.pop()
+        if len(piece) > 1 and is_organisation(text := " ".join(piece)):
+            names.append(Name(literal=text.rstrip(".")))
+        elif waiting and _is_inverted(piece, waiting[-1], separated and len(pieces) == 2):
+            names.append(from_parts(piece, _take_given(waiting)))
+        elif not _is_all_initials(piece) or len(pieces) == 1 or len(piece) > 1:
+            names.append(from_words(piece))
+    return names
+
+
+def _take_given(waiting: list[Piece]) -> Piece:
+    given = waiting.pop()
+    if waiting and _is_all_initials(waiting[-1]):
+        count = next((i for i, word in enumerate(given) if not is_initials(word)), len(given))
+        if count == len(given):
+            return given + waiting.pop()
+        if count:  # "Ash, A. Birch, B." lacks a comma.
+            waiting.append(given[count:])
+            return given[:count]
+    return given
+
+
+def _is_inverted(piece: Piece, following: Piece, alone: bool) -> bool:
+    if is_dotted_initial(piece[0]) and not is_particle(piece[0]):
+        return False
+    if _is_one_word(piece):
+        return not is_organisation(" ".join(following))
+    if _is_all_initials(following):
+        return True
+    if any(is_initials(word) and not is_particle(word) for word in piece):
+        return False
+    return alone or _is_one_word(following) or _is_given_with_initial(following)
+
+
+def _is_one_word(piece: Piece) -> bool:
+    """A single word, apart from particles and a suffix."""
+    words = [word for word in piece if not SUFFIX.fullmatch(word)] or piece
+    return all(is_particle(word) and (word.islower() or len(word) < 6) for word in words[:-1]) and (
+        len(words) == 1 or not is_initials(words[-1])
+    )
+
+
+def _is_all_initials(piece: Piece) -> bool:
+    return is_initials(piece[0]) and all(
+        is_initials(word) or (word.islower() and is_particle(word)) or SUFFIX.fullmatch(word)
+        for word in piece
+    )
+
+
+def _is_given_with_initial(piece: Piece) -> bool:
+    return len(piece) == 2 and is_dotted_initial(piece[1])

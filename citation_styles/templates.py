@@ -1,0 +1,106 @@
+"""Templates such as "{authors}: {title}[, S. {pages}]." as regular expressions.
+
+A free-text field ends at the first place where the template can go on, and is never tried
+again at another length. Matching therefore takes time linear in the length of the text.
+"""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+_NUMBER = r"[A-Z]?\d{1,5}(?:[-–/]\d{1,5})?"
+_SHAPES = {
+    "year": r"(?:1[5-9]|20)\d\d[a-z]?",
+    "volume": _NUMBER,
+    "issue": _NUMBER,
+    "pages": r"[A-Za-z]?\d{1,7}(?: ?[-–—]{1,2} ?[A-Za-z]?\d{1,7})?",
+}
+_FREE_TEXT = (
+    *("authors", "editors", "title", "journal", "booktitle", "series", "publisher", "place"),
+    *("edition", "genre", "number", "date", "any"),
+)
+_PART = re.compile(r"\\(?P<escaped>.)|\{(?P<field>[^{}]*)\}|(?P<bracket>[\[\]])|(?P<text>.)", re.S)
+_EQUIVALENTS = {" ": r"\s{1,3}", '"': '["“”„«»]', "-": "[-–—]"}
+# A title that ends in one of these takes no full stop.
+_FULL_STOP = r"(?:\.|(?<=[?!.]))"
+_END = r"\.?\s{0,3}\Z"
+
+
+class TemplateError(ValueError):
+    """A template is malformed."""
+
+
+class _Part(NamedTuple):
+    kind: str
+    value: str
+
+
+def compile_template(template: str, shapes: Mapping[str, str]) -> re.Pattern[str]:
+    """`shapes` gives regular expressions for fields, in place of the built-in ones."""
+    shapes = _SHAPES | dict(shapes)
+    if unknown := shapes.keys() - {*_SHAPES, *_FREE_TEXT}:
+        raise TemplateError(f"fields: unknown field {min(unknown)!r}")
+    parts = _parse(template.removesuffix("."))
+    pieces = [_piece(parts, index, shapes) for index in range(len(parts))]
+    try:
+        return re.compile("".join(pieces) + _END)
+    except re.error as error:
+        raise TemplateError(f"template {template!r}: {error.msg}") from None
+
+
+def _parse(template: str) -> list[_Part]:
+    parts, depth = [], 0
+    for match in _PART.finditer(template):
+        kind = match.lastgroup or ""
+        value = match[kind]
+        if kind == "field" and value not in (*_SHAPES, *_FREE_TEXT):
+            known = ", ".join((*_FREE_TEXT, *_SHAPES))
+            raise TemplateError(f"unknown field {{{value}}}; known are {known}")
+        if kind == "bracket":
+            depth += 1 if value == "[" else -1
+            if depth < 0:
+                break
+        parts.append(_Part(value if kind == "bracket" else kind, value))
+    if depth:
+        raise TemplateError(f"template {template!r}: square brackets do not pair up")
+    if _Part("field", "title") not in parts:
+        raise TemplateError(f"template {template!r}: {{title}} is missing")
+    return parts
+
+
+def _piece(parts: list[_Part], index: int, shapes: Mapping[str, str]) -> str:
+    kind, value = parts[index]
+    if kind != "field":
+        return {"[": "(?:", "]": ")?"}.get(kind) or _literal(value)
+    group = "?:" if value == "any" else f"?P<{value}>"
+    if value in shapes:
+        return f"({group}{shapes[value]})"
+    return rf"(?>({group}\S.*?)(?={_continuation(parts, index + 1, shapes)}))"
+
+
+def _literal(character: str) -> str:
+    return _FULL_STOP if character == "." else _EQUIVALENTS.get(character, re.escape(character))
+
+
+def _continuation(parts: list[_Part], start: int, shapes: Mapping[str, str]) -> str:
+    """What must follow a free-text field: the template up to the next free-text field."""
+    pattern = ""
+    for index in range(start, len(parts)):
+        kind, value = parts[index]
+        if kind == "[":
+            taken = _continuation(parts, index + 1, shapes)
+            skipped = _continuation(parts, _closing(parts, index) + 1, shapes)
+            return f"{pattern}(?:{taken}|{skipped})"
+        if kind == "field" and value in _FREE_TEXT:
+            return pattern + r"\S"
+        if kind != "]":
+            pattern += f"(?:{shapes[value]})" if kind == "field" else _literal(value)
+    return pattern + _END
+
+
+def _closing(parts: list[_Part], opening: int) -> int:
+    depth, index = 1, opening
+    while depth:
+        index += 1
+        depth += {"[": 1, "]": -1}.get(parts[index].kind, 0)
+    return index
