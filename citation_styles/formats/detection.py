@@ -1,0 +1,81 @@
+"""A file's text and format, told from its content."""
+
+import re
+from contextlib import suppress
+
+from citation_styles.decoding import decode_text
+from citation_styles.formats.entries import MAX_FILE_BYTES, FormatError
+
+_SAVE_AS_CSV = "save the sheet as CSV, or export the references as RIS or BibTeX"
+_BINARY_SIGNATURES = {
+    b"PK\x03\x04": f"this is a ZIP or Office file: {_SAVE_AS_CSV}",
+    b"\xd0\xcf\x11\xe0": f"this is an Office file: {_SAVE_AS_CSV}",
+    b"\x1f\x8b": "this is a gzip file: unpack it first",
+    b"%PDF-": "this is a PDF, not a file of references",
+    b"SQLite format 3": "this is a database: export the references as RIS or BibTeX",
+}
+_DECLARED_ENCODING = re.compile(rb"<\?xml[^>]{0,80}encoding=[\"']((?:iso|windows)-[\d-]+)", re.I)
+_JSON = re.compile(r"""\s*+(?:\[\s*+[{\]]|\{\s*+["}])""")
+_JSON_LINES = re.compile(r"\s*+\{.*\}[ \t]*+\n\s*+\{")
+_XML = re.compile(r"\s*+<[?!\w]")
+_XML_FORMATS = {
+    "mods": re.compile(r"<(?:[\w.-]++:)?mods(?:Collection)?[\s/>]"),
+    "dc": re.compile(r"<(?:[\w.-]++:)?dc(?:Collection)?[\s/>]"),
+    "endnote-xml": re.compile(r"<xml>\s*+<records[\s/>]|<ref-type[\s>]"),
+}
+_LINE_FORMAT = re.compile(
+    r"^[ \t]*+(?:(?P<bibtex>@[ \t]*+[A-Za-z]++\s*+[{(])|(?P<ris>TY[ \t]++-)|(?P<endnote>%0 \w))",
+    re.MULTILINE,
+)
+
+
+def text_of(data: bytes | str) -> str:
+    """The decoded file, with LF as its only line end."""
+    if len(data) > MAX_FILE_BYTES:
+        raise FormatError(f"the file is larger than {MAX_FILE_BYTES // 2**20} MB: split it")
+    if isinstance(data, str):
+        return decode_text(data.encode("utf-8", "replace"))
+    for signature, complaint in _BINARY_SIGNATURES.items():
+        if data.startswith(signature):
+            raise FormatError(complaint)
+    return decode_text(_transcoded(data))
+
+
+def _transcoded(data: bytes) -> bytes:
+    """Honour an XML declaration, unless an editor has since saved the file as UTF-8."""
+    declared = _DECLARED_ENCODING.match(data)
+    if declared and declared[1].lower() != b"iso-8859-1":
+        try:
+            data.decode("utf-8")
+        except UnicodeDecodeError:
+            with suppress(LookupError):
+                return data.decode(declared[1].decode(), "replace").encode()
+    return data
+
+
+def detect_format(text: str) -> str:
+    if _JSON.match(text):
+        return "jsonl" if _JSON_LINES.match(text) else "csl-json"
+    if _XML.match(text):
+        for name, pattern in _XML_FORMATS.items():
+            if pattern.search(text):
+                return name
+        raise FormatError("this is XML or HTML, but not EndNote XML, MODS or Dublin Core")
+    # A table's cell may hold a whole BibTeX entry, so what comes first decides.
+    first_entry = _LINE_FORMAT.search(text)
+    if _has_table_header(text[: first_entry.start()] if first_entry else text):
+        return "csv"
+    if first_entry and first_entry.lastgroup:
+        return first_entry.lastgroup
+    raise FormatError(
+        "not BibTeX, RIS, EndNote, CSL-JSON, MODS or Dublin Core, "
+        "nor a table with columns such as Title, Author and Year"
+    )
+
+
+def _has_table_header(text: str) -> bool:
+    if not text.strip():
+        return False
+    from citation_styles.formats.spreadsheet import has_header
+
+    return has_header(text)

@@ -1,0 +1,188 @@
+"""Simple Dublin Core in OAI-PMH's `oai_dc` container."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from lxml import etree
+
+from citation_styles.formats import outgoing
+from citation_styles.formats.dates import read_date
+from citation_styles.formats.entries import BrokenEntry
+from citation_styles.formats.incoming import build_record
+from citation_styles.formats.markup import (
+    XSI,
+    Element,
+    add_text,
+    first_text,
+    read_elements,
+    source_of,
+    texts,
+    written_collection,
+)
+from citation_styles.formats.text import without_markup
+from citation_styles.formats.vocabulary import GENERIC_TYPE, csl_type, type_names
+from citation_styles.identifiers import find_doi
+from citation_styles.names import parse_name
+from citation_styles.record import Name, Record
+
+NAMESPACE = "http://www.openarchives.org/OAI/2.0/oai_dc/"
+SCHEMA = "http://www.openarchives.org/OAI/2.0/oai_dc.xsd"
+_ELEMENTS = "http://purl.org/dc/elements/1.1/"
+_EU_REPO = "info:eu-repo/semantics/"
+_THESIS_TERMS = {
+    "bachelorThesis": re.compile(r"bachelor", re.IGNORECASE),
+    "masterThesis": re.compile(r"master|diplom|magister", re.IGNORECASE),
+    "doctoralThesis": re.compile(r"ph\.? ?d|diss|do[ck]tor", re.IGNORECASE),
+}
+_SOURCE_LABELS = {"volume": "Vol.", "issue": "No.", "pages": "pp."}
+_SOURCE_PARTS = {
+    "volume": re.compile(r"\b(?:Vol|Bd|Jg)\.? ([^\s;,:]+)"),
+    "issue": re.compile(r"\b(?:No|Nr)\.? ([^\s;,:]+)"),
+    "pages": re.compile(r"\b(?:pp|S)\. ([^;]+)|(?:^|; )(\d++-\d++)$"),
+}
+_STANDARD_NUMBER = re.compile(
+    r"(?:urn:|info:eu-repo/semantics/altIdentifier/)?(?:[ep]?-?is[bs]n[:/ ]*+)?([\dX -]{8,17})",
+    re.IGNORECASE,
+)
+_LONE_DOI = re.compile(r"(?:\S*doi\S*[:/] ?)?10\.\d+/\S+", re.IGNORECASE)
+_OWN_IDENTIFIER = "info:eu-repo/semantics/altIdentifier/"
+_TIMESTAMP = re.compile(r"\dT\d\d:")
+_CLASSIFICATION = re.compile(r"ddc:|info:eu-repo/")
+_LICENSE = re.compile(r"https?://\S+$|cc[-_ ]?(?:by|0)|creative commons", re.IGNORECASE)
+
+
+def write(records: Iterable[Record]) -> Iterator[str]:
+    return written_collection("<dcCollection>", map(to_element, records), "</dcCollection>")
+
+
+def to_element(record: Record) -> Element:
+    """The record as an `oai_dc:dc` element."""
+    root = etree.Element(
+        f"{{{NAMESPACE}}}dc",
+        {f"{{{XSI}}}schemaLocation": f"{NAMESPACE} {SCHEMA}"},
+        nsmap={"oai_dc": NAMESPACE, "dc": _ELEMENTS, "xsi": XSI},
+    )
+    links = [*outgoing.identifier_links(record).values(), record.url]
+    values = {
+        "title": [record.title],
+        "creator": [name.inverted() for name in record.authors],
+        "contributor": [name.inverted() for name in record.editors],
+        "subject": record.keywords,
+        "description": [record.abstract, outgoing.unstructured_text(record)],
+        "publisher": [record.publisher],
+        "date": [outgoing.date_text(record)],
+        "type": _written_types(record),
+        "identifier": [
+            *dict.fromkeys([*links, outgoing.full_text_link(record)]),
+            record.isbn and f"urn:isbn:{record.isbn}",
+        ],
+        "source": [_written_source(record), record.issn and f"urn:issn:{record.issn}"],
+        "language": [record.language],
+        "relation": [record.series],
+        "rights": [record.license],
+    }
+    for name, items in values.items():
+        for text in items:
+            add_text(root, f"{{{_ELEMENTS}}}{name}", text)
+    return root
+
+
+def _written_types(record: Record) -> list[str]:
+    """The term that aggregators expect, and the CSL type where that term says nothing."""
+    term = type_names(record.type).eu_repo
+    if record.type == "thesis":
+        term = next(
+            (name for name, sign in _THESIS_TERMS.items() if sign.search(record.genre)), term
+        )
+    return [_EU_REPO + term, record.type if term == "other" and record.type != GENERIC_TYPE else ""]
+
+
+def _written_source(record: Record) -> str:
+    parts = [
+        f"{label} {value}"
+        for name, label in _SOURCE_LABELS.items()
+        if (value := getattr(record, name))
+    ]
+    return "; ".join([record.container, *parts]) if record.container else ""
+
+
+def read(text: str) -> Iterator[Record | BrokenEntry]:
+    return read_elements(text, "dc", from_element)
+
+
+def from_element(element: Element) -> Record:
+    """The record in an `oai_dc:dc` element, by the habits of DSpace, EPrints, OPUS and OJS."""
+    kind = _type(texts(element, "type"))
+    identifiers = [text.replace("&amp;", "&") for text in texts(element, "identifier")]
+    relations, sources = texts(element, "relation"), texts(element, "source")
+    numbers = map(_STANDARD_NUMBER.fullmatch, [*identifiers, *sources])
+    licenses = [text for text in texts(element, "rights") if _LICENSE.match(text)]
+    fields = _source_fields(sources) | {
+        "title": first_text(element, "title"),
+        "abstract": without_markup(first_text(element, "description")),
+        "publisher": first_text(element, "publisher"),
+        "language": first_text(element, "language").replace("_", "-"),
+        "date": _issued(texts(element, "date")),
+        "doi": _doi(identifiers, relations, kind),
+        "standard_number": "; ".join(number[1] for number in numbers if number),
+        "license": min(licenses, key=lambda text: not text.startswith("http"), default=""),
+    }
+    authors, editors = _people(element, kind)
+    record = build_record(
+        fields,
+        csl_type=kind,
+        raw=source_of(element),
+        authors=authors,
+        editors=editors,
+        keywords=[word for word in texts(element, "subject") if not _CLASSIFICATION.match(word)],
+        links=[text for text in identifiers if " " not in text],
+    )
+    # EPrints names a record's own page as a relation, and its files as identifiers.
+    pages = (link for link in relations if link.endswith("/") and record.pdf.startswith(link))
+    record.url = record.url or next(pages, "")
+    return record
+
+
+def _type(labels: Iterable[str]) -> str:
+    kinds = (csl_type(label.removeprefix(_EU_REPO).removeprefix("doc-type:")) for label in labels)
+    return next((kind for kind in kinds if kind not in ("", GENERIC_TYPE)), "")
+
+
+def _people(element: Element, kind: str) -> tuple[list[Name], list[Name]]:
+    """Beside creators, contributors may be anybody, such as a thesis's examiners."""
+    if creators := texts(element, "creator"):
+        return list(map(parse_name, creators)), []
+    contributors = list(map(parse_name, texts(element, "contributor")))
+    return ([], contributors) if kind == "book" else (contributors, [])
+
+
+def _issued(dates: Sequence[str]) -> str:
+    """DSpace adds the times of accession and release, and embargoes end after publication."""
+    plain = [date for date in dates if not _TIMESTAMP.search(date)]
+    candidates = dates if len(dates) == 1 else plain
+    years = {date: year for date in candidates if (year := read_date(date).year)}
+    return min(years, key=years.__getitem__, default="")
+
+
+def _doi(identifiers: Sequence[str], relations: Sequence[str], kind: str) -> str:
+    """A relation's DOI is an article's own as a rule, but for other types that of another work."""
+    declared = [text for text in relations if text.startswith(_OWN_IDENTIFIER)]
+    for text in (*identifiers, *declared):
+        if _LONE_DOI.fullmatch(text) and (doi := find_doi(text)):
+            return doi
+    if kind not in ("article-journal", "paper-conference"):
+        return ""
+    related = set(map(find_doi, filter(_LONE_DOI.fullmatch, relations))) - {""}
+    dois = related or set(map(find_doi, (text for text in identifiers if " " in text))) - {""}
+    return dois.pop() if len(dois) == 1 else ""
+
+
+def _source_fields(sources: Iterable[str]) -> dict[str, str]:
+    """From "Journal; Vol. 3 No. 2 (2020); 1-10"."""
+    for source in sources:
+        if not (_STANDARD_NUMBER.fullmatch(source) or "://" in source or find_doi(source)):
+            container, _, details = source.partition("; ")
+            found = {name: pattern.search(details) for name, pattern in _SOURCE_PARTS.items()}
+            parts = {name: part[part.lastindex or 0] for name, part in found.items() if part}
+            return parts | {"container": container}
+    return {}

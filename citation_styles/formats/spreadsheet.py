@@ -1,0 +1,101 @@
+"""CSV and TSV with a publication in each row."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+
+from citation_styles.formats import outgoing
+from citation_styles.formats.dates import named_month
+from citation_styles.formats.entries import BrokenEntry, FormatError
+from citation_styles.formats.incoming import build_record
+from citation_styles.formats.people import read_name_list, written_name
+from citation_styles.formats.table import Row, Table, as_text, read_table
+from citation_styles.formats.text import one_line
+from citation_styles.formats.vocabulary import csl_type, is_csl_type, meanings, word_list
+from citation_styles.record import Record
+
+_COLUMNS = (
+    *("id", "type", "title", "authors", "editors", "year", "month", "day", "container", "series"),
+    *("volume", "issue", "pages", "number", "edition", "publisher", "place", "genre", "status"),
+    *("doi", "arxiv", "pmid", "isbn", "issn", "urn", "handle", "url", "pdf", "language"),
+    *("license", "keywords", "abstract", "raw", "sources"),
+)
+# The mark tells Excel the encoding. A `sep=` line would make it ignore the mark.
+_BYTE_ORDER_MARK = "\ufeff"
+_PREPRINT = "preprint"  # CSL says "article", which in any other table means a journal's
+_EDITOR_MARK = re.compile(r" ?\((?:Hg|Hrsg|eds?)\.?\)$", re.IGNORECASE)
+_DAY_AND_MONTH = re.compile(r"\d\d?[-. ]+[^\W\d]{3}|[^\W\d]{3}[-. ]+\d\d")
+
+
+def has_header(text: str) -> bool:
+    try:
+        _table(text)
+    except FormatError:
+        return False
+    return True
+
+
+def read(text: str) -> Iterator[Record | BrokenEntry]:
+    table = _table(text)
+    return (row if isinstance(row, BrokenEntry) else _entry(row, table) for row in table.rows)
+
+
+def _table(text: str) -> Table:
+    table = read_table(text, meanings("columns"))
+    if "title" not in table.keys or len(table.keys) < 2:
+        raise FormatError("the table needs a Title column, and another such as Author or Year")
+    return table
+
+
+def _entry(row: Row, table: Table) -> Record | BrokenEntry:
+    fields = dict(row.cells)
+    if "title" not in fields and "raw" not in fields:
+        return BrokenEntry(row.line, "the row has no title")
+    label = fields.get("type", "")
+    kind = label if is_csl_type(label) and label != "article" else csl_type(label)
+    if "issue" not in table.keys and kind in ("", "article-journal"):
+        fields["issue"] = fields.pop("number", "")
+    for name in ("pages", "issue", "volume"):
+        # Excel turns "3-12" into a date, by rules that depend on its language.
+        if _DAY_AND_MONTH.fullmatch(fields.get(name, "")) and named_month(fields[name]):
+            del fields[name]
+    authors, editors = fields.get("authors", ""), fields.get("editors", "")
+    if _EDITOR_MARK.search(authors):
+        authors, editors = "", authors
+    return build_record(
+        fields,
+        csl_type=kind,
+        raw=fields.get("raw", row.source),
+        authors=read_name_list(authors),
+        editors=read_name_list(_EDITOR_MARK.sub("", editors)),
+        keywords=re.split(r"[;\n]", fields.get("keywords", "")),
+    )
+
+
+def write(records: Iterable[Record]) -> Iterator[str]:
+    yield _BYTE_ORDER_MARK + _line(word_list("columns")[column][0] for column in _COLUMNS)
+    for record in records:
+        yield _line(_cells(record))
+
+
+def _cells(record: Record) -> Iterator[str]:
+    derived = {
+        "type": _PREPRINT if record.type == "article" else record.type,
+        "authors": "; ".join(map(written_name, record.authors)),
+        "editors": "; ".join(map(written_name, record.editors)),
+        "pages": record.pages.replace("-", "–"),
+        "pdf": outgoing.full_text_link(record),
+        "keywords": "; ".join(record.keywords),
+        "raw": outgoing.unstructured_text(record),
+        "sources": " ".join(outgoing.source_links(record)),
+    }
+    for column in _COLUMNS:
+        value = derived[column] if column in derived else getattr(record, column)
+        yield as_text(one_line(str(value or "")))
+
+
+def _line(cells: Iterable[str]) -> str:
+    line = io.StringIO()
+    csv.writer(line, delimiter=";", quoting=csv.QUOTE_ALL).writerow(cells)
+    return line.getvalue()
