@@ -1,5 +1,6 @@
 """Recording a live crawl as WARC 1.1."""
 
+import fcntl
 import gzip
 import os
 import secrets
@@ -111,6 +112,9 @@ class WarcWriter:
         warcinfo = self._builder.create_warcinfo_record(path.name, self._info)
         self._warcinfo_id = warcinfo.rec_headers["WARC-Record-ID"]
         file = FileIO(str(path), "x")
+        # Keeps `remove_records` away until the file is closed. Not every file system has locks.
+        with suppress(OSError):
+            fcntl.flock(file, fcntl.LOCK_EX)
         try:
             _append(file, [warcinfo])
         except OSError:

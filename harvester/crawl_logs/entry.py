@@ -4,6 +4,8 @@ import mimetypes
 from dataclasses import dataclass
 from typing import Literal
 
+from harvester.urls import is_web_url
+
 _KINDS: dict[str, Literal["html", "pdf"]] = {
     "text/html": "html",
     "application/xhtml+xml": "html",
@@ -55,7 +57,7 @@ class LogEntry:
             200 <= self.status < 300
             and self.status not in _PARTIAL_OR_EMPTY
             and not self.truncated
-            and self.url.lower().startswith(("http://", "https://"))
+            and is_web_url(self.url)
             and self.kind is not None
         )
 

@@ -1,0 +1,65 @@
+"""The headers of WARC records, ARC records and HTTP responses."""
+
+import re
+import uuid
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from citation_styles.decoding import decode_text
+
+Fields = dict[str, str]
+"""Header values by lower-case name."""
+
+BLANK_LINE = re.compile(rb"\n\r?\n")
+TRAILER = b"\r\n\r\n"
+LONGEST_START = 1 << 14
+
+_ARC_HEADER = re.compile(
+    rb"^([a-z][a-z0-9+.-]{1,15}:[^\n]{0,8000}?) (\S{1,64}) "
+    rb"(\d{14}) ([^\n]{0,2000}) (\d{1,18})\r?\n",
+    re.MULTILINE,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Dialect:
+    """`start` and `end` find a record's header; `parse` gives its fields under WARC's names."""
+
+    start: re.Pattern[bytes]
+    end: re.Pattern[bytes]
+    parse: Callable[[bytes], Fields]
+
+
+def parse_fields(header: bytes) -> Fields:
+    """The `Name: value` lines after the first line. Of a repeated name, the last counts."""
+    text = header.decode() if header.isascii() else decode_text(header)
+    fields: Fields = {}
+    name = ""
+    for line in text.split("\n")[1:]:
+        if name and line.startswith((" ", "\t")):
+            fields[name] = f"{fields[name]} {line.strip()}".strip()
+        else:
+            name, _, value = line.partition(":")
+            name = name.strip().lower()
+            fields[name] = value.strip()
+    return fields
+
+
+def _parse_arc(header: bytes) -> Fields:
+    match = _ARC_HEADER.match(header)
+    if not match:
+        return {}
+    url, _, date, rest, length = map(decode_text, match.groups())
+    return {
+        "warc-type": "warcinfo" if url.startswith("filedesc:") else "response",
+        "warc-target-uri": url,
+        "warc-date": f"{date[:8]}T{date[8:]}Z",
+        # ARC has no ids. This one is the same at every reading.
+        "warc-record-id": f"<{uuid.uuid5(uuid.NAMESPACE_URL, f'{url} {date} {length}').urn}>",
+        "content-type": rest.partition(" ")[0],
+        "content-length": length,
+    }
+
+
+WARC = Dialect(re.compile(rb"WARC/\d\.\d\d?\r?\n[\w-]{1,64}:"), BLANK_LINE, parse_fields)
+ARC = Dialect(_ARC_HEADER, re.compile(rb"\n"), _parse_arc)
