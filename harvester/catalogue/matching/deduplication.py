@@ -1,0 +1,72 @@
+"""Bibliography files merged into one list of works, without a catalogue."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+from citation_styles.formats import BrokenEntry, FormatError, read_records
+from citation_styles.formats.entries import MAX_FILE_BYTES
+from citation_styles.record import Record
+from harvester.catalogue.matching.clustering import cluster
+from harvester.catalogue.matching.merging import merge_records
+
+
+def read_files(paths: Iterable[Path], report: Callable[[str], None]) -> list[Record]:
+    """The records of all files, each with an id of its own. What is unreadable is reported.
+
+    An id that is missing or not unique is qualified by the file and, if need be, the position.
+    """
+    found = [
+        (path, position, record)
+        for path in dict.fromkeys(paths)
+        for position, record in _read_file(path, report)
+    ]
+    overall = Counter(record.id for _, _, record in found)
+    in_file = Counter((path, record.id) for path, _, record in found)
+    for path, position, record in found:
+        if not record.id or in_file[path, record.id] > 1:
+            record.id = f"{path}:{record.id}#{position}"
+        elif overall[record.id] > 1:
+            record.id = f"{path}:{record.id}"
+    return [record for _, _, record in found]
+
+
+def _read_file(path: Path, report: Callable[[str], None]) -> Iterator[tuple[int, Record]]:
+    try:
+        with path.open("rb") as stream:
+            entries = read_records(stream.read(MAX_FILE_BYTES + 1))
+        for position, entry in enumerate(entries, start=1):
+            if isinstance(entry, BrokenEntry):
+                report(f"{path}: {entry}")
+            else:
+                yield position, entry
+    except OSError as error:
+        report(f"{path}: {error.strerror}")
+    except FormatError as error:
+        report(f"{path}: {error}")
+
+
+def deduplicate(records: list[Record]) -> list[Record]:
+    """One record per work, under the id of its first member, in the order of the input.
+
+    `custom` gets `members`, `origins`, and where there are any, `doubtful` and `versions`.
+    """
+    clustering = cluster(records)
+    works = [_merged([records[index] for index in group]) for group in clustering.groups]
+    for key, links in ("doubtful", clustering.doubtful), ("versions", clustering.versions):
+        for link in links:
+            for one, other in (link.first, link.second), (link.second, link.first):
+                related = {"id": works[other].id, "reason": link.verdict.reason.value}
+                works[one].custom.setdefault(key, []).append(related)
+    return works
+
+
+def _merged(members: list[Record]) -> Record:
+    work, origins = merge_records(members)
+    work.id = members[0].id
+    # The input may be the output of an earlier run.
+    work.custom.pop("doubtful", None)
+    work.custom.pop("versions", None)
+    work.custom["members"] = [member.id for member in members]
+    work.custom["origins"] = {name: members[index].id for name, index in origins.items()}
+    return work

@@ -1,0 +1,151 @@
+"""Two profiles compared field by field, and what each finding is worth."""
+
+from dataclasses import dataclass
+
+from harvester.catalogue.matching.people import PeopleMatch, match_people
+from harvester.catalogue.matching.profile import Profile
+from harvester.catalogue.matching.title_match import TitleMatch, match_titles
+from harvester.catalogue.matching.venues import Agreement, match_pages, match_venues
+
+_TITLE_POINTS = {
+    TitleMatch.EQUAL: 6.0,
+    TitleMatch.MISSPELLED: 5.5,
+    TitleMatch.SHORTENED: 4.5,
+    TitleMatch.EMBEDDED: 4.0,
+    TitleMatch.EXPANDED: 3.5,
+    TitleMatch.REWORDED: 2.0,
+    TitleMatch.OTHER_PART: 1.0,
+    TitleMatch.NOTICE: 1.0,
+    TitleMatch.UNKNOWN: 0.0,
+    TitleMatch.LOOSE: 0.0,
+    TitleMatch.UNRELATED: -3.0,
+}
+# By the number of words in common: many works share a short title.
+_LENGTH_POINTS = (-2.0, -2.0, -1.0, 0.0, 0.5, 1.0)
+_PEOPLE_POINTS = {
+    PeopleMatch.EQUAL: 2.5,
+    PeopleMatch.SUBSET: 2.0,
+    PeopleMatch.MOST: 1.0,
+    PeopleMatch.FEW: -0.5,
+    PeopleMatch.UNKNOWN: 0.0,
+    PeopleMatch.DISJOINT: -3.0,
+}
+_TEAM_POINTS = (0.0, 0.0, 0.5, 1.0)
+
+
+def _points(equal: float, close: float, conflict: float) -> dict[Agreement, float]:
+    return {
+        Agreement.EQUAL: equal,
+        Agreement.CLOSE: close,
+        Agreement.UNKNOWN: 0.0,
+        Agreement.CONFLICT: conflict,
+    }
+
+
+_YEAR_POINTS = _points(1.5, -1.0, -2.0)
+_VENUE_POINTS = _points(1.5, 0.5, -0.25)
+_VOLUME_POINTS = _points(1.0, 0.0, -1.0)
+_PAGE_POINTS = _points(2.5, 1.0, -1.5)
+
+
+@dataclass(slots=True)
+class Evidence:
+    title: TitleMatch
+    shared_words: int
+    people: PeopleMatch
+    shared_people: int
+    year: Agreement
+    kind: Agreement
+    venue: Agreement
+    volume: Agreement
+    issue: Agreement
+    pages: Agreement
+
+    @property
+    def points(self) -> float:
+        length = _LENGTH_POINTS[min(self.shared_words, len(_LENGTH_POINTS) - 1)]
+        return (
+            _TITLE_POINTS[self.title]
+            + (0.0 if self.title is TitleMatch.UNKNOWN else length)
+            + _PEOPLE_POINTS[self.people]
+            + _TEAM_POINTS[min(self.shared_people, len(_TEAM_POINTS) - 1)]
+            + _YEAR_POINTS[self.year]
+            + _VENUE_POINTS[self.venue]
+            + _VOLUME_POINTS[self.volume]
+            + _PAGE_POINTS[self.pages]
+        )
+
+    @property
+    def people_agree(self) -> bool:
+        return self.people in (PeopleMatch.EQUAL, PeopleMatch.SUBSET, PeopleMatch.MOST)
+
+    @property
+    def years_differ(self) -> bool:
+        return self.year in (Agreement.CLOSE, Agreement.CONFLICT)
+
+    @property
+    def title_is_inexact(self) -> bool:
+        """Whether one title has words of its own that are not simply its subtitle."""
+        return self.title in (TitleMatch.EMBEDDED, TitleMatch.EXPANDED, TitleMatch.REWORDED)
+
+    @property
+    def same_location(self) -> bool:
+        """Whether both stand on the same pages of one volume, which outweighs a slip elsewhere."""
+        if self.pages is Agreement.EQUAL:
+            return Agreement.EQUAL in (self.volume, self.year) or (
+                self.year is not Agreement.CONFLICT and self.volume is not Agreement.CONFLICT
+            )
+        return self.pages is Agreement.CLOSE and self.volume is Agreement.EQUAL
+
+
+def compare_titles(a: Profile, b: Profile) -> tuple[TitleMatch, int]:
+    def context() -> set[str]:
+        people = a.people + b.people
+        names = {word for person in people for word in (person.family, *person.words)}
+        return names.union(a.venue, b.venue)
+
+    return match_titles(a.title, b.title, context)
+
+
+def gather_evidence(a: Profile, b: Profile, title: TitleMatch, shared_words: int) -> Evidence:
+    words_a, words_b = set(a.title.words), set(b.title.words)
+    people, shared_people = match_people(a.people, b.people, words_a - words_b, words_b - words_a)
+    # An inferred author is a page's owner, and two co-authors each have a page.
+    if (a.people_are_inferred or b.people_are_inferred) and not shared_people:
+        people = PeopleMatch.UNKNOWN
+    return Evidence(
+        title=title,
+        shared_words=shared_words,
+        people=people,
+        shared_people=shared_people,
+        year=_match_years(a, b),
+        kind=match_values(a.kind, b.kind),
+        venue=match_venues(a.venue, b.venue),
+        volume=_match_volumes(a, b),
+        issue=match_values(a.issue, b.issue),
+        pages=match_pages(a.pages, b.pages),
+    )
+
+
+def match_values(a: object, b: object) -> Agreement:
+    if not a or not b:
+        return Agreement.UNKNOWN
+    return Agreement.EQUAL if a == b else Agreement.CONFLICT
+
+
+def _match_years(a: Profile, b: Profile) -> Agreement:
+    gap = abs(a.year - b.year)
+    if a.year and b.year and gap:
+        if gap <= 3 and (a.year_is_tentative or b.year_is_tentative):
+            return Agreement.UNKNOWN
+        if gap == 1:
+            return Agreement.CLOSE
+    return match_values(a.year, b.year)
+
+
+def _match_volumes(a: Profile, b: Profile) -> Agreement:
+    # A year or an issue in the place of the volume is a common slip.
+    is_slip = a.volume in (b.year, b.issue) or b.volume in (a.year, a.issue)
+    if is_slip and a.volume != b.volume:
+        return Agreement.UNKNOWN
+    return match_values(a.volume, b.volume)

@@ -1,0 +1,221 @@
+"""One record from many: each field from its most credible record, and never a blend of two."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from copy import copy
+from dataclasses import dataclass
+from math import prod
+from typing import Any
+
+from citation_styles.folding import fold
+from citation_styles.identifiers import normalize_doi
+from citation_styles.record import FIELDS, Name, Record
+from harvester.catalogue.matching.people import PeopleMatch, match_people, read_people
+from harvester.catalogue.matching.titles import read_title
+from harvester.catalogue.matching.venues import (
+    Agreement,
+    Kind,
+    match_venues,
+    read_kind,
+    read_pages,
+    read_venue,
+)
+from harvester.catalogue.matching.vocabulary import first_number, spell
+
+# Each further witness adds this share of the one before: lists are copied from each other, so
+# no number of them should outvote a source that weighs more than twice as much.
+_ECHO = 0.5
+# A value that a parser was less sure of than this is not trusted to complete another.
+_SURE = 0.5
+# These make sense only beside the venue that they were given with.
+_PLACEMENT = ("type", "volume", "issue", "pages", "series", "issn")
+_FLAW = re.compile(r"(?:…|\.\.\.)\W*$|&#?\w+;|\ufffd|\w\?\w|Ã.")
+
+
+@dataclass(frozen=True, slots=True)
+class _Claim:
+    """What one record says about one field."""
+
+    index: int
+    value: Any
+    confidence: float
+    credibility: float
+
+
+def merge_records(
+    records: Sequence[Record], weights: Sequence[float] | None = None
+) -> tuple[Record, dict[str, int]]:
+    """The merged record, and for each of its fields the position of the record that gave it.
+
+    `weights` says how far each record's source is trusted, relative to the others.
+    """
+    weights = weights or [1.0] * len(records)
+    merged = Record()
+    origins: dict[str, int] = {}
+    leading = ("title", "container", "year", "volume", "pdf", "publisher")
+    for name in dict.fromkeys((*leading, *FIELDS)):
+        eligible = [
+            index
+            for index, record in enumerate(records)
+            if _states(record, name) and _fits(record, name, merged)
+        ]
+        if eligible:
+            origins[name] = _most_credible(name, eligible, records, weights)
+            _take(name, records[origins[name]], merged)
+
+    main = records[origins.get("title", 0)]
+    merged.id, merged.raw, merged.style = main.id, main.raw, main.style
+    merged.custom = dict(main.custom)
+    merged.confidence = _merged_confidence(records)
+    return merged, origins
+
+
+def _states(record: Record, name: str) -> bool:
+    value = getattr(record, name)
+    return bool(value) and not (name == "type" and value == "document")
+
+
+def _fits(record: Record, name: str, merged: Record) -> bool:
+    """Whether the record's value can stand beside those already chosen."""
+    if name in _PLACEMENT and not _is_same_venue(record, merged):
+        return False
+    match name:
+        case "month" | "day":
+            return record.year == merged.year and merged.month in (None, record.month)
+        case "issue" | "pages" if record.volume and merged.volume:
+            return first_number(record.volume) == first_number(merged.volume)
+        case "place" if record.publisher:
+            return _is_same_name(record.publisher, merged.publisher)
+        case "license":
+            return record.pdf in ("", merged.pdf)
+        case "status":
+            return bool(record.pages) or not merged.pages  # no longer "to appear"
+    return True
+
+
+def _is_same_venue(record: Record, merged: Record) -> bool:
+    if read_kind(record) is Kind.PREPRINT and merged.container:
+        return read_kind(merged) is Kind.PREPRINT
+    is_same_volume = bool(record.volume) and record.volume == merged.volume
+    return is_same_volume or _is_same_name(record.container, merged.container)
+
+
+def _is_same_name(a: str, b: str) -> bool:
+    return a == b or match_venues(read_venue(a), read_venue(b)) is not Agreement.CONFLICT
+
+
+def _take(name: str, source: Record, merged: Record) -> None:
+    value = copy(getattr(source, name))
+    setattr(merged, name, (normalize_doi(value) or value) if name == "doi" else value)
+    if name in source.inferred:
+        merged.inferred.append(name)
+    if name in source.field_confidence:
+        merged.field_confidence[name] = source.field_confidence[name]
+
+
+def _most_credible(
+    name: str, eligible: list[int], records: Sequence[Record], weights: Sequence[float]
+) -> int:
+    if len(eligible) == 1:
+        return eligible[0]
+    printed = [index for index in eligible if name not in records[index].inferred]
+    # A year that goes with "to appear" is a forecast.
+    final = [index for index in printed if name != "year" or not records[index].status]
+    readings: defaultdict[Hashable, list[_Claim]] = defaultdict(list)
+    for index in final or printed or eligible:
+        record = records[index]
+        confidence = record.field_confidence.get(name, record.confidence or 1.0)
+        value = getattr(record, name)
+        claim = _Claim(index, value, confidence, weights[index] * confidence)
+        readings[_reading(value)].append(claim)
+    best_claims = [max(claims, key=_presentation) for claims in readings.values()]
+    if len(best_claims) == 1:
+        return best_claims[0].index
+    completes = _COMPLETES.get(name)
+
+    def standing(claim: _Claim) -> tuple[float, int, str]:
+        """A value is borne out by those that equal it, and by those that are part of it."""
+        witnesses = [
+            witness.credibility
+            for other, claims in zip(best_claims, readings.values(), strict=True)
+            if other is claim
+            or (completes and claim.confidence >= _SURE and completes(claim.value, other.value))
+            for witness in claims
+        ]
+        witnesses.sort(reverse=True)
+        support = sum(credibility * _ECHO**rank for rank, credibility in enumerate(witnesses))
+        text = _text(claim.value)
+        return support * (_ECHO if _FLAW.search(text) else 1), len(text), text
+
+    return max(best_claims, key=standing).index
+
+
+def _text(value: Any) -> str:
+    return "; ".join(map(str, value)) if isinstance(value, list) else str(value)
+
+
+def _reading(value: Any) -> str:
+    text = _text(value)
+    return text if len(text) > 1000 else "".join(spell(text))
+
+
+def _presentation(claim: _Claim) -> tuple[bool, bool, int, float, str]:
+    """Among spellings of one value: undamaged, not in capitals, with its accents, credible."""
+    text = _text(claim.value)
+    accents = 0 if text.isascii() else sum(c.isalpha() and not c.isascii() for c in text)
+    is_mixed_case = not text.isupper() and not text.islower()
+    return not _FLAW.search(text), is_mixed_case, accents, claim.credibility, text
+
+
+def _completes_title(full: str, partial: str) -> bool:
+    longer, shorter = read_title(full)[0], read_title(partial)[0]
+    if longer.letters == shorter.letters or not longer.letters.startswith(shorter.letters):
+        return False
+    length = len(shorter.words)
+    ends_within_word = longer.words[:length] != shorter.words
+    # After a full stop there may as well be a venue that the parser failed to cut off.
+    has_subtitle = any(fold(main) == fold(partial) for main in re.split(r"[:?]| [-–—] ", full))
+    return shorter.is_cut or ends_within_word or has_subtitle
+
+
+def _completes_names(full: list[Name], partial: list[Name]) -> bool:
+    a, b = read_people(full), read_people(partial)
+    match, _ = match_people(a, b, frozenset(), frozenset())
+    if match is PeopleMatch.SUBSET:
+        return len(a) > len(b)
+    same_families = {person.family for person in a} == {person.family for person in b}
+    return match is PeopleMatch.EQUAL and same_families and _letters(full) > _letters(partial)
+
+
+def _letters(names: list[Name]) -> int:
+    return len(_reading(names))
+
+
+def _completes_venue(full: str, partial: str) -> bool:
+    a, b = read_venue(full), read_venue(partial)
+    return match_venues(a, b) is Agreement.EQUAL and len("".join(a)) > len("".join(b))
+
+
+def _completes_pages(full: str, partial: str) -> bool:
+    a, b = read_pages(full), read_pages(partial)
+    return bool(a and b) and (a[0] == b[0] == b[1] < a[1] or (a == b and len(full) > len(partial)))
+
+
+_COMPLETES: dict[str, Callable[[Any, Any], bool]] = {
+    "title": _completes_title,
+    "authors": _completes_names,
+    "editors": _completes_names,
+    "container": _completes_venue,
+    "pages": _completes_pages,
+}
+
+
+def _merged_confidence(records: Sequence[Record]) -> float:
+    """That of the best record, raised by each differently worded one that agrees with it."""
+    by_wording: dict[str, float] = {}
+    for record in records:
+        by_wording[record.raw] = max(record.confidence, by_wording.get(record.raw, 0.0))
+    best, *others = sorted(by_wording.values(), reverse=True)
+    remaining_doubt = prod(1 - other * _ECHO**rank for rank, other in enumerate(others, start=1))
+    return best + (1 - best) * (1 - remaining_doubt)

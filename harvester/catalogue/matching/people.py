@@ -1,0 +1,100 @@
+"""How two lists of authors relate, whatever their order and the form of the names."""
+
+from collections.abc import Iterable, Set
+from enum import Enum, auto
+from functools import lru_cache
+from typing import NamedTuple
+
+from rapidfuzz.fuzz import ratio
+
+from citation_styles.record import Name
+from harvester.catalogue.matching.vocabulary import spell, without_markup
+
+# Enough to recognise a collaboration of thousands.
+_MAX_PEOPLE = 30
+_NO_NAMES = frozenset({"al", "anon", "anonymous", "et", "others", "jr", "sr", "ii", "iii", "and"})
+
+
+class Person(NamedTuple):
+    """`words` holds given names too, since sources confuse them with the family name."""
+
+    family: str
+    initials: str
+    words: tuple[str, ...]
+
+
+class PeopleMatch(Enum):
+    EQUAL = auto()
+    SUBSET = auto()
+    MOST = auto()
+    FEW = auto()
+    UNKNOWN = auto()
+    DISJOINT = auto()
+
+
+def read_people(names: Iterable[Name]) -> tuple[Person, ...]:
+    people = dict.fromkeys(filter(None, map(_read_person, names)))
+    return tuple(people)[:_MAX_PEOPLE]
+
+
+@lru_cache(maxsize=2**16)
+def _read_person(name: Name) -> Person | None:
+    printed = without_markup(name.literal or name.family).replace("'", "").replace("’", "")
+    given = without_markup(name.given)
+    front, _, last = printed.rpartition(" ")
+    if not given and last.isupper() and len(last) <= 3 and not front.isupper() and front:
+        printed, given = front, last  # "Meier AB", as MEDLINE writes it
+    family_words = [word for word in spell(printed) if word not in _NO_NAMES]
+    given_words = [word for word in spell(given) if word not in _NO_NAMES]
+    if given.isupper() and len(given) <= 3:
+        given_words = spell(" ".join(given))
+    words = [word for word in given_words + family_words if len(word) > 1]
+    if not words:
+        return Person("".join(family_words), "", ()) if not printed.isascii() else None
+    family = words.pop()
+    if len(family_words) > 1:
+        words.append("".join(family_words))
+    initials = {word[0] for word in given_words + family_words if word != family}
+    return Person(family, "".join(sorted(initials)) if given_words else "", tuple(words))
+
+
+def match_people(
+    a: tuple[Person, ...], b: tuple[Person, ...], stray_a: Set[str], stray_b: Set[str]
+) -> tuple[PeopleMatch, int]:
+    """The relation, and the number of people in common.
+
+    `stray_a` and `stray_b` are words elsewhere in each record that may be names.
+    """
+    if not a or not b:
+        strays = sum(person.family in (stray_b if a else stray_a) for person in a or b)
+        return (PeopleMatch.SUBSET if strays else PeopleMatch.UNKNOWN), strays
+    if a == b:
+        return PeopleMatch.EQUAL, len(a)
+    found_a, found_b = _count_found(a, b, stray_b), _count_found(b, a, stray_a)
+    shared = max(found_a, found_b)
+    if found_a == len(a) and found_b == len(b):
+        return PeopleMatch.EQUAL, shared
+    if found_a == len(a) or found_b == len(b):
+        return PeopleMatch.SUBSET, min(len(a), len(b))
+    if 2 * shared >= min(len(a), len(b)):
+        return PeopleMatch.MOST, shared
+    return (PeopleMatch.FEW if shared else PeopleMatch.DISJOINT), shared
+
+
+def _count_found(people: tuple[Person, ...], others: tuple[Person, ...], stray: Set[str]) -> int:
+    exact = set(others)
+    return sum(
+        person in exact
+        or person.family in stray
+        or any(_may_be_one(person, other) for other in others)
+        for person in people
+    )
+
+
+def _may_be_one(a: Person, b: Person) -> bool:
+    if a.family != b.family:
+        if a.family in b.words or b.family in a.words:
+            return True
+        if ratio(a.family, b.family) < 75:
+            return False
+    return not a.initials or not b.initials or not set(a.initials).isdisjoint(b.initials)

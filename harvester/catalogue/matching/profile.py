@@ -1,0 +1,121 @@
+"""A record reduced to what the rules compare, and the profile that a group agrees on."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from citation_styles.identifiers import (
+    normalize_arxiv,
+    normalize_doi,
+    normalize_isbn,
+    normalize_pmid,
+)
+from citation_styles.record import Record
+from harvester.catalogue.matching.people import Person, read_people
+from harvester.catalogue.matching.titles import Title, read_title
+from harvester.catalogue.matching.venues import Kind, read_kind, read_pages, read_venue
+from harvester.catalogue.matching.vocabulary import UNPUBLISHED, first_number, spell
+
+IDENTIFIERS = ("doi", "pmid", "arxiv", "urn", "handle")
+"""Each names one work. An ISBN does not: chapters carry their book's."""
+
+_ARXIV_DOI = "10.48550/arxiv."
+
+
+class Profile(NamedTuple):
+    """What is unknown is empty or 0. Profiles can be sorted, which makes results repeatable."""
+
+    title: Title
+    people: tuple[Person, ...]
+    people_are_inferred: bool
+    year: int
+    year_is_tentative: bool
+    kind: Kind
+    venue: tuple[str, ...]
+    volume: int
+    issue: int
+    pages: tuple[int, ...]
+    edition: int
+    doi: str
+    pmid: str
+    arxiv: str
+    urn: str
+    handle: str
+    isbn: str
+
+    @property
+    def detail(self) -> int:
+        """How much it says."""
+        return sum(map(bool, (self.people, self.year, self.venue, self.volume, self.pages)))
+
+
+def read_profile(record: Record) -> Profile:
+    title, edition = read_title(record.title)
+    doi = record.doi and normalize_doi(record.doi)
+    arxiv = record.arxiv
+    if doi.startswith(_ARXIV_DOI):
+        doi, arxiv = "", doi.removeprefix(_ARXIV_DOI)
+    is_announced = bool(record.status) and not UNPUBLISHED.isdisjoint(spell(record.status))
+    return Profile(
+        title=title,
+        people=read_people(record.authors or ([] if record.container else record.editors)),
+        people_are_inferred="authors" in record.inferred,
+        year=record.year or 0,
+        year_is_tentative=is_announced and record.year is not None,
+        kind=read_kind(record),
+        venue=read_venue(record.container),
+        volume=_number(record.volume),
+        issue=_number(record.issue),
+        pages=read_pages(record.pages),
+        edition=_number(record.edition) or edition,
+        doi=doi,
+        pmid=record.pmid and normalize_pmid(record.pmid),
+        arxiv=arxiv and normalize_arxiv(arxiv),
+        urn=record.urn.strip().lower().rpartition("urn:")[2],
+        handle=record.handle.strip().lower().removeprefix("hdl:").rpartition("handle.net/")[2],
+        isbn=record.isbn and normalize_isbn(record.isbn),
+    )
+
+
+def _number(text: str) -> int:
+    return first_number(text) if text else 0
+
+
+def consensus(members: Mapping[Profile, int]) -> Profile:
+    """Each field's commonest value among profiles, given with their numbers of records.
+
+    What any member knows, the group knows: so a vague member cannot draw in a record that
+    contradicts a precise one.
+    """
+    ranked = sorted(members, key=lambda profile: (-profile.detail, profile))
+    if len(ranked) == 1:
+        return ranked[0]
+
+    def commonest(field: str, voters: list[Profile] = ranked) -> Any:
+        votes: Counter[Any] = Counter()
+        for profile in voters:
+            if value := getattr(profile, field):
+                votes[value] += members[profile]
+        return max(votes, key=votes.__getitem__, default=getattr(ranked[0], field))
+
+    dated = [profile for profile in ranked if profile.year and not profile.year_is_tentative]
+    credited = [profile for profile in ranked if profile.people and not profile.people_are_inferred]
+    titled = [profile for profile in ranked if profile.title.letters]
+    title = commonest("title", titled)
+    fuller = [profile for profile in titled if _completes(profile.title, title)]
+    values: dict[str, Any] = {field: commonest(field) for field in Profile._fields}
+    values |= {
+        "title": commonest("title", fuller) if fuller else title,
+        "people": max((profile.people for profile in credited or ranked), key=len),
+        "people_are_inferred": not credited,
+        "year": commonest("year", dated or ranked),
+        "year_is_tentative": not dated,
+    }
+    return Profile(**values)
+
+
+def _completes(longer: Title, title: Title) -> bool:
+    length = len(title.words)
+    if title.is_cut:
+        return len(longer.words) >= length and not longer.is_cut
+    return length in longer.breaks and longer.words[:length] == title.words

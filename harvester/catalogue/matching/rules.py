@@ -1,0 +1,253 @@
+"""The verdict on two records. Points say how alike they are; the rules say what forbids a merge."""
+
+from collections.abc import Sequence
+
+from citation_styles.record import Record
+from harvester.catalogue.matching.evidence import (
+    Evidence,
+    compare_titles,
+    gather_evidence,
+    match_values,
+)
+from harvester.catalogue.matching.people import PeopleMatch
+from harvester.catalogue.matching.profile import IDENTIFIERS, Profile, read_profile
+from harvester.catalogue.matching.title_match import TitleMatch
+from harvester.catalogue.matching.venues import Agreement, Kind, names_kind
+from harvester.catalogue.matching.verdict import Reason, Relation, Verdict
+
+_SAME_POINTS = 7.0
+_DOUBTFUL_POINTS = 5.5
+_FULL_POINTS = 20.0
+EQUAL_FIT = 0.9 / _FULL_POINTS
+"""Two scores that are closer than this do not tell which is the better fit."""
+
+_UNRELATED = Verdict(Relation.DIFFERENT, 0.0, Reason.OTHER_TITLE)
+_DISTINCTIONS = {TitleMatch.OTHER_PART: Reason.OTHER_PART, TitleMatch.NOTICE: Reason.NOTICE}
+
+_Finding = tuple[Relation, Reason]
+
+
+def compare(a: Record, b: Record) -> Verdict:
+    """Whether two records describe one work. The order of the two does not matter."""
+    return judge(read_profile(a), read_profile(b))
+
+
+def best_match(record: Record, candidates: Sequence[Record]) -> int | None:
+    """The index of the candidate that is the same work; None if none is, or if two fit equally."""
+    profile = read_profile(record)
+    verdicts = [judge(profile, read_profile(candidate)) for candidate in candidates]
+    scores = {i: v.score for i, v in enumerate(verdicts) if v.relation is Relation.SAME}
+    best = max(scores.values(), default=0.0)
+    leaders = [index for index, score in scores.items() if score > best - EQUAL_FIT]
+    return leaders[0] if len(leaders) == 1 else None
+
+
+def plainly_different(entry: Record, paper: Record) -> bool:
+    """Whether a file cannot be the text of the entry that links to it.
+
+    Lenient, since the link is evidence, and a manuscript often bears an earlier title.
+    """
+    a, b = read_profile(entry), read_profile(paper)
+    if _shared_identifiers(a, b):
+        return False
+    evidence = gather_evidence(a, b, *compare_titles(a, b))
+    if evidence.title is TitleMatch.LOOSE:
+        return evidence.people is PeopleMatch.DISJOINT
+    if evidence.title is TitleMatch.OTHER_PART:
+        return match_values(a.title.part, b.title.part) is Agreement.CONFLICT
+    return evidence.title is TitleMatch.UNRELATED
+
+
+def judge(a: Profile, b: Profile) -> Verdict:
+    if b < a:
+        a, b = b, a
+    title, shared_words = compare_titles(a, b)
+    identifiers = _shared_identifiers(a, b)
+    if title is TitleMatch.UNRELATED and not identifiers and a.pages[:1] != b.pages[:1]:
+        return _UNRELATED
+    evidence = gather_evidence(a, b, title, shared_words)
+    if identifiers:
+        relation, reason = _by_identifier(a, b, evidence, identifiers)
+    else:
+        relation, reason = _by_description(a, b, evidence)
+    if reason is Reason.IDENTIFIER:
+        return Verdict(relation, 1.0, reason)
+    return Verdict(relation, max(0.0, evidence.points / _FULL_POINTS), reason)
+
+
+def _shared_identifiers(a: Profile, b: Profile) -> list[str]:
+    return [name for name in IDENTIFIERS if getattr(a, name) == getattr(b, name) != ""]
+
+
+def _identifiers_conflict(a: Profile, b: Profile) -> bool:
+    # Each repository gives its copy a URN or handle of its own.
+    pairs = (a.doi, b.doi), (a.pmid, b.pmid), (a.arxiv, b.arxiv)
+    return any(match_values(*pair) is Agreement.CONFLICT for pair in pairs)
+
+
+def _by_identifier(a: Profile, b: Profile, evidence: Evidence, shared: list[str]) -> _Finding:
+    """A shared identifier decides, unless it was evidently copied from a related work."""
+    if evidence.title in _DISTINCTIONS and not evidence.same_location:
+        return Relation.DOUBTFUL, _DISTINCTIONS[evidence.title]
+    if evidence.title in (TitleMatch.UNRELATED, TitleMatch.LOOSE):
+        if Agreement.CONFLICT in (evidence.pages, evidence.kind):
+            return Relation.DIFFERENT, Reason.OTHER_TITLE  # chapters under their book's DOI
+        is_retitled = evidence.title is TitleMatch.LOOSE or evidence.same_location
+        if not (is_retitled and evidence.people_agree):
+            return Relation.DOUBTFUL, Reason.SHARED_IDENTIFIER
+    elif evidence.title is TitleMatch.REWORDED and evidence.pages is Agreement.CONFLICT:
+        return Relation.DOUBTFUL, Reason.SHARED_IDENTIFIER
+    # Entries for the conference and the journal version both point to the preprint.
+    if shared == ["arxiv"] and not a.kind == b.kind == Kind.PREPRINT:
+        if conflict := _publication_conflict(a, b, evidence):
+            return conflict
+    elif match_values(a.doi, b.doi) is Agreement.CONFLICT:
+        return Relation.DOUBTFUL, Reason.OTHER_IDENTIFIER
+    return Relation.SAME, Reason.IDENTIFIER
+
+
+def _by_description(a: Profile, b: Profile, evidence: Evidence) -> _Finding:
+    if evidence.title in _DISTINCTIONS:
+        relation = Relation.DOUBTFUL if evidence.same_location else Relation.DIFFERENT
+        return relation, _DISTINCTIONS[evidence.title]
+    if evidence.title in (TitleMatch.UNKNOWN, TitleMatch.LOOSE, TitleMatch.UNRELATED):
+        return _by_location(a, b, evidence)
+    if a.title.is_generic or b.title.is_generic:
+        return _by_generic_title(a, b, evidence)
+    if evidence.people is PeopleMatch.DISJOINT and not evidence.same_location:
+        relation = Relation.DOUBTFUL if evidence.points >= _DOUBTFUL_POINTS else Relation.DIFFERENT
+        return relation, Reason.OTHER_AUTHORS
+    if conflict := _publication_conflict(a, b, evidence):
+        return _qualified(conflict, evidence)
+    if evidence.points < _DOUBTFUL_POINTS:
+        return Relation.DIFFERENT, Reason.LITTLE_EVIDENCE
+    return _by_points(evidence)
+
+
+def _by_points(evidence: Evidence) -> _Finding:
+    if not evidence.same_location:
+        # An undated record is often so badly parsed that its venue proves nothing.
+        is_elsewhere = evidence.venue is Agreement.CONFLICT and evidence.year is Agreement.EQUAL
+        has_other_flaw = (
+            is_elsewhere or evidence.years_differ or evidence.volume is Agreement.CONFLICT
+        )
+        if evidence.title is TitleMatch.REWORDED or (evidence.title_is_inexact and has_other_flaw):
+            return Relation.DOUBTFUL, Reason.SIMILAR_TITLE
+        if evidence.people is PeopleMatch.FEW:
+            return Relation.DOUBTFUL, Reason.OTHER_AUTHORS
+    if evidence.points < _SAME_POINTS:
+        return Relation.DOUBTFUL, Reason.LITTLE_EVIDENCE
+    is_near = (evidence.title_is_inexact or evidence.years_differ) and not evidence.same_location
+    return Relation.SAME, Reason.NEAR_DESCRIPTION if is_near else Reason.DESCRIPTION
+
+
+def _qualified(conflict: _Finding, evidence: Evidence) -> _Finding:
+    """Records in conflict are versions, or worth a look, only if they are otherwise alike."""
+    relation, reason = conflict
+    if relation is Relation.VERSION:
+        is_alike = evidence.people_agree or evidence.points >= _DOUBTFUL_POINTS
+        if evidence.title is TitleMatch.REWORDED:
+            is_alike = evidence.people is PeopleMatch.EQUAL and evidence.shared_words > 4
+    else:
+        is_alike = evidence.points >= _DOUBTFUL_POINTS and evidence.title is not TitleMatch.REWORDED
+    return conflict if is_alike else (Relation.DIFFERENT, reason)
+
+
+def _by_location(a: Profile, b: Profile, evidence: Evidence) -> _Finding:
+    """Without matching titles: references in physics print none, and databases translate them."""
+    is_same_place = (
+        evidence.pages is Agreement.EQUAL
+        and evidence.volume is Agreement.EQUAL
+        and evidence.year is not Agreement.CONFLICT
+        and evidence.people_agree
+        and not _identifiers_conflict(a, b)
+    )
+    if not is_same_place:
+        return Relation.DIFFERENT, Reason.OTHER_TITLE
+    if evidence.title is TitleMatch.UNKNOWN:
+        is_certain = evidence.venue is not Agreement.CONFLICT
+    else:
+        # Several abstracts or letters of one team may share a page, but not a range of pages.
+        spans_pages = a.pages == b.pages and a.pages[1] - a.pages[0] > 1
+        is_certain = spans_pages and evidence.people is not PeopleMatch.MOST
+    return (Relation.SAME, Reason.LOCATION) if is_certain else (Relation.DOUBTFUL, Reason.LOCATION)
+
+
+def _by_generic_title(a: Profile, b: Profile, evidence: Evidence) -> _Finding:
+    """An editor writes an "Editorial" for every issue, so every detail must agree."""
+    if evidence.years_differ:
+        return Relation.DIFFERENT, Reason.OTHER_YEAR
+    if evidence.people in (PeopleMatch.DISJOINT, PeopleMatch.FEW):
+        return Relation.DIFFERENT, Reason.OTHER_AUTHORS
+    if _identifiers_conflict(a, b):
+        return Relation.DIFFERENT, Reason.OTHER_IDENTIFIER
+    if evidence.same_location and evidence.volume is not Agreement.CONFLICT:
+        is_confirmed = evidence.issue is not Agreement.CONFLICT or a.pages[0] > 10
+        if is_confirmed and (evidence.people_agree or evidence.venue is Agreement.EQUAL):
+            return Relation.SAME, Reason.DESCRIPTION
+    if Agreement.CONFLICT in (evidence.venue, evidence.volume, evidence.issue, evidence.pages):
+        return Relation.DIFFERENT, Reason.OTHER_PAGES
+    if evidence.title not in (TitleMatch.EQUAL, TitleMatch.MISSPELLED) or not evidence.people_agree:
+        return Relation.DIFFERENT, Reason.GENERIC_TITLE
+    # A book has one preface, and an issue one editorial.
+    is_unique = evidence.issue is Agreement.EQUAL or a.kind == b.kind == Kind.PAPER
+    if is_unique and evidence.venue is evidence.year is Agreement.EQUAL:
+        return Relation.SAME, Reason.DESCRIPTION
+    return Relation.DOUBTFUL, Reason.GENERIC_TITLE
+
+
+def _publication_conflict(a: Profile, b: Profile, evidence: Evidence) -> _Finding | None:
+    """Why two records of one title may still be two publications."""
+    if match_values(a.edition, b.edition) is Agreement.CONFLICT:
+        return Relation.DIFFERENT, Reason.OTHER_EDITION
+    if _identifiers_conflict(a, b):
+        is_elsewhere = Agreement.CONFLICT in (evidence.kind, evidence.venue, evidence.pages)
+        return Relation.VERSION if is_elsewhere else Relation.DOUBTFUL, Reason.OTHER_IDENTIFIER
+    if evidence.same_location:
+        return None
+    if evidence.kind is Agreement.CONFLICT and not _kind_may_be_mistaken(a, b, evidence):
+        return Relation.VERSION, Reason.OTHER_KIND
+    return _venue_conflict(a, b, evidence) or _date_conflict(a, b, evidence)
+
+
+def _kind_may_be_mistaken(a: Profile, b: Profile, evidence: Evidence) -> bool:
+    if {a.kind, b.kind} == {Kind.PREPRINT, Kind.REPORT}:
+        return evidence.year is Agreement.EQUAL
+    if {a.kind, b.kind} == {Kind.BOOK, Kind.THESIS}:
+        return evidence.year is Agreement.EQUAL  # a printed dissertation
+    is_one_venue = evidence.venue is Agreement.EQUAL and evidence.year is not Agreement.CLOSE
+    return is_one_venue and not (names_kind(a.venue) and names_kind(b.venue))
+
+
+def _venue_conflict(a: Profile, b: Profile, evidence: Evidence) -> _Finding | None:
+    misplaced = [evidence.volume, evidence.pages].count(Agreement.CONFLICT)
+    if evidence.venue is Agreement.CONFLICT:
+        if evidence.years_differ or misplaced:
+            return Relation.VERSION, Reason.OTHER_VENUE
+        if evidence.kind is Agreement.EQUAL and evidence.volume is not Agreement.EQUAL:
+            return Relation.DOUBTFUL, Reason.OTHER_VENUE
+    if misplaced + evidence.years_differ > 1:
+        relation = Relation.DIFFERENT if evidence.venue is Agreement.EQUAL else Relation.VERSION
+        return relation, Reason.OTHER_PAGES
+    if evidence.pages is Agreement.CONFLICT:
+        return Relation.DOUBTFUL, Reason.OTHER_PAGES
+    if evidence.volume is Agreement.CONFLICT and evidence.venue is not Agreement.EQUAL:
+        return Relation.DOUBTFUL, Reason.OTHER_PAGES
+    return None
+
+
+def _date_conflict(a: Profile, b: Profile, evidence: Evidence) -> _Finding | None:
+    if not evidence.years_differ or a.isbn == b.isbn != "":
+        return None
+    if max(a.edition, b.edition) > 1 and a.edition != b.edition:
+        return Relation.DIFFERENT, Reason.OTHER_EDITION
+    if evidence.volume is Agreement.EQUAL and evidence.venue is Agreement.EQUAL:
+        return None
+    one_is_journal = Kind.ARTICLE in (a.kind, b.kind) and a.kind != b.kind
+    if evidence.venue is Agreement.CLOSE and one_is_journal:
+        return Relation.VERSION, Reason.OTHER_VENUE
+    # Online first and print, or a conference and its proceedings, are often a year apart.
+    may_recur = evidence.shared_words < 3 or Kind.BOOK in (a.kind, b.kind)
+    if evidence.year is Agreement.CONFLICT or may_recur:
+        return Relation.DOUBTFUL, Reason.OTHER_YEAR
+    return None
