@@ -53,3 +53,37 @@ def need_program():
         return shutil.which(name) or pytest.skip(f"{name} is not installed")
 
     return find
+
+
+@pytest.fixture(scope="session")
+def _postgresql_server():
+    from tests.support import postgresql
+
+    programs = postgresql.find_programs() or pytest.skip("PostgreSQL's initdb is not installed")
+    with postgresql.running_server(programs) as url:
+        yield url
+
+
+@pytest.fixture
+def postgresql_url(_postgresql_server):
+    """An empty database on a real server."""
+    from tests.support import postgresql
+
+    with postgresql.empty_database(_postgresql_server) as url:
+        yield url
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def catalogue_location(request, tmp_path):
+    """What `--db` takes. A test that uses it runs once on each kind of database."""
+    if request.param == "sqlite":
+        return str(tmp_path / "catalogue.db")
+    return request.getfixturevalue("postgresql_url")
+
+
+@pytest.fixture
+def catalogue(catalogue_location):
+    from harvester.catalogue.database import Catalogue
+
+    with Catalogue.open(catalogue_location, create=True) as catalogue:
+        yield catalogue

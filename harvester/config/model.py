@@ -8,7 +8,6 @@ from pydantic import Field
 from harvester.config.citations import CitationsConfig
 from harvester.config.crawl import CrawlConfig
 from harvester.config.enrich import EnrichConfig
-from harvester.config.matching import MatchingConfig
 from harvester.config.pages import PagesConfig
 from harvester.config.papers import PapersConfig
 from harvester.config.replay import ReplayConfig
@@ -28,7 +27,6 @@ class Config(Section):
     papers: PapersConfig = Field(default_factory=PapersConfig)
     crawl: CrawlConfig = Field(default_factory=CrawlConfig)
     replay: ReplayConfig = Field(default_factory=ReplayConfig)
-    matching: MatchingConfig = Field(default_factory=MatchingConfig)
     search: SearchConfig = Field(default_factory=SearchConfig)
     enrich: EnrichConfig = Field(default_factory=EnrichConfig)
 

@@ -1,0 +1,50 @@
+"""Deriving works from sightings and decisions, a neighbourhood at a time.
+
+Only pending sightings and the works that resemble them are read, so the cost follows what
+changed and not the size of the catalogue.
+"""
+
+from collections.abc import Collection
+
+from sqlalchemy import Connection, select
+
+from harvester.catalogue.database import Catalogue
+from harvester.catalogue.merging.grouping import group_members
+from harvester.catalogue.merging.identity import assign_ids
+from harvester.catalogue.merging.members import load_neighbourhood, prepare_sightings
+from harvester.catalogue.merging.papers import admit_documents
+from harvester.catalogue.merging.rulings import load_rulings
+from harvester.catalogue.merging.saving import save_works
+from harvester.catalogue.schema.evidence import IS_PENDING, sightings
+
+# Small enough that a reviewer's click never waits long for the write lock.
+BATCH_SIZE = 1000
+
+
+def merge_pending(catalogue: Catalogue) -> None:
+    """Bring the works up to date. Each batch is one transaction, so a kill loses nothing."""
+    more = True
+    while more:
+        with catalogue.writing() as connection:
+            more = admit_documents(connection, BATCH_SIZE)
+    next_batch = (
+        select(sightings.c.id)
+        .where(IS_PENDING)
+        .order_by(sightings.c.merge_order, sightings.c.key)
+        .limit(BATCH_SIZE)
+    )
+    while True:
+        with catalogue.writing() as connection:
+            if not (batch := connection.scalars(next_batch).all()):
+                return
+            merge_sightings(connection, batch)
+
+
+def merge_sightings(connection: Connection, sighting_ids: Collection[int]) -> None:
+    """Decide anew which works these sightings, and the others of their works, belong to."""
+    changed = prepare_sightings(connection, sighting_ids)
+    members = load_neighbourhood(connection, changed)
+    rulings = load_rulings(connection, [member.id for member in members])
+    grouping = group_members(members, rulings)
+    retired = assign_ids(connection, grouping, rulings)
+    save_works(connection, grouping, retired, rulings)

@@ -1,0 +1,113 @@
+"""Which sightings make one work: the matching rules, under people's decisions."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from harvester.catalogue.matching import Clustering, Relation, Verdict, cluster
+from harvester.catalogue.merging.members import Member
+from harvester.catalogue.merging.rulings import Rulings
+from harvester.catalogue.schema.evidence import SightingKind
+from harvester.catalogue.schema.works import WorkStatus
+
+
+@dataclass(eq=False)
+class Group:
+    members: list[Member]
+    work_id: str = ""
+
+    @property
+    def is_open(self) -> bool:
+        """Other groups are works that were only looked at, and stay as they are."""
+        return any(member.is_open for member in self.members)
+
+    @property
+    def sighting_ids(self) -> list[int]:
+        return [member.id for member in self.members]
+
+
+@dataclass
+class Grouping:
+    """`loose` sightings belong to no work: they are unstructured or withdrawn."""
+
+    groups: list[Group]
+    loose: list[Member]
+    pairs: list[tuple[Group, Group, Verdict]]
+
+
+def group_members(members: list[Member], rulings: Rulings) -> Grouping:
+    corrected = {member.id: rulings.corrected_record([member.id]) for member in members}
+    matched = [
+        member
+        for member in members
+        if not member.is_withdrawn and (member.record.title or corrected[member.id])
+    ]
+    # A correction is matched in addition to what the page says, which other pages may repeat.
+    descriptions = [(member, member.record) for member in matched if member.record.title]
+    descriptions += [(member, record) for member in matched if (record := corrected[member.id])]
+    owners = [member for member, _ in descriptions]
+    records = [record for _, record in descriptions]
+
+    together = _bound_together(owners, rulings)
+    apart = _bound_apart(owners, rulings)
+    clustering = cluster(records, together=together, apart=apart)
+    if conflicts := list(_approved_with_rejected(clustering, owners, rulings)):
+        apart += conflicts
+        clustering = cluster(records, together=together, apart=apart)
+
+    groups = [
+        Group(list({owners[index].id: owners[index] for index in indexes}.values()))
+        for indexes in clustering.groups
+    ]
+    # Crossref completes works, but is no evidence that the university has one.
+    works = {g for g in groups if any(m.kind is not SightingKind.CROSSREF for m in g.members)}
+    group_of = {i: g for g, indexes in zip(groups, clustering.groups, strict=True) for i in indexes}
+    settled = {frozenset((group_of[one], group_of[other])) for one, other in apart}
+    placed = {member.id for group in works for member in group.members}
+    return Grouping(
+        groups=[group for group in groups if group in works],
+        loose=[member for member in members if member.id not in placed],
+        pairs=[
+            (first, second, link.verdict)
+            for link in clustering.doubtful + clustering.versions
+            if (first := groups[link.first]) in works
+            and (second := groups[link.second]) in works
+            and (link.verdict.relation is Relation.VERSION or {first, second} not in settled)
+        ],
+    )
+
+
+def _bound_together(owners: list[Member], rulings: Rulings) -> list[list[int]]:
+    by_sighting, by_closed_work = defaultdict(list), defaultdict(list)
+    for index, member in enumerate(owners):
+        by_sighting[member.id].append(index)
+        if not member.is_open:
+            by_closed_work[member.work_id].append(index)
+    decided = [
+        [index for id_ in sightings for index in by_sighting.get(id_, ())]
+        for sightings in rulings.together()
+    ]
+    return [indexes for indexes in (*decided, *by_closed_work.values()) if len(indexes) > 1]
+
+
+def _bound_apart(owners: list[Member], rulings: Rulings) -> list[tuple[int, int]]:
+    index_of = {member.id: index for index, member in enumerate(owners)}
+    pairs = []
+    for sides in rulings.apart():
+        # Each side is bound together, so one sighting can stand for it.
+        one, other = ([index_of[id_] for id_ in side if id_ in index_of] for side in sides)
+        if one and other:
+            pairs.append((min(one), min(other)))
+    return pairs
+
+
+def _approved_with_rejected(
+    clustering: Clustering, owners: list[Member], rulings: Rulings
+) -> Iterator[tuple[int, int]]:
+    """Pairs that no rule may join, because one of two decisions would be lost."""
+    for indexes in clustering.groups:
+        by_status = defaultdict(list)
+        for index in indexes:
+            by_status[rulings.status([owners[index].id])].append(index)
+        for approved in by_status[WorkStatus.APPROVED]:
+            yield from ((approved, rejected) for rejected in by_status[WorkStatus.REJECTED])

@@ -1,0 +1,131 @@
+"""The sightings that one round of merging looks at."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+
+from sqlalchemy import ColumnElement, Connection, func, select
+
+from citation_styles import Record
+from harvester.catalogue.documents import follow_links
+from harvester.catalogue.matching import MAX_BLOCK, blocking_keys
+from harvester.catalogue.merging.papers import complete_entry, is_full_text_of, load_documents
+from harvester.catalogue.merging.rulings import load_rulings
+from harvester.catalogue.schema import evidence
+from harvester.catalogue.schema.evidence import SightingKind, sightings
+from harvester.catalogue.sql import among, insert_rows, update_rows
+
+
+@dataclass(slots=True)
+class Member:
+    """A sighting. `work_id` is its work before this round; if `is_open`, that may change."""
+
+    id: int
+    key: str
+    kind: SightingKind
+    record: Record
+    work_id: str | None
+    link_key: int | None
+    document_key: int | None
+    gone: bool
+    holding: bool
+    is_open: bool
+
+    @property
+    def is_withdrawn(self) -> bool:
+        """An entry that left its page is still evidence; a record deleted at its source is not."""
+        return self.gone and not self.kind.is_harvested
+
+
+def prepare_sightings(connection: Connection, ids: Collection[int]) -> list[Member]:
+    """Attach full texts, and index the sightings under their blocking keys."""
+    members = list(_load(connection, among(connection, sightings.c.id, ids), as_parsed=True))
+    reached = follow_links(connection, {m.link_key for m in members if m.link_key is not None})
+    documents = load_documents(connection, set(reached.values()))
+    changes = []
+    for member in members:
+        member.is_open, member.document_key, completed = True, None, None
+        if (key := reached.get(member.link_key or 0)) is not None:
+            if is_full_text_of(member.record, documents[key]):
+                member.document_key = key
+                completed = complete_entry(member.record, documents[key])
+            else:
+                completed = replace(member.record, pdf="")
+        member.record = completed or member.record
+        changes.append(
+            {
+                "id": member.id,
+                "document_key": member.document_key,
+                "completed_record": completed and completed.to_csl(),
+                "pending": False,
+            }
+        )
+    update_rows(connection, sightings, "id", changes)
+    _index(connection, members)
+    return members
+
+
+def _index(connection: Connection, members: list[Member]) -> None:
+    table = evidence.blocking_keys
+    ids = [member.id for member in members]
+    rulings = load_rulings(connection, ids)
+    rows = []
+    for member in members:
+        if member.is_withdrawn:
+            continue
+        keys = blocking_keys(member.record) if member.record.title else set()
+        if corrected := rulings.corrected_record([member.id]):
+            keys |= blocking_keys(corrected)
+        rows += [{"key": key, "sighting_id": member.id} for key in keys]
+    connection.execute(table.delete().where(among(connection, table.c.sighting_id, ids)))
+    insert_rows(connection, table, rows)
+
+
+def load_neighbourhood(connection: Connection, changed: list[Member]) -> list[Member]:
+    """The changed sightings, and all those of their works and of the works that resemble them."""
+    members = {member.id: member for member in changed}
+
+    def add_members_of(work_ids: Collection[str], is_open: bool) -> None:
+        for member in _load(connection, among(connection, sightings.c.work_id, work_ids)):
+            member.is_open = is_open
+            members.setdefault(member.id, member)
+
+    open_works = {member.work_id for member in changed if member.work_id}
+    add_members_of(open_works, is_open=True)
+    add_members_of(_similar_works(connection, members) - open_works, is_open=False)
+    return sorted(members.values(), key=lambda member: member.key)
+
+
+def _similar_works(connection: Connection, sighting_ids: Collection[int]) -> set[str]:
+    own, shared = evidence.blocking_keys.alias(), evidence.blocking_keys
+    own_keys = select(own.c.key).where(among(connection, own.c.sighting_id, sighting_ids))
+    blocks = (
+        select(func.aggregate_strings(sightings.c.work_id, ","))
+        .join_from(shared, sightings)
+        .where(shared.c.key.in_(own_keys), sightings.c.work_id.is_not(None))
+        .group_by(shared.c.key)
+        .having(func.count(sightings.c.work_id.distinct()) <= MAX_BLOCK)
+    )
+    return {work_id for block in connection.scalars(blocks) for work_id in block.split(",")}
+
+
+def _load(
+    connection: Connection, condition: ColumnElement[bool], as_parsed: bool = False
+) -> Iterator[Member]:
+    matched = func.coalesce(sightings.c.completed_record, sightings.c.record)
+    query = select(
+        *sightings.c["id", "key", "kind", "work_id", "link_key", "document_key", "gone", "holding"],
+        (sightings.c.record if as_parsed else matched).label("record"),
+    ).where(condition)
+    for row in connection.execute(query):
+        yield Member(
+            id=row.id,
+            key=row.key,
+            kind=SightingKind(row.kind),
+            record=Record.from_csl(row.record),
+            work_id=row.work_id,
+            link_key=row.link_key,
+            document_key=row.document_key,
+            gone=row.gone,
+            holding=row.holding,
+            is_open=False,
+        )

@@ -1,0 +1,119 @@
+import re
+import sys
+from contextlib import nullcontext
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from harvester.cli.options import ConfigOption, DatabaseOption
+from harvester.errors import UsageError
+
+_YEARS = re.compile(r"(\d{4})|(\d{4})?\s*[-–]\s*(\d{4})?")
+_FORMAT_NAMES = "csl-json, jsonl, bibtex, ris, endnote, endnote-xml, csv, dc or mods"
+
+
+def command(
+    format_name: Annotated[
+        str | None,
+        typer.Option(
+            "--format",
+            metavar="NAME",
+            help=f"{_FORMAT_NAMES}. Default: by the output's extension, else csl-json.",
+        ),
+    ] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="Default: standard output."),
+    ] = None,
+    year: Annotated[
+        str, typer.Option(metavar="YEARS", help="2021, 2019-2023, 2019- or -2023.")
+    ] = "",
+    author: Annotated[str, typer.Option(metavar="NAME", help="A family name or a full name.")] = "",
+    site: Annotated[str, typer.Option(metavar="HOST", help="Seen on this host or below.")] = "",
+    since: Annotated[
+        str, typer.Option(metavar="DATE", help="New or changed since this ISO date (UTC).")
+    ] = "",
+    approved: Annotated[bool, typer.Option("--approved", help="Only approved works.")] = False,
+    missing: Annotated[
+        bool, typer.Option("--missing", help="Only works that the archive does not hold.")
+    ] = False,
+    unstructured: Annotated[
+        bool, typer.Option("--unstructured", help="The hits that are no work, instead.")
+    ] = False,
+    db: DatabaseOption = None,
+    config_file: ConfigOption = None,
+) -> None:
+    """Write the catalogue's works in a bibliographic format.
+
+    \b
+    Example:
+      harvester export --format bibtex --year 2020-2024 --author Müller -o mueller.bib
+    """
+    from citation_styles.formats import write_records
+    from harvester.atomic import atomic_write
+    from harvester.catalogue.database import Catalogue
+    from harvester.catalogue.schema.works import WorkStatus
+    from harvester.catalogue.selection import Selection
+    from harvester.config import load_config
+    from harvester.export import export_unstructured, export_works
+    from harvester.file_store import FileStore
+    from harvester.urls import site_of
+
+    if unstructured and (year or author or approved):
+        raise UsageError("--unstructured: such hits have no year, author or approval to filter by")
+    format_name = _choose_format(format_name, output)
+    first_year, last_year = _years(year)
+    selection = Selection(
+        statuses=[WorkStatus.APPROVED] if approved else Selection.statuses,
+        first_year=first_year,
+        last_year=last_year,
+        author=author,
+        site=site_of(site) or site,
+        since=_time(since),
+        held=False if missing else None,
+    )
+    config = load_config(config_file, db)
+    with (
+        Catalogue.open(config.db) as catalogue,
+        atomic_write(output) if output else nullcontext(sys.stdout.buffer) as stream,
+    ):
+        if unstructured:
+            records = export_unstructured(catalogue, selection)
+        else:
+            records = export_works(catalogue, selection, FileStore(config.files_location))
+        write_records(records, format_name, stream)
+
+
+def _choose_format(name: str | None, output: Path | None) -> str:
+    from citation_styles.formats import FORMATS
+
+    if name is None:
+        extension = output.suffix.lower() if output else ""
+        fitting = [name for name, known in FORMATS.items() if known.extension == extension]
+        if len(fitting) > 1:
+            raise UsageError(f"{output}: add --format {' or '.join(fitting)}")
+        return fitting[0] if fitting else "csl-json"
+    if name.lower() not in FORMATS:
+        raise UsageError(f"--format {name}: choose {_FORMAT_NAMES}")
+    return name.lower()
+
+
+def _years(text: str) -> tuple[int | None, int | None]:
+    if not text:
+        return None, None
+    if not (match := _YEARS.fullmatch(text.strip())):
+        raise UsageError(f"--year {text}: expected 2021, 2019-2023, 2019- or -2023")
+    first, last = match[1] or match[2], match[1] or match[3]
+    return int(first) if first else None, int(last) if last else None
+
+
+def _time(text: str) -> datetime | None:
+    if not text:
+        return None
+    try:
+        time = datetime.fromisoformat(text)
+    except ValueError:
+        raise UsageError(f"--since {text}: expected a date such as 2026-01-31") from None
+    return time if time.tzinfo else time.replace(tzinfo=UTC)

@@ -1,0 +1,97 @@
+"""What the harvesting commands show: progress while they run, and a summary at the end."""
+
+import contextlib
+import sys
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any
+
+import typer
+
+from harvester.cli.options import OutputFormat
+from harvester.cli.output import print_json, print_text, report_error
+from harvester.errors import HarvesterError
+
+if TYPE_CHECKING:
+    from harvester.config.model import Config
+    from harvester.summary import Summary
+
+
+def harvest(spider: str, config: "Config", output_format: OutputFormat, **arguments: Any) -> None:
+    """Run one spider as a command: exit status 1 if some input failed."""
+    from harvester.runner import Job, run_spiders
+
+    with progress() as watch:
+        (summary,) = run_spiders(config, [Job(spider, arguments)], watch)
+    if isinstance(summary, HarvesterError):
+        raise summary
+    report(summary, output_format)
+    if summary.failed:
+        raise typer.Exit(1)
+
+
+@contextlib.contextmanager
+def progress() -> Iterator[Callable[["Summary"], None]]:
+    """On a terminal, keeps showing the summary last passed to the function that it yields."""
+    if not sys.stderr.isatty():
+        yield lambda summary: None
+        return
+    from rich.console import Console
+    from rich.live import Live
+    from rich.spinner import Spinner
+
+    watched: list[Summary] = []
+    spinner = Spinner("dots", "Starting")
+
+    def render() -> Spinner:
+        if watched:
+            spinner.update(text=_counts(watched[-1]))
+        return spinner
+
+    console = Console(stderr=True)
+    with Live(get_renderable=render, console=console, transient=True, redirect_stdout=False):
+        yield watched.append
+
+
+def report(
+    summary: "Summary", output_format: OutputFormat = OutputFormat.TEXT, to_stderr: bool = False
+) -> None:
+    for failure in summary.failures:
+        report_error(str(failure))
+    if unlisted := summary.failed - len(summary.failures):
+        report_error(f"and {unlisted:,} more failures")
+    if output_format is OutputFormat.JSONL:
+        print_json(summary.to_json())
+    elif summary.pages or summary.pdfs or summary.entries or not summary.failed:
+        with contextlib.redirect_stdout(sys.stderr if to_stderr else sys.stdout):
+            for line in _lines(summary):
+                print_text(line)
+
+
+def _counts(summary: "Summary") -> str:
+    return (
+        f"Read {summary.pages:,} pages and {summary.pdfs:,} PDFs; "
+        f"found {summary.entries:,} entries in {summary.lists:,} lists"
+    )
+
+
+def _lines(summary: "Summary") -> Iterator[str]:
+    yield f"{_counts(summary)} ({summary.seconds:.0f} s)."
+    if summary.unchanged:
+        yield f"{summary.unchanged:,} more pages and PDFs were unchanged."
+    yield f"The catalogue holds {summary.works:,} works; {summary.new:,} are new."
+    if summary.unstructured:
+        yield (
+            f"{summary.unstructured:,} entries could not be structured: "
+            "see 'harvester export --unstructured'."
+        )
+    if summary.problems:
+        counts = ", ".join(
+            f"{count:,} {status}" for status, count in summary.problems.most_common()
+        )
+        yield f"Passed over: {counts}. '--format jsonl' gives the URLs."
+    for warning in summary.warnings:
+        yield f"Warning: {warning}"
+    if summary.works:
+        yield "Next: review with 'harvester serve', or 'harvester export --format bibtex'."
+    else:
+        yield "No publications found. 'harvester page --explain FILE' says why a page was left."

@@ -1,0 +1,58 @@
+"""What spiders yield and pipelines pass on."""
+
+from dataclasses import dataclass, field
+
+from citation_styles import Record
+from extractor.pages.hit import Hit
+from extractor.papers import Paper
+from harvester.capture import Capture, Provenance
+
+
+@dataclass(slots=True)
+class Document:
+    """A file in the store, and what it says."""
+
+    sha256: str
+    name: str
+    media_type: str
+    size: int
+    paper: Paper
+
+
+@dataclass(slots=True)
+class ListItem:
+    """All hits of one page. Without any, it says that the page no longer has a list.
+
+    `records` has one entry per hit once they are parsed; None marks a hit to be dropped.
+    """
+
+    provenance: Provenance
+    hits: list[Hit] = field(repr=False)
+    title: str = ""
+    records: list[Record | None] | None = field(default=None, repr=False)
+
+
+@dataclass(slots=True)
+class DocumentItem:
+    """A possible full text: the `capture` until it is read, then the `document`, if it is one.
+
+    `aliases` are other URLs that lead here: redirects, and the landing page. `entries` is the
+    list of a document that is itself a publication list or a CV.
+    """
+
+    provenance: Provenance
+    capture: Capture | None = field(default=None, repr=False)
+    document: Document | None = field(default=None, repr=False)
+    aliases: list[str] = field(default_factory=list)
+    entries: ListItem | None = None
+
+
+@dataclass(slots=True)
+class RedirectItem:
+    """`url` leads to `target`, so that a link to the one finds a document at the other."""
+
+    url: str
+    target: str
+
+
+PipelineItem = ListItem | DocumentItem | RedirectItem

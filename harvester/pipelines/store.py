@@ -1,0 +1,53 @@
+"""Commits each item to the catalogue. When `item_scraped` is sent, the item is safe."""
+
+from scrapy.exceptions import DropItem
+
+from harvester.catalogue.documents import discard_file, store_document, store_redirect
+from harvester.catalogue.sightings import store_list
+from harvester.errors import HarvesterError
+from harvester.items import DocumentItem, ListItem, PipelineItem, RedirectItem
+from harvester.pipelines.base import Pipeline
+
+
+class StorePipeline(Pipeline):
+    async def process_item(self, item: PipelineItem) -> PipelineItem:
+        try:
+            match item:
+                case ListItem():
+                    await self._store_list(item)
+                case DocumentItem():
+                    await self._store_document(item)
+                case RedirectItem():
+                    await self.run.in_catalogue(store_redirect, item.url, item.target)
+        except HarvesterError as error:
+            self.spider.abort(error)
+            raise DropItem(str(error)) from None
+        return item
+
+    async def _store_document(self, item: DocumentItem) -> None:
+        assert item.document
+        if self.run.exclusions.excludes_document(item.provenance.url, item.document):
+            await self.run.in_catalogue(discard_file, self.run.options.files, item.document)
+            raise DropItem("excluded")
+        await self.run.in_catalogue(store_document, item.provenance, item.document, item.aliases)
+        if item.entries:
+            await self._store_list(item.entries)
+
+    async def _store_list(self, item: ListItem) -> None:
+        assert item.records is not None
+        exclusions, summary = self.run.exclusions, self.run.summary
+        if exclusions.excludes_url(item.provenance.url):
+            raise DropItem("excluded")
+        item.records = [
+            None if record is None or exclusions.excludes_record(record) else record
+            for record in item.records
+        ]
+        entries = [
+            (hit, record) for hit, record in zip(item.hits, item.records, strict=True) if record
+        ]
+        vanished = await self.run.in_catalogue(store_list, item.provenance, item.title, entries)
+        summary.lists += bool(entries)
+        summary.entries += len(entries)
+        summary.unstructured += sum(not record.title for _, record in entries)
+        if vanished and not entries:
+            summary.warnings.append(f"{item.provenance.url}: the list went empty")

@@ -1,0 +1,29 @@
+"""Scrapy settings for every spider. Those for live crawls come from harvester.toml."""
+
+BOT_NAME = "harvester"
+SPIDER_MODULES = ["harvester.spiders"]
+COMMANDS_MODULE = "harvester.scrapy_commands"
+
+ITEM_PIPELINES = {
+    "harvester.pipelines.full_text.FullTextPipeline": 100,
+    "harvester.pipelines.citations.CitationsPipeline": 200,
+    "harvester.pipelines.route.RoutePipeline": 300,
+    "harvester.pipelines.store.StorePipeline": 400,
+}
+EXTENSIONS = {
+    "scrapy.extensions.feedexport.FeedExporter": None,
+    "harvester.feeds.RecordFeedExporter": 0,
+    # Both of these open a port that runs Python.
+    "scrapy.extensions.telnet.TelnetConsole": None,
+    "scrapy.extensions.remote_control.RemoteControl": None,
+}
+TELNETCONSOLE_ENABLED = False
+REMOTE_CONTROL_ENABLED = False
+
+ROBOTSTXT_OBEY = True
+DOWNLOAD_VERIFY_CERTIFICATES = True
+DOWNLOAD_HANDLERS = {"data": None, "file": None, "ftp": None, "s3": None}
+
+FEED_EXPORT_ENCODING = "utf-8"
+LOG_LEVEL = "INFO"
+DEFAULT_DROPITEM_LOG_LEVEL = "DEBUG"

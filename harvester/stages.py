@@ -1,0 +1,92 @@
+"""The stages of a harvest as plain functions, the same for spiders, pipelines and clusters.
+
+They use no network and no catalogue, and their arguments and results can be pickled.
+"""
+
+import hashlib
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Self
+
+from citation_styles import StyleError, load_styles
+from extractor.pages import (
+    HtmlDocument,
+    Page,
+    PageError,
+    PageOptions,
+    find_hits,
+    parse_hits,
+    parse_html,
+)
+from extractor.papers import Paper, PaperOptions, extract_paper, sniff_document
+from harvester.capture import Capture, Failure
+from harvester.errors import UsageError
+from harvester.file_store import FileStore
+from harvester.items import Document, DocumentItem, ListItem
+
+if TYPE_CHECKING:
+    from harvester.config.model import Config
+
+
+@dataclass(frozen=True)
+class StageOptions:
+    """The part of the configuration that travels to the workers."""
+
+    pages: PageOptions
+    papers: PaperOptions
+    files: FileStore
+    keep_emails: bool
+
+    @classmethod
+    def from_config(cls, config: "Config") -> Self:
+        try:
+            styles = load_styles(config.citations.styles)
+        except StyleError as error:
+            raise UsageError(str(error)) from None
+        return cls(
+            pages=config.pages.options(styles),
+            papers=config.papers.options(),
+            files=FileStore(config.files_location),
+            keep_emails=config.papers.keep_emails,
+        )
+
+
+def read_page(capture: Capture, options: StageOptions) -> tuple[HtmlDocument, Page] | Failure:
+    """Capture -> hits. The parsed document comes along, for a crawler to take its links from."""
+    try:
+        document = parse_html(capture.body, capture.url, capture.content_type)
+        return document, find_hits(document, options.pages)
+    except PageError as error:
+        return Failure(capture.url, "refused", str(error))
+
+
+def parse_list(item: ListItem, options: StageOptions) -> ListItem:
+    """The hits of one list -> their records."""
+    item.records = parse_hits(item.hits, options.pages)
+    return item
+
+
+def read_document(
+    capture: Capture, options: StageOptions, paper: Paper | None = None
+) -> DocumentItem | Failure:
+    """Capture -> paper, with the file stored. Pass `paper` if these bytes were read before."""
+    document_format = sniff_document(capture.body)
+    if document_format is None:
+        return Failure(capture.url, "not-a-document", "its bytes are not those of a document")
+    paper = paper or extract_paper(capture.body, options.papers)
+    paper.text = ""
+    sha256 = digest(capture)
+    document = Document(
+        sha256=sha256,
+        name=options.files.put(capture.body, sha256, document_format.extension),
+        media_type=document_format.media_type,
+        size=len(capture.body),
+        paper=paper if options.keep_emails else paper.without_emails(),
+    )
+    item = DocumentItem(capture.provenance, document=document)
+    if paper.hits:
+        item.entries = parse_list(ListItem(capture.provenance, paper.hits, paper.title), options)
+    return item
+
+
+def digest(capture: Capture) -> str:
+    return hashlib.sha256(capture.body).hexdigest()
