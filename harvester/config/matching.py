@@ -1,7 +1,0 @@
-"""The [matching] table."""
-
-from harvester.config.section import Section
-
-
-class MatchingConfig(Section):
-    pass
