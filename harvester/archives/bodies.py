@@ -33,7 +33,7 @@ def too_large(limit: int) -> BodyError:
 
 def dechunk(body: bytes) -> tuple[bytes, bool]:
     """The body without its chunking, and whether it is complete."""
-    chunks = []
+    chunks: list[bytes] = []
     position = 0
     while match := _CHUNK_SIZE.match(body, position):
         size = int(match[1], 16)

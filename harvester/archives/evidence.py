@@ -8,7 +8,7 @@ from harvester.archives.errors import ArchiveError
 from harvester.archives.headers import TRAILER
 from harvester.archives.records import Archive, Record, open_archive
 from harvester.archives.responses import response_in
-from harvester.archives.selection import DEFAULT_MAX_BYTES
+from harvester.archives.selection import Content, content_of
 from harvester.archives.stream import Position
 from harvester.capture import Capture, Failure, WarcPointer
 
@@ -16,15 +16,19 @@ _LENGTH_LINE = re.compile(rb"^(content-length:\s*)\d+", re.IGNORECASE | re.MULTI
 _MAX_RECORD_BYTES = 1 << 30
 
 
-def read_capture(pointer: WarcPointer, max_bytes: int = DEFAULT_MAX_BYTES) -> Capture:
+def read_capture(pointer: WarcPointer) -> Capture:
     """The record's response, decoded. Raises ArchiveError."""
+    return read_payload(pointer, _MAX_RECORD_BYTES)[1]
+
+
+def read_payload(pointer: WarcPointer, max_bytes: int) -> tuple[Content | None, Capture]:
     record = _find(pointer)
     if not (response := response_in(record)):
         raise ArchiveError(record.source, "missing", "the record is no response")
     capture = response.capture(max_bytes)
     if isinstance(capture, Failure):
         raise ArchiveError(capture.source, capture.status, capture.reason)
-    return capture
+    return content_of(response), capture
 
 
 def read_record(pointer: WarcPointer) -> bytes:

@@ -104,7 +104,9 @@ def _has_archive_name(path: str) -> bool:
 def _archives_in(path: str, *, splittable: bool, depth: int) -> Iterator[ArchiveFile | Failure]:
     try:
         with open_location(path) as file:
-            if file.read(len(_ZIP_MAGIC)) != _ZIP_MAGIC:
+            if not (start := file.read(len(_ZIP_MAGIC))):
+                raise ArchiveError(path, "not-an-archive", "the file is empty")
+            if start != _ZIP_MAGIC:
                 yield ArchiveFile(path, file.seek(0, io.SEEK_END), splittable)
                 return
             members = zipfile.ZipFile(file).infolist()

@@ -31,8 +31,7 @@ def recognise(path: str, file: IO[bytes], size: int) -> tuple[Stream, Dialect]:
             return stream, found
     if first_error:
         raise ArchiveError(f"{path}, offset {first_error.offset}", "damaged", str(first_error))
-    reason = "not a WARC, ARC or WACZ file" if size else "the file is empty"
-    raise ArchiveError(path, "not-an-archive", reason)
+    raise ArchiveError(path, "not-an-archive", "not a WARC, ARC or WACZ file")
 
 
 def _dialect_further_on(stream: Stream, end: int) -> Dialect | None:

@@ -106,7 +106,8 @@ class Stream:
         self._origin = offset
         self._buffer = bytearray()
         # `_base` (the buffer's start) and `_cursor` count unpacked bytes since `_origin`.
-        self._base = self._cursor = 0
+        self._base: int = 0
+        self._cursor: int = 0
         self._members = [(0, offset)]
         self._pieces = self._read_pieces(offset)
 

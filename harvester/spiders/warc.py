@@ -1,0 +1,73 @@
+"""`scrapy crawl warc -a path=... -a domain=...`: a harvest from web archives, offline."""
+
+import asyncio
+import os
+from collections.abc import AsyncIterator, Sequence
+from contextlib import aclosing
+from typing import Any
+
+from scrapy import signals
+from scrapy.crawler import Crawler
+
+from harvester.crawl.scope import parse_sites
+from harvester.items import PipelineItem
+from harvester.replay.replay import Order, Replay
+from harvester.spiders.base import HarvestSpider
+
+
+class WarcSpider(HarvestSpider):
+    """`path` is one location, or several with commas between them."""
+
+    name = "warc"
+
+    def __init__(
+        self,
+        path: str | Sequence[str] = (),
+        domain: str | Sequence[str] = (),
+        scheduler: str | None = None,
+        restart: bool | str = False,
+        **arguments: Any,
+    ) -> None:
+        super().__init__(**arguments)
+        self._locations = _split(path) if isinstance(path, str) else tuple(path)
+        self._domains = tuple(
+            f"{site.domain}:{site.port}" if site.port else site.domain
+            for site in parse_sites(domain)
+        )
+        self._scheduler = scheduler
+        self._restart = str(restart).lower() in ("1", "true", "yes")
+        self._settled = asyncio.Semaphore(0)
+
+    def configure(self, crawler: Crawler) -> None:
+        # No request is ever made, so nothing that could make one is loaded.
+        for setting in ("DOWNLOAD_HANDLERS_BASE", "DOWNLOADER_MIDDLEWARES_BASE"):
+            unused = dict.fromkeys(crawler.settings.getdict(setting))
+            crawler.settings.set(setting.removesuffix("_BASE"), unused, priority="spider")
+        for signal in (signals.item_scraped, signals.item_dropped, signals.item_error):
+            crawler.signals.connect(self._on_item_settled, signal)
+
+    async def start(self) -> AsyncIterator[PipelineItem]:
+        order = Order(
+            self._locations or (str(self.config.warcs_folder),),
+            self._domains,
+            self._scheduler or self.config.replay.scheduler,
+            self._restart,
+        )
+        async with aclosing(Replay(self.run, order).batches()) as batches:
+            async for batch in batches:
+                for item in batch:
+                    yield item
+                # Scrapy takes items from here as fast as they come; waiting keeps memory level.
+                for _ in batch:
+                    await self._settled.acquire()
+                if not self.run.summary.complete:
+                    return
+
+    def _on_item_settled(self) -> None:
+        self._settled.release()
+
+
+def _split(path: str) -> tuple[str, ...]:
+    if os.path.lexists(path):
+        return (path,)
+    return tuple(filter(None, map(str.strip, path.split(","))))
