@@ -23,9 +23,10 @@ _COMMENT_OR_OPENING = re.compile(
     rf"^[ \t]*+%.*|(?<!\w){_OPENING}|^[ \t]*+(?P<unopened>@[A-Za-z]++[ \t]++[^\s,]++,)$", re.M
 )
 _OPENING_LINE = re.compile(rf"^[ \t]*+{_OPENING}", re.MULTILINE)
-_KEY = re.compile(r"\s*+([^,={}\n]*+)\s*+(?:,|(?=\}))")
+_KEY = re.compile(r"\s*+([^,={}\n]{0,500}+)\s*+(?:,|(?=\}))")
 _GAP = re.compile(r"(?:[\s,]++|%.*+)*+")
 _FIELD_NAME = re.compile(r"""([^\s=,{}()"#]++)\s*+=\s*+""")
+_STRAY_FIELD = re.compile(r"""[^@=\n%]{0,300}+\s*+[\w-]*+\s*+=\s*+[{"\d]""")
 _BARE_VALUE = re.compile(r"""[^\s=,{}()"#%]++""")
 _CONCATENATION = re.compile(r"\s*+#\s*+")
 _DELIMITER = re.compile(r'\\"|[{}"]')
@@ -94,6 +95,8 @@ class _Scanner:
             return None
         key = self._take(_KEY)
         fields = self._fields()
+        if self._take(_STRAY_FIELD):
+            raise _SyntaxError("the entry closes before its last field: there is a '}' too many")
         source = self._text[self._opening.start() : self.position]
         return Entry(kind, key[1].strip() if key else "", fields, source)
 

@@ -20,6 +20,8 @@ def from_work(work: Mapping[str, Any]) -> Record:
     item["issued"] = next((work[key] for key in _DATES if _has_year(work.get(key))), None)
     item["edition"] = work.get("edition-number")
     item["custom"] = {"license": _open_license(work.get("license"))}
+    if work.get("type") == "journal-article":
+        item.pop("editor", None)  # whoever handled the submission
     titles = work.get("container-title")
     if isinstance(titles, list) and titles:
         if work.get("type") in _IN_A_BOOK and len(titles) > 1:

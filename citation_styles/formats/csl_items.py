@@ -22,7 +22,7 @@ _ATTRIBUTES = {
     "publisher-place": "place",
 }
 _FALLBACKS = {
-    **{name: name for name in ("doi", "url", "pages")},
+    **{name: name for name in ("doi", "url", "pages", "note")},
     "citation-key": "id",
     "journal": "container",
     "container-title-short": "container",
@@ -107,11 +107,11 @@ def _name(name: object) -> Name:
 def _keywords(keywords: object, *, is_own: bool) -> list[str]:
     if isinstance(keywords, list):
         return [_text(keyword) for keyword in keywords]
-    return _text(keywords).split(";") if is_own else split_keywords(_text(keywords))
+    return [_text(keywords)] if is_own else split_keywords(_text(keywords))
 
 
 def _with_custom(record: Record, custom: Mapping[str, Any]) -> Record:
-    usable = {
+    usable: dict[str, Any] = {
         key: value
         for key, value in custom.items()
         if isinstance(value, _CUSTOM_SHAPES.get(key, object))

@@ -19,10 +19,10 @@ from citation_styles.formats.markup import (
     texts,
     written_collection,
 )
+from citation_styles.formats.people import read_catalogued_name
 from citation_styles.formats.text import without_markup
 from citation_styles.formats.vocabulary import GENERIC_TYPE, csl_type, type_names
 from citation_styles.identifiers import find_doi
-from citation_styles.names import parse_name
 from citation_styles.record import Name, Record
 
 NAMESPACE = "http://www.openarchives.org/OAI/2.0/oai_dc/"
@@ -44,7 +44,7 @@ _STANDARD_NUMBER = re.compile(
     r"(?:urn:|info:eu-repo/semantics/altIdentifier/)?(?:[ep]?-?is[bs]n[:/ ]*+)?([\dX -]{8,17})",
     re.IGNORECASE,
 )
-_LONE_DOI = re.compile(r"(?:\S*doi\S*[:/] ?)?10\.\d+/\S+", re.IGNORECASE)
+_LONE_DOI = re.compile(r"(?:\S{0,50}doi\S{0,30}[:/] ?)?10\.[\d.]++/\S++", re.IGNORECASE)
 _OWN_IDENTIFIER = "info:eu-repo/semantics/altIdentifier/"
 _TIMESTAMP = re.compile(r"\dT\d\d:")
 _CLASSIFICATION = re.compile(r"ddc:|info:eu-repo/")
@@ -151,8 +151,8 @@ def _type(labels: Iterable[str]) -> str:
 def _people(element: Element, kind: str) -> tuple[list[Name], list[Name]]:
     """Beside creators, contributors may be anybody, such as a thesis's examiners."""
     if creators := texts(element, "creator"):
-        return list(map(parse_name, creators)), []
-    contributors = list(map(parse_name, texts(element, "contributor")))
+        return list(map(read_catalogued_name, creators)), []
+    contributors = list(map(read_catalogued_name, texts(element, "contributor")))
     return ([], contributors) if kind == "book" else (contributors, [])
 
 

@@ -108,7 +108,7 @@ def endnote_record(
         raw=raw,
         authors=map(read_name, authors),
         editors=map(read_name, editors),
-        keywords=[word for line in keywords for word in line.split(";")],
+        keywords=keywords,
         links=links,
     )
 

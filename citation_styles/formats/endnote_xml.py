@@ -102,10 +102,10 @@ def _element(record: Record) -> Element:
     add_text(root, "label", record.id)
     add_text(root, "notes", outgoing.unstructured_text(record) or record.status)
     add_text(root, "work-type", record.genre)
+    add_text(root, "language", record.language)
     urls = add_element(root, "urls")
     add_text(urls, "pdf-urls/url", outgoing.full_text_link(record))
     _add_list(urls, "related-urls", "url", outgoing.web_links(record))
-    add_text(root, "language", record.language)
     return root
 
 

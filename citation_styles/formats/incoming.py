@@ -27,6 +27,8 @@ _FOUND_IN_LINKS = {
     "urn": (re.compile(r"urn:nbn:", re.I), identifiers.find_urn),
     "handle": (re.compile(r"handle\.net/|^hdl:", re.I), identifiers.find_handle),
 }
+# Zotero keeps in its note what it has no field for; Google Scholar calls arXiv a journal.
+_LABELLED_IDENTIFIER = re.compile(r"\b(?:DOI|PMID|arXiv): ?\S++")
 _MAX_IDENTIFIER_CHARACTERS = 2000
 _ISBN = re.compile(r"(?<![\dX])(?:97[89][- ]?)?(?:\d[- ]?){9}[\dX](?![\dX])", re.I)
 _ISSN = re.compile(r"(?<![\d-])\d{4}-?\d{3}[\dX](?![\d-])", re.I)
@@ -46,7 +48,7 @@ def build_record(
     links: Iterable[str] = (),
 ) -> Record:
     """`fields` has the names of Record's attributes, and may also have `subtitle`, `date`,
-    `first_page`, `last_page`, `institution` and `standard_number` (ISBNs and ISSNs).
+    `first_page`, `last_page`, `institution`, `note` and `standard_number` (ISBNs and ISSNs).
     `links` are addresses and labelled identifiers of the work itself.
     """
     values = {name: tidy for name, value in fields.items() if value and (tidy := _tidy(value))}
@@ -54,7 +56,7 @@ def build_record(
         type=csl_type or GENERIC_TYPE,
         authors=[name for name in authors if str(name)],
         editors=[name for name in editors if str(name)],
-        keywords=list(dict.fromkeys(filter(None, map(_tidy, keywords)))),
+        keywords=_keywords(keywords),
         pages=_pages(values),
         raw=raw,
         confidence=1.0,
@@ -68,7 +70,8 @@ def build_record(
     if not record.status and (status := _STATUS.search(values.get("year", ""))):
         record.status = status[0].lower()
     _set_identifiers(record, values)
-    for link in filter(None, (record.url, *map(_tidy, links))):
+    labelled = _LABELLED_IDENTIFIER.findall(f"{values.get('note', '')} {record.container}")
+    for link in filter(None, (record.url, *map(_tidy, links), *labelled)):
         _add_link(record, link[:_MAX_IDENTIFIER_CHARACTERS])
     return record
 
@@ -80,6 +83,11 @@ def split_keywords(text: str) -> list[str]:
 
 def _tidy(text: str) -> str:
     return unicodedata.normalize("NFC", one_line(text))
+
+
+def _keywords(lines: Iterable[str]) -> list[str]:
+    words = (_tidy(word) for line in lines for word in line.split(";"))
+    return list(dict.fromkeys(filter(None, words)))
 
 
 def _with_subtitle(title: str, subtitle: str) -> str:

@@ -17,8 +17,6 @@ _ESCAPES = {
     "\\": r"{\textbackslash}",
     "~": r"{\textasciitilde}",
     "^": r"{\textasciicircum}",
-    "<": r"{\textless}",
-    ">": r"{\textgreater}",
     "{": r"{\textbraceleft}",
     "}": r"{\textbraceright}",
 }
@@ -31,6 +29,8 @@ _MACROS = {
     "textquotesingle": "'",
     "textbar": "|",
     "textunderscore": "_",
+    "textless": "<",
+    "textgreater": ">",
     "slash": "/",
     "hyphen": "-",
 }
@@ -48,7 +48,7 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _SCRIPT_MARK = re.compile(r"(?<!\\)[_^]")
-_LIGATURE = re.compile(r"""(?<=-)(?=-)|(?<=["`'])(?=[`'])|(?<=[!?])(?=`)""")
+_LIGATURE = re.compile(r"""(?<=-)(?=-)|(?<=<)(?=<)|(?<=>)(?=>)|(?<=["`'])(?=[`'])|(?<=[!?])(?=`)""")
 _PLAIN_BRACES = re.compile(r"[^{}]*+(?:\{[^{}]*+\}[^{}]*+)*+")
 _WITH_ANY_BRACES = str.maketrans(_ESCAPES)
 _WITH_PAIRED_BRACES = str.maketrans(_ESCAPES | {"{": r"\{", "}": r"\}"})

@@ -13,8 +13,8 @@ from citation_styles.formats.markup import (
     text_in,
     texts,
 )
+from citation_styles.formats.people import read_catalogued_name
 from citation_styles.formats.vocabulary import csl_type, is_csl_type
-from citation_styles.names import parse_name
 from citation_styles.record import Name, Record
 
 IDENTIFIER_TYPES = {"doi": "doi", "urn": "urn", "hdl": "handle", "arxiv": "arxiv", "pmid": "pmid"}
@@ -114,7 +114,9 @@ def _name(element: Element) -> Name:
         # Academic titles are terms of address too.
         return Name(family, given, "" if suffix.startswith(("Dr", "Prof")) else suffix)
     whole = whole or first_text(element, "displayForm") or given
-    return Name(literal=whole) if element.get("type") == "corporate" else parse_name(whole)
+    return (
+        Name(literal=whole) if element.get("type") == "corporate" else read_catalogued_name(whole)
+    )
 
 
 def _type_and_genre(element: Element, hosts: Sequence[Element]) -> tuple[str, str]:

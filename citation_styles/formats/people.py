@@ -5,10 +5,13 @@ import unicodedata
 
 from citation_styles.formats.text import one_line
 from citation_styles.names import parse_name, parse_names
-from citation_styles.names.person import SUFFIX
+from citation_styles.names.person import SUFFIX, is_organisation
 from citation_styles.record import Name
 
 _MAX_NAME_CHARACTERS = 500
+_SEPARATOR = re.compile(r"[;\n]|\|\|")
+_MORE_THAN_GIVEN_NAMES = re.compile(r"[,&/(]| (?:and|und|et|u\.) ")
+_ADDITIONS = re.compile(r"\b(?:Prof|Dr)\.(?:-Ing\.)? |,? \(?\d{4}-(?:\d{4})?\)?$")
 _AND_OTHERS = re.compile(r"(?:et al|u\. ?a|(?:and )?others)\.?,?", re.IGNORECASE)
 
 
@@ -29,22 +32,30 @@ def _is_marked_as_organisation(text: str) -> bool:
     return ",," in text or (text.endswith(",") and text.count(",") == 1)
 
 
+def read_catalogued_name(text: str) -> Name:
+    """One name from a repository, which may carry degrees, dates or an affiliation."""
+    parts = _ADDITIONS.sub("", text).split(", ")
+    if len(parts) > 2 and " " not in parts[0] and is_organisation(parts[2]):
+        del parts[2:]
+    text = ", ".join(parts)
+    return read_name(text) if _is_one_inverted_name(text) else parse_name(text)
+
+
+def read_separated(text: str) -> list[Name]:
+    """Names with semicolons, line breaks or DSpace's `||` between them."""
+    return [read_name(name) for name in _SEPARATOR.split(text)]
+
+
 def read_name_list(text: str) -> list[Name]:
     """The names in one cell, however they are separated."""
-    if ";" in text or "\n" in text or "||" in text:
-        return [read_name(name) for name in re.split(r"[;\n]|\|\|", text)]
-    if _is_marked_as_organisation(text) or _is_one_inverted_name(text):
-        return [read_name(text)]
-    return parse_names(unicodedata.normalize("NFC", one_line(text)))
+    if _SEPARATOR.search(text) or _is_marked_as_organisation(text) or _is_one_inverted_name(text):
+        return read_separated(text)
+    return parse_names(one_line(text))
 
 
 def _is_one_inverted_name(text: str) -> bool:
     family, comma, given = text.partition(",")
-    return (
-        bool(comma)
-        and len(family.split()) == 1
-        and not re.search(r"[,&/(]| [aeu](?:nd|t|\.)", given)
-    )
+    return bool(comma) and len(family.split()) == 1 and not _MORE_THAN_GIVEN_NAMES.search(given)
 
 
 def written_name(name: Name) -> str:

@@ -1,8 +1,10 @@
 """The table of formats, and reading and writing by a format's name."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from importlib import import_module
+from itertools import chain
 from types import ModuleType
 from typing import BinaryIO
 
@@ -50,7 +52,19 @@ def read_records(
     if not text or text.isspace():
         return iter(())
     entries: Iterator[Record | BrokenEntry] = _module(format_name or detect_format(text)).read(text)
-    return entries
+    return _never_silent(entries, text, format_name) if format_name else entries
+
+
+def _never_silent(
+    entries: Iterator[Record | BrokenEntry], text: str, format_name: str
+) -> Iterator[Record | BrokenEntry]:
+    """Readers skip what is no entry, so a file in another format would pass for an empty one."""
+    if (first := next(entries, None)) is not None:
+        return chain([first], entries)
+    with suppress(FormatError):
+        if detect_format(text) == format_name:
+            return iter(())
+    return iter([BrokenEntry(1, f"no {FORMATS[format_name].label} entry was found")])
 
 
 def write_records(records: Iterable[Record], format_name: str, stream: BinaryIO) -> None:

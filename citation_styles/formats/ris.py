@@ -36,7 +36,6 @@ _TEXT_TAGS = {
 _TAGS_READ = _TEXT_TAGS | {
     "year": ("PY", "Y1"),
     "date": ("DA", "Y1"),
-    "subtitle": ("T4",),
     "first_page": ("SP",),
     "last_page": ("EP",),
 }
@@ -86,7 +85,7 @@ def _entry(source: str, line: int, has_type: bool) -> Record | BrokenEntry:
         raw=entry.source,
         authors=map(read_name, authors),
         editors=map(read_name, editors),
-        keywords=[word for line in entry.lines("KW") for word in line.split(";")],
+        keywords=entry.lines("KW"),
         links=[url for line in entry.lines("UR", "L2", "LK") for url in line.split("; ")],
     )
 

@@ -3,13 +3,14 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from citation_styles.formats import outgoing
 from citation_styles.formats.dates import named_month
 from citation_styles.formats.entries import BrokenEntry, FormatError
 from citation_styles.formats.incoming import build_record
-from citation_styles.formats.people import read_name_list, written_name
+from citation_styles.formats.latex import from_latex
+from citation_styles.formats.people import read_name_list, read_separated, written_name
 from citation_styles.formats.table import Row, Table, as_text, read_table
 from citation_styles.formats.text import one_line
 from citation_styles.formats.vocabulary import csl_type, is_csl_type, meanings, word_list
@@ -24,6 +25,21 @@ _COLUMNS = (
 # The mark tells Excel the encoding. A `sep=` line would make it ignore the mark.
 _BYTE_ORDER_MARK = "\ufeff"
 _PREPRINT = "preprint"  # CSL says "article", which in any other table means a journal's
+# A table with one of these was written by a program that puts semicolons between names.
+_PROGRAMS_COLUMNS = ("zotero_type", "jabref_type", "sources")
+_JABREF_TYPES = {
+    "1": "book",
+    "2": "book",
+    "3": "book",
+    "5": "chapter",
+    "6": "paper-conference",
+    "7": "article-journal",
+    "9": "thesis",
+    "13": "report",
+    "14": "manuscript",
+}
+# JabRef leaves LaTeX in its cells, and does not double the quotation mark of \"u.
+_UNDOUBLED_UMLAUT = re.compile(r'\\"(?=[A-Za-z{\\])')
 _EDITOR_MARK = re.compile(r" ?\((?:Hg|Hrsg|eds?)\.?\)$", re.IGNORECASE)
 _DAY_AND_MONTH = re.compile(r"\d\d?[-. ]+[^\W\d]{3}|[^\W\d]{3}[-. ]+\d\d")
 
@@ -38,6 +54,8 @@ def has_header(text: str) -> bool:
 
 def read(text: str) -> Iterator[Record | BrokenEntry]:
     table = _table(text)
+    if "jabref_type" in table.keys:
+        table = _table(_UNDOUBLED_UMLAUT.sub(r'\g<0>"', text))
     return (row if isinstance(row, BrokenEntry) else _entry(row, table) for row in table.rows)
 
 
@@ -49,8 +67,8 @@ def _table(text: str) -> Table:
 
 
 def _entry(row: Row, table: Table) -> Record | BrokenEntry:
-    fields = dict(row.cells)
-    if "title" not in fields and "raw" not in fields:
+    fields = _in_common_terms(row.cells)
+    if fields.keys().isdisjoint(("title", "doi", "raw")):
         return BrokenEntry(row.line, "the row has no title")
     label = fields.get("type", "")
     kind = label if is_csl_type(label) and label != "article" else csl_type(label)
@@ -63,14 +81,25 @@ def _entry(row: Row, table: Table) -> Record | BrokenEntry:
     authors, editors = fields.get("authors", ""), fields.get("editors", "")
     if _EDITOR_MARK.search(authors):
         authors, editors = "", authors
+    read_names = read_name_list if table.keys.isdisjoint(_PROGRAMS_COLUMNS) else read_separated
     return build_record(
         fields,
         csl_type=kind,
         raw=fields.get("raw", row.source),
-        authors=read_name_list(authors),
-        editors=read_name_list(_EDITOR_MARK.sub("", editors)),
-        keywords=re.split(r"[;\n]", fields.get("keywords", "")),
+        authors=read_names(authors),
+        editors=read_names(_EDITOR_MARK.sub("", editors)),
+        keywords=fields.get("keywords", "").split("\n"),
     )
+
+
+def _in_common_terms(cells: Mapping[str, str]) -> dict[str, str]:
+    fields = dict(cells)
+    if "zotero_type" in cells:
+        fields |= {"type": cells["zotero_type"], "genre": cells.get("type", "")}
+    if "jabref_type" in cells:
+        fields |= {name: from_latex(cells[name]) for name in cells.keys() - {"id", "url", "doi"}}
+        fields["type"] = _JABREF_TYPES.get(cells["jabref_type"], cells["jabref_type"])
+    return fields
 
 
 def write(records: Iterable[Record]) -> Iterator[str]:
