@@ -1,7 +1,43 @@
 """The [crawl] table."""
 
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+
 from harvester.config.section import Section
+from harvester.errors import UsageError
+
+
+def _valid_site(text: str) -> str:
+    from harvester.crawl.scope import Site
+
+    try:
+        Site.parse(text)
+    except UsageError as error:
+        raise ValueError(str(error)) from None
+    return text
+
+
+Sites = tuple[Annotated[str, AfterValidator(_valid_site)], ...]
+Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 
 
 class CrawlConfig(Section):
-    pass
+    sites: Sites = ()
+    allowed_hosts: Sites = ()
+    private_networks: Sites = ()
+    include: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    offsite_pdfs: bool = False
+
+    max_pages: int | None = Field(default=None, gt=0)
+    max_hours: Positive = 8
+    max_depth: int = Field(default=20, ge=0)
+
+    delay: float = Field(default=1, ge=0, allow_inf_nan=False)
+    timeout: Positive = 30
+    max_file_mb: Positive = 100
+
+    render: bool | None = None
+    """None: if the extra and Chromium are installed."""
+    script_hosts: Sites = ()

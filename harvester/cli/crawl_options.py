@@ -1,0 +1,58 @@
+"""The options that `crawl` and `crawllog` share. Each outranks its key in the [crawl] table."""
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from harvester.errors import UsageError
+
+if TYPE_CHECKING:
+    from harvester.config.model import Config
+
+DelayOption = Annotated[
+    float | None,
+    typer.Option(
+        metavar="SECONDS",
+        help="Pause between requests to one host; a longer Crawl-delay outranks it. Default: 1.",
+    ),
+]
+MaxPagesOption = Annotated[
+    int | None, typer.Option(metavar="N", help="Stop after this many pages, not counting PDFs.")
+]
+MaxHoursOption = Annotated[
+    float | None, typer.Option(metavar="HOURS", help="Stop after this time. Default: 8.")
+]
+IncludeOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="PATTERN", help="Fetch only pages whose URL contains this; * is any text."
+    ),
+]
+ExcludeOption = Annotated[
+    list[str] | None,
+    typer.Option(metavar="PATTERN", help="Fetch nothing whose URL contains this; * is any text."),
+]
+PrivateNetworksOption = Annotated[
+    list[str] | None,
+    typer.Option(metavar="DOMAIN", help="Let this domain's hosts have private addresses."),
+]
+RenderOption = Annotated[
+    bool | None,
+    typer.Option(
+        "--render/--no-render",
+        help="Run the scripts of pages that build their list. Default: if a browser is installed.",
+    ),
+]
+
+
+def with_crawl_options(config: "Config", **options: Any) -> "Config":
+    from pydantic import ValidationError
+
+    given = {name: value for name, value in options.items() if value not in (None, [])}
+    try:
+        crawl = config.crawl.model_validate(config.crawl.model_dump() | given)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        option = str(problem["loc"][0]).replace("_", "-")
+        raise UsageError(f"--{option}: {problem['msg'].removeprefix('Value error, ')}") from None
+    return config.model_copy(update={"crawl": crawl})

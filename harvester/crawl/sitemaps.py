@@ -1,0 +1,41 @@
+"""Reading sitemaps: XML or plain text, gzipped or not."""
+
+import zlib
+from collections.abc import Iterator
+from contextlib import suppress
+from io import BytesIO
+from itertools import islice
+
+from lxml import etree
+
+from harvester.crawl.target import Kind
+
+# The limits of the sitemap protocol.
+_MAX_BYTES = 50 * 1024 * 1024
+_MAX_URLS = 50_000
+
+
+def read_sitemap(body: bytes) -> list[tuple[str, Kind]]:
+    """Each address, as a PAGE or a further SITEMAP. Of a damaged file, what can be read."""
+    if body.startswith(b"\x1f\x8b"):
+        try:
+            body = zlib.decompressobj(wbits=31).decompress(body, _MAX_BYTES)
+        except zlib.error:
+            return []
+    body = body.removeprefix(b"\xef\xbb\xbf").lstrip()
+    return list(islice(_lines(body) if body.startswith(b"http") else _locations(body), _MAX_URLS))
+
+
+def _lines(body: bytes) -> Iterator[tuple[str, Kind]]:
+    return ((line.strip().decode(errors="replace"), Kind.PAGE) for line in BytesIO(body))
+
+
+def _locations(body: bytes) -> Iterator[tuple[str, Kind]]:
+    entries = etree.iterparse(
+        BytesIO(body), tag=("{*}url", "{*}sitemap"), recover=True, resolve_entities=False
+    )
+    with suppress(etree.XMLSyntaxError):
+        for _, entry in entries:
+            if location := entry.findtext("{*}loc"):
+                yield location.strip(), Kind.PAGE if entry.tag.endswith("url") else Kind.SITEMAP
+            entry.clear()

@@ -1,0 +1,147 @@
+"""One spelling for each address, so that a page is fetched once."""
+
+import re
+import string
+from functools import lru_cache
+from ipaddress import IPv6Address
+from typing import NamedTuple
+from urllib.parse import quote, unquote_plus, urlsplit
+
+import idna
+
+from harvester.crawl.vocabulary import PARAMETERS
+
+MAX_URL_LENGTH = 2000
+DEFAULT_PORTS = {"http": 80, "https": 443}
+
+_HOST_NAME = re.compile(r"[a-z0-9_-]{1,63}(\.[a-z0-9_-]{1,63})*")
+_ESCAPE = re.compile(r"%([0-9a-fA-F]{2})?")
+_UNRESERVED = frozenset(string.ascii_letters + string.digits + "-._~")
+_KEPT_AS_WRITTEN = "%/?:@!$&'()*+,;=[]"
+_SESSION_IN_PATH = re.compile(r";(?:jsessionid|phpsessid|sid)=[^/]*|/\(S\(\w+\)\)", re.IGNORECASE)
+_RANDOM_TOKEN = re.compile(r"(?=.*\d)(?=.*[a-zA-Z])[0-9a-zA-Z]{20,}")
+_NUMBER = re.compile(r"\d+")
+
+
+class Origin(NamedTuple):
+    scheme: str
+    host: str
+    port: int
+
+    @property
+    def authority(self) -> str:
+        """The host, with its port unless that is the usual one."""
+        host = f"[{self.host}]" if ":" in self.host else self.host
+        return host if self.port == DEFAULT_PORTS[self.scheme] else f"{host}:{self.port}"
+
+    def __str__(self) -> str:
+        return f"{self.scheme}://{self.authority}"
+
+
+def normal_url(url: str) -> str:
+    """The same resource, spelled by RFC 3986, without fragment or credentials.
+
+    Empty if `url` is not a well-formed http or https address.
+    """
+    try:
+        parts = urlsplit(url.strip())
+        origin = _parse_origin(parts.scheme, parts.netloc)
+        path, query = _without_dot_segments(_escape(parts.path)), _escape(parts.query)
+    except ValueError:
+        return ""
+    normal = f"{origin}{path}?{query}" if query else f"{origin}{path}"
+    return normal if len(normal) <= MAX_URL_LENGTH else ""
+
+
+def canonical_url(url: str) -> str:
+    """The normal URL without session ids and tracking parameters."""
+    address, _, query = normal_url(url).partition("?")
+    while _SESSION_IN_PATH.search(address):
+        address = normal_url(_SESSION_IN_PATH.sub("", address))
+    kept = "&".join(pair for pair in query.split("&") if pair and not _is_session(pair))
+    return f"{address}?{kept}" if kept else address
+
+
+def origin_of(url: str) -> Origin:
+    """`url` must be normal, here and below."""
+    scheme, _, authority, _ = url.split("/", 3)
+    return _parse_origin(scheme[:-1], authority)
+
+
+def path_of(url: str) -> str:
+    return "/" + url.split("/", 3)[3].partition("?")[0]
+
+
+def parameters_of(url: str) -> list[tuple[str, str]]:
+    """The query in lower case. A name such as `tx_list[filter][0]` becomes `filter`."""
+    query = url.partition("?")[2].lower()
+    pairs = (pair.partition("=") for pair in re.split("[&;]", query) if pair)
+    return [(_plain_name(name), value) for name, _, value in pairs]
+
+
+def extension_of(url: str) -> str:
+    name = path_of(url).rpartition("/")[2].lower()
+    if name.endswith(".ps.gz"):
+        return "ps.gz"
+    return name.rpartition(".")[2] if "." in name else ""
+
+
+def shape_of(url: str) -> str:
+    """What the addresses of one kind of page on a host have in common."""
+    first, *rest = path_of(url)[1:].removesuffix("/").split("/")
+    section = "~" if first.startswith("~") else _NUMBER.sub("0", first) if rest else ""
+    names = sorted({name for name, _ in parameters_of(url)}) if "?" in url else []
+    return f"{section}{'/*' * len(rest)}?{'&'.join(names)}"
+
+
+@lru_cache(maxsize=4096)
+def _parse_origin(scheme: str, authority: str) -> Origin:
+    parts = urlsplit(f"//{authority}")
+    host = (parts.hostname or "").removesuffix(".")
+    if not host.isascii():
+        host = idna.encode(host, uts46=True).decode()
+    if ":" in host:
+        host = str(IPv6Address(host))
+    elif not _HOST_NAME.fullmatch(host):
+        raise ValueError(f"not a host name: {host!r}")
+    if scheme not in DEFAULT_PORTS:
+        raise ValueError(f"not a web address: {scheme!r}")
+    return Origin(scheme, host, parts.port or DEFAULT_PORTS[scheme])
+
+
+def _escape(text: str) -> str:
+    escaped = quote(text, _KEPT_AS_WRITTEN, errors="surrogateescape")
+    return _ESCAPE.sub(_normal_escape, escaped) if "%" in escaped else escaped
+
+
+def _normal_escape(escape: re.Match[str]) -> str:
+    if not escape[1]:
+        return "%25"
+    character = chr(int(escape[1], 16))
+    return character if character in _UNRESERVED else escape[0].upper()
+
+
+def _without_dot_segments(path: str) -> str:
+    if "/." not in path:
+        return path or "/"
+    kept: list[str] = []
+    for segment in path.split("/")[1:]:
+        if segment == "..":
+            del kept[-1:]
+        elif segment != ".":
+            kept.append(segment)
+    if path.endswith(("/.", "/..")):
+        kept.append("")
+    return "/" + "/".join(kept)
+
+
+def _is_session(pair: str) -> bool:
+    name, _, value = pair.partition("=")
+    return name.lower() in PARAMETERS["session"] or (
+        name.lower() in PARAMETERS["perhaps_session"] and bool(_RANDOM_TOKEN.fullmatch(value))
+    )
+
+
+def _plain_name(name: str) -> str:
+    parts = [part for part in re.split(r"[\[\]]", unquote_plus(name)) if not part.isdigit()]
+    return next(filter(None, reversed(parts)), "")

@@ -1,0 +1,50 @@
+"""What the spiders that fetch from the network share."""
+
+from collections.abc import AsyncIterator
+from typing import TYPE_CHECKING
+
+from scrapy.crawler import Crawler
+
+from harvester.crawl.plan import Plan, component_settings, scrapy_settings
+from harvester.crawl.target import Kind
+from harvester.items import PipelineItem
+from harvester.spiders.base import HarvestSpider
+
+if TYPE_CHECKING:
+    from harvester.crawl.crawl import Crawl
+
+
+class LiveSpider(HarvestSpider):
+    """Imports the crawler late: Scrapy loads every spider, also for a replay."""
+
+    _crawl: "Crawl | None" = None
+
+    def configure(self, crawler: Crawler) -> None:
+        from harvester.crawl.rendering import find_chromium
+
+        find_chromium(self.config.crawl.render)
+        crawler.settings.update(scrapy_settings(self.config), priority="spider")
+        for name, components in component_settings().items():
+            crawler.settings[name].update(components, priority="spider")
+
+    def plan(self) -> Plan:
+        raise NotImplementedError
+
+    async def start(self) -> AsyncIterator[PipelineItem]:
+        from harvester.crawl.crawl import Crawl
+
+        self._crawl = Crawl(self, self.plan())
+        async for item in self._crawl.items():
+            yield item
+
+    def request_full_text(self, url: str, referrer: str) -> None:
+        if self._crawl:
+            self._crawl.request(url, Kind.DOCUMENT, referrer)
+
+    def request_landing_page(self, url: str, referrer: str) -> None:
+        if self._crawl:
+            self._crawl.request(url, Kind.LANDING_PAGE, referrer)
+
+    async def closed(self, reason: str) -> None:
+        if self._crawl:
+            await self._crawl.close()
