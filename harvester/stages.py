@@ -72,20 +72,30 @@ def read_document(
     document_format = sniff_document(capture.body)
     if document_format is None:
         return Failure(capture.url, "not-a-document", "its bytes are not those of a document")
-    paper = paper or extract_paper(capture.body, options.papers)
-    paper.text = ""
+    paper = paper or _read_paper(capture.body, options)
     sha256 = digest(capture)
     document = Document(
         sha256=sha256,
         name=options.files.put(capture.body, sha256, document_format.extension),
         media_type=document_format.media_type,
         size=len(capture.body),
-        paper=paper if options.keep_emails else paper.without_emails(),
+        paper=paper,
     )
     item = DocumentItem(capture.provenance, document=document)
     if paper.hits:
         item.entries = parse_list(ListItem(capture.provenance, paper.hits, paper.title), options)
     return item
+
+
+def read_stored_paper(name: str, options: StageOptions) -> Paper:
+    return _read_paper(options.files.read(name), options)
+
+
+def _read_paper(data: bytes, options: StageOptions) -> Paper:
+    """Only what the catalogue keeps."""
+    paper = extract_paper(data, options.papers)
+    paper.text = ""
+    return paper if options.keep_emails else paper.without_emails()
 
 
 def digest(capture: Capture) -> str:

@@ -53,9 +53,12 @@ class Catalogue:
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
+        """All queries within the block see the same moment."""
         with self._errors_explained(), self.engine.connect() as connection:
             if self.path:
                 connection.exec_driver_sql("BEGIN")
+            else:
+                connection.execution_options(isolation_level="REPEATABLE READ")
             yield connection
 
     @contextmanager
@@ -66,6 +69,14 @@ class Catalogue:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             else:
                 connection.execute(select(func.pg_advisory_xact_lock(_WRITER_LOCK)))
+            yield connection
+
+    @contextmanager
+    def outside_transaction(self) -> Iterator[Connection]:
+        """For the few statements, such as VACUUM, that refuse to run in one."""
+        with self._errors_explained(), self.engine.connect() as connection:
+            if not self.path:
+                connection.execution_options(isolation_level="AUTOCOMMIT")
             yield connection
 
     @contextmanager

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, select
 
 from citation_styles import Record
-from citation_styles.record import FIELDS
+from harvester.catalogue.corrections import CORRECTABLE_FIELDS
 from harvester.catalogue.database import Catalogue
 from harvester.catalogue.merging import merge_sightings
 from harvester.catalogue.schema.evidence import sightings
@@ -22,10 +22,8 @@ from harvester.catalogue.schema.works import (
     works,
 )
 from harvester.catalogue.sql import among, insert_rows
-from harvester.catalogue.works import resolve_id
+from harvester.catalogue.works import Work, load_works, resolve_id
 from harvester.errors import HarvesterError
-
-CORRECTABLE_FIELDS = tuple(name for name in FIELDS if name != "pdf")
 
 
 class DecisionError(HarvesterError):
@@ -199,6 +197,15 @@ def undo(catalogue: Catalogue, action_id: str, person: str) -> None:
             {"undone_by": person, "undone_at": datetime.now(UTC)},
         )
         merge_sightings(connection, concerned)
+
+
+def works_concerned(catalogue: Catalogue, action: Action) -> list[Work]:
+    """The works as the action has left them."""
+    with catalogue.reading() as connection:
+        query = select(sightings.c.work_id).where(
+            among(connection, sightings.c.id, action.concerned)
+        )
+        return load_works(connection, sorted(set(connection.scalars(query)) - {None}))
 
 
 def decisions_about(catalogue: Catalogue, work_id: str) -> list[Decision]:

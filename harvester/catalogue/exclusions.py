@@ -1,5 +1,6 @@
 """The URLs, sites and people that must stay out of the catalogue."""
 
+import re
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from enum import StrEnum
@@ -17,6 +18,8 @@ from harvester.urls import is_within, site_of, url_key
 
 if TYPE_CHECKING:
     from harvester.items import Document
+
+_URL = re.compile(r"""https?://[^\s"'<>]+""")
 
 
 class ExclusionKind(StrEnum):
@@ -56,7 +59,15 @@ class Exclusions:
             return False
         if names := record.authors + record.editors:
             return any(map(self.excludes_name, names))
-        words = f" {family_key(record.raw)} "
+        return self._names_person(record.raw)
+
+    def is_mentioned_in(self, text: str) -> bool:
+        """For running text, such as a report, where a family name has to be enough."""
+        urls = (url.rstrip(".,:;)") for url in _URL.findall(text))
+        return self._names_person(text) or any(map(self.excludes_url, urls))
+
+    def _names_person(self, text: str) -> bool:
+        words = f" {family_key(text)} " if self._people else ""
         return any(f" {family_key(person.family)} " in words for person in self._people)
 
     def excludes_document(self, url: str, document: "Document") -> bool:
@@ -66,11 +77,22 @@ class Exclusions:
 
 
 def load_exclusions(catalogue: Catalogue) -> Exclusions:
-    with catalogue.reading() as connection:
-        return Exclusions(connection.execute(select(exclusions.c.kind, exclusions.c.value)))
+    return Exclusions(list_exclusions(catalogue))
 
 
 def add_exclusion(catalogue: Catalogue, kind: ExclusionKind, value: str) -> None:
     with catalogue.writing() as connection:
         row = {"kind": kind, "value": value, "added": datetime.now(UTC)}
         upsert_rows(connection, exclusions, [row])
+
+
+def list_exclusions(catalogue: Catalogue) -> list[tuple[str, str]]:
+    query = select(*exclusions.c["kind", "value"]).order_by(exclusions.c.added)
+    with catalogue.reading() as connection:
+        return [(row.kind, row.value) for row in connection.execute(query)]
+
+
+def remove_exclusion(catalogue: Catalogue, kind: ExclusionKind, value: str) -> bool:
+    removal = exclusions.delete().where(exclusions.c.kind == kind, exclusions.c.value == value)
+    with catalogue.writing() as connection:
+        return connection.execute(removal).rowcount > 0

@@ -3,7 +3,12 @@
 import json
 import re
 import sys
+from collections.abc import Mapping, Sequence
 from typing import Any
+
+import typer
+
+from harvester.cli.options import OutputFormat
 
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 # Valid in JSON, but line-based readers take them for line ends.
@@ -28,3 +33,20 @@ def print_json(value: Any) -> None:
 
 def report_error(message: str) -> None:
     print(f"harvester: {printable(message)}", file=sys.stderr)
+
+
+def finish(
+    output_format: OutputFormat,
+    text: str,
+    summary: Mapping[str, Any],
+    failures: Sequence[object] = (),
+) -> None:
+    """End a command: its failures, its summary in the format asked for, and its exit status."""
+    for failure in failures:
+        report_error(str(failure))
+    if output_format is OutputFormat.JSONL:
+        print_json({**summary, "failed": len(failures)})
+    elif text:
+        print_text(text)
+    if failures:
+        raise typer.Exit(1)

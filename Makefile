@@ -1,0 +1,41 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/.installed
+SAMPLE := warcs/sample/uni-erlenfurt.example.warc.gz
+
+.PHONY: install demo test lint lock clean
+
+install: $(INSTALLED)
+
+$(INSTALLED): pyproject.toml requirements.lock
+	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "harvester needs Python 3.11 or newer: make PYTHON=python3.11")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --no-deps --requirement requirements.lock
+	$(BIN)/pip install --quiet --no-deps --editable .
+	touch $@
+
+$(SAMPLE): | $(INSTALLED)
+	$(BIN)/python -m tests.support.university $(@D)
+
+demo: $(INSTALLED) $(SAMPLE)
+	$(BIN)/harvester replay warcs/sample --db demo/catalogue.db
+	@echo
+	@echo "Look at it:  $(BIN)/harvester serve --db demo/catalogue.db"
+	@echo "Export it:   $(BIN)/harvester export --db demo/catalogue.db --format bibtex"
+
+test: $(INSTALLED)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 -rs $(PYTEST_OPTIONS)
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Needs uv.
+lock:
+	uv pip compile --quiet --universal --python-version 3.11 --all-extras --group dev \
+		--no-annotate --custom-compile-command 'make lock' --output-file requirements.lock pyproject.toml
+
+clean:
+	rm -rf .venv demo warcs/sample

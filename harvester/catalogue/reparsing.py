@@ -1,0 +1,87 @@
+"""Stored hits and files going out to be read again, and their new readings coming back."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from sqlalchemy import select
+
+from citation_styles import Record
+from extractor.pages.hit import Hit
+from extractor.papers import Paper
+from harvester.catalogue.database import Catalogue
+from harvester.catalogue.documents import paper_columns
+from harvester.catalogue.schema.evidence import SightingKind, documents, files, pages, sightings
+from harvester.catalogue.schema.works import decision_sightings
+from harvester.catalogue.sightings import record_columns
+from harvester.catalogue.sql import among, update_rows
+
+
+class StoredList(NamedTuple):
+    """The hits that stood on one page together."""
+
+    url: str
+    sighting_ids: list[int]
+    hits: list[Hit]
+    is_present: bool
+
+
+def stored_lists(catalogue: Catalogue) -> Iterator[StoredList]:
+    with catalogue.reading() as connection:
+        known = connection.execute(select(*pages.c["url_key", "url", "last_seen"])).all()
+    for page in known:
+        query = (
+            select(*sightings.c["id", "hit", "last_seen"])
+            .where(sightings.c.url_key == page.url_key, sightings.c.kind == SightingKind.LIST)
+            .order_by(*sightings.c["last_seen", "position"])
+        )
+        with catalogue.reading() as connection:
+            found = connection.execute(query).all()
+        for last_seen, group in groupby(found, key=lambda row: row.last_seen):
+            rows = list(group)
+            hits = [Hit.from_json(row.hit) for row in rows]
+            yield StoredList(page.url, [row.id for row in rows], hits, last_seen >= page.last_seen)
+
+
+def replace_records(
+    catalogue: Catalogue, stored: StoredList, records: Sequence[Record | None]
+) -> int:
+    """Returns how many records changed. A work that someone decided about is never lost."""
+    ids = stored.sighting_ids
+    with catalogue.writing() as connection:
+        bound = decision_sightings.c.sighting_id
+        decided = set(connection.scalars(select(bound).where(among(connection, bound, ids))))
+        query = select(*sightings.c["id", "record"]).where(among(connection, sightings.c.id, ids))
+        old = {row.id: row.record for row in connection.execute(query)}
+        rows = [
+            {
+                "id": id_,
+                **record_columns(record or Record(raw=hit.text)),
+                "gone": record is None or not stored.is_present,
+            }
+            for id_, hit, record in zip(ids, stored.hits, records, strict=True)
+            if id_ in old and (id_ not in decided or (record and record.title))
+        ]
+        update_rows(connection, sightings, "id", rows)
+    return sum(row["record"] != old[row["id"]] for row in rows)
+
+
+def stored_files(catalogue: Catalogue) -> dict[str, str]:
+    """Each file's digest, by its name in the file store."""
+    with catalogue.reading() as connection:
+        return {
+            row.name: row.sha256 for row in connection.execute(select(*files.c["name", "sha256"]))
+        }
+
+
+def replace_paper(catalogue: Catalogue, sha256: str, paper: Paper) -> None:
+    with catalogue.writing() as connection:
+        connection.execute(files.update().where(files.c.sha256 == sha256), paper_columns(paper))
+        connection.execute(
+            documents.update().where(documents.c.sha256 == sha256), {"pending": True}
+        )
+
+
+def mark_all_pending(catalogue: Catalogue) -> None:
+    with catalogue.writing() as connection:
+        connection.execute(sightings.update(), {"pending": True})

@@ -1,0 +1,38 @@
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from harvester.cli.options import ConfigOption, DatabaseOption, FormatOption, OutputFormat
+from harvester.cli.output import finish
+
+
+def command(
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Recognised by content.")],
+    holdings: Annotated[
+        bool,
+        typer.Option("--holdings", help="The archive already has these: never deliver them."),
+    ] = False,
+    db: DatabaseOption = None,
+    config_file: ConfigOption = None,
+    output_format: FormatOption = OutputFormat.TEXT,
+) -> None:
+    """Add BibTeX, RIS, EndNote, CSL-JSON or CSV files to the catalogue.
+
+    \b
+    Example:
+      harvester import zotero.bib citavi.ris
+    """
+    from harvester.catalogue.database import Catalogue
+    from harvester.config import load_config
+    from harvester.importing import import_files
+
+    with Catalogue.open(load_config(config_file, db).db, create=True) as catalogue:
+        summary = import_files(catalogue, files, holdings)
+    text = (
+        f"Read {summary.records:,} records. "
+        f"The catalogue holds {summary.works:,} works; {summary.new:,} are new."
+    )
+    all_failed = summary.failures and not summary.records
+    finish(output_format, "" if all_failed else text, asdict(summary), summary.failures)

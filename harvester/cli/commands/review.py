@@ -1,0 +1,281 @@
+import getpass
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from harvester.cli.options import ConfigOption, DatabaseOption, FormatOption, OutputFormat
+from harvester.cli.output import print_json, print_text
+from harvester.errors import UsageError
+
+if TYPE_CHECKING:
+    from harvester.catalogue.decisions import Action
+
+command = typer.Typer(
+    no_args_is_help=True,
+    help="""Approve, reject, correct, merge and split works.
+
+    Decisions outrank every later harvest, and can be undone.
+
+    \b
+    Example:
+      harvester review approve 3fa9c1d2e07b
+    """,
+)
+
+WorkId = Annotated[str, typer.Argument(metavar="ID", help="A work's id, as `export` gives it.")]
+WorkIds = Annotated[list[str], typer.Argument(metavar="ID...", help="Works' ids.")]
+Person = Annotated[
+    str, typer.Option("--by", metavar="NAME", help="Who decides. Default: your login name.")
+]
+Note = Annotated[str, typer.Option(metavar="TEXT", help="Why. It is never exported.")]
+
+
+@contextmanager
+def _deciding(
+    config_file: Path | None, db: str | None, person: str, output_format: OutputFormat
+) -> Iterator["Action"]:
+    from harvester.catalogue.database import Catalogue
+    from harvester.catalogue.decisions import deciding, works_concerned
+    from harvester.cli.works import one_line
+    from harvester.config import load_config
+
+    with Catalogue.open(load_config(config_file, db).db) as catalogue:
+        with deciding(catalogue, person or getpass.getuser()) as action:
+            yield action
+        works = works_concerned(catalogue, action)
+    if output_format is OutputFormat.JSONL:
+        print_json({"decision": action.id, "works": [work.id for work in works]})
+        return
+    for work in works:
+        print_text(f"{work.id}  {work.status:<8}  {one_line(work.record)}")
+    print_text(f"To take this back: harvester review undo {action.id}")
+
+
+@command.command()
+def approve(
+    ids: WorkIds,
+    by: Person = "",
+    db: DatabaseOption = None,
+    config_file: ConfigOption = None,
+    output_format: FormatOption = OutputFormat.TEXT,
+) -> None:
+    """Approve works for delivery.
+
+    \b
+    Example:
+      harvester review approve 3fa9c1d2e07b 91b04e6a55c3
+    """
+    with _deciding(config_file, db, by, output_format) as action:
+        for work_id in ids:
+            action.approve(work_id)
+
+
+@command.command()
+def reject(
+    ids: WorkIds,
+    note: Note = "",
+    by: Person = "",
+    db: DatabaseOption = None,
+    config_file: ConfigOption = None,
+    output_format: FormatOption = OutputFormat.TEXT,
+) -> None:
+    """Reject works or unstructured hits: they are never exported or delivered.
+
+    \b
+    Example:
+      harvester review reject 3fa9c1d2e07b --note "written before joining us"
+    """
+    with _deciding(config_file, db, by, output_format) as action:
+        for subject in ids:
+            action.reject(subject, note)
+
+
+@command.command()
+def reopen(
+    ids: WorkIds,
+    by: Person = "",
+    db: DatabaseOption = None,
+    config_file: ConfigOption = None,
+    output_format: FormatOption = OutputFormat.TEXT,
+) -> None:
+    """Put approved or rejected works back into the queue.
+
+    \b
+    Example:
+      harvester review reopen 3fa9c1d2e07b
+    """
+    with _deciding(config_file, db, by, output_format) as action:
+        for work_id in ids:
+            action.reopen(work_id)
+
+
+@command.command()
+def correct(
+    subject: WorkId,
+    changes: Annotated[
+        list[str], typer.Argument(metavar="FIELD=VALUE...", help="An empty value clears the field.")
+    ],
+    by: Person = "",
+    db: DatabaseOption = None,
+    config_file: ConfigOption = None,
+    output_format: FormatOption = OutputFormat.TEXT,
+) -> None:
+    """Correct a work's fields, or make a work of an unstructured hit.
+
+    \b
+    Example:
+      harvester review correct 3fa9c1d2e07b year=2019 "authors=Weiß, Eva; Kaya, Can"
+    """
+    from harvester.catalogue.corrections import field_value
+
+    values = {}
+    for change in changes:
+        name, equals, text = change.partition("=")
+        if not equals:
+            raise UsageError(f"{change}: expected FIELD=VALUE")
+        values[name] = field_value(name, text)
+    with _deciding(config_file, db, by, output_format) as action:
+        action.correct(subject, values)
+
+
+@command.command()
+def merge(
+    ids: WorkIds,
+    by: Person = "",
+    db: DatabaseOption = None,
+    config_file: ConfigOption = None,
+    output_format: FormatOption = OutputFormat.TEXT,
+) -> None:
+    """Make one work of several. All their ids stay valid.
+
+    \b
+    Example:
+      harvester review merge 3fa9c1d2e07b 91b04e6a55c3
+    """
+    with _deciding(config_file, db, by, output_format) as action:
+        action.merge(ids)
+
+
+@command.command()
+def keep_apart(
+    first: WorkId,
+    second: WorkId,
+    by: Person = "",
+    db: DatabaseOption = None,
+    config_file: ConfigOption = None,
+    output_format: FormatOption = OutputFormat.TEXT,
+) -> None:
+    """Declare two possible duplicates to be different works.
+
+    \b
+    Example:
+      harvester review keep-apart 3fa9c1d2e07b 91b04e6a55c3
+    """
+    with _deciding(config_file, db, by, output_format) as action:
+        action.keep_apart(first, second)
+
+
+@command.command()
+def split(
+    work_id: WorkId,
+    keys: Annotated[
+        list[str], typer.Argument(metavar="SIGHTING...", help="Their keys, as `show` lists them.")
+    ],
+    by: Person = "",
+    db: DatabaseOption = None,
+    config_file: ConfigOption = None,
+    output_format: FormatOption = OutputFormat.TEXT,
+) -> None:
+    """Move some of a work's sightings into a work of their own.
+
+    \b
+    Example:
+      harvester review split 3fa9c1d2e07b 5d1c0b7e9a3f42d8b6e07c1a9f3d5b28
+    """
+    with _deciding(config_file, db, by, output_format) as action:
+        action.split(work_id, keys)
+
+
+@command.command()
+def clear_rights(
+    work_id: WorkId,
+    file: Annotated[
+        str,
+        typer.Option(metavar="SHA256", help="The start of its digest, if the work has several."),
+    ] = "",
+    note: Note = "",
+    by: Person = "",
+    db: DatabaseOption = None,
+    config_file: ConfigOption = None,
+    output_format: FormatOption = OutputFormat.TEXT,
+) -> None:
+    """Allow a work's file to be delivered with it.
+
+    \b
+    Example:
+      harvester review clear-rights 3fa9c1d2e07b --note "the author agreed by letter"
+    """
+    with _deciding(config_file, db, by, output_format) as action:
+        action.clear_rights(work_id, file, note)
+
+
+@command.command()
+def undo(
+    decision: Annotated[
+        str, typer.Argument(metavar="DECISION", help="As printed when it was made.")
+    ],
+    by: Person = "",
+    db: DatabaseOption = None,
+    config_file: ConfigOption = None,
+    output_format: FormatOption = OutputFormat.TEXT,
+) -> None:
+    """Take back what one command decided.
+
+    \b
+    Example:
+      harvester review undo 7c41e9d0
+    """
+    from harvester.catalogue import decisions
+    from harvester.catalogue.database import Catalogue
+    from harvester.config import load_config
+
+    with Catalogue.open(load_config(config_file, db).db) as catalogue:
+        decisions.undo(catalogue, decision, by or getpass.getuser())
+    if output_format is OutputFormat.JSONL:
+        print_json({"undone": decision})
+    else:
+        print_text(f"Undid {decision}.")
+
+
+@command.command()
+def duplicates(
+    db: DatabaseOption = None,
+    config_file: ConfigOption = None,
+    output_format: FormatOption = OutputFormat.TEXT,
+) -> None:
+    """List the possible duplicates that wait for `merge` or `keep-apart`.
+
+    \b
+    Example:
+      harvester review duplicates
+    """
+    from harvester.catalogue.database import Catalogue
+    from harvester.catalogue.matching import Reason
+    from harvester.catalogue.overview import doubtful_pairs
+    from harvester.cli.works import one_line
+    from harvester.config import load_config
+
+    with Catalogue.open(load_config(config_file, db).db) as catalogue:
+        pairs = doubtful_pairs(catalogue)
+    if not pairs and output_format is OutputFormat.TEXT:
+        print_text("No possible duplicates are waiting.")
+    for first, second, score, reason in pairs:
+        if output_format is OutputFormat.JSONL:
+            print_json({"works": [first.id, second.id], "score": score, "reason": reason})
+            continue
+        for work in (first, second):
+            print_text(f"{work.id}  {one_line(work.record)}")
+        print_text(f"  {Reason(reason).wording}\n")

@@ -1,0 +1,59 @@
+from dataclasses import asdict
+
+from harvester.cli.options import ConfigOption, DatabaseOption, FormatOption, OutputFormat
+from harvester.cli.output import print_json, print_text
+
+_RUNS_SHOWN = 5
+_LABELS = {
+    "works": "works",
+    "waiting": "  waiting for review",
+    "approved": "  approved",
+    "held": "  held by the archive",
+    "with_file": "  with a full text",
+    "rejected": "rejected works",
+    "doubtful_pairs": "possible duplicates",
+    "unstructured": "unstructured hits",
+    "lists": "publication lists",
+    "sightings": "sightings",
+    "files": "files",
+}
+
+
+def command(
+    db: DatabaseOption = None,
+    config_file: ConfigOption = None,
+    output_format: FormatOption = OutputFormat.TEXT,
+) -> None:
+    """Show what the catalogue holds, what waits, and the last runs.
+
+    \b
+    Example:
+      harvester status --db catalogue.db
+    """
+    from harvester.catalogue.database import Catalogue
+    from harvester.catalogue.overview import totals
+    from harvester.catalogue.runs import recent_runs
+    from harvester.config import load_config
+
+    with Catalogue.open(load_config(config_file, db).db) as catalogue:
+        figures, runs = asdict(totals(catalogue)), recent_runs(catalogue, _RUNS_SHOWN)
+    if output_format is OutputFormat.JSONL:
+        past = [
+            {"name": r.name, "started": r.started.isoformat(), "summary": r.summary} for r in runs
+        ]
+        print_json(figures | {"runs": past})
+        return
+    print_text(catalogue.name)
+    for name, label in _LABELS.items():
+        print_text(f"{figures[name]:>10,}  {label}")
+    if runs:
+        print_text("\nLast runs:")
+    for run in runs:
+        outcome = "running, or killed"
+        if run.summary:
+            outcome = "{pages:,} pages, {pdfs:,} PDFs, {new:,} new, {failed:,} failed".format_map(
+                run.summary
+            )
+        print_text(f"  {run.started.astimezone():%Y-%m-%d %H:%M}  {run.name:<9} {outcome}")
+    if unmerged := figures["unmerged_sightings"]:
+        print_text(f"\n{unmerged:,} sightings become works when the present or next harvest ends.")

@@ -1,0 +1,35 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from harvester.catalogue.database import Catalogue, CatalogueError
+from tests.support.harvests import all_works, record, see_list
+
+PLACES = ["Borkum", "Helgoland", "Amrum", "Usedom", "Fehmarn"]
+RECORDS = [
+    record(f"{place}: Dünen", f"Anke {place}er", 2001 + 4 * n) for n, place in enumerate(PLACES)
+]
+
+
+def test_several_writers_double_no_work(catalogue_location):
+    def harvest(number):
+        with Catalogue.open(catalogue_location, create=True) as catalogue:
+            for page, entry in enumerate(RECORDS):
+                see_list(catalogue, f"/{number}/{page}", [entry])
+
+    with ThreadPoolExecutor(4) as threads:
+        list(threads.map(harvest, range(4)))
+    with Catalogue.open(catalogue_location) as catalogue:
+        assert [len(work.sightings) for work in all_works(catalogue)] == [4] * len(RECORDS)
+
+
+def test_a_second_harvest_on_sqlite_is_told_why_it_cannot_run(tmp_path):
+    with (
+        Catalogue.open(tmp_path / "c.db", create=True) as first,
+        Catalogue.open(tmp_path / "c.db") as second,
+    ):
+        with first.harvest_lock(), pytest.raises(CatalogueError, match="another harvest"):
+            second.harvest_lock().__enter__()
+        with second.harvest_lock():
+            see_list(second, "/a", RECORDS)
+        assert len(all_works(first)) == len(RECORDS)
