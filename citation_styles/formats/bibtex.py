@@ -11,9 +11,14 @@ from citation_styles.formats.bibtex_syntax import MAX_BORROWED_CHARACTERS, Entry
 from citation_styles.formats.entries import BrokenEntry
 from citation_styles.formats.incoming import build_record, split_keywords
 from citation_styles.formats.latex import from_latex, to_latex
-from citation_styles.formats.outgoing import date_text, full_text_link, unstructured_text
+from citation_styles.formats.outgoing import (
+    date_text,
+    full_text_link,
+    thesis_level,
+    unstructured_text,
+)
 from citation_styles.formats.text import one_line
-from citation_styles.formats.vocabulary import csl_type, type_names, word_list
+from citation_styles.formats.vocabulary import csl_type, type_names
 from citation_styles.record import Record
 
 # Attribute -> the fields that may hold it. The first is the one that is written.
@@ -47,7 +52,11 @@ _INHERITED = frozenset({
 _THESIS_GENRES = {"phdthesis": "PhD thesis", "mastersthesis": "Master's thesis"}
 # Keeps a style from calling every thesis of unknown kind a doctoral one.
 _ANY_THESIS = "Thesis"
-_BELOW_DOCTORATE = re.compile(r"master|bachelor|diplom|magister|\b[MB]\.? ?(?:Sc|A)\b", re.I)
+_MONTH_MACROS = dict(
+    enumerate(
+        ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"), 1
+    )
+)
 _CONTAINER_FIELDS = {"article": "journal", "misc": "howpublished", "unpublished": "howpublished"}
 _PUBLISHER_FIELDS = {"thesis": "school", "report": "institution"}
 _ESCAPED_IN_LINK = re.compile(r"\\(?:url(?=\{)|(?=[_%&#~$]))|[{}]")
@@ -123,15 +132,15 @@ def write(records: Iterable[Record]) -> Iterator[str]:
     keys: Counter[str] = Counter()
     for record in records:
         kind = type_names(record.type).bibtex
-        if record.type == "thesis" and _BELOW_DOCTORATE.search(record.genre):
+        if thesis_level(record) in ("bachelor", "master"):
             kind = "mastersthesis"
         lines = [
             f"  {name} = {{{value}}},\n"
             for name, source in _fields(record, kind).items()
             if (value := one_line(source))
         ]
-        if record.year and record.month:
-            lines.append(f"  month = {word_list('months')[str(record.month)][1].lower()},\n")
+        if record.year and record.month in _MONTH_MACROS:
+            lines.append(f"  month = {_MONTH_MACROS[record.month]},\n")
         yield f"@{kind}{{{_unique_key(record, keys)},\n{''.join(lines)}}}\n\n"
 
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from citation_styles.formats.csl_items import from_item
+from citation_styles.formats.detection import JSON_DECORATION
 from citation_styles.formats.entries import (
     MAX_ENTRY_CHARACTERS,
     BrokenEntry,
@@ -15,7 +16,7 @@ from citation_styles.formats.entries import (
 from citation_styles.record import Record
 
 _WRAPPER = re.compile(r'\s*+\{\s*+"(?:items|references|records)"\s*+:\s*+\[')
-_CONTENT = re.compile(r"[^\s,\[\]}]")
+_GAP = re.compile(rf"(?:[\s,\[\]}}]|{JSON_DECORATION})*+(?=.)")
 _NOT_AN_ITEM = re.compile(r"[^{\n]*+")
 _TOKEN = re.compile(r'"(?:[^"\\\n]++|\\.)*+"?|\n(?P<indent>[ \t]*+)(?=\{)|[{}]')
 _MAX_INDENT = 32
@@ -27,8 +28,8 @@ def read(text: str) -> Iterator[Record | BrokenEntry]:
     lines = LineCounter(text)
     wrapper = _WRAPPER.match(text)
     position = wrapper.end() if wrapper else 0
-    while content := _CONTENT.search(text, position):
-        start = content.start()
+    while gap := _GAP.match(text, position):
+        start = gap.end()
         position = _item_end(text, start)
         yield read_item(text[start:position], lines.at(start))
 

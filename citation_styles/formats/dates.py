@@ -5,7 +5,7 @@ from calendar import monthrange
 from typing import NamedTuple
 
 from citation_styles.folding import fold
-from citation_styles.formats.vocabulary import meanings
+from citation_styles.vocabulary import MONTHS
 
 _MAX_CHARACTERS = 100
 _YEAR = re.compile(r"(?<!\d)(?:1\d|2[01])\d\d(?!\d)")
@@ -57,9 +57,8 @@ def date_from_parts(year: str, month: str, day: str) -> Date:
 
 def named_month(text: str) -> int:
     """The number of the first month that the text names, or 0."""
-    months = meanings("months")
     words = fold(text[:_MAX_CHARACTERS]).split()
-    return next((int(months[word]) for word in words if word in months), 0)
+    return next((MONTHS[word] for word in words if word in MONTHS), 0)
 
 
 def _number(text: str) -> int:

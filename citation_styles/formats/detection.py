@@ -15,7 +15,9 @@ _BINARY_SIGNATURES = {
     b"SQLite format 3": "this is a database: export the references as RIS or BibTeX",
 }
 _DECLARED_ENCODING = re.compile(rb"<\?xml[^>]{0,80}encoding=[\"']((?:iso|windows)-[\d-]+)", re.I)
-_JSON = re.compile(r"""\s*+(?:\[\s*+[{\]]|\{\s*+["}])""")
+# Comments and Markdown fences come along when JSON is copied from a page.
+JSON_DECORATION = r"(?:#|//|```).*+"
+_JSON = re.compile(rf"""(?:\s|{JSON_DECORATION})*+(?:\[\s*+[{{\]]|\{{\s*+["}}])""")
 _JSON_LINES = re.compile(r"\s*+\{.*\}[ \t]*+\n\s*+\{")
 _XML = re.compile(r"\s*+<[?!\w]")
 _XML_FORMATS = {
@@ -24,7 +26,8 @@ _XML_FORMATS = {
     "endnote-xml": re.compile(r"<xml>\s*+<records[\s/>]|<ref-type[\s>]"),
 }
 _LINE_FORMAT = re.compile(
-    r"^[ \t]*+(?:(?P<bibtex>@[ \t]*+[A-Za-z]++\s*+[{(])|(?P<ris>TY[ \t]++-)|(?P<endnote>%0 \w))",
+    r"^[ \t]*+(?:(?P<bibtex>@[ \t]*+[A-Za-z]++\s*+[{(])"
+    r"|(?P<ris>TY[ \t\xa0]++[-–])|(?P<endnote>%0 \w))",
     re.MULTILINE,
 )
 

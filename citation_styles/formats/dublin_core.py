@@ -29,11 +29,6 @@ NAMESPACE = "http://www.openarchives.org/OAI/2.0/oai_dc/"
 SCHEMA = "http://www.openarchives.org/OAI/2.0/oai_dc.xsd"
 _ELEMENTS = "http://purl.org/dc/elements/1.1/"
 _EU_REPO = "info:eu-repo/semantics/"
-_THESIS_TERMS = {
-    "bachelorThesis": re.compile(r"bachelor", re.IGNORECASE),
-    "masterThesis": re.compile(r"master|diplom|magister", re.IGNORECASE),
-    "doctoralThesis": re.compile(r"ph\.? ?d|diss|do[ck]tor", re.IGNORECASE),
-}
 _SOURCE_LABELS = {"volume": "Vol.", "issue": "No.", "pages": "pp."}
 _SOURCE_PARTS = {
     "volume": re.compile(r"\b(?:Vol|Bd|Jg)\.? ([^\s;,:]+)"),
@@ -89,11 +84,8 @@ def to_element(record: Record) -> Element:
 
 def _written_types(record: Record) -> list[str]:
     """The term that aggregators expect, and the CSL type where that term says nothing."""
-    term = type_names(record.type).eu_repo
-    if record.type == "thesis":
-        term = next(
-            (name for name, sign in _THESIS_TERMS.items() if sign.search(record.genre)), term
-        )
+    level = outgoing.thesis_level(record)
+    term = f"{level}Thesis" if level else type_names(record.type).eu_repo
     return [_EU_REPO + term, record.type if term == "other" and record.type != GENERIC_TYPE else ""]
 
 

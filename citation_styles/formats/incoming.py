@@ -9,6 +9,7 @@ from citation_styles.formats.dates import Date, date_from_parts, named_month, re
 from citation_styles.formats.text import one_line
 from citation_styles.formats.vocabulary import GENERIC_TYPE
 from citation_styles.record import Name, Record
+from citation_styles.vocabulary import IN_PRESS
 
 _VERBATIM = (
     *("id", "title", "container", "series", "volume", "issue", "number", "publisher", "place"),
@@ -34,7 +35,6 @@ _ISBN = re.compile(r"(?<![\dX])(?:97[89][- ]?)?(?:\d[- ]?){9}[\dX](?![\dX])", re
 _ISSN = re.compile(r"(?<![\d-])\d{4}-?\d{3}[\dX](?![\d-])", re.I)
 _DASH = re.compile(r" ?[-\u2010-\u2015\u2212]+ ?")
 _PAGE_LABEL = re.compile(r"^(?:pp?|S)\. ?(?=\d)")
-_STATUS = re.compile(r"in press|forthcoming|to appear|im (?:druck|erscheinen)", re.I)
 
 
 def build_record(
@@ -67,8 +67,8 @@ def build_record(
     record.title = _with_subtitle(record.title, values.get("subtitle", ""))
     record.publisher = record.publisher or values.get("institution", "")
     record.year, record.month, record.day = _date(values)
-    if not record.status and (status := _STATUS.search(values.get("year", ""))):
-        record.status = status[0].lower()
+    if not record.status and IN_PRESS.search(values.get("year", "")):
+        record.status = "in press"
     _set_identifiers(record, values)
     labelled = _LABELLED_IDENTIFIER.findall(f"{values.get('note', '')} {record.container}")
     for link in filter(None, (record.url, *map(_tidy, links), *labelled)):

@@ -1,5 +1,6 @@
 """Values that several writers derive from a record."""
 
+import re
 from urllib.parse import quote
 
 from citation_styles.record import Record
@@ -10,6 +11,11 @@ _RESOLVERS = {
     "handle": "https://hdl.handle.net/{}",
     "arxiv": "https://arxiv.org/abs/{}",
     "pmid": "https://pubmed.ncbi.nlm.nih.gov/{}/",
+}
+_THESIS_LEVELS = {
+    "bachelor": re.compile(r"bachelor|\bB\.? ?(?:Sc|A)\b", re.IGNORECASE),
+    "master": re.compile(r"master|diplom|magister|\bM\.? ?(?:Sc|A)\b", re.IGNORECASE),
+    "doctoral": re.compile(r"ph\.? ?d|diss|do[ck]tor", re.IGNORECASE),
 }
 
 
@@ -59,6 +65,12 @@ def page_range(record: Record) -> tuple[str, str]:
     if len(parts) == 2 and all(part.isalnum() for part in parts) and parts[0] != parts[1]:
         return parts[0], parts[1]
     return record.pages, ""
+
+
+def thesis_level(record: Record) -> str:
+    """One of "bachelor", "master" and "doctoral" for a thesis whose genre tells; else empty."""
+    levels = (level for level, sign in _THESIS_LEVELS.items() if sign.search(record.genre))
+    return next(levels, "") if record.type == "thesis" else ""
 
 
 def unstructured_text(record: Record) -> str:

@@ -39,7 +39,7 @@ _TAGS_READ = _TEXT_TAGS | {
     "first_page": ("SP",),
     "last_page": ("EP",),
 }
-_TAG = re.compile(r"^[ \t]*+([A-Z][A-Z0-9])[ \t\xa0]{1,3}-(?=\s|$|(?<=  -))", re.MULTILINE)
+_TAG = re.compile(r"^[ \t]*+([A-Z][A-Z0-9])[ \t\xa0]{1,3}[-–](?=\s|$|(?<=  -))", re.MULTILINE)
 
 
 def read(text: str) -> Iterator[Record | BrokenEntry]:

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from datetime import date, timedelta
 
 from citation_styles.formats import outgoing
 from citation_styles.formats.dates import named_month
@@ -41,6 +42,11 @@ _JABREF_TYPES = {
 # JabRef leaves LaTeX in its cells, and does not double the quotation mark of \"u.
 _UNDOUBLED_UMLAUT = re.compile(r'\\"(?=[A-Za-z{\\])')
 _EDITOR_MARK = re.compile(r" ?\((?:Hg|Hrsg|eds?)\.?\)$", re.IGNORECASE)
+_ZERO_DECIMALS = re.compile(r"^(\d++)[.,]00?$")
+_THOUSANDS_MARK = re.compile(r"[.,'’\s](?=\d{3}\b)")
+# A date cell without its format shows the days since this one.
+_DAY_ZERO = date(1899, 12, 30)
+_SERIAL_DATE = re.compile(r"[1-6]\d{4}")
 _DAY_AND_MONTH = re.compile(r"\d\d?[-. ]+[^\W\d]{3}|[^\W\d]{3}[-. ]+\d\d")
 
 
@@ -74,15 +80,12 @@ def _entry(row: Row, table: Table) -> Record | BrokenEntry:
     kind = label if is_csl_type(label) and label != "article" else csl_type(label)
     if "issue" not in table.keys and kind in ("", "article-journal"):
         fields["issue"] = fields.pop("number", "")
-    for name in ("pages", "issue", "volume"):
-        # Excel turns "3-12" into a date, by rules that depend on its language.
-        if _DAY_AND_MONTH.fullmatch(fields.get(name, "")) and named_month(fields[name]):
-            del fields[name]
+    _undo_number_formats(fields)
     authors, editors = fields.get("authors", ""), fields.get("editors", "")
     if _EDITOR_MARK.search(authors):
         authors, editors = "", authors
     read_names = read_name_list if table.keys.isdisjoint(_PROGRAMS_COLUMNS) else read_separated
-    return build_record(
+    record = build_record(
         fields,
         csl_type=kind,
         raw=fields.get("raw", row.source),
@@ -90,6 +93,22 @@ def _entry(row: Row, table: Table) -> Record | BrokenEntry:
         editors=read_names(_EDITOR_MARK.sub("", editors)),
         keywords=fields.get("keywords", "").split("\n"),
     )
+    signs = (record.id, label, record.authors, record.editors, record.year, record.container)
+    if not any((*signs, record.doi, record.url)) and table.keys & {"authors", "year"}:
+        return BrokenEntry(row.line, "the row has no author, year or source: a heading or a total?")
+    return record
+
+
+def _undo_number_formats(fields: dict[str, str]) -> None:
+    for name in fields.keys() & {"pages", "issue", "volume", "pmid"}:
+        value = _ZERO_DECIMALS.sub(r"\1", fields[name])
+        # Excel turns "3-12" into a date, by rules that depend on its language.
+        is_lost = _DAY_AND_MONTH.fullmatch(value) and named_month(value)
+        fields[name] = "" if is_lost else value
+    if "pmid" in fields:
+        fields["pmid"] = _THOUSANDS_MARK.sub("", fields["pmid"])
+    if _SERIAL_DATE.fullmatch(fields.get("date", "")):
+        fields["date"] = str(_DAY_ZERO + timedelta(days=int(fields["date"])))
 
 
 def _in_common_terms(cells: Mapping[str, str]) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""The word lists in `data/`: publication types, column headings and months."""
+"""The word lists in `data/`: publication types and column headings."""
 
 import tomllib
 from dataclasses import dataclass

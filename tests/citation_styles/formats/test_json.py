@@ -94,6 +94,12 @@ def test_a_broken_item_costs_only_itself(damage):
     assert outline("\n".join(map(json.dumps, ITEMS)).replace('"B"', damage)) == ["A", 2, "C"]
 
 
+@pytest.mark.parametrize("text", [json.dumps(ITEMS), "\n".join(map(json.dumps, ITEMS))])
+def test_comments_and_fences_are_skipped(text):
+    assert outline(f"# Exported on Monday\n```json\n{text}\n```\n") == ["A", "B", "C"]
+    assert outline(f"{text}\n// the end") == ["A", "B", "C"]
+
+
 def test_json_that_is_no_item_is_reported():
     deep = '{"title":' + "[" * 100_000 + "]" * 100_000 + "}"
     assert outline(f'{{"id": "x"}}\n{{"status": "ok"}}\n[1]\n{deep}') == ["", 2, 3, 4]

@@ -68,6 +68,16 @@ def test_what_excel_has_mangled_is_left_out():
     assert described(record) == {"type": "document", "title": "Moore"}
 
 
+def test_number_formats_are_undone():
+    record = read_one("Titel;Datum;Band;PMID\nMoore;43538;12,00;12.345.678")
+    assert (record.year, record.month, record.day) == (2019, 3, 14)
+    assert (record.volume, record.pmid) == ("12", "12345678")
+
+
+def test_headings_and_totals_are_no_publications():
+    assert outline("Titel;Jahr;Band\nAufsätze;;\nMoore;2019;3\nSumme;;3") == [2, "Moore", 4]
+
+
 def test_broken_rows_are_reported_and_the_rest_is_read():
     text = 'Title,Year\n"Open,2001\nB,2002\n"C",2003\nOne, too many,2004\n,2005\n"E\nF",2006\n'
     assert outline(text) == [2, "B", "C", 5, 6, "E F"]
