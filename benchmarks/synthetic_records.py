@@ -87,14 +87,14 @@ def _phrase(rng: random.Random, language: str, length: int) -> str:
 def _all_works(seed: int) -> Iterator[Record]:
     rng = random.Random(f"works {seed}")
     team: list[Name] = []
-    previous = Record()
+    previous: Record | None = None
     for number in numbers():
         if number % _WORKS_PER_TEAM == 0:
             families = _families().draw(rng, 12)
             team = [Name(family, rng.choice(_WORDS["given_names"])) for family in families]
         work = _new_work(rng, team)
-        if number % _WORKS_PER_TEAM and rng.random() < 0.125:
-            work = _look_alike(rng, previous, work)
+        if previous and rng.random() < 0.14:
+            work, previous = _look_alike(rng, previous, work), None
         else:
             previous = work
         doi = f"10.5555/w{seed}.{number}" if work.pages and rng.random() < 0.6 else ""

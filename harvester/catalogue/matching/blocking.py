@@ -7,6 +7,7 @@ from zlib import crc32
 
 from citation_styles.record import Record
 from harvester.catalogue.matching.profile import IDENTIFIERS, Profile, read_profile
+from harvester.catalogue.matching.venues import Kind
 from harvester.catalogue.matching.vocabulary import DEBRIS
 
 MAX_BLOCK = 100
@@ -44,8 +45,12 @@ def _keys(profile: Profile) -> set[str]:
     families = [person.family for person in profile.people]
     if profile.pages and profile.volume:
         keys.add(f"place {profile.year} {profile.volume} {profile.pages[0]}")
+    if profile.isbn and profile.kind is Kind.BOOK:
+        keys.add(f"isbn {profile.isbn}")
     if profile.title.is_generic:
-        # Such records are merged only if their years agree.
+        # Such records are merged only if their years or their pages agree.
+        if profile.pages:
+            keys.add(f"generic {profile.title.letters} {profile.pages}")
         keys.add(f"generic {profile.title.letters} {profile.year} {min(families, default='')}")
     elif profile.title.letters:
         keys.update(_title_keys(profile, families))
@@ -64,8 +69,8 @@ def _title_keys(profile: Profile, families: list[str]) -> Iterator[str]:
         " ".join(stems[start : start + _PHRASE_WORDS])
         for start in range(max(1, len(stems) - _PHRASE_WORDS + 1))
     ]
-    # The phrase with the least hash is likely to be the same in two titles that share most.
-    yield from (phrases[0], phrases[-1], min(phrases, key=_scatter))
+    # The phrases with the least hashes are likely to be the same in two titles that share most.
+    yield from (phrases[0], phrases[-1], *sorted(phrases, key=_scatter)[:2])
     if families:
         # The first author survives "et al."; the alphabetically first survives a new order.
         yield f"by {families[0]} {min(stems, key=_scatter)}"

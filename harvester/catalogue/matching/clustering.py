@@ -193,11 +193,13 @@ def _joined(a: _Group, b: _Group) -> _Group:
 
 
 def _excludes(group: _Group, rival: _Group) -> bool:
-    relation = _judge_groups(group, rival).relation
-    if relation is Relation.DOUBTFUL:
+    verdict = _judge_groups(group, rival)
+    if verdict.relation is Relation.SAME or verdict.reason is Reason.LITTLE_EVIDENCE:
+        return False
+    if verdict.relation is Relation.DOUBTFUL:
         # A few doubtful records beside many that agree are more likely slips than a second work.
         return _OUTNUMBERED * len(rival.records) > len(group.records)
-    return relation is not Relation.SAME
+    return True
 
 
 def _judge_groups(a: _Group, b: _Group) -> Verdict:

@@ -46,6 +46,8 @@ _YEAR_POINTS = _points(1.5, -1.0, -2.0)
 _VENUE_POINTS = _points(1.5, 0.5, -0.25)
 _VOLUME_POINTS = _points(1.0, 0.0, -1.0)
 _PAGE_POINTS = _points(2.5, 1.0, -1.5)
+# Hardback, paperback and e-book each have their own.
+_ISBN_POINTS = _points(3.0, 0.0, 0.0)
 
 
 @dataclass(slots=True)
@@ -60,6 +62,7 @@ class Evidence:
     volume: Agreement
     issue: Agreement
     pages: Agreement
+    isbn: Agreement
 
     @property
     def points(self) -> float:
@@ -73,6 +76,7 @@ class Evidence:
             + _VENUE_POINTS[self.venue]
             + _VOLUME_POINTS[self.volume]
             + _PAGE_POINTS[self.pages]
+            + _ISBN_POINTS[self.isbn]
         )
 
     @property
@@ -99,12 +103,8 @@ class Evidence:
 
 
 def compare_titles(a: Profile, b: Profile) -> tuple[TitleMatch, int]:
-    def context() -> set[str]:
-        people = a.people + b.people
-        names = {word for person in people for word in (person.family, *person.words)}
-        return names.union(a.venue, b.venue)
-
-    return match_titles(a.title, b.title, context)
+    names = {person.family for person in a.people + b.people}
+    return match_titles(a.title, b.title, names, {*a.venue, *b.venue})
 
 
 def gather_evidence(a: Profile, b: Profile, title: TitleMatch, shared_words: int) -> Evidence:
@@ -124,6 +124,7 @@ def gather_evidence(a: Profile, b: Profile, title: TitleMatch, shared_words: int
         volume=_match_volumes(a, b),
         issue=match_values(a.issue, b.issue),
         pages=match_pages(a.pages, b.pages),
+        isbn=match_values(a.isbn, b.isbn),
     )
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import dataclass
 from math import prod
@@ -30,7 +30,12 @@ _ECHO = 0.5
 _SURE = 0.5
 # These make sense only beside the venue that they were given with.
 _PLACEMENT = ("type", "volume", "issue", "pages", "series", "issn")
+# Fields on which others depend are chosen first.
+_ORDER = tuple(dict.fromkeys(("title", "container", "year", "volume", "pdf", *FIELDS)))
 _FLAW = re.compile(r"(?:…|\.\.\.)\W*$|&#?\w+;|\ufffd|\w\?\w|Ã.")
+
+# Whether the first value says all that the second does, and more.
+_Completes = Callable[[Any, Any], bool]
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,12 +58,11 @@ def merge_records(
     weights = weights or [1.0] * len(records)
     merged = Record()
     origins: dict[str, int] = {}
-    leading = ("title", "container", "year", "volume", "pdf", "publisher")
-    for name in dict.fromkeys((*leading, *FIELDS)):
+    for name in _ORDER:
         eligible = [
             index
             for index, record in enumerate(records)
-            if _states(record, name) and _fits(record, name, merged)
+            if getattr(record, name) and _fits(record, name, merged)
         ]
         if eligible:
             origins[name] = _most_credible(name, eligible, records, weights)
@@ -71,16 +75,13 @@ def merge_records(
     return merged, origins
 
 
-def _states(record: Record, name: str) -> bool:
-    value = getattr(record, name)
-    return bool(value) and not (name == "type" and value == "document")
-
-
 def _fits(record: Record, name: str, merged: Record) -> bool:
     """Whether the record's value can stand beside those already chosen."""
     if name in _PLACEMENT and not _is_same_venue(record, merged):
         return False
     match name:
+        case "type":
+            return record.type != "document"
         case "month" | "day":
             return record.year == merged.year and merged.month in (None, record.month)
         case "issue" | "pages" if record.volume and merged.volume:
@@ -95,6 +96,8 @@ def _fits(record: Record, name: str, merged: Record) -> bool:
 
 
 def _is_same_venue(record: Record, merged: Record) -> bool:
+    if record.container == merged.container:
+        return True
     if read_kind(record) is Kind.PREPRINT and merged.container:
         return read_kind(merged) is Kind.PREPRINT
     is_same_volume = bool(record.volume) and record.volume == merged.volume
@@ -122,33 +125,37 @@ def _most_credible(
     printed = [index for index in eligible if name not in records[index].inferred]
     # A year that goes with "to appear" is a forecast.
     final = [index for index in printed if name != "year" or not records[index].status]
-    readings: defaultdict[Hashable, list[_Claim]] = defaultdict(list)
+    claims = []
     for index in final or printed or eligible:
         record = records[index]
         confidence = record.field_confidence.get(name, record.confidence or 1.0)
-        value = getattr(record, name)
-        claim = _Claim(index, value, confidence, weights[index] * confidence)
-        readings[_reading(value)].append(claim)
-    best_claims = [max(claims, key=_presentation) for claims in readings.values()]
-    if len(best_claims) == 1:
-        return best_claims[0].index
-    completes = _COMPLETES.get(name)
+        claims.append(_Claim(index, getattr(record, name), confidence, weights[index] * confidence))
+    if all(claim.value == claims[0].value for claim in claims):
+        return max(claims, key=lambda claim: claim.credibility).index
+    return _best_supported(claims, _COMPLETES.get(name)).index
+
+
+def _best_supported(claims: list[_Claim], completes: _Completes | None) -> _Claim:
+    readings: defaultdict[str, list[_Claim]] = defaultdict(list)
+    for claim in claims:
+        readings[_reading(claim.value)].append(claim)
+    best_claims = [max(alike, key=_presentation) for alike in readings.values()]
 
     def standing(claim: _Claim) -> tuple[float, int, str]:
         """A value is borne out by those that equal it, and by those that are part of it."""
         witnesses = [
             witness.credibility
-            for other, claims in zip(best_claims, readings.values(), strict=True)
+            for other, alike in zip(best_claims, readings.values(), strict=True)
             if other is claim
             or (completes and claim.confidence >= _SURE and completes(claim.value, other.value))
-            for witness in claims
+            for witness in alike
         ]
         witnesses.sort(reverse=True)
         support = sum(credibility * _ECHO**rank for rank, credibility in enumerate(witnesses))
         text = _text(claim.value)
         return support * (_ECHO if _FLAW.search(text) else 1), len(text), text
 
-    return max(best_claims, key=standing).index
+    return max(best_claims, key=standing)
 
 
 def _text(value: Any) -> str:
@@ -202,7 +209,7 @@ def _completes_pages(full: str, partial: str) -> bool:
     return bool(a and b) and (a[0] == b[0] == b[1] < a[1] or (a == b and len(full) > len(partial)))
 
 
-_COMPLETES: dict[str, Callable[[Any, Any], bool]] = {
+_COMPLETES: dict[str, _Completes] = {
     "title": _completes_title,
     "authors": _completes_names,
     "editors": _completes_names,

@@ -50,7 +50,9 @@ def _read_person(name: Name) -> Person | None:
         given_words = spell(" ".join(given))
     words = [word for word in given_words + family_words if len(word) > 1]
     if not words:
-        return Person("".join(family_words), "", ()) if not printed.isascii() else None
+        # Single letters are stray initials, but single Chinese characters make a name.
+        whole = "".join(family_words + given_words)
+        return None if whole.isascii() else Person(whole, "", ())
     family = words.pop()
     if len(family_words) > 1:
         words.append("".join(family_words))

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from rapidfuzz.fuzz import ratio
+
 from citation_styles.identifiers import (
     normalize_arxiv,
     normalize_doi,
@@ -19,6 +21,7 @@ from harvester.catalogue.matching.vocabulary import UNPUBLISHED, first_number, s
 IDENTIFIERS = ("doi", "pmid", "arxiv", "urn", "handle")
 """Each names one work. An ISBN does not: chapters carry their book's."""
 
+_SPELLINGS_COMPARED = 8
 _ARXIV_DOI = "10.48550/arxiv."
 
 
@@ -101,7 +104,7 @@ def consensus(members: Mapping[Profile, int]) -> Profile:
     dated = [profile for profile in ranked if profile.year and not profile.year_is_tentative]
     credited = [profile for profile in ranked if profile.people and not profile.people_are_inferred]
     titled = [profile for profile in ranked if profile.title.letters]
-    title = commonest("title", titled)
+    title = _central_title(titled, members) if titled else ranked[0].title
     fuller = [profile for profile in titled if _completes(profile.title, title)]
     values: dict[str, Any] = {field: commonest(field) for field in Profile._fields}
     values |= {
@@ -112,6 +115,18 @@ def consensus(members: Mapping[Profile, int]) -> Profile:
         "year_is_tentative": not dated,
     }
     return Profile(**values)
+
+
+def _central_title(profiles: list[Profile], members: Mapping[Profile, int]) -> Title:
+    """The spelling nearest to the others: each is damaged in its own way."""
+    votes: Counter[Title] = Counter()
+    for profile in profiles:
+        votes[profile.title] += members[profile]
+    leading = votes.most_common(_SPELLINGS_COMPARED)
+    return max(
+        (title for title, _ in leading),
+        key=lambda title: sum(n * ratio(title.letters, other.letters) for other, n in leading),
+    )
 
 
 def _completes(longer: Title, title: Title) -> bool:

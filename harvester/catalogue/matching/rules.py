@@ -117,6 +117,8 @@ def _by_description(a: Profile, b: Profile, evidence: Evidence) -> _Finding:
     if evidence.people is PeopleMatch.DISJOINT and not evidence.same_location:
         relation = Relation.DOUBTFUL if evidence.points >= _DOUBTFUL_POINTS else Relation.DIFFERENT
         return relation, Reason.OTHER_AUTHORS
+    if a == b and a.people:
+        return Relation.SAME, Reason.DESCRIPTION
     if conflict := _publication_conflict(a, b, evidence):
         return _qualified(conflict, evidence)
     if evidence.points < _DOUBTFUL_POINTS:
@@ -237,7 +239,7 @@ def _venue_conflict(a: Profile, b: Profile, evidence: Evidence) -> _Finding | No
 
 
 def _date_conflict(a: Profile, b: Profile, evidence: Evidence) -> _Finding | None:
-    if not evidence.years_differ or a.isbn == b.isbn != "":
+    if not evidence.years_differ or evidence.isbn is Agreement.EQUAL:
         return None
     if max(a.edition, b.edition) > 1 and a.edition != b.edition:
         return Relation.DIFFERENT, Reason.OTHER_EDITION

@@ -17,7 +17,7 @@ from harvester.catalogue.matching.vocabulary import (
 
 _MAX_LENGTH = 600
 
-_ELLIPSIS = re.compile(r"(…|\.\.\.)\W*$")
+ELLIPSIS = re.compile(r"(…|\.\.\.)\W*$")
 # MEDLINE and Embase append notes, as in "A title. [Review] [12 refs]".
 _DATABASE_NOTES = re.compile(
     r"(?<=.{8})\[(?:(?:erratum|comment|retract|re?print|republish|update)\w* (?:appears )?(?:in|of"
@@ -49,10 +49,6 @@ class Title(NamedTuple):
     is_cut: bool = False
 
     @property
-    def main_words(self) -> tuple[str, ...]:
-        return self.words[: self.breaks[0]] if self.breaks else self.words
-
-    @property
     def is_generic(self) -> bool:
         return bool(self.letters) and GENERIC.issuperset(self.words)
 
@@ -60,7 +56,7 @@ class Title(NamedTuple):
 def read_title(text: str) -> tuple[Title, int]:
     """The title, and the number of the edition that it names, or 0."""
     text = without_markup(text[:_MAX_LENGTH])
-    is_cut = bool(_ELLIPSIS.search(text))
+    is_cut = bool(ELLIPSIS.search(text))
     if "[" in text:
         text = _DATABASE_NOTES.sub("", text)
     text = _CITATION_TAIL.sub("", _CORRECTED_PLACE.sub(": erratum", text))
@@ -78,6 +74,8 @@ def read_title(text: str) -> tuple[Title, int]:
         spelled = [NUMBERS.get(word, word) for word in segment]
         every_word += spelled
         words += [word for word in spelled if word not in STOP]
+    # No whole title ends in "of" or "the".
+    is_cut |= len(words) > 1 and every_word[-1] in STOP and len(every_word[-1]) > 1
     inner_breaks = tuple(sorted(breaks - {0, len(words)}))
     title = Title("".join(every_word), tuple(words), inner_breaks, _part(every_word), is_cut)
     return title, edition

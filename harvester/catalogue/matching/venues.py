@@ -7,6 +7,7 @@ from functools import lru_cache
 from rapidfuzz.fuzz import ratio
 
 from citation_styles.record import Record
+from harvester.catalogue.matching.titles import ELLIPSIS
 from harvester.catalogue.matching.vocabulary import (
     KIND_PHRASES,
     STOP,
@@ -48,7 +49,8 @@ _KIND_OF_TYPE = {
     "thesis": Kind.THESIS,
 }
 _FORM_WORDS = {"proc", "proceedings", *KIND_PHRASES["paper"], *KIND_PHRASES["article"]}
-_FILLER = STOP | VENUE_FILLER | _FORM_WORDS
+_CUT = "…"
+_FILLER = STOP | VENUE_FILLER | _FORM_WORDS | {_CUT}
 _DIGITS = re.compile(r"\d+(?:st|nd|rd|th)?")
 _PAGES = re.compile(r"(\d{1,9})[a-z]*(?:\s*[-‐‑–—−]+\s*[a-z]*(\d{1,9}))?", re.IGNORECASE)
 # Spreadsheets turn "3-9" into "03-Sep".
@@ -57,11 +59,14 @@ _SPREADSHEET_DATE = re.compile(r"\d+-[A-Z][a-zä]{2}|[A-Z][a-zä]{2}-\d+|\d+\. [
 
 @lru_cache(maxsize=2**15)
 def read_venue(name: str) -> tuple[str, ...]:
-    """The words of a venue's name; none for a series, which holds many venues."""
+    """The words of a venue's name; none for a series, or if too little of it is left."""
     if _named_kind(name) == "series":
         return ()
-    words = spell(_DIGITS.sub(" ", without_markup(name)))[:_MAX_WORDS]
+    name = without_markup(name)
+    words = spell(_DIGITS.sub(" ", name))[:_MAX_WORDS]
     telling = set(words) - _FILLER - UNPUBLISHED
+    if ELLIPSIS.search(name):
+        words.append(_CUT)
     return tuple(words) if telling else ()
 
 
@@ -101,6 +106,8 @@ def match_venues(a: tuple[str, ...], b: tuple[str, ...]) -> Agreement:
     if not a or not b:
         return Agreement.UNKNOWN
     agreement = _match_names(a, b)
+    if agreement is Agreement.CONFLICT and _CUT in (a[-1], b[-1]):
+        return Agreement.UNKNOWN
     # A conference may have a journal of the same name.
     if agreement is Agreement.EQUAL and (_adds_journal(a, b) or _adds_journal(b, a)):
         return Agreement.CLOSE
@@ -166,6 +173,8 @@ def _spells(acronym: str, words: tuple[str, ...], start: int, *, to_the_end: boo
             for length in range(1, min(len(word), 4) + 1)
             if acronym.startswith(word[:length], done)
         }
+        # An abbreviated name drops the "of" or "on" that its acronym keeps.
+        spelled |= {done + 1 for done in spelled if acronym.startswith("o", done)}
         if len(acronym) in spelled and not (to_the_end and _core(words[position + 1 :])):
             return True
         if not spelled:

@@ -1,0 +1,147 @@
+"""The words of two titles paired off, through typing errors, OCR damage and lost spaces."""
+
+from collections import Counter
+from collections.abc import Iterator, Set
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from rapidfuzz.distance import OSA, Indel, Prefix
+from rapidfuzz.fuzz import partial_ratio
+
+from harvester.catalogue.matching.titles import Title
+from harvester.catalogue.matching.vocabulary import CONTRASTING_PREFIXES, DEBRIS
+
+
+@dataclass(slots=True)
+class Side:
+    """One of the two titles. `paired` and `extra` are ascending positions in its words."""
+
+    title: Title
+    paired: list[int]
+    extra: list[int]
+
+    @property
+    def extra_words(self) -> set[str]:
+        return {self.title.words[position] for position in self.extra}
+
+    @property
+    def head(self) -> list[int]:
+        return [position for position in self.extra if position < self.paired[0]]
+
+    @property
+    def tail(self) -> list[int]:
+        return [position for position in self.extra if position > self.paired[-1]]
+
+    def pair(self, positions: Set[int]) -> None:
+        self.paired = sorted({*self.paired, *positions})
+        self.extra = [position for position in self.extra if position not in positions]
+
+
+def without_debris(side: Side, other: Side, names: Set[str], venues: Set[str]) -> Side:
+    """The side without the authors, venue and date that a parser left at the ends of its title.
+
+    Where both titles go on, as "B cells" and "T cells" do, only plain cases count as debris.
+    """
+    words = side.title.words
+
+    def looks_like_debris(position: int) -> bool:
+        word = words[position]
+        return word in names or word in venues or word in DEBRIS or word.isdigit() or len(word) == 1
+
+    starts = [p for p in side.head if (words[p] in names if other.head else looks_like_debris(p))]
+    ends = [
+        position
+        for position in side.tail
+        if looks_like_debris(position) and (position in side.title.breaks or not other.tail)
+    ]
+    start, end = max(starts, default=-1), min(ends, default=len(words))
+    return replace(side, extra=[position for position in side.extra if start < position < end])
+
+
+def align(a: Title, b: Title) -> tuple[Side, Side]:
+    first, second = _pair_equal_words(a, b), _pair_equal_words(b, a)
+    found_first, found_second = _spaced_otherwise(first, b), _spaced_otherwise(second, a)
+    for i, j in [*_split_words(first, second), *((i, j) for j, i in _split_words(second, first))]:
+        found_first.add(i)
+        found_second.add(j)
+    for i in first.extra:
+        for j in second.extra:
+            x, y = a.words[i], b.words[j]
+            if _are_contrasted(x, y):
+                found_first.discard(i)
+                found_second.discard(j)
+            elif _is_misspelling(x, y) or _is_stump(a, i, y) or _is_stump(b, j, x):
+                found_first.add(i)
+                found_second.add(j)
+    lone_first = [a.words[i] for i in first.extra if i not in found_first]
+    lone_second = [b.words[j] for j in second.extra if j not in found_second]
+    first.pair(found_first - _parts_of_compounds(first, lone_second))
+    second.pair(found_second - _parts_of_compounds(second, lone_first))
+    return first, second
+
+
+def _pair_equal_words(title: Title, other: Title) -> Side:
+    side = Side(title, [], [])
+    available = Counter(other.words)
+    for position, word in enumerate(title.words):
+        (side.paired if available[word] > 0 else side.extra).append(position)
+        available[word] -= 1
+    return side
+
+
+def _spaced_otherwise(side: Side, other: Title) -> set[int]:
+    """The extra words that the other title has too, if spaces are ignored."""
+    found = set()
+    for position in side.extra:
+        word = side.title.words[position]
+        if len(word) < 4 or word in other.words:
+            continue
+        is_long = 6 <= len(word) <= len(other.letters) and word.isalpha()
+        if word in other.letters or (is_long and partial_ratio(word, other.letters) >= 85):
+            found.add(position)
+    return found
+
+
+def _split_words(pieces: Side, other: Side) -> Iterator[tuple[int, int]]:
+    """The positions of a word's pieces in one title, each with that of the word in the other."""
+    for position, following in pairwise(pieces.extra):
+        if following == position + 1:
+            joined = pieces.title.words[position] + pieces.title.words[following]
+            for whole in other.extra:
+                word = other.title.words[whole]
+                if joined == word or _is_misspelling(joined, word):
+                    yield from ((position, whole), (following, whole))
+
+
+def _parts_of_compounds(side: Side, compounds: list[str]) -> set[int]:
+    """That "synthesis" is found within "photosynthesis" does not make it the same word."""
+    words = side.title.words
+    return {p for p in side.extra if any(words[p] in compound for compound in compounds)}
+
+
+def _is_stump(title: Title, position: int, whole: str) -> bool:
+    word = title.words[position]
+    return position == len(title.words) - 1 and word.isalpha() and whole.startswith(word)
+
+
+def _is_misspelling(x: str, y: str) -> bool:
+    length = max(len(x), len(y))
+    if length < 4 or x.isdigit() or y.isdigit():
+        return False
+    if OSA.distance(x, y, score_cutoff=1) <= 1:
+        return length > 4 or len(x) != len(y) or sorted(x) == sorted(y)  # not Iran and Iraq
+    is_inflection = Prefix.similarity(x, y) >= max(5, length - 3)
+    # Two exchanged letters already turn "northern" into "southern".
+    return is_inflection or (length >= 8 and Indel.distance(x, y, score_cutoff=3) <= 3)
+
+
+def _are_contrasted(x: str, y: str) -> bool:
+    """As "linear" and "nonlinear" are, or "CD34" and "CD38"."""
+    if x[-1].isdigit() and y[-1].isdigit():
+        return x.rstrip("0123456789") == y.rstrip("0123456789")
+    return x[-4:] == y[-4:] and not _stems(x).isdisjoint(_stems(y))
+
+
+def _stems(word: str) -> set[str]:
+    stems = {word.removeprefix(prefix) for prefix in CONTRASTING_PREFIXES}
+    return {stem for stem in stems if len(stem) > 3}
