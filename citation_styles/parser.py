@@ -1,34 +1,67 @@
 """Reference strings to records."""
 
-import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from citation_styles.identifiers import find_identifiers
-from citation_styles.names import parse_names
+from citation_styles.confidence import record_confidence
+from citation_styles.fields import build_record
+from citation_styles.labels import Label, Segment
 from citation_styles.record import Record
+from citation_styles.segments import find_segments
 from citation_styles.spans import Span
 from citation_styles.styles import Style
+from citation_styles.tokens import tokenize
 
-PARSER_VERSION = "1"
-_AUTHOR_YEAR = re.compile(r"(?P<authors>.{3,300}?) \((?P<year>\d{4})\)[.:]? (?P<title>[^.]+)")
+PARSER_VERSION = "2"
+"""Changes whenever the same text may give another record."""
+MAX_LENGTH = 10_000
+_SURELY_PROSE = 0.97
+
+Reference = str | tuple[str, Sequence[Span]]
+
+
+class Explanation(NamedTuple):
+    """A record, the labelled text behind it, and who labelled it: "tagger" or a style's name."""
+
+    record: Record
+    segments: Sequence[Segment] = ()
+    decided_by: str = ""
 
 
 def parse_reference(
     text: str, spans: Sequence[Span] = (), *, styles: Sequence[Style] = ()
 ) -> Record:
-    """The record that one reference describes."""
-    record = Record(raw=text)
-    for identifier in find_identifiers(text):
-        setattr(record, identifier.kind, identifier.value)
-    if match := _AUTHOR_YEAR.match(text):
-        record.authors = parse_names(match["authors"])
-        record.year, record.title, record.confidence = int(match["year"]), match["title"], 0.6
-    return record
+    """The record that one reference describes. It has no title if none could be found.
+
+    `spans` are hints from the typography, and `styles` are tried before the built-in ones.
+    """
+    return parse_references([(text, spans)], styles=styles)[0]
 
 
 def parse_references(
-    references: Sequence[str | tuple[str, Sequence[Span]]], *, styles: Sequence[Style] = ()
+    references: Sequence[Reference], *, styles: Sequence[Style] = ()
 ) -> list[Record]:
-    """One record for each entry of a list."""
+    """One record for each entry of a list. The entries help to read each other."""
+    return [explanation.record for explanation in explain_references(references, styles=styles)]
+
+
+def explain_references(
+    references: Sequence[Reference], *, styles: Sequence[Style] = ()
+) -> list[Explanation]:
+    """Like `parse_references`, with the reasons."""
+    # NumPy and the weights are loaded only by those who parse.
+    from citation_styles.tagger.model import shipped_tagger
+
     entries = [(entry, ()) if isinstance(entry, str) else entry for entry in references]
-    return [parse_reference(text, spans, styles=styles) for text, spans in entries]
+    tokens = [tokenize(text if len(text) <= MAX_LENGTH else "", spans) for text, spans in entries]
+    tagger = shipped_tagger()
+    taggings = tagger.decode(tagger.score(tokens))
+    explanations = []
+    for (text, _), words, tagging in zip(entries, tokens, taggings, strict=True):
+        segments = find_segments(text, words, tagging.labels, tagging.certainties)
+        if tagging.prose > _SURELY_PROSE:
+            segments = [Segment(0, len(text), Label.PROSE)]
+        record = build_record(text, segments, words.identifiers)
+        record.confidence = record_confidence(record, segments) * (1 - tagging.prose)
+        explanations.append(Explanation(record, segments, "tagger"))
+    return explanations

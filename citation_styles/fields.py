@@ -1,0 +1,185 @@
+"""From labelled stretches of text to a record."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from citation_styles import vocabulary
+from citation_styles.dates import YEAR, parse_date, year_from_two_digits
+from citation_styles.identifiers import Identifier
+from citation_styles.labels import Label, Segment
+from citation_styles.names import parse_names
+from citation_styles.record import Record
+
+Fields = dict[Label, list[Segment]]
+
+_TEXT_ATTRIBUTES = {
+    Label.TITLE: "title",
+    Label.BOOKTITLE: "container",
+    Label.JOURNAL: "container",
+    Label.SERIES: "series",
+    Label.VOLUME: "volume",
+    Label.ISSUE: "issue",
+    Label.PAGES: "pages",
+    Label.PUBLISHER: "publisher",
+    Label.PLACE: "place",
+    Label.EDITION: "edition",
+    Label.GENRE: "genre",
+    Label.NUMBER: "number",
+}
+_PAGE_RANGE = re.compile(r"([A-Za-z]{0,2})(\d+) ?[-‐‑‒–—−~]+ ?([A-Za-z]{0,2})(\d+)")
+_LETTERED_VOLUME = re.compile(r"([A-E]) ?(\d+)")
+_SHORT_YEAR = re.compile(r"(?<=[A-Za-z ]['’‘])\d\d(?!\d)")
+_NOT_PUBLICATION_YEAR = re.compile(
+    r"(?i)access|retriev|visited|cited|zugriff|abgerufen|abruf|stand\b|geprüft|consult|isbn|issn"
+)
+_TYPE_MARK = re.compile(r"\[([JMCDR])(?:/OL)?\]")
+_MARKED_TYPES = {
+    "J": "article-journal",
+    "M": "book",
+    "C": "paper-conference",
+    "D": "thesis",
+    "R": "report",
+}
+
+
+def build_record(
+    text: str, segments: Sequence[Segment], identifiers: Sequence[Identifier]
+) -> Record:
+    record = Record(raw=text)
+    fields: Fields = {}
+    for segment in segments:
+        fields.setdefault(segment.label, []).append(segment)
+    for label, attribute in _TEXT_ATTRIBUTES.items():
+        if label in fields and not getattr(record, attribute):
+            segment = _best(fields[label])
+            setattr(record, attribute, _clean(text[segment.start : segment.end]))
+            record.field_confidence[attribute] = segment.confidence
+    for identifier in reversed(identifiers):
+        if identifier.value:
+            setattr(record, identifier.kind, identifier.value)
+    _set_names(record, fields)
+    _set_date(record, fields, identifiers)
+    _tidy_numbers(record)
+    remarks = " ".join(text[s.start : s.end] for s in fields.get(Label.OTHER, ()))
+    record.status = _status(remarks)
+    record.type = _type(record, fields, remarks)
+    if record.type == "article":
+        _move_preprint_server(record)
+    return record
+
+
+def _best(candidates: list[Segment]) -> Segment:
+    """The first, since later ones tend to describe a reprint, unless it is a doubtful scrap."""
+    first = candidates[0]
+    if len(candidates) == 1 or first.confidence > 0.9:
+        return first
+    return max(candidates, key=lambda segment: (segment.end - segment.start) * segment.confidence)
+
+
+def _clean(value: str) -> str:
+    if not value.isascii():
+        value = unicodedata.normalize("NFC", value).replace("\u00ad", "")
+    return " ".join(value.split())
+
+
+def _set_names(record: Record, fields: Fields) -> None:
+    for label in (Label.AUTHORS, Label.EDITORS):
+        names = getattr(record, label)
+        for segment in fields.get(label, ()):
+            if not names or segment.confidence > 0.8:
+                known = set(names)
+                found = parse_names(record.raw[segment.start : segment.end])
+                names += [name for name in found if name not in known]
+                if names:
+                    record.field_confidence.setdefault(label.value, segment.confidence)
+
+
+def _set_date(record: Record, fields: Fields, identifiers: Sequence[Identifier]) -> None:
+    text = record.raw
+    for segment in fields.get(Label.DATE, ()):
+        date = parse_date(text[segment.start : segment.end])
+        if date.year:
+            record.year, record.month, record.day = date
+            record.field_confidence["year"] = segment.confidence
+            return
+    # A conference's name often holds the only year there is.
+    for label in (Label.BOOKTITLE, Label.DATE, Label.JOURNAL, Label.VOLUME, Label.ISSUE):
+        for segment in fields.get(label, ()):
+            if match := YEAR.search(text, segment.start, segment.end):
+                record.year = int(match[0])
+            elif match := _SHORT_YEAR.search(text, segment.start, segment.end):
+                record.year = year_from_two_digits(match[0])
+            if match:
+                record.field_confidence["year"] = 0.9 * segment.confidence
+                return
+    for segment in fields.get(Label.OTHER, ()):
+        match = YEAR.search(text, segment.start, segment.end)
+        if match and _is_loose_year(match, segment, identifiers):
+            record.year, record.field_confidence["year"] = int(match[0]), 0.5
+            return
+
+
+def _is_loose_year(
+    match: re.Match[str], segment: Segment, identifiers: Sequence[Identifier]
+) -> bool:
+    """A year among the remarks that is neither a date of access nor part of an address."""
+    return not (
+        any(segment.start <= item.start <= match.start() for item in identifiers)
+        or _NOT_PUBLICATION_YEAR.search(match.string, segment.start, match.start())
+        or match.start() - segment.start > 30
+    )
+
+
+def _tidy_numbers(record: Record) -> None:
+    if match := _PAGE_RANGE.fullmatch(record.pages):
+        prefix, first, last_prefix, last = match.groups()
+        if not prefix and not last_prefix:
+            last = first[: max(len(first) - len(last), 0)] + last
+        record.pages = f"{prefix}{first}-{last_prefix}{last}"
+    # Physicists write "Phys. Rev. D66" for volume 66 of Phys. Rev. D.
+    if record.container.endswith(".") and (match := _LETTERED_VOLUME.fullmatch(record.volume)):
+        record.container, record.volume = f"{record.container} {match[1]}", match[2]
+
+
+def _status(remarks: str) -> str:
+    if len(remarks) < 6:
+        return ""
+    if vocabulary.IN_PRESS.search(remarks):
+        return "in press"
+    return "submitted" if vocabulary.SUBMITTED.search(remarks) else ""
+
+
+def _type(record: Record, fields: Fields, remarks: str) -> str:
+    """A CSL type; CSL calls a preprint "article"."""
+    if mark := _TYPE_MARK.search(record.raw):
+        return _MARKED_TYPES[mark[1]]
+    if record.container:
+        return _type_of_part(record, fields)
+    if vocabulary.THESIS.search(record.genre):
+        return "thesis"
+    if record.arxiv or vocabulary.PREPRINT.search(f"{record.genre} {remarks}"):
+        return "article"
+    if record.genre or record.number:
+        return "report"
+    if record.publisher or record.place or record.isbn or record.edition or record.editors:
+        return "book"
+    return "document"
+
+
+def _type_of_part(record: Record, fields: Fields) -> str:
+    if len(record.container) < 30 and vocabulary.PREPRINT.match(record.container):
+        return "article"
+    if Label.BOOKTITLE not in fields:
+        return "article-journal"
+    is_bare = not (record.editors or record.publisher or record.place or record.pages)
+    if vocabulary.CONFERENCE.search(record.container) or (is_bare and " " not in record.container):
+        return "paper-conference"
+    return "chapter"
+
+
+def _move_preprint_server(record: Record) -> None:
+    """A server publishes a preprint; it is no journal."""
+    if record.container:
+        record.publisher, record.container = record.publisher or record.container, ""
+        record.field_confidence["publisher"] = record.field_confidence.pop("container")

@@ -1,0 +1,99 @@
+"""What the tagger sees of each word: a fixed number of named features, as row numbers."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import chain
+
+import numpy as np
+from numpy.typing import NDArray
+
+from citation_styles.folding import fold
+from citation_styles.tokens import EMPHASIS_MASK, Tokens
+
+WORD_FEATURES = 7
+FEATURES = WORD_FEATURES + 2 * 3 + 2
+UNKNOWN = 0
+
+_SCRIPTS = ((0x250, ""), (0x530, "c"), (0x3000, "o"), (0xAC00, "h"), (0xD7B0, "k"))
+_ROMAN = re.compile(r"(?=.)C{0,3}(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3})")
+_SAME_PUNCTUATION = str.maketrans(
+    dict.fromkeys("“”„‟«»《》「」『』〈〉", '"')
+    | dict.fromkeys("‘’‚‹›`´", "'")
+    | dict.fromkeys("‐‑−", "-")
+    | dict.fromkeys("‒—―", "–")
+    | dict.fromkeys("†‡∗⋆#§", "*")
+    | dict.fromkeys("•∙・|", "·")
+    | {"。": ".", "、": ",", "\u200b": None, "\ufeff": None}
+)
+_SPACES = re.compile(r"\s+")
+_REPEATS = re.compile(r"(.)\1{2,}")
+
+
+def word_features(word: str) -> tuple[str, ...]:
+    if word[0] == "<":
+        return (f"w{word}",) + ("",) * (WORD_FEATURES - 1)
+    if word.isdecimal():
+        # Small numbers and years mean little singly; their size is what counts.
+        is_year = len(word) == 4 and "1500" <= word <= "2039"
+        size = f"{len(word[:9])}{word[:2] if is_year else word[0]}"
+        return ("", f"d{len(word[:9])}{is_year}", f"n{size}", "", "", "", "")
+    plain = fold(word) or word
+    length = min(len(word), 7) if len(word) < 11 else 11
+    return (
+        f"w{plain}",
+        f"s{_shape(word)}",
+        f"l{length}{word.isascii()}{_ROMAN.fullmatch(word) is not None}",
+        f"p{plain[:4]}" if len(plain) > 3 else "",
+        f"2{plain[-2:]}" if len(plain) > 2 else "",
+        f"3{plain[-3:]}" if len(plain) > 3 else "",
+        f"5{plain[-5:]}" if len(plain) > 5 else "",
+    )
+
+
+def _shape(word: str) -> str:
+    script = next((name for limit, name in _SCRIPTS if ord(word[0]) < limit), "h")
+    if word.isupper():
+        return f"{script}A{min(len(word), 5)}"
+    if word.islower():
+        return f"{script}a{min(len(word), 2)}"
+    return script + ("Aa" if word.istitle() else "AaA" if word[0].isupper() else "aA")
+
+
+def gap_features(gap: str, side: str) -> tuple[str, ...]:
+    gap = unicodedata.normalize("NFKC", gap.translate(_SAME_PUNCTUATION))
+    gap = _REPEATS.sub(r"\1\1", _SPACES.sub(" ", gap)).replace("--", "–")
+    marks = gap.replace(" ", "")
+    return (f"{side}={gap[:8]}", f"{side}[{marks[:1]}", f"{side}]{marks[-1:]}")
+
+
+def hint_features(hint: int) -> tuple[str, ...]:
+    return (f"e{hint & EMPHASIS_MASK}", f"b{hint & ~EMPHASIS_MASK}")
+
+
+class Vocabulary:
+    """The features that have weights. Any other counts as UNKNOWN, whose weights are zero."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self.names = names
+        self._rows = dict(zip(names, range(len(names)), strict=True))
+        self._word = lru_cache(100_000)(lambda word: self._look_up(word_features(word)))
+        self._before = lru_cache(5000)(lambda gap: self._look_up(gap_features(gap, "<")))
+        self._after = lru_cache(5000)(lambda gap: self._look_up(gap_features(gap, ">")))
+        self._hint = lru_cache(lambda hint: self._look_up(hint_features(hint)))
+
+    def _look_up(self, features: tuple[str, ...]) -> bytes:
+        # Bytes, because joining them is the fastest way from Python into an array.
+        return np.array([self._rows.get(name, UNKNOWN) for name in features], np.int32).tobytes()
+
+    def encode(self, tokens: Tokens) -> NDArray[np.int32]:
+        """Row numbers, shaped (words, FEATURES)."""
+        columns = zip(
+            map(self._word, tokens.words),
+            map(self._before, tokens.gaps),
+            map(self._after, tokens.gaps[1:]),
+            map(self._hint, tokens.hints),
+            strict=False,
+        )
+        return np.frombuffer(b"".join(chain.from_iterable(columns)), np.int32).reshape(-1, FEATURES)

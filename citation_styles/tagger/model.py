@@ -1,0 +1,111 @@
+"""The tagger as the parser uses it."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from threadpoolctl import ThreadpoolController
+
+from citation_styles.labels import LABELS, Label
+from citation_styles.tagger import crf
+from citation_styles.tagger.features import Vocabulary
+from citation_styles.tagger.network import Floats, Weights, label_scores, make_batch
+from citation_styles.tokens import Tokens
+
+WEIGHTS_FILE = Path(__file__).with_name("weights.npz")
+_BATCH_SIZE = 32
+_BATCH_WORDS = 4096
+_PROSE = LABELS.index(Label.PROSE)
+_CONTAINERS = [LABELS.index(Label.JOURNAL), LABELS.index(Label.BOOKTITLE)]
+_NAME_SEPARATOR = "\n"
+
+
+class Tagging(NamedTuple):
+    """The best reading of a text as a reference, and the probability that it is none."""
+
+    labels: list[int]
+    certainties: list[float]
+    prose: float
+
+
+class Tagger:
+    def __init__(self, vocabulary: Vocabulary, weights: Weights) -> None:
+        self.vocabulary = vocabulary
+        self.weights = weights
+        self._threads = ThreadpoolController()
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        with np.load(path, allow_pickle=False) as arrays:
+            names = arrays["features"].tobytes().decode().split(_NAME_SEPARATOR)
+            weights = {key: arrays[key].astype(np.float32) for key in arrays if key != "features"}
+        weights["embedding"] *= weights.pop("scales")
+        return cls(Vocabulary(names), weights)
+
+    def save(self, path: Path) -> None:
+        names = np.frombuffer(_NAME_SEPARATOR.join(self.vocabulary.names).encode(), np.uint8)
+        arrays: dict[str, Any] = {k: array.astype(np.float16) for k, array in self.weights.items()}
+        # Most of the file is the embedding, for which a byte a weight is precise enough.
+        embedding = self.weights["embedding"]
+        scales = np.maximum(np.abs(embedding).max(axis=1, keepdims=True), 1e-9) / 127
+        arrays |= {"embedding": np.rint(embedding / scales).astype(np.int8), "scales": scales}
+        np.savez(path, allow_pickle=False, features=names, **arrays)
+
+    def score(self, references: Sequence[Tokens]) -> list[Floats]:
+        """For each reference, a score for each word and label."""
+        results: dict[int, Floats] = {}
+        # At these sizes a second BLAS thread only spins, and takes a core from another worker.
+        with self._threads.limit(limits=1):
+            for indices in _batches([len(tokens.words) for tokens in references]):
+                encoded = [self.vocabulary.encode(references[index]) for index in indices]
+                scores = label_scores(self.weights, make_batch(encoded))
+                for column, index in enumerate(indices):
+                    results[index] = scores[: len(encoded[column]), column]
+        return [results[index] for index in range(len(references))]
+
+    def decode(self, scores: Sequence[Floats]) -> list[Tagging]:
+        results: dict[int, Tagging] = {}
+        for indices in _batches([len(reference) for reference in scores]):
+            taggings = self._decode_batch([scores[index] for index in indices])
+            results.update(zip(indices, taggings, strict=True))
+        return [results[index] for index in range(len(scores))]
+
+    def _decode_batch(self, references: list[Floats]) -> Iterator[Tagging]:
+        lengths = np.array([len(reference) for reference in references])
+        scores = np.zeros((lengths.max() + 1, len(references), len(LABELS)), np.float32)
+        for column, reference in enumerate(references):
+            scores[: len(reference), column] = reference
+        padding = np.arange(len(scores))[:, None] >= lengths
+        crf.pin_padding(scores, padding)
+        transitions = self.weights["transitions"]
+        marginals = crf.posterior(scores, transitions).marginals
+        prose = marginals[:, :, _PROSE].sum(axis=0) / np.maximum(lengths, 1)
+        scores[:, :, _PROSE] = crf.FORBIDDEN
+        paths = crf.best_paths(scores, transitions)
+        # Journal or book is a question of type; either way the words are the container.
+        marginals[:, :, _CONTAINERS] = marginals[:, :, _CONTAINERS].sum(axis=2, keepdims=True)
+        certainties = np.take_along_axis(marginals, paths[:, :, None], axis=2)[:, :, 0]
+        certainties = np.minimum(certainties / np.maximum(1 - marginals[:, :, _PROSE], 1e-9), 1)
+        for path, certainty, length, probability in zip(
+            paths.T.tolist(), certainties.T.tolist(), lengths, prose.tolist(), strict=True
+        ):
+            yield Tagging(path[:length], certainty[:length], min(probability, 1.0))
+
+
+def _batches(lengths: Sequence[int]) -> Iterator[list[int]]:
+    """Indices, grouped by length so that little work goes into padding."""
+    batch: list[int] = []
+    for index in sorted(range(len(lengths)), key=lengths.__getitem__):
+        if batch and (len(batch) == _BATCH_SIZE or lengths[index] * len(batch) > _BATCH_WORDS):
+            yield batch
+            batch = []
+        batch.append(index)
+    if batch:
+        yield batch
+
+
+@cache
+def shipped_tagger() -> Tagger:
+    return Tagger.load(WEIGHTS_FILE)

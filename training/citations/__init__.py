@@ -1,0 +1,1 @@
+"""Training of the reference tagger: `python -m training.citations DATA_FOLDER`."""

@@ -1,0 +1,113 @@
+"""The endless stream of training examples: real, varied, and generated."""
+
+import re
+from collections.abc import Iterator, Sequence
+from random import Random
+
+from citation_styles.labels import Label
+from training.citations.examples import LINE_BREAK, Example, Piece
+from training.citations.expansion import Context, Grammar
+
+_GERMAN_SHARE = 0.3
+# The rule that gives a new value for a field.
+_FILLERS = {
+    Label.AUTHORS: "author_names",
+    Label.TITLE: "title_text",
+    Label.JOURNAL: "journal_name",
+    Label.BOOKTITLE: "volume_title",
+    Label.PUBLISHER: "publisher_name",
+    Label.PLACE: "place_name",
+}
+_LAYOUT_FILLERS = _FILLERS | {
+    Label.DATE: "year",
+    Label.VOLUME: "volume_number",
+    Label.ISSUE: "issue_number",
+    Label.PAGES: "page_numbers",
+    Label.GENRE: "thesis_kind",
+}
+_PLACEHOLDER = re.compile("qq[a-z]+", re.IGNORECASE)
+_LINE_STARTS = (Label.TITLE, Label.JOURNAL, Label.BOOKTITLE)
+
+
+class Mixture:
+    def __init__(
+        self, references: Sequence[Example], layouts: Sequence[Example], grammar: Grammar, seed: int
+    ) -> None:
+        self._references = references
+        self._layouts = layouts
+        self._grammar = grammar
+        self._random = Random(seed)
+
+    def __iter__(self) -> Iterator[Example]:
+        makers = {
+            self._real: 24,
+            self._varied: 12,
+            self._styled: 9,
+            lambda context: self._generated("bibliography_entry", context): 25,
+            lambda context: self._generated("page_entry", context): 23,
+            lambda context: self._generated("no_reference", context): 7,
+        }
+        while True:
+            for maker in self._random.choices(list(makers), list(makers.values()), k=100):
+                language = "de" if self._random.random() < _GERMAN_SHARE else "en"
+                yield maker(Context(self._random, language))
+
+    def _real(self, _: Context) -> Example:
+        return self._random.choice(self._references)
+
+    def _varied(self, context: Context) -> Example:
+        """A real reference with some fields exchanged, set as on a web page."""
+        example = self._random.choice(self._references)
+        pieces = []
+        for piece in example.pieces:
+            if piece.label in _FILLERS and self._random.random() < 0.5:
+                piece = piece._replace(text=self._grammar.text(_FILLERS[piece.label], context))
+            pieces.append(piece)
+        pieces = self._typeset(pieces) + self._grammar.expand("maybe_trailer", context)
+        return Example(_tidied(pieces), example.noisy)
+
+    def _typeset(self, pieces: list[Piece]) -> list[Piece]:
+        emphasised = self._random.choice(((), (), (Label.TITLE,), _LINE_STARTS[1:]))
+        kind = self._random.choice(("italic", "italic", "bold", "link"))
+        line_breaks = self._random.random() < 0.2
+        result: list[Piece] = []
+        for piece in pieces:
+            if line_breaks and piece.label in _LINE_STARTS and result:
+                result[-1] = result[-1]._replace(text=result[-1].text.replace(" ", LINE_BREAK, 1))
+            result.append(piece._replace(emphasis=(kind,)) if piece.label in emphasised else piece)
+        return result
+
+    def _styled(self, context: Context) -> Example:
+        pieces = []
+        for piece in self._random.choice(self._layouts).pieces:
+            if piece.label in _LAYOUT_FILLERS:
+                text = self._grammar.text(_LAYOUT_FILLERS[piece.label], context)
+                piece = piece._replace(text=text)
+            elif piece.label == Label.EDITORS:
+                names = self._grammar.text("few_people", context)
+                piece = piece._replace(text=names.join(_PLACEHOLDER.split(piece.text)))
+            pieces.append(piece)
+        return Example(_tidied(self._with_fewer_hints(pieces, 0.6)))
+
+    def _generated(self, rule: str, context: Context) -> Example:
+        pieces = self._grammar.expand(rule, context)
+        return Example(_tidied(self._with_fewer_hints(pieces, 0.3 if "page" in rule else 0.6)))
+
+    def _with_fewer_hints(self, pieces: list[Piece], chance: float) -> list[Piece]:
+        """Hints must help, and must not be needed."""
+        if self._random.random() < chance:
+            pieces = [Piece(text, label) for text, label, _ in pieces]
+            if self._random.random() < 0.3:
+                pieces = [Piece(text.replace(LINE_BREAK, " "), label) for text, label, _ in pieces]
+        return pieces
+
+
+def _tidied(pieces: list[Piece]) -> list[Piece]:
+    """Without the doubled full stops that joining pieces leaves."""
+    result: list[Piece] = []
+    for piece in pieces:
+        if result and piece.text[:1] == "." and result[-1].text[-1] in ".?!":
+            piece = piece._replace(text=piece.text[1:])
+        if piece.text:
+            result.append(piece)
+    return result
