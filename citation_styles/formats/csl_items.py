@@ -1,14 +1,13 @@
 """One CSL-JSON item from any program, forgiving of the shapes that they get wrong."""
 
-import unicodedata
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 from citation_styles.formats.entries import FormatError
 from citation_styles.formats.incoming import build_record, split_keywords
-from citation_styles.formats.people import read_name, read_name_list
-from citation_styles.formats.text import one_line, without_markup
+from citation_styles.formats.people import read_name, read_name_list, tidy_name
+from citation_styles.formats.text import without_markup
 from citation_styles.formats.vocabulary import csl_type, is_csl_type
 from citation_styles.record import Name, Record
 
@@ -99,9 +98,7 @@ def _name(name: object) -> Name:
     parts = {part: name[part] for part in _NAME_PARTS if name.get(part)} or {
         "literal": name.get("name")
     }
-    return Name.from_csl(
-        {part: unicodedata.normalize("NFC", one_line(_text(text))) for part, text in parts.items()}
-    )
+    return Name.from_csl({part: tidy_name(_text(text)) for part, text in parts.items()})
 
 
 def _keywords(keywords: object, *, is_own: bool) -> list[str]:

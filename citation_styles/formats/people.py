@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from citation_styles.formats.text import one_line
+from citation_styles.formats.text import one_line, without_markup
 from citation_styles.names import parse_name, parse_names
 from citation_styles.names.person import SUFFIX, is_organisation
 from citation_styles.record import Name
@@ -15,9 +15,14 @@ _ADDITIONS = re.compile(r"\b(?:Prof|Dr)\.(?:-Ing\.)? |,? \(?\d{4}-(?:\d{4})?\)?$
 _AND_OTHERS = re.compile(r"(?:et al|u\. ?a|(?:and )?others)\.?,?", re.IGNORECASE)
 
 
+def tidy_name(text: str) -> str:
+    """Databases leave entities such as `&#246;` in names, where they are never meant as text."""
+    return unicodedata.normalize("NFC", one_line(without_markup(text)))
+
+
 def read_name(text: str) -> Name:
     """One name. By EndNote's convention, a final or doubled comma marks an organisation."""
-    text = unicodedata.normalize("NFC", one_line(text))
+    text = tidy_name(text)
     if not text or _AND_OTHERS.fullmatch(text):
         return Name()
     if _is_marked_as_organisation(text) or len(text) > _MAX_NAME_CHARACTERS:
@@ -43,11 +48,12 @@ def read_catalogued_name(text: str) -> Name:
 
 def read_separated(text: str) -> list[Name]:
     """Names with semicolons, line breaks or DSpace's `||` between them."""
-    return [read_name(name) for name in _SEPARATOR.split(text)]
+    return [read_name(name) for name in _SEPARATOR.split(without_markup(text))]
 
 
 def read_name_list(text: str) -> list[Name]:
     """The names in one cell, however they are separated."""
+    text = without_markup(text)
     if _SEPARATOR.search(text) or _is_marked_as_organisation(text) or _is_one_inverted_name(text):
         return read_separated(text)
     return parse_names(one_line(text))

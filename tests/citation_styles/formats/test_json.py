@@ -100,6 +100,14 @@ def test_comments_and_fences_are_skipped(text):
     assert outline(f"{text}\n// the end") == ["A", "B", "C"]
 
 
+def test_entities_in_names_are_decoded():
+    name = Name("Grün", "Jördis")
+    assert read_one('{"author": [{"family": "Gr&#252;n", "given": "J&ouml;rdis"}]}').authors == [
+        name
+    ]
+    assert read_one('Title,Author\nFens,"Gr&#252;n, J&ouml;rdis"').authors == [name]
+
+
 def test_json_that_is_no_item_is_reported():
     deep = '{"title":' + "[" * 100_000 + "]" * 100_000 + "}"
     assert outline(f'{{"id": "x"}}\n{{"status": "ok"}}\n[1]\n{deep}') == ["", 2, 3, 4]
