@@ -1,11 +1,11 @@
 """The HTTP client for services: repositories, Crossref and archive systems."""
 
+import re
 import time
 from dataclasses import dataclass
 from http import HTTPStatus
 from importlib.metadata import version
 from typing import Any
-from urllib.parse import urlsplit
 
 import requests
 import urllib3
@@ -13,6 +13,7 @@ from requests.adapters import HTTPAdapter
 
 from harvester.errors import HarvesterError, UsageError
 
+_CREDENTIALS = re.compile(r"//[^/?#]*@")
 _MAX_REDIRECTS = 5
 _CHUNK_BYTES = 64 * 1024
 _PASSING_TROUBLE = frozenset({429, 500, 502, 503, 504})
@@ -71,6 +72,11 @@ def open_session(contact: str = "", limits: Limits = DEFAULT_LIMITS) -> requests
     for scheme in ("http://", "https://"):
         session.mount(scheme, _BoundedAdapter(limits))
     return session
+
+
+def without_credentials(url: str) -> str:
+    """Without a user name and password, for storing and showing."""
+    return _CREDENTIALS.sub("//", url, count=1)
 
 
 def describe_status(response: requests.Response) -> str:
@@ -144,8 +150,7 @@ class _BoundedAdapter(HTTPAdapter):
 
 
 def _without_secrets(url: str) -> str:
-    parts = urlsplit(url)
-    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
+    return without_credentials(url).partition("?")[0]
 
 
 def _describe(error: BaseException) -> str:

@@ -1,0 +1,57 @@
+from collections import Counter
+from contextlib import closing
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from harvester.cli.options import ConfigOption, DatabaseOption, FormatOption, OutputFormat
+from harvester.cli.output import print_json, print_text, report_error
+
+if TYPE_CHECKING:
+    from harvester.enrich import Finding
+
+
+def command(
+    limit: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Stop after this many requests.")
+    ] = None,
+    db: DatabaseOption = None,
+    config: ConfigOption = None,
+    output_format: FormatOption = OutputFormat.TEXT,
+) -> None:
+    """Complete works from Crossref, where title, authors and year agree.
+
+    This sends each work's DOI, or its title, authors, year and venue, to Crossref.
+
+    \b
+    Example:
+      harvester enrich --limit 500
+    """
+    from harvester.catalogue.database import Catalogue
+    from harvester.config import load_config
+    from harvester.enrich import Outcome, enrich_works
+
+    settings = load_config(config, db)
+    counts: Counter[Outcome] = Counter()
+    with Catalogue.open(settings.db) as catalogue:
+        findings = enrich_works(
+            catalogue, settings.enrich, contact=settings.contact, max_requests=limit
+        )
+        with closing(findings):
+            for finding in findings:
+                counts[finding.outcome] += 1
+                _show(finding, output_format)
+    if output_format is OutputFormat.TEXT:
+        print_text(f"Completed {counts[Outcome.ENRICHED]:,} of {counts.total():,} works checked.")
+    if counts[Outcome.FAILED]:
+        raise typer.Exit(1)
+
+
+def _show(finding: "Finding", output_format: OutputFormat) -> None:
+    if finding.error:
+        report_error(f"{finding.work_id}: {finding.error}")
+    if output_format is OutputFormat.JSONL:
+        print_json(asdict(finding))
+    else:
+        print_text(f"{finding.work_id}  {finding.outcome:<13}  {finding.title}")

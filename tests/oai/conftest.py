@@ -1,0 +1,21 @@
+import pytest
+
+from tests.support.oai_server import Repository
+from tests.support.server import Server
+from tests.support.university import BY_KEY
+
+
+@pytest.fixture
+def repository():
+    """Five works from five different days, on three pages."""
+    repository = Repository(page_size=2)
+    for key in ("crawl", "lists", "snow", "zoll", "mills"):
+        repository.put_work(BY_KEY[key])
+        repository.advance(days=3)
+    return repository
+
+
+@pytest.fixture
+def server(repository):
+    with Server({"/oai": repository}) as server:
+        yield server
