@@ -2,10 +2,12 @@
 
 from citation_styles import Record
 from extractor.pages.document import HtmlDocument, PageError, parse_html
-from extractor.pages.finding import Page, find_hits, may_hold_hits
+from extractor.pages.finding import Page, find_hits, hits_from_bibliography
 from extractor.pages.hit import Hit, Link
 from extractor.pages.options import DEFAULT_OPTIONS, PageOptions, PageRule
 from extractor.pages.parsing import parse_hits
+from extractor.pages.reading import TextLine, hits_from_entries
+from extractor.pages.screening import link_score, may_hold_hits
 
 __all__ = [
     "Hit",
@@ -15,8 +17,12 @@ __all__ = [
     "PageError",
     "PageOptions",
     "PageRule",
+    "TextLine",
     "extract_page",
     "find_hits",
+    "hits_from_bibliography",
+    "hits_from_entries",
+    "link_score",
     "may_hold_hits",
     "parse_hits",
     "parse_html",

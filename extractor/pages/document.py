@@ -35,7 +35,7 @@ class HtmlDocument:
 
     def resolve(self, href: str) -> str:
         """The URL that a browser would follow; empty if `href` is malformed."""
-        return _join(self.base_url, href)
+        return join_url(self.base_url, href)
 
 
 def parse_html(body: bytes, url: str, content_type: str = "") -> HtmlDocument:
@@ -46,11 +46,11 @@ def parse_html(body: bytes, url: str, content_type: str = "") -> HtmlDocument:
     _check_depth(source)
     tree = LexborHTMLParser(source, options=LexborDocumentOptions.WO_EVENTS)
     bases = (base.attrs.get("href") for base in tree.tags("base"))
-    base_url = _join(url, next(filter(None, bases), "")) or url
+    base_url = join_url(url, next(filter(None, bases), "")) or url
     return HtmlDocument(tree, source, url, base_url)
 
 
-def _join(base: str, href: str) -> str:
+def join_url(base: str, href: str) -> str:
     try:
         return urljoin(base, href.strip().translate(_URL_NOISE))
     except ValueError:

@@ -1,18 +1,37 @@
-"""The hits of a page."""
+"""The hits of a web page."""
 
-import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from extractor.pages.document import HtmlDocument
-from extractor.pages.hit import Hit, Link
-from extractor.pages.options import DEFAULT_OPTIONS, PageOptions
+from citation_styles import Record
+from extractor.pages.candidates import Candidate, Strength, candidate_of, find_candidates
+from extractor.pages.declared.bibliography import declared_hit, read_bibliography
+from extractor.pages.declared.fields import Values
+from extractor.pages.declared.matching import attach, own_work, records_in
+from extractor.pages.declared.meta import described_work, read_meta_tags
+from extractor.pages.declared.schema import schema_works
+from extractor.pages.document import HtmlDocument, join_url
+from extractor.pages.entries import reference_parts
+from extractor.pages.hit import Hit
+from extractor.pages.identity import find_owner, page_headings
+from extractor.pages.judging import Judge
+from extractor.pages.keywords import Keywords, load_keywords
+from extractor.pages.layout import read_lines
+from extractor.pages.lines import Line
+from extractor.pages.links import is_bibliography
+from extractor.pages.options import DEFAULT_OPTIONS, PageOptions, PageRule
+from extractor.pages.parts import Part, read_parts
+from extractor.pages.reading import hit_of, is_wanted
+from extractor.pages.screening import looks_promising
+from extractor.pages.sections import Heading, Topic, topic_of
 
-_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
+_NO_RULE = PageRule(pattern="")
+_EXCERPT_CHARACTERS = 90
 
 
 @dataclass(slots=True)
 class Page:
-    """`bibliographies` are the URLs of linked BibTeX and RIS files."""
+    """`bibliographies` are the URLs of the BibTeX and RIS files that a publication page links."""
 
     title: str = ""
     hits: list[Hit] = field(default_factory=list)
@@ -20,22 +39,138 @@ class Page:
     explanation: list[str] = field(default_factory=list)
 
 
-def may_hold_hits(body: bytes, url: str, options: PageOptions = DEFAULT_OPTIONS) -> bool:
-    """False if the page need not be parsed at all."""
-    return b"ubli" in body
-
-
 def find_hits(document: HtmlDocument, options: PageOptions = DEFAULT_OPTIONS) -> Page:
-    title = document.tree.css_first("title")
-    page = Page(title.text(strip=True) if title else "")
-    if not any("ubli" in node.text() for node in document.tree.css("title, h1, h2, h3")):
-        return page
-    for node in document.tree.css("li, p, tr"):
-        text = " ".join(node.text().split())
-        if 40 < len(text) < 600 and _YEAR.search(text):
-            links = [
-                Link(document.resolve(link.attrs.get("href") or ""), link.text())
-                for link in node.css("a[href]")
-            ]
-            page.hits.append(Hit(text=text, links=links))
+    """The entries of the page's publication lists, or the one work that it describes."""
+    head = document.tree.head
+    title_node = (head and head.css_first("title")) or None
+    page = Page(" ".join(title_node.text().split()) if title_node else "")
+    rule = options.rule_for(document.url) or _NO_RULE
+    keywords = load_keywords(options.keyword_files)
+    if rule.take == "never":
+        explanation = [f"left: the rule for {rule.pattern} says never"]
+    elif rule is _NO_RULE and not looks_promising(document.source, document.url, keywords):
+        explanation = ["left: no keyword in title or headings, and nothing like a reference"]
+    else:
+        reader = _PageReader(document, page, rule, options, keywords)
+        reader.read()
+        explanation = list(reader.explain()) if options.explain else []
+    page.explanation = explanation if options.explain else []
     return page
+
+
+def hits_from_bibliography(
+    body: bytes, url: str, options: PageOptions = DEFAULT_OPTIONS
+) -> list[Hit]:
+    """The hits of a BibTeX or RIS file that a publication page links."""
+    records = read_bibliography(body)
+    for record in records:
+        record.pdf = record.pdf and join_url(url, record.pdf)
+    return [hit for hit in map(declared_hit, records) if options.wants(hit.kind)]
+
+
+class _PageReader:
+    def __init__(
+        self,
+        document: HtmlDocument,
+        page: Page,
+        rule: PageRule,
+        options: PageOptions,
+        keywords: Keywords,
+    ) -> None:
+        self._document = document
+        self._page = page
+        self._rule = rule
+        self._options = options
+        self._keywords = keywords
+        self._candidates: list[Candidate] = []
+        self._summary = ""
+
+    def read(self) -> None:
+        tree = self._document.tree
+        tags = read_meta_tags(tree)
+        lines = self._lines(self._rule.within)
+        parts = read_parts(lines, self._keywords)
+        declared = [*schema_works(tree), *records_in(parts)]
+        titles = [self._page.title, *(line.text for line in lines if 0 < line.box.heading < 3)][:4]
+        is_list = topic_of(titles[0], self._keywords) is Topic.PUBLICATIONS and len(declared) > 1
+        work = described_work(tags) or (None if is_list else own_work(declared, titles))
+        if work and not self._rule.entries:
+            self._take_landing_page(work, lines)
+        else:
+            self._read_lists(tags, lines, parts, declared)
+
+    def _lines(self, selector: str) -> list[Line]:
+        tree = self._document.tree
+        skipped = {node.mem_id for node in tree.css(self._rule.skip)} if self._rule.skip else ()
+        return read_lines(tree, tree.css(selector) if selector else tree.tags("body"), skipped)[1]
+
+    def _take_landing_page(self, work: Record, lines: list[Line]) -> None:
+        resolve = self._document.resolve
+        work.pdf = work.pdf and resolve(work.pdf)
+        work.url = resolve(work.url) if work.url else self._document.url
+        self._page.hits = [declared_hit(work)]
+        self._summary = "taken: the page declares the one work that it describes"
+
+    def _read_lists(
+        self, tags: Values, lines: list[Line], parts: list[Part], declared: list[Record]
+    ) -> None:
+        document, keywords, page = self._document, self._keywords, self._page
+        address = document.url if "://" in document.url else "".join(tags.get("og:url", ())[:1])
+        above = page_headings(page.title, address, lines, keywords)
+        owner = find_owner(page.title, "".join(tags.get("author", ())[:1]), lines, keywords)
+        if self._rule.entries:
+            self._candidates = list(self._selected_candidates())
+        else:
+            self._candidates = find_candidates(parts, keywords)
+            judge = Judge(keywords, above, owner)
+            judge.judge(self._candidates, always=self._rule.take == "always")
+        wanted = [item for item in self._candidates if is_wanted(item, self._options)]
+        hits = [hit_of(item, above, owner, document.resolve, keywords) for item in wanted]
+        page.hits = [hit for hit in hits if hit.text]
+        unprinted = attach(declared, page.hits)
+        is_announced = self._is_announced(above, lines)
+        if is_announced and not any(item.taken for item in self._candidates):
+            page.hits = [
+                hit for hit in map(declared_hit, unprinted) if self._options.wants(hit.kind)
+            ]
+        if is_announced or page.hits:
+            links = (
+                document.resolve(anchor.href)
+                for line in lines
+                for anchor in line.anchors
+                if is_bibliography(anchor.href)
+            )
+            own = {link.url for hit in page.hits for link in hit.links}
+            page.bibliographies = [url for url in dict.fromkeys(links) if url and url not in own]
+        count = len(page.hits)
+        self._summary = f"taken: {count} entries" if count else "left: no entry was taken"
+        if above:
+            self._summary += f'; its title or address says "{above[0].text}"'
+        if owner:
+            self._summary += f"; its owner is {owner}"
+
+    def _is_announced(self, above: list[Heading], lines: list[Line]) -> bool:
+        topics = [heading.topic for heading in above]
+        topics += [topic_of(line.text, self._keywords) for line in lines if line.box.heading]
+        return self._rule.take == "always" or Topic.PUBLICATIONS in topics
+
+    def _selected_candidates(self) -> Iterator[Candidate]:
+        tree = self._document.tree
+        rule = self._rule
+        skipped = {node.mem_id for node in tree.css(rule.skip)} if rule.skip else ()
+        for root in tree.css(rule.within) if rule.within else tree.tags("body"):
+            for node in root.css(rule.entries):
+                parts = read_parts(read_lines(tree, [node], skipped)[1], self._keywords)
+                if reference_parts(parts):
+                    candidate = candidate_of(parts, ())
+                    candidate.taken, candidate.reason = True, f"a rule selects {rule.entries}"
+                    yield candidate
+
+    def explain(self) -> Iterator[str]:
+        yield self._summary
+        for candidate in self._candidates:
+            if candidate.taken or candidate.strength > Strength.NOTHING:
+                verdict = "taken" if is_wanted(candidate, self._options) else "left"
+                kind = f"classed as {candidate.kind}, " if candidate.kind else ""
+                excerpt = candidate.text[:_EXCERPT_CHARACTERS]
+                yield f"{verdict} ({kind}{candidate.reason}): {excerpt}"

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
-OtherKind = Literal["talk", "poster", "patent", "software", "supervised"]
+from citation_styles import Style
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -33,9 +33,13 @@ class PageOptions:
 
     rules: tuple[PageRule, ...] = ()
     keyword_files: tuple[Path, ...] = ()
-    keep: frozenset[OtherKind] = frozenset()
-    styles: tuple[Any, ...] = ()
+    keep: frozenset[str] = frozenset()
+    styles: tuple[Style, ...] = ()
     explain: bool = False
+
+    def wants(self, kind: str) -> bool:
+        """`kind` is empty for a publication."""
+        return not kind or kind in self.keep
 
     def rule_for(self, url: str) -> PageRule | None:
         return next((rule for rule in self.rules if rule.matches(url)), None)

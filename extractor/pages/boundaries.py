@@ -1,0 +1,148 @@
+"""How strongly the markup between two lines suggests that a new entry begins."""
+
+from collections import Counter
+from collections.abc import Hashable
+from itertools import accumulate
+from typing import NamedTuple
+
+from extractor.pages.lines import Box
+from extractor.pages.parts import Kind, Part, Sign
+
+_ITEM_TAGS = frozenset({"li", "tr", "article", "details"})
+_OPENING_WEIGHTS = {"li": 2.5, "article": 2.5, "dt": 1.5, "tr": 1.0, "dd": -1.5, "td": -1.5}
+_LIST_TAGS = frozenset({"ul", "ol", "dl", "table", "tbody"})
+_MAX_ITEM_LINES = 10
+_MAX_CLIMB = 40
+
+
+class Boundary(NamedTuple):
+    """`weight` is above zero for a cut. Boundaries that look alike share a `signature`."""
+
+    weight: float
+    signature: Hashable
+
+
+class Structure:
+    """What the boxes of a page hold, in terms of its parts."""
+
+    def __init__(self, parts: list[Part]) -> None:
+        def running(values: list[bool]) -> list[int]:
+            return list(accumulate(values, initial=0))
+
+        def fresh(part: Part, sign: Sign) -> bool:
+            return part.kind is Kind.TEXT and sign is Sign.SURE and not part.restates
+
+        self._texts = running([part.kind in (Kind.TEXT, Kind.YEAR) for part in parts])
+        self._titles = running([fresh(part, part.title) for part in parts])
+        self._names = running([fresh(part, part.names) for part in parts])
+        self._dates = running([part.dated and not part.restates for part in parts])
+        self._shapes: dict[Box, Counter[str]] = {}
+        self._items: dict[Box, Box | None] = {}
+
+    def boundary(self, before: Part, after: Part) -> Boundary:
+        closed, opened, around = _boxes_between(before, after)
+        weight = self._weight_of_boxes(closed, opened, around, after) + _weight_of_text(
+            before, after
+        )
+        line = after.line
+        signature = (
+            opened[-1].shape if opened else "",
+            opened[0].shape if opened else line.box.shape,
+            min(line.gap, 2),
+            after.lead if after.names is not Sign.SURE else "names",
+            after.numbered,
+            after.kind is Kind.TEXT,
+            after.title is Sign.SURE,
+        )
+        return Boundary(weight, signature)
+
+    def item_around(self, box: Box | None) -> Box | None:
+        """The card, row or list item around `box` that seems to hold a single entry."""
+        if box is None or self._count(self._texts, box) > _MAX_ITEM_LINES:
+            return None
+        if box not in self._items:
+            found, current = None, box
+            for _ in range(_MAX_CLIMB):
+                if self._is_item(current):
+                    found = current
+                if not current.parent or self._count(self._texts, current.parent) > _MAX_ITEM_LINES:
+                    break
+                current = current.parent
+            self._items[box] = found
+        return self._items[box]
+
+    def _weight_of_boxes(
+        self, closed: list[Box], opened: list[Box], around: Box | None, after: Part
+    ) -> float:
+        whole_before = bool(closed) and self._is_whole(closed[-1])
+        whole_after = bool(opened) and self._is_whole(opened[-1])
+        if whole_before and whole_after and closed[-1].shape == opened[-1].shape:
+            return 3.0
+        gap = after.line.gap
+        if item := self.item_around(around):
+            return (-3.0 if item.tag in _ITEM_TAGS else -2.0) + (gap > 1)
+        if not closed and not opened:
+            return 1.2 if gap > 1 else -0.5
+        weight = 0.2 + 0.8 * (gap > 0) + 0.4 * (gap > 1)
+        outer = next((box for box in reversed(opened) if box.tag not in _LIST_TAGS), None)
+        if outer:
+            weight += _OPENING_WEIGHTS.get(outer.tag, 0.0) + bool(after.line.box.heading)
+        for boxes, whole in ((closed, whole_before), (opened, whole_after)):
+            if boxes and self._count(self._texts, boxes[-1]) > _MAX_ITEM_LINES:
+                weight += 2.0
+            elif whole and self._count(self._texts, boxes[-1]) > 1:
+                weight += 1.0
+        return weight
+
+    def _is_whole(self, box: Box) -> bool:
+        """It holds all that an entry needs."""
+        details = self._count(self._names, box) + self._count(self._dates, box)
+        return bool(details and self._count(self._titles, box))
+
+    def _is_item(self, box: Box) -> bool:
+        if box.parent is None or box.tag in _LIST_TAGS:
+            return False
+        slack = box.tag in _ITEM_TAGS
+        counts = [self._count(sums, box) for sums in (self._titles, self._names, self._dates)]
+        if min(counts[0], max(counts[1:])) > 1 + slack or min(counts) > 1:
+            return False
+        if box.parent not in self._shapes:
+            self._shapes[box.parent] = Counter(child.shape for child in box.parent.children)
+        repeated = self._shapes[box.parent][box.shape] > 1
+        return box.tag == "li" or (repeated and bool(slack or self._is_whole(box)))
+
+    @staticmethod
+    def _count(sums: list[int], box: Box) -> int:
+        return sums[box.end] - sums[box.first]
+
+
+def _boxes_between(before: Part, after: Part) -> tuple[list[Box], list[Box], Box | None]:
+    """The boxes that end and that begin between two lines, from the inside; and the one around."""
+    closed, opened = [], []
+    box: Box | None = before.line.box
+    while box and box.end <= after.index:
+        closed.append(box)
+        box = box.parent
+    box = after.line.box
+    while box and box.first > before.index:
+        opened.append(box)
+        box = box.parent
+    return closed, opened, box
+
+
+def _weight_of_text(before: Part, after: Part) -> float:
+    weight = 0.0
+    if after.kind is Kind.MARKER and any(map(str.isdigit, after.line.text)):
+        weight += 0.5
+    elif after.numbered:
+        weight += 2.5
+    elif after.kind is Kind.TEXT and after.line.text[0].islower():
+        weight -= 1.0
+    if before.kind is Kind.MARKER:
+        weight -= 1.5
+    elif before.kind is Kind.TEXT:
+        if before.line.text.endswith((",", "，", " and", "&", "-")):
+            weight -= 1.5
+    elif before.kind is not Kind.YEAR and after.kind is Kind.TEXT:
+        weight += 0.5
+    return weight - 4.0 * after.restates

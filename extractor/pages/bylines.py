@@ -1,0 +1,148 @@
+"""Finding the names in an entry, wherever the layout puts them."""
+
+import re
+from typing import NamedTuple
+
+from citation_styles import Name
+from citation_styles.names import parse_names
+from extractor.pages.keywords import Keywords
+from extractor.pages.passage import Passage, Range
+from extractor.pages.shapes import classes_of, count_words, names_at, shape_of
+
+_INTRODUCTION = re.compile(
+    r"[\s.,;:|–—·”\"'»-]*(?:\(?\d{4}\)?[\s.,:]+)?(?:\(?(?:[Bb]y|[Vv]on|[Pp]ar) )?"
+)
+_EDITORS = re.compile(
+    r"[ ,]*\(?(?:[Ee]ds?|[Ee]ditors?|Hrsg|Hgg?|[Dd]ir|[Cc]oords?|[Oo]rgs?|a c(?:ura di)?|[Rr]ed)\b\.?\)?"
+)
+_BEFORE_WITH = "([.,;:|–—-”\"'’»)?!"
+_LONGEST_BYLINE = 3000
+
+
+class Byline(NamedTuple):
+    """`range` includes words such as "with" and "(eds.)"."""
+
+    range: Range
+    names: list[Name]
+    are_editors: bool = False
+
+
+def with_clause(passage: Passage, keywords: Keywords) -> Byline | None:
+    """The co-authors in "(with A and B)", which leaves out the page's owner."""
+    text = passage.text
+    edges = {edge for span in passage.spans for edge in span[:2]}
+    for phrase in keywords.with_phrase.finditer(text[:_LONGEST_BYLINE]):
+        before = text[: phrase.start()].rstrip()
+        is_bracketed = before.endswith(("(", "["))
+        is_set_off = before[-1:] in _BEFORE_WITH or before[-1:].isdigit() or len(before) in edges
+        is_in_title = any(
+            start < phrase.start() and phrase.end() < end and kind != "italic"
+            for start, end, kind in passage.spans
+        )
+        if not is_bracketed and (is_in_title or not (is_set_off or phrase.end() - 1 in edges)):
+            continue
+        if len(phrase[0].strip(" .:")) == 1 and not (phrase[0] == "w/ " or is_bracketed):
+            continue
+        if end := _end_of_names(passage, phrase.end(), keywords, is_bracketed=is_bracketed):
+            names = parse_names(text[phrase.end() : end])
+            closed = is_bracketed and text[end:].lstrip(" .").startswith((")", "]"))
+            if closed:
+                end += len(text[end:]) - len(text[end:].lstrip(" .")) + 1
+            return Byline((len(before) - 1 if closed else phrase.start(), end), names)
+    return None
+
+
+def _end_of_names(passage: Passage, start: int, keywords: Keywords, *, is_bracketed: bool) -> int:
+    line_end = next(end for _, end in passage.lines() if end >= start)
+    classes, _, ends = shape_of(passage.text[start:line_end], keywords)
+    if run := names_at(classes):
+        return start + ends[run.length - 1]
+    family_names = re.match(r"p*N(?:[,&]+p*N)*(?=\))", classes)
+    return start + ends[family_names.end() - 1] if family_names and is_bracketed else 0
+
+
+def byline_around(passage: Passage, title: Range, keywords: Keywords) -> Byline | None:
+    """The authors of an entry whose title is known."""
+    marks = [mark for mark in passage.marks if mark.role == "authors"]
+    marks = sorted(mark for mark in marks if mark.end <= title[0] or mark.start >= title[1])
+    for index, mark in enumerate(marks[1:], 1):
+        if mark.start - marks[index - 1].end > 8:
+            marks = marks[:index]
+            break
+    if marks:
+        start, end = marks[0].start, max(mark.end for mark in marks)
+        classes = classes_of(passage.text[start:end], keywords)
+        if "y" not in classes and "V" not in classes and classes.count("w") < 4:
+            return _byline(passage, start, end)
+    found = [
+        (rank, start, end)
+        for low, high in _places(passage, title)
+        for rank, start, end in _names_in(passage.text, low, high, title, keywords)
+    ]
+    if not found:
+        return None
+    _, start, end = max(found, key=lambda item: item[0])
+    for _, next_start, next_end in found:
+        # A long list of names may be broken into lines.
+        if 0 < next_start - end <= 6 and passage.text[end:next_start].strip() in (
+            ",",
+            "and",
+            ", and",
+            "&",
+        ):
+            end = next_end
+    return _byline(passage, start, end)
+
+
+def _places(passage: Passage, title: Range) -> list[Range]:
+    """The lines, and what the title leaves of its own."""
+    places = []
+    for start, end in passage.lines():
+        places += [(start, min(end, title[0])), (max(start, title[1]), end)]
+    return [(start, end) for start, end in places if start < end]
+
+
+def _names_in(
+    text: str, low: int, high: int, title: Range, keywords: Keywords
+) -> list[tuple[int, int, int]]:
+    """The names that open `text[low:high]`, with a rank for how surely they are the authors."""
+    introduction = _INTRODUCTION.match(text, low, high)
+    start = introduction.end() if introduction else low
+    classes, _, ends = shape_of(text[start:high], keywords)
+    run = names_at(classes)
+    is_before_title = high == title[0] or high + 1 == title[0]
+    if is_before_title and _is_only_names(classes.partition("y")[0]):
+        length = len(classes.partition("y")[0].rstrip('(,.:-"'))
+        return [(4 if run and run.sure else 1, start, start + ends[length - 1])]
+    if not run:
+        return []
+    rest = classes[run.length :]
+    is_whole = not rest.strip(".,:;y()")
+    if _is_journal(text[start:high], classes[: run.length], rest):
+        return []
+    if run.sure and _is_only_names(classes):
+        return [(3, start, high)]
+    if not run.sure and not is_whole and low != title[1]:
+        return []
+    return [(2 * run.sure + (not rest.strip(".,")), start, start + ends[run.length - 1])]
+
+
+def _is_only_names(classes: str) -> bool:
+    words = count_words(classes)
+    others = sum(map(classes.count, "WwVfsiKu"))
+    return words > 0 and 5 * others <= words and "y" not in classes
+
+
+def _is_journal(text: str, run: str, rest: str) -> bool:
+    """ "J. Algebra 12" and "Acta Numerica, 2020" have the shape of one name."""
+    if set(run) & set(",&;e"):
+        return False
+    if text.startswith("J. ") and rest.startswith((".", "d")):
+        return not rest.startswith((".i", ".V")) and "d" in rest[:8]
+    return "I" not in run and ("d" in run or rest.lstrip(",.(").startswith(("d", "V")))
+
+
+def _byline(passage: Passage, start: int, end: int) -> Byline:
+    role = _EDITORS.match(passage.text, end)
+    names = parse_names(passage.text[start:end])
+    return Byline((start, role.end() if role else end), names, are_editors=bool(role))

@@ -1,0 +1,131 @@
+"""The runs of lines that might be entries, each with the headings above it."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from statistics import fmean
+
+from extractor.pages.boundaries import Structure
+from extractor.pages.entries import reference_parts
+from extractor.pages.keywords import Keywords
+from extractor.pages.links import leads_to_work
+from extractor.pages.parts import Kind, Part, Sign
+from extractor.pages.sections import Heading, Outline, sure_headings
+from extractor.pages.segmenting import mark_restatements, segment
+
+_MIN_TITLE_WORDS = 3
+
+
+class Strength(IntEnum):
+    """How much of a reference a candidate shows."""
+
+    NOTHING = 0
+    TITLE = 1
+    PARTIAL = 2
+    FULL = 3
+
+
+@dataclass(slots=True, eq=False)
+class Candidate:
+    """`reference` holds those `parts` that make up the reference. The members of a list have the
+    same `look`. `kind`, `taken` and `reason` are the verdict.
+    """
+
+    parts: list[Part]
+    reference: list[Part]
+    headings: Sequence[Heading]
+    strength: Strength
+    look: Hashable
+    kind: str = ""
+    taken: bool = False
+    reason: str = ""
+
+    @property
+    def text(self) -> str:
+        return " ".join(part.line.text for part in self.reference)
+
+    @property
+    def links_to_work(self) -> bool:
+        return _links_to_work(self.parts)
+
+
+def find_candidates(parts: list[Part], keywords: Keywords) -> list[Candidate]:
+    mark_restatements(parts)
+    structure = Structure(parts)
+    content = _without_chrome(parts)
+    headings = sure_headings(content, structure, keywords)
+    runs = segment(content, structure, headings)
+    headings.update(_unknown_headings(runs))
+    outline = Outline(keywords)
+    candidates = []
+    for run in runs:
+        if heading := next((part for part in run if part in headings), None):
+            outline.add(heading)
+        elif reference := reference_parts(run):
+            candidates.append(candidate_of(run, outline.at(reference[0].index)))
+    return candidates
+
+
+def candidate_of(parts: list[Part], headings: Sequence[Heading]) -> Candidate:
+    reference = reference_parts(parts)
+    box = reference[0].line.box
+    look = (box.shape, box.parent and box.parent.shape, box.chrome)
+    return Candidate(parts, reference, headings, _strength(parts, reference), look)
+
+
+def _without_chrome(parts: list[Part]) -> list[Part]:
+    """Menus and footers go, unless a missing end tag has put the list inside one."""
+    references = [part for part in parts if part.title and part.names and part.dated]
+    trapped = [part for part in references if part.line.box.chrome]
+    if len(trapped) >= 3 and 2 * len(trapped) > len(references):
+        return parts
+    return [part for part in parts if not part.line.box.chrome]
+
+
+def _unknown_headings(runs: list[list[Part]]) -> Iterator[Part]:
+    """Heading elements that joined no entry, unless they are set like the titles of entries."""
+    alone: dict[Hashable, list[Part]] = defaultdict(list)
+    joined: dict[Hashable, int] = defaultdict(int)
+    for run in runs:
+        texts = [part for part in run if part.kind in (Kind.TEXT, Kind.YEAR)]
+        heads = [part for part in texts or run if part.line.box.heading and part.line.text]
+        if not heads:
+            continue
+        look = (heads[0].line.box.heading, heads[0].line.box.shape)
+        if _strength(run, texts) >= Strength.PARTIAL:
+            joined[look] += 1
+        else:
+            alone[look].append(heads[0])
+    for look, parts in alone.items():
+        are_links = len(parts) > 1 and fmean(part.line.share("link") for part in parts) > 0.7
+        are_long = fmean(part.words for part in parts) >= 5
+        are_titles = joined[look] > len(parts) or (are_links and are_long)
+        yield from (part for part in parts if not are_titles or part.words < _MIN_TITLE_WORDS)
+
+
+def _strength(parts: list[Part], reference: list[Part]) -> Strength:
+    if not reference:
+        return Strength.NOTHING
+    title = max(part.title for part in reference)
+    names = max(part.names for part in reference)
+    venue = max(part.venue for part in reference)
+    dated = any(part.dated for part in reference)
+    if title and names is Sign.SURE and (dated or venue is Sign.SURE):
+        return Strength.FULL
+    if title is Sign.SURE and (names or dated):
+        return Strength.PARTIAL
+    if dated and (bool(title) + bool(names) + (venue is Sign.SURE) >= 2):
+        return Strength.PARTIAL
+    if title is Sign.SURE and _links_to_work(parts):
+        return Strength.PARTIAL
+    return Strength.TITLE if title else Strength.NOTHING
+
+
+def _links_to_work(parts: list[Part]) -> bool:
+    return any(
+        leads_to_work(anchor.href)
+        for part in parts
+        if part.kind in (Kind.TEXT, Kind.BUTTONS)
+        for anchor in part.line.anchors
+    )

@@ -1,0 +1,1 @@
+"""What pages say about publications in machine-readable form."""

@@ -1,0 +1,66 @@
+"""Joining what a page declares to what it prints."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+from citation_styles import Record
+from citation_styles.folding import fold
+from extractor.pages.declared.bibliography import read_bibliography
+from extractor.pages.declared.coins import read_coins
+from extractor.pages.hit import Hit
+from extractor.pages.parts import Kind, Part
+
+_KEY_WORDS = 3
+_CITED_AS_A_WEB_PAGE = re.compile(r"\s*@(?:online|misc|electronic|software|manual)", re.IGNORECASE)
+
+
+def records_in(parts: list[Part]) -> Iterator[Record]:
+    """The BibTeX and RIS blocks and the COinS spans among a page's lines."""
+    for is_source, run in groupby(parts, lambda part: part.kind is Kind.SOURCE):
+        if is_source:
+            yield from read_bibliography("\n".join(part.line.text for part in run))
+    for part in parts:
+        yield from filter(None, map(read_coins, part.line.declarations))
+
+
+def own_work(records: list[Record], titles: Iterable[str]) -> Record | None:
+    """The declared work after which the page is named. A blog's "cite this post" is none."""
+    folded = [fold(title) for title in titles]
+    for record in records:
+        title = fold(record.title)
+        is_named = any(title in text and 3 * len(title) > len(text) for text in folded)
+        is_web_page = _CITED_AS_A_WEB_PAGE.match(record.raw) and "arxiv" not in record.raw.lower()
+        if is_named and record.authors and not is_web_page:
+            return record
+    return None
+
+
+def attach(records: list[Record], hits: list[Hit]) -> list[Record]:
+    """Give each hit the record whose title it prints. Returns the records that no hit prints."""
+    waiting: dict[tuple[str, ...], list[tuple[str, Record]]] = defaultdict(list)
+    for record in records:
+        title = fold(record.title)
+        waiting[tuple(title.split()[:_KEY_WORDS])].append((f" {title} ", record))
+    printed = set()
+    for hit in hits if records else ():
+        text = f" {fold(hit.text)} "
+        words = text.split()
+        keys = dict.fromkeys(
+            tuple(words[start : start + length])
+            for start in range(len(words))
+            for length in range(1, _KEY_WORDS + 1)
+        )
+        matches = [pair for key in keys for pair in waiting.get(key, ()) if pair[0] in text]
+        if matches:
+            # A chapter prints the title of its book too, and a preprint that of its article.
+            _, hit.declared = max(matches, key=lambda pair: _fit(pair[1], text))
+            printed.update(id(record) for _, record in matches)
+    return [record for record in records if id(record) not in printed]
+
+
+def _fit(record: Record, text: str) -> tuple[int, int]:
+    details = (str(record.year), record.container, record.pages, *map(str, record.authors[:1]))
+    agreeing = sum(bool(detail) and fold(detail) in text for detail in details)
+    return agreeing, len(record.title)

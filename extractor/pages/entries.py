@@ -1,0 +1,145 @@
+"""From the lines of an entry to its hit: the reference itself, without buttons and abstract."""
+
+import re
+from collections.abc import Iterator
+
+from extractor.pages.hit import Hit, Link, Mark
+from extractor.pages.keywords import Keywords
+from extractor.pages.lines import Line
+from extractor.pages.links import Resolver, is_button
+from extractor.pages.parts import LABEL, NUMBERING, Kind, Part, Sign
+from extractor.pages.passage import Passage, Range
+
+_FIELD_ROLES = frozenset({"title", "authors", "venue"})
+_LABEL_ROLES = {"title_label": "title", "authors_label": "authors", "venue_label": "venue"}
+_INNER_LABEL = re.compile(r"(?<!\w)([^\W\d_]{3,14}) ?[:：] ?")
+_BRACKETED = re.compile(r"\[[^\[\]]{2,40}\]")
+_BEFORE_BUTTON = " [(|/·•→»<,;–—-"
+_AFTER_BUTTON = " ])|/·•>,;"
+_LAST_WORDS = re.compile(r"(?<=[.|)\]] )[^.|()\[\]]{3,40}$")
+_MAX_BUTTON_WORDS_AT_END = 4
+_LINK_SCHEMES = ("javascript:", "mailto:", "tel:", "data:", "#")
+
+
+def build_hit(parts: list[Part], resolve: Resolver, keywords: Keywords) -> Hit:
+    passage = Passage("")
+    for part in reference_parts(parts):
+        passage = passage.then(_passage_of(part, keywords), on_new_line=True)
+    links = list(dict.fromkeys(_links(parts, resolve)))
+    return Hit(text=passage.text, spans=list(passage.spans), marks=list(passage.marks), links=links)
+
+
+def reference_parts(parts: list[Part]) -> list[Part]:
+    """The lines of the reference. Those that unfold on a click only add to it."""
+    texts = [part for part in parts if part.kind in (Kind.TEXT, Kind.YEAR)]
+    shown = [part for part in texts if part.line.box.folded is texts[0].line.box.folded]
+    return shown if any(part.dated for part in shown) else texts
+
+
+def abstract_of(parts: list[Part]) -> str:
+    """Only what the page calls an abstract: other running text is commentary."""
+    lines, is_announced = [], False
+    for part in parts:
+        text = part.line.text
+        if part.kind is Kind.PROSE:
+            if "abstract" in part.label and (label := LABEL.match(text)):
+                lines.append(text[label.end() :])
+            elif part.line.role() == "abstract" or (is_announced and part.line.box.folded):
+                lines.append(text)
+        is_announced = is_announced or "abstract" in text[-60:].lower()
+    return " ".join(lines)
+
+
+def _links(parts: list[Part], resolve: Resolver) -> Iterator[Link]:
+    for part in parts:
+        line = part.line
+        if part.kind in (Kind.PROSE, Kind.NOTE, Kind.BOILERPLATE) and line.share("link") < 0.5:
+            continue
+        for start, end, href, label in line.anchors:
+            if href.lstrip().lower().startswith(_LINK_SCHEMES) or not (url := resolve(href)):
+                continue
+            text = line.text[start:end]
+            if len(text) < 12 and (introduction := LABEL.search(line.text[:start][-26:])):
+                # "Slides: PDF"
+                text = f"{introduction[1]} {text}" if introduction.end() >= min(start, 26) else text
+            yield Link(url, text if any(map(str.isalnum, text)) else label)
+
+
+def _passage_of(part: Part, keywords: Keywords) -> Passage:
+    line = part.line
+    labels = list(_labels(part, keywords))
+    whole = Passage(line.text, line.spans, list(_marks(part, labels)))
+    return whole.without([*_clutter(line, keywords), *(label[:2] for label in labels)]).stripped()
+
+
+def _marks(part: Part, labels: list[Mark]) -> Iterator[Mark]:
+    line = part.line
+    length = len(line.text)
+    ends = [*(label.start for label in labels[1:]), length]
+    for label, end in zip(labels, ends, strict=False):
+        if label.role:
+            yield Mark(label.end, end, label.role)
+    if not labels:
+        yield from (Mark(0, length, _LABEL_ROLES[key]) for key in part.label & _LABEL_ROLES.keys())
+    yield from (mark for mark in line.marks if mark.role in _FIELD_ROLES)
+    if line.box.heading and part.title and part.names is not Sign.SURE:
+        yield Mark(0, length, "title")
+
+
+def _labels(part: Part, keywords: Keywords) -> Iterator[Mark]:
+    """The labels of a line such as "Journal: Acta Year: 2020", each with the role it gives."""
+    text = part.line.text
+    numbering = NUMBERING.match(text)
+    first = LABEL.match(text, numbering.end() if numbering else 0)
+    if not part.label or not first:
+        return
+    for found in (first, *_INNER_LABEL.finditer(text, first.end())):
+        keys, unknown = keywords.labels.read(found[1])
+        role = next((_LABEL_ROLES[key] for key in _LABEL_ROLES if key in keys), "")
+        if keys and not unknown and (role or found is first or "title_label" not in part.label):
+            # The parser needs to see "Volume:" and "Pages:".
+            start = found.start() if role or found is first else found.end()
+            yield Mark(
+                found.start(), found.end() if start == found.start() else found.start(), role
+            )
+
+
+def _clutter(line: Line, keywords: Keywords) -> Iterator[Range]:
+    text = line.text
+    if numbering := NUMBERING.match(text):
+        yield 0, numbering.end()
+    buttons = [(start, end) for start, end, _, _ in line.anchors if start < end]
+    buttons += [found.span() for found in _BRACKETED.finditer(text)]
+    buttons = [(start, end) for start, end in buttons if _is_clutter(text, start, end, keywords)]
+    buttons += [
+        (start, end)
+        for start, end, role in line.marks
+        if role in ("noise", "abstract", "bibtex")
+        and end - start < len(text) - 2
+        and not any(map(str.isdigit, text[start:end][:12]))
+    ]
+    end = len(text)
+    for start, stop in sorted(buttons, reverse=True):
+        if not text[stop:end].strip(_AFTER_BUTTON + _BEFORE_BUTTON + "."):
+            end = min(end, len(text[:start].rstrip(_BEFORE_BUTTON)))
+        else:
+            yield _with_brackets(text, start, stop)
+    for _ in range(_MAX_BUTTON_WORDS_AT_END):
+        last = _LAST_WORDS.search(text, max(end - 45, 0), end)
+        if not last or keywords.links.read(last[0]).unknown or not is_button(last[0], keywords):
+            break
+        end = len(text[: last.start()].rstrip(_BEFORE_BUTTON))
+    yield end, len(text)
+
+
+def _is_clutter(text: str, start: int, end: int, keywords: Keywords) -> bool:
+    """A link on "Data" or "Review" within a sentence is no button."""
+    is_set_apart = not text[:start].rstrip()[-1:].isalpha() or not text[end:].lstrip()[:1].isalpha()
+    return is_set_apart and is_button(text[start:end], keywords)
+
+
+def _with_brackets(text: str, start: int, end: int) -> Range:
+    before, after = text[:start].rstrip(), text[end:].lstrip()
+    if before.endswith(("[", "(")) and after.startswith(("]", ")")):
+        start, end = len(before) - 1, len(text) - len(after) + 1
+    return len(text[:start].rstrip()), end

@@ -1,0 +1,154 @@
+"""The words that pages use, in every language: `languages/*.toml` and the user's own files."""
+
+import re
+import tomllib
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from citation_styles.decoding import decode_text
+from citation_styles.folding import fold
+
+TYPES = ("review", "preprint", "thesis", "report", "chapter", "conference", "book", "article")
+STATUSES = ("unfinished", "submitted", "forthcoming")
+OTHER_KINDS = ("supervised", "poster", "patent", "software", "talk")
+_HEADING_KEYS = (
+    *("publications", "works", *TYPES, *STATUSES, *OTHER_KINDS),
+    *("readings", "references", "course", "unrelated", "timespan", "filler"),
+)
+_WORD_KEYS = ("venue", "function", "conjunction", "prose", "common")
+_LABEL_KEYS = (
+    *("title_label", "authors_label", "venue_label", "detail_label"),
+    *("abstract", "note_label"),
+)
+_LINK_KEYS = ("fulltext", "aside", "button")
+_REMARK_KEYS = ("boilerplate", "spoken", "shown", "patented", "programmed")
+_PERSON_KEYS = ("group", "honorific")
+KEYS = frozenset(
+    (*_HEADING_KEYS, *_WORD_KEYS, *_LABEL_KEYS, *_LINK_KEYS, *_REMARK_KEYS, *_PERSON_KEYS, "with")
+)
+
+UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+"""The scripts in which a keyword may stand anywhere, as a range for regular expressions."""
+
+_HAS_UNSPACED = re.compile(f"[{UNSPACED}]")
+_LANGUAGES = Path(__file__).with_name("languages")
+_MIN_STEM = 3
+_NOTHING: frozenset[str] = frozenset()
+
+
+class KeywordError(ValueError):
+    """A keyword file cannot be used; the message names it and says why."""
+
+
+class Reading(NamedTuple):
+    """The keys whose phrases occur in a text, and how many other words it has, numbers aside."""
+
+    keys: frozenset[str]
+    unknown: int
+
+
+class Phrases:
+    """Finds phrases in text, the longest first. A `*` at either end stands for any letters."""
+
+    def __init__(self, lists: Mapping[str, Iterable[str]], keys: Iterable[str]) -> None:
+        self._whole: dict[str, frozenset[str]] = {}
+        self._beginnings: dict[str, frozenset[str]] = {}
+        self._endings: dict[str, frozenset[str]] = {}
+        self._anywhere: dict[str, frozenset[str]] = {}
+        self._most_words: dict[str, int] = {}
+        for key in keys:
+            for phrase in lists.get(key, ()):
+                self._add(phrase, key)
+        inner = sorted(self._anywhere, key=len, reverse=True)
+        self._inner = re.compile("|".join(map(re.escape, inner)) or "(?!)")
+        self._keys_of_word = lru_cache(maxsize=20_000)(self._keys_of)
+
+    def _add(self, phrase: str, key: str) -> None:
+        if not (folded := fold(phrase)):
+            return
+        open_start, open_end = phrase.startswith("*"), phrase.endswith("*")
+        if (open_start and open_end) or _HAS_UNSPACED.search(folded):
+            table = self._anywhere
+        else:
+            table = self._endings if open_start else self._beginnings if open_end else self._whole
+        table[folded] = table.get(folded, _NOTHING) | {key}
+        first, *others = folded.split()
+        self._most_words[first] = max(self._most_words.get(first, 1), 1 + len(others))
+
+    def read(self, text: str) -> Reading:
+        words = fold(text).split()
+        keys, unknown, start = _NOTHING, 0, 0
+        while start < len(words):
+            found, length = self._phrase_at(words, start)
+            keys |= found
+            word = words[start]
+            if not word.isascii() and _HAS_UNSPACED.search(word):
+                unknown += len(_HAS_UNSPACED.findall(self._inner.sub("", word))) // 2
+            elif not found and not word[0].isdigit():
+                unknown += 1
+            start += length
+        return Reading(keys, unknown)
+
+    def _phrase_at(self, words: list[str], start: int) -> tuple[frozenset[str], int]:
+        longest = min(self._most_words.get(words[start], 1), len(words) - start)
+        for length in range(longest, 1, -1):
+            if keys := self._keys_of(" ".join(words[start : start + length])):
+                return keys, length
+        return self._keys_of_word(words[start]), 1
+
+    def _keys_of(self, phrase: str) -> frozenset[str]:
+        if phrase in self._whole:
+            return self._whole[phrase]
+        shortest = max(_MIN_STEM, phrase.rfind(" ") + 2)
+        for length in range(min(len(phrase), 40), shortest - 1, -1):
+            if keys := self._beginnings.get(phrase[:length]):
+                return keys
+            if " " not in phrase and (keys := self._endings.get(phrase[-length:])):
+                return keys
+        inner = self._inner.findall(phrase) if " " not in phrase else ()
+        return _NOTHING.union(*(self._anywhere[stem] for stem in inner))
+
+
+class Keywords:
+    """The word lists, grouped by where on a page they are looked for."""
+
+    def __init__(self, lists: Mapping[str, list[str]]) -> None:
+        self.headings = Phrases(lists, _HEADING_KEYS)
+        self.words = Phrases(lists, _WORD_KEYS)
+        self.labels = Phrases(lists, _LABEL_KEYS)
+        self.links = Phrases(lists, _LINK_KEYS)
+        self.remarks = Phrases(lists, _REMARK_KEYS)
+        self.people = Phrases(lists, _PERSON_KEYS)
+        phrases = sorted(lists["with"], key=len, reverse=True)
+        spellings = (r"[-. ]{0,2}".join(map(re.escape, phrase.split())) for phrase in phrases)
+        self.with_phrase = re.compile(
+            rf"(?<![\w.])(?:{'|'.join(spellings)})(?:[./:：]+ ?| )", re.IGNORECASE
+        )
+
+
+@lru_cache(maxsize=4)
+def load_keywords(extra_files: tuple[Path, ...] = ()) -> Keywords:
+    """Raises KeywordError if one of the user's files is missing or malformed."""
+    lists: dict[str, list[str]] = defaultdict(list)
+    for path in (*sorted(_LANGUAGES.glob("*.toml")), *extra_files):
+        for key, phrases in read_keyword_file(path).items():
+            lists[key] += phrases
+    return Keywords(lists)
+
+
+def read_keyword_file(path: Path) -> dict[str, list[str]]:
+    try:
+        lists = tomllib.loads(decode_text(path.read_bytes()))
+    except OSError as error:
+        raise KeywordError(f"{path}: {error.strerror}") from None
+    except tomllib.TOMLDecodeError as error:
+        raise KeywordError(f"{path}: not valid TOML: {error}") from None
+    for key, phrases in lists.items():
+        if key not in KEYS:
+            raise KeywordError(f"{path}: {key}: unknown key; use one of {', '.join(sorted(KEYS))}")
+        if not isinstance(phrases, list) or not all(isinstance(item, str) for item in phrases):
+            raise KeywordError(f"{path}: {key}: must be a list of strings")
+    return lists

@@ -1,0 +1,263 @@
+"""From the tree of a page to its lines."""
+
+import re
+import unicodedata
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from citation_styles import Span
+from extractor.pages.hit import Mark
+from extractor.pages.lines import Anchor, Box, Line
+from extractor.pages.markup import HEADING_LEVELS, UNSEEN_TAGS, Look, class_styles, look_of
+
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u2060\ufeff]")
+_DIGITS = re.compile(r"\d+")
+_FOOTNOTE_MARK = re.compile(r"[\s*∗†‡§¶#+✉,=^]*")
+_PREFORMATTED = frozenset({"pre", "textarea"})
+_CARD_TAGS = frozenset({"li", "article", "blockquote"})
+_WIDE_GAP = 2
+# A role names a field; on anything longer it names a whole entry or list.
+_MAX_ROLE_LINES = 4
+
+
+@dataclass(slots=True)
+class _Open:
+    """Emphasis, a link or a role that has begun at `start` of the current line."""
+
+    kind: str
+    start: int
+    href: str = ""
+    label: str = ""
+    first_line: int = 0
+
+
+def read_lines(
+    tree: LexborHTMLParser, roots: Collection[LexborNode], skipped: Collection[int] = ()
+) -> tuple[Box, list[Line]]:
+    """The lines under `roots`, and the box around them all. `skipped` holds nodes' `mem_id`s."""
+    reader = _Reader(class_styles(tree), skipped)
+    for root in roots:
+        reader.read(root)
+    reader.box.end = len(reader.lines)
+    return reader.box, reader.lines
+
+
+class _Reader:
+    def __init__(self, styles: dict[str, str], skipped: Collection[int]) -> None:
+        self.lines: list[Line] = []
+        self.box = Box("html")
+        self._styles = styles
+        self._skipped = skipped
+        self._line = Line("", self.box)
+        self._parts: list[str] = []
+        self._length = 0
+        self._space = False
+        self._seam = False
+        self._preformatted = 0
+        # By kind, so that thousands of unclosed tags cost no more per line than one.
+        self._open: dict[str, _Open] = {}
+
+    def read(self, root: LexborNode) -> None:
+        """Walk without recursion, as old pages nest thousands of unclosed tags."""
+        stack: list[tuple[LexborNode, bool, list[str]]] = []
+        node: LexborNode | None = root
+        while True:
+            if node is None:
+                node, is_block, opened = stack.pop()
+                self._leave(is_block, opened)
+            elif (tag := node.tag) == "-text":
+                self._add_text(node.text_content or "")
+            elif tag and tag[0] != "-" and (entered := self._enter(node, tag)):
+                stack.append((node, *entered))
+                node = node.first_child
+                continue
+            if not stack:
+                self._end_line()
+                return
+            node = node.next
+
+    def _enter(self, node: LexborNode, tag: str) -> tuple[bool, list[str]] | None:
+        """None if the element's content is not to be read."""
+        if tag in UNSEEN_TAGS or (self._skipped and node.mem_id in self._skipped):
+            return None
+        attributes = node.attributes
+        if self._read_whole(node, tag, attributes):
+            return None
+        classes = attributes.get("class") or ""
+        look = self._look(tag, classes, attributes)
+        if look.icon:
+            self._label_link(node.text())
+            return None
+        folded = look.folded or "hidden" in attributes
+        is_block = look.block or (folded and tag == "span")
+        if is_block:
+            self._open_box(tag, classes, attributes.get("id") or "", look, folded)
+        elif classes and tag == "i":
+            self._label_link(classes)
+        return is_block, self._open_inline(tag, look, attributes)
+
+    def _look(self, tag: str, classes: str, attributes: dict[str, str | None]) -> Look:
+        if not attributes:
+            return look_of(tag, "", "")
+        style = attributes.get("style") or ""
+        if classes and self._styles:
+            style += "".join(self._styles.get(name, "") for name in classes.split())
+        if other_name := attributes.get("itemprop") or attributes.get("role"):
+            classes = f"{classes} {other_name}"
+        return look_of(tag, classes, style)
+
+    def _read_whole(self, node: LexborNode, tag: str, attributes: dict[str, str | None]) -> bool:
+        if tag == "br":
+            self._break_line()
+        elif tag == "hr":
+            self._end_line()
+            self._line.gap += _WIDE_GAP
+        elif tag == "img":
+            source = (attributes.get("src") or "")[-40:].rpartition("/")[2]
+            self._label_link(attributes.get("alt") or attributes.get("title") or source)
+        elif tag == "span" and attributes.get("class") == "Z3988":
+            self._line.declarations.append(attributes.get("title") or "")
+            return False
+        else:
+            return tag == "sup" and bool(_FOOTNOTE_MARK.fullmatch(node.text()))
+        return True
+
+    def _open_box(self, tag: str, classes: str, identifier: str, look: Look, folded: bool) -> None:
+        self._end_line()
+        parent = self.box
+        first_class = _DIGITS.sub("", classes.split(maxsplit=1)[0]) if classes.strip() else ""
+        box = Box(
+            tag,
+            shape=f"{tag}.{first_class}",
+            names=f"{classes} {identifier}",
+            parent=parent,
+            depth=parent.depth + 1,
+            first=len(self.lines),
+            heading=HEADING_LEVELS.get(tag, parent.heading),
+            chrome=parent.chrome or (look.chrome and not _is_in_card(parent)),
+            folded=parent.folded,
+        )
+        if folded or tag == "details":
+            box.folded = box
+        elif tag == "summary" and parent.parent:
+            box.folded = parent.parent.folded
+        self._preformatted += tag in _PREFORMATTED
+        self.box = box
+
+    def _open_inline(self, tag: str, look: Look, attributes: dict[str, str | None]) -> list[str]:
+        href = attributes.get("href") if tag == "a" else None
+        kinds = (look.italic and "italic", look.bold and "bold", href and "link", look.role)
+        opened = [kind for kind in kinds if kind and kind not in self._open]
+        for kind in opened:
+            self._open[kind] = _Open(kind, self._length, first_line=len(self.lines))
+        if href and "link" in opened:
+            self._open["link"].href = href
+            self._open["link"].label = attributes.get("title") or attributes.get("aria-label") or ""
+        self._seam = self._seam or bool(look.role) or tag == "button"
+        return opened
+
+    def _label_link(self, label: str) -> None:
+        if link := self._open.get("link"):
+            link.label = f"{link.label} {label}".strip()
+
+    def _leave(self, is_block: bool, opened: list[str]) -> None:
+        for kind in opened:
+            item = self._open.pop(kind)
+            self._note(item, closing=True)
+            if kind not in ("italic", "bold", "link"):
+                self._seam = True
+                self._forget_long_role(item)
+        if is_block and (parent := self.box.parent):
+            self._end_line()
+            box, self.box = self.box, parent
+            box.end = len(self.lines)
+            self._preformatted -= box.tag in _PREFORMATTED
+            if box.end > box.first:
+                parent.children.append(box)
+            elif box.tag == "p":
+                self._line.gap += 1
+
+    def _forget_long_role(self, item: _Open) -> None:
+        if item.kind != "bibtex" and len(self.lines) - item.first_line > _MAX_ROLE_LINES:
+            for line in (*self.lines[item.first_line :], self._line):
+                line.marks = [mark for mark in line.marks if mark.role != item.kind]
+
+    def _add_text(self, text: str) -> None:
+        if self._preformatted and "\n" in text:
+            *whole_lines, text = text.split("\n")
+            for line in whole_lines:
+                self._add_text(line)
+                self._break_line()
+        if not text.isascii():
+            text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+        words = " ".join(text.split())
+        if not words:
+            self._space = self._space or bool(text)
+            return
+        if self._length and (self._space or text[0].isspace() or self._runs_together(words)):
+            words = " " + words
+        self._parts.append(words)
+        self._length += len(words)
+        self._space, self._seam = text[-1].isspace(), False
+
+    def _runs_together(self, words: str) -> bool:
+        """Fields that only the style sheet keeps apart."""
+        return self._seam and words[0].isalnum() and self._parts[-1][-1] not in "([“„«\"'‘-/"
+
+    def _note(self, item: _Open, *, closing: bool) -> None:
+        start, end, line = item.start, self._length, self._line
+        if item.kind == "link":
+            # An icon's link has no text, but a link that merely ends on this line is no link.
+            if end > start or (closing and item.first_line == len(self.lines)):
+                line.anchors.append(Anchor(start, end, item.href, item.label))
+            if end > start:
+                line.spans.append(Span(start, end, "link"))
+        elif end > start and item.kind in ("italic", "bold"):
+            line.spans.append(Span(start, end, "italic" if item.kind == "italic" else "bold"))
+        elif end > start:
+            line.marks.append(Mark(start, end, item.kind))
+
+    def _break_line(self) -> None:
+        self._end_line()
+        self._line.gap += 1
+
+    def _end_line(self) -> None:
+        line = self._line
+        if not (self._length or line.anchors or line.declarations):
+            return
+        for item in reversed(self._open.values()):
+            self._note(item, closing=False)
+            item.start = 0
+        line.text, line.box = "".join(self._parts), self.box
+        _trim_ranges(line)
+        self.lines.append(line)
+        self._line, self._parts, self._length = Line("", self.box), [], 0
+
+
+def _is_in_card(box: Box) -> bool:
+    """An entry may have a footer or a menu of its own."""
+    return any(around and around.tag in _CARD_TAGS for around in (box, box.parent))
+
+
+def _trim_ranges(line: Line) -> None:
+    """Start ranges behind the space before them, and join emphasis that an editor cut up."""
+    text = line.text
+    line.anchors = [
+        anchor._replace(start=anchor.start + 1)
+        if anchor.start < anchor.end and text[anchor.start] == " "
+        else anchor
+        for anchor in line.anchors
+    ]
+    line.marks = [Mark(start + (text[start] == " "), end, role) for start, end, role in line.marks]
+    spans: list[Span] = []
+    latest: dict[str, int] = {}
+    for start, end, kind in sorted(line.spans):
+        index = latest.get(kind)
+        if index is not None and kind != "link" and spans[index].end == start:
+            spans[index] = Span(spans[index].start, end, kind)
+        else:
+            latest[kind] = len(spans)
+            spans.append(Span(start + (text[start] == " "), end, kind))
+    line.spans = spans

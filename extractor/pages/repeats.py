@@ -1,0 +1,72 @@
+"""A page may name a work twice, as a highlight and in its place."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from citation_styles import Record
+from citation_styles.folding import fold
+from citation_styles.record import FIELDS
+
+# Many works are called "Editorial"; comparing each with all would take quadratic time.
+_MAX_COMPARED = 20
+
+
+def without_repeats(records: Sequence[Record | None]) -> list[Record | None]:
+    """Each work stays where it is described most fully, and gains what its repeats add."""
+    result = list(records)
+    seen: dict[str, list[int]] = defaultdict(list)
+    for index, record in enumerate(records):
+        if record is None:
+            continue
+        namesakes = seen[fold(record.title or record.raw)]
+        for place in reversed(namesakes[-_MAX_COMPARED:]):
+            earlier = result[place]
+            if earlier and _is_same(earlier, record):
+                is_fuller = _fullness(record) > _fullness(earlier)
+                kept, dropped = (record, earlier) if is_fuller else (earlier, record)
+                fill_gaps(kept, dropped)
+                result[place if is_fuller else index] = None
+                break
+        namesakes.append(index)
+    return result
+
+
+def fill_gaps(record: Record, other: Record) -> list[str]:
+    """Copy the fields that only `other` has, and return their names."""
+    gaps = [name for name in FIELDS if getattr(other, name) and not getattr(record, name)]
+    for name in gaps:
+        setattr(record, name, getattr(other, name))
+        if name in other.inferred:
+            record.inferred.append(name)
+    return gaps
+
+
+def _is_same(first: Record, second: Record) -> bool:
+    if fold(first.raw) == fold(second.raw):
+        return first.year == second.year or not (first.year and second.year)
+    if first.doi and second.doi:
+        return first.doi == second.doi
+    for name in ("year", "volume", "pages", "number", "edition", "genre"):
+        values = getattr(first, name), getattr(second, name)
+        if all(values) and values[0] != values[1]:
+            return False
+    if first.authors and second.authors and not _family_names(first) & _family_names(second):
+        return False
+    venues = [set(fold(_venue(record)).split()) for record in (first, second)]
+    if all(venues):
+        return 3 * len(venues[0] & venues[1]) >= 2 * min(map(len, venues))
+    # A preprint or thesis beside its article names no container, but is no bare mention either.
+    bare, full = sorted((first, second), key=lambda record: bool(_venue(record)))
+    return not (bare.arxiv or bare.genre or bare.number) or bare.type == full.type
+
+
+def _venue(record: Record) -> str:
+    return record.container or record.series or record.publisher
+
+
+def _family_names(record: Record) -> set[str]:
+    return {fold(name.family or name.literal) for name in record.authors}
+
+
+def _fullness(record: Record) -> int:
+    return sum(bool(getattr(record, name)) for name in FIELDS)

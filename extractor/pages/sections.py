@@ -1,0 +1,204 @@
+"""The headings of a page, and what they say about the entries below them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import lru_cache
+
+from extractor.pages.boundaries import Structure
+from extractor.pages.keywords import OTHER_KINDS, STATUSES, TYPES, Keywords
+from extractor.pages.lines import Box
+from extractor.pages.parts import Kind, Part, Sign
+from extractor.pages.shapes import YEAR
+
+_WORK_KEYS = frozenset({"works", *TYPES, *STATUSES})
+PRINTED_KEYS = _WORK_KEYS - {"conference", "thesis", *STATUSES}
+"""Words for what is surely printed: conferences and theses may also be attended and supervised."""
+# Headings that are only set in bold rank below all real ones.
+_BOLD_LEVEL = 7
+_LONGEST_HEADING = 120
+_MAX_UNKNOWN_WORDS = 6
+_MAX_DEPTH = 12
+
+
+class Topic(Enum):
+    """What a heading announces."""
+
+    PUBLICATIONS = auto()
+    WORKS = auto()
+    OTHER_KIND = auto()
+    READINGS = auto()
+    REFERENCES = auto()
+    COURSE = auto()
+    UNRELATED = auto()
+    YEAR = auto()
+    UNKNOWN = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    """It holds up to line `end`, unless another heading takes over."""
+
+    text: str
+    topic: Topic
+    level: int
+    end: float = float("inf")
+
+
+@lru_cache(maxsize=4096)
+def topic_of(text: str, keywords: Keywords) -> Topic:
+    keys, unknown = keywords.headings.read(text[:300])
+    if "publications" in keys and "readings" not in keys and unknown <= 2 * _MAX_UNKNOWN_WORDS:
+        return Topic.PUBLICATIONS
+    if unknown > _MAX_UNKNOWN_WORDS:
+        return Topic.UNKNOWN
+    if "readings" in keys:
+        return Topic.READINGS
+    if "supervised" in keys or ("thesis" in keys and keys & {"unrelated", "course"}):
+        return Topic.OTHER_KIND
+    if keys & PRINTED_KEYS:
+        # "Journal reviewing", "Articles in the press"
+        return Topic.UNRELATED if "unrelated" in keys and "works" not in keys else Topic.WORKS
+    if not keys.isdisjoint(OTHER_KINDS):
+        return Topic.OTHER_KIND
+    for key, topic in (
+        ("references", Topic.REFERENCES),
+        ("course", Topic.COURSE),
+        ("unrelated", Topic.UNRELATED),
+    ):
+        if key in keys:
+            return topic
+    if keys & _WORK_KEYS:
+        return Topic.WORKS
+    return Topic.YEAR if YEAR.search(text) and unknown <= 1 else Topic.UNKNOWN
+
+
+def other_kind(text: str, keywords: Keywords) -> str:
+    """The kind that a heading of the topic OTHER_KIND announces."""
+    keys = keywords.headings.read(text).keys
+    return next((kind for kind in OTHER_KINDS if kind in keys), "supervised")
+
+
+def sure_headings(parts: list[Part], structure: Structure, keywords: Keywords) -> set[Part]:
+    """The lines that head a section. Other `h2` or `h3` lines may yet be titles of entries."""
+    years = Counter(part.line.text for part in parts if part.kind is Kind.YEAR)
+    years_are_fields = sum(years.values()) > 1.5 * len(years)
+    found = set()
+    for part, following in zip(parts, [*parts[1:], None], strict=False):
+        if part.kind is Kind.SOURCE or len(part.line.text) > _LONGEST_HEADING:
+            continue
+        if part.kind is Kind.YEAR:
+            if _is_year_heading(part, structure, years_are_fields):
+                found.add(part)
+        elif _is_keyword_heading(part, following, structure, keywords):
+            found.add(part)
+    looks = {_look(part) for part in found if part.kind is not Kind.YEAR and "b" in part.lead}
+    return found | {
+        part
+        for part in parts
+        if part.kind is Kind.TEXT
+        and part.words <= 4
+        and _look(part) in looks
+        and not (part.names or part.dated or structure.item_around(part.line.box))
+    }
+
+
+def _look(part: Part) -> tuple[object, ...]:
+    line = part.line
+    is_alone = line.box.end - line.box.first == 1
+    return line.box.shape, part.lead, is_alone, line.gap > 1, line.share("bold") > 0.9
+
+
+def _is_year_heading(part: Part, structure: Structure, years_are_fields: bool) -> bool:
+    line = part.line
+    item = structure.item_around(line.box)
+    if item and item.end - item.first > 1:
+        return item.first == part.index and not years_are_fields
+    if line.box.heading:
+        return True
+    follows_a_break = line.gap == 1 and line.box.first < part.index and not line.spans
+    return not (years_are_fields or follows_a_break)
+
+
+def _is_keyword_heading(
+    part: Part, following: Part | None, structure: Structure, keywords: Keywords
+) -> bool:
+    line = part.line
+    if part.words > 12 or not line.text:
+        return False
+    topic = topic_of(line.text, keywords)
+    if topic is Topic.UNKNOWN or following is None:
+        return False
+    unknown = keywords.headings.read(line.text).unknown
+    item = structure.item_around(line.box)
+    is_inside_item = item is not None and item.first < part.index
+    if line.box.heading:
+        return (not unknown and not is_inside_item) or (topic is Topic.PUBLICATIONS and unknown < 4)
+    if is_inside_item or line.share("link") > 0.5 or part.names is Sign.SURE:
+        return False
+    if item and item.end - item.first > 1 and topic is not Topic.PUBLICATIONS:
+        return line.text.endswith(":") and not unknown
+    return _stands_as_heading(part, topic, unknown)
+
+
+def _stands_as_heading(part: Part, topic: Topic, unknown: int) -> bool:
+    line, text = part.line, part.line.text
+    is_stressed = line.share("bold") > 0.8 or text.isupper() or line.role() == "title"
+    is_stressed = is_stressed or line.box.tag in ("summary", "th", "caption", "legend")
+    if part.dated and topic not in (Topic.YEAR, Topic.PUBLICATIONS):
+        return is_stressed and not unknown and topic is not Topic.WORKS
+    if text.endswith((":", "：")):
+        return unknown <= 5 and part.kind is not Kind.BUTTONS
+    if is_stressed:
+        return unknown <= (3 if topic is Topic.PUBLICATIONS else 0 if part.words > 3 else 1)
+    is_apart = line.gap > 1 or line.box.first == part.index
+    is_plain_word = part.kind is Kind.TEXT and not text.endswith(".") and line.box.tag != "li"
+    return is_apart and is_plain_word and not unknown and topic is not Topic.YEAR
+
+
+class Outline:
+    """The headings in force, as a page is read from top to bottom."""
+
+    def __init__(self, keywords: Keywords) -> None:
+        self._keywords = keywords
+        self._stack: list[Heading] = []
+
+    def at(self, index: int) -> Sequence[Heading]:
+        self._stack = [heading for heading in self._stack if heading.end > index]
+        return tuple(self._stack)
+
+    def add(self, part: Part) -> None:
+        text = part.line.text.strip("#¶ ")
+        topic = topic_of(text, self._keywords)
+        level = part.line.box.heading or _BOLD_LEVEL
+        stack = list(self.at(part.index))
+        same_kind = [n for n, old in enumerate(stack) if (old.topic, old.level) == (topic, level)]
+        if topic is Topic.YEAR:
+            # A year subdivides its section, whatever size it is set in.
+            del stack[same_kind[0] if same_kind else len(stack) :]
+            stack = [old for old in stack if old.topic is not Topic.YEAR]
+        else:
+            while stack and _is_ended(stack, topic, level):
+                stack.pop()
+        end = float("inf") if topic is Topic.PUBLICATIONS or level == 1 else _reach(part)
+        self._stack = [*stack[-_MAX_DEPTH:], Heading(text, topic, level, end)]
+
+
+def _is_ended(stack: list[Heading], topic: Topic, level: int) -> bool:
+    last = stack[-1]
+    if last.level == level and topic is Topic.WORKS and last.topic is Topic.PUBLICATIONS:
+        return False
+    if last.topic is Topic.YEAR:
+        is_bold_year = last.level == level == _BOLD_LEVEL and topic is Topic.WORKS
+        outer_ends = any(old.level >= level and old.topic is not Topic.YEAR for old in stack)
+        return outer_ends or (last.level >= level and not is_bold_year)
+    return last.level >= level
+
+
+def _reach(part: Part) -> float:
+    """A heading in a sidebar or a column says nothing about what follows that box."""
+    box: Box | None = part.line.box
+    while box and box.end - part.index <= 3:
+        box = box.parent
+    return box.end if box and box.tag not in ("p", "tr", "td") else float("inf")

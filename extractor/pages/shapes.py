@@ -1,0 +1,162 @@
+"""Text as a string of word classes, in which names, titles and venues show as patterns.
+
+N capitalised word   W capitalised common word   w lower-case word   V venue word
+I initial with a dot J bare initials             p name particle     & "and"
+f function word      s word typical of prose     i "in"              e "al."
+y year               d other number              u URL or DOI
+C two to four East Asian characters              K a longer run of them
+Punctuation stands for itself, and `"` for any quotation mark.
+"""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from citation_styles.names import PARTICLES
+from extractor.pages.keywords import UNSPACED, Keywords
+
+YEAR = re.compile(r"(?<![\d.])(?:1[89]|20)\d\d(?!\d|\.\d{4})")
+
+_LETTER = rf"[^\W_{UNSPACED}]"
+_TOKEN = re.compile(
+    r"(?:https?://|www\.|10\.\d{4,9}/)\S+"
+    r"|(?:[^\W\d_]|[TCPKSZ]h|Yu|Jr)\.(?:-[^\W\d_]\.)?(?<![" + UNSPACED + r"]\.)"
+    rf"|{_LETTER}+(?:['’‐-]{_LETTER}+)*|[{UNSPACED}]+|\.\.\.|[^\w\s]"
+)
+_PUNCTUATION = {
+    mark: kind
+    for kind, marks in {
+        ",": [*",，、・·•|/…", "..."],
+        ";": ";；",
+        ".": ".。．?!？！",
+        ":": ":：",
+        "(": "([（【",
+        ")": ")]）】",
+        '"': '"“”„«»「」｢｣『』《》‘‚',
+        "-": "-–—−",
+        "&": "&",
+    }.items()
+    for mark in marks
+}
+_FIXED = {"in": "i", "In": "i", "al": "e", "others": "e", "др": "e", "a": "f", "I": "J", "等": "e"}
+_IS_UNSPACED = re.compile(f"[{UNSPACED}]")
+_LONGEST_UNSPACED_NAME = 4
+_MAX_TOKENS = 1500
+
+_CHUNK = (
+    r"(?:(?:[IJp]*[NC][IJNpC]{0,4}W?|[IJ]+p*[WVs]N?|[Wsf][IJ]+|W(?=,I)|[Ws]I*N|[IJ]+p*)"
+    r"(?:-[IJN])?(?:\([INJ.]{1,3}\)N?)?(?=[,;&.:()\"ey-]|$)|I+p*N|N?I+)d?"
+)
+_NAMES = re.compile(rf"{_CHUNK}(?:(?:\.?[,;&]|f(?=I))+d?{_CHUNK})*(?:[,.&]*e\.?)?")
+_INITIALLED = re.compile(r"Ip*[NW]|[NW]p*,?I|NJ(?:[,;&.(]|$)|(?:^|[,&])J+N(?:[,&]|$)")
+_FULL_NAME = re.compile(r"[NWs][IJp]*[NW]|CC|C(?=[,;&]|$)")
+_INVERTED_NAMES = re.compile(r"N,N+[;,&]+p*N+,N|N&?e|N[,&]+N[,&]+N")
+_WORDS = re.compile(r"[NWwVfsipJ&C]")
+
+
+class Shape(NamedTuple):
+    """`classes[n]` describes the token `text[starts[n]:ends[n]]`."""
+
+    classes: str
+    starts: list[int]
+    ends: list[int]
+
+
+class NameRun(NamedTuple):
+    """`length` counts tokens. Unless `sure`, it is one name that might be a short title."""
+
+    length: int
+    sure: bool
+
+
+def shape_of(text: str, keywords: Keywords) -> Shape:
+    classes, starts, ends = [], [], []
+    for token in _TOKEN.finditer(text):
+        if kind := _class_of(token[0], keywords):
+            classes.append(kind)
+            starts.append(token.start())
+            ends.append(token.end())
+            if len(classes) == _MAX_TOKENS:
+                break
+    return Shape("".join(classes), starts, ends)
+
+
+def classes_of(text: str, keywords: Keywords) -> str:
+    return "".join([_class_of(token, keywords) for token in _TOKEN.findall(text)[:_MAX_TOKENS]])
+
+
+def count_words(classes: str) -> int:
+    return len(_WORDS.findall(classes)) + 4 * classes.count("K")
+
+
+def names_at(classes: str, start: int = 0) -> NameRun | None:
+    """The list of people that begins at token `start`."""
+    found = _NAMES.match(classes, start)
+    if not found:
+        return None
+    run = found[0]
+    full_names = len(_FULL_NAME.findall(run))
+    if run.count("W") * 2 > run.count("N") + run.count("I") + run.count("J") + 1:
+        return None
+    if _INITIALLED.search(run) or full_names > 1 or _INVERTED_NAMES.search(run):
+        return NameRun(len(run), sure=True)
+    if full_names or run.startswith(("N,N", "NN,N", "pN,N", "N&N")):
+        return NameRun(len(run), sure=classes.startswith(("(y", ".(y", ".y", ':"'), found.end()))
+    return None
+
+
+def is_title_like(classes: str) -> bool:
+    """For text that stands out: three words or more that are neither names nor a venue."""
+    words = count_words(classes)
+    if words < 3 or ((run := names_at(classes)) and run.length >= len(classes.strip(".,:")) - 1):
+        return False
+    if "V" not in classes:
+        return words > 5 or "y" not in classes
+    return classes.count("w") >= 3 or (
+        classes.index("V") > 4 and words > 3 * classes.count("V") + 3
+    )
+
+
+def has_names(classes: str) -> bool:
+    """The text surely begins with people."""
+    run = names_at(classes)
+    return bool(run and run.sure)
+
+
+def is_venue(classes: str) -> bool:
+    return "V" in classes or "y" in classes
+
+
+@lru_cache(maxsize=50_000)
+def _class_of(token: str, keywords: Keywords) -> str:
+    first = token[0]
+    if not first.isalnum():
+        return _PUNCTUATION.get(token, "")
+    if "/" in token or token.startswith("www."):
+        return "u"
+    if first.isdigit():
+        return "y" if len(token) <= 5 and YEAR.match(token) else "d"
+    if token[-1] == ".":
+        return "I" if first.isupper() else "."
+    return _FIXED.get(token) or _word_class(token, keywords)
+
+
+def _word_class(word: str, keywords: Keywords) -> str:
+    keys = keywords.words.read(word).keys
+    if "-" in word:
+        keys &= {"common"}
+    if "venue" in keys:
+        return "V"
+    if _IS_UNSPACED.match(word):
+        return "s" if "prose" in keys else "C" if len(word) <= _LONGEST_UNSPACED_NAME else "K"
+    if word.islower():
+        if "conjunction" in keys:
+            return "&"
+        if word in PARTICLES:
+            return "p"
+        return "s" if "prose" in keys else "f" if "function" in keys else "w"
+    if word.isupper() and len(word.replace("-", "")) <= 3:
+        return "J"
+    if "prose" in keys:
+        return "s"
+    return "W" if keys else "N"

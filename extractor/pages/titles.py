@@ -1,0 +1,189 @@
+"""Where the layout of a list puts its titles."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from citation_styles import Record
+from citation_styles.folding import fold
+from extractor.pages.keywords import Keywords
+from extractor.pages.passage import Passage, Range
+from extractor.pages.shapes import classes_of, count_words, is_title_like, names_at
+
+_QUOTED = re.compile(
+    r"(?:^|(?<=[\s:,.(，．]))(?:“.+?[”\"“]|„.+?[“”\"]|\".+?[\"”]|”.+?”|«.+?»|».+?«|‘.+?’|``.+?''|''.+?''|'.+?')"
+    r"(?=[,.;:，．]|$| [^a-zäöü]| (?:in|with|by|to|at|accepted|submitted)\b)|[「｢].+?[」｣]"
+)
+_QUOTE_PAIRS = (
+    "“”",
+    "„“",
+    "„”",
+    '""',
+    "””",
+    '“"',
+    '"”',
+    '„"',
+    "“““",
+    "«»",
+    "»«",
+    "‘’",
+    "''",
+    "「」",
+    "｢｣",
+)
+_BEFORE_TITLE = ".,:;)]“„\"'«‘–—-：，．"
+_AFTER_TITLE = ".,:;([”“\"'»’–—-?!|，．"
+_STRESS = ("link", "bold")
+_MIN_AGREEMENT = 0.5
+_OVERRULING_AGREEMENT = 0.75
+
+Choices = dict[str, Range]
+"""What might be the title, by the way it stands out: "quote", "link", "bold", "italic", "line"."""
+
+
+def marked_title(passage: Passage, keywords: Keywords) -> Range | None:
+    """What the markup itself calls the title: by a class, a label or a heading."""
+    marks = sorted(mark for mark in passage.marks if mark.role == "title")
+    if not marks:
+        return None
+    start, end, _ = marks[0]
+    for mark in marks[1:]:
+        if mark.start <= end + 1 and "y" not in classes_of(passage.text[end : mark.end], keywords):
+            end = max(end, mark.end)
+    for span in sorted(passage.spans):
+        is_opening = span.kind != "break" and 0 <= span.start - start <= 1 and span.end < end - 2
+        if is_opening and span.kind in _STRESS:
+            rest = classes_of(passage.text[span.end : end], keywords)
+            if "y" in rest or "V" in rest or rest.startswith(("(", "i", ",")):
+                end = span.end
+    classes = classes_of(passage.text[start:end], keywords)
+    run = names_at(classes)
+    is_whole_reference = bool(run and run.sure and "I" in classes[: run.length]) or (
+        "y" in classes[-4:] and "V" in classes and "," in classes
+    )
+    return None if is_whole_reference or not count_words(classes) else (start, end)
+
+
+def title_choices(passage: Passage, keywords: Keywords) -> Choices:
+    choices: Choices = {}
+    for way, start, end in _standing_out(passage):
+        if way not in choices and _could_be_title(passage, way, start, end, keywords):
+            choices[way] = start, end
+    return choices
+
+
+def _standing_out(passage: Passage) -> Iterator[tuple[str, int, int]]:
+    text, lines = passage.text, passage.lines()
+    for quoted in _QUOTED.finditer(text[:3000]):
+        yield "quote", *quoted.span()
+    starts, ends = {start for start, _ in lines}, {end for _, end in lines}
+    for kind in ("link", "bold", "italic"):
+        for start, end in _joined(passage, kind, ends):
+            before, after = text[:start].rstrip()[-1:], text[end:].lstrip()[:1]
+            opens = start in starts or before in _BEFORE_TITLE or not text[start].islower()
+            closes = end in ends or after in _AFTER_TITLE or text[end - 1] in _AFTER_TITLE
+            if opens and (closes or not after.islower() or text[end:].startswith((" in ", " by "))):
+                yield kind, start, end
+    for start, end in lines if len(lines) > 1 else ():
+        runs_on = text[end + 1 : end + 2].islower() and text[end - 1] not in _AFTER_TITLE
+        if not text[start].islower() and (not runs_on or text[end + 1 :].startswith(("in", "by"))):
+            yield "line", start, end
+
+
+def _joined(passage: Passage, kind: str, line_ends: set[int]) -> list[Range]:
+    """Emphasis that goes on after a line break, or after a formula or species name."""
+    ranges: list[Range] = []
+    for start, end, _ in sorted(span for span in passage.spans if span.kind == kind):
+        between = passage.text[ranges[-1][1] : start] if ranges else "."
+        runs_on = passage.text[start].islower() or passage.text[start - 2 : start - 1] in ":–-"
+        if len(between) <= 4 and not set(between) & set(".,;[(") and runs_on:
+            ranges[-1] = ranges[-1][0], end
+        else:
+            ranges.append((start, end))
+    return ranges
+
+
+def _could_be_title(passage: Passage, way: str, start: int, end: int, keywords: Keywords) -> bool:
+    classes = classes_of(passage.text[start:end], keywords)
+    if way == "quote":
+        return count_words(classes) > 0
+    if any(
+        mark.role != "title" and mark.start <= start and end <= mark.end for mark in passage.marks
+    ):
+        return False
+    run = names_at(classes)
+    if (run and run.sure and run.length > 2) or classes.startswith(("i:", "u")):
+        return False
+    if "y" in classes[-4:] and not classes.rstrip(".").endswith(("wy", "fy", "iy", "y-y", "y-y)")):
+        return False
+    is_short_title = count_words(classes) == 2 and not set(classes) & set("VIyd") and not run
+    return is_title_like(classes) or (is_short_title and way != "italic")
+
+
+def trusted_ways(
+    passages: Sequence[Passage], choices: Sequence[Choices], records: Sequence[Record]
+) -> dict[str, float]:
+    """For each way of standing out that marks titles in this list, how often it does."""
+    seen, agreeing = Counter[str](), Counter[str]()
+    for passage, options, record in zip(passages, choices, records, strict=True):
+        for way, (start, end) in options.items():
+            seen[way] += 1
+            leads = start == 0 and way != "italic"
+            agreeing[way] += leads or _overlap(passage.text[start:end], record.title)
+    shares = {way: agreeing[way] / count for way, count in seen.items()}
+    return {way: share for way, share in shares.items() if share >= _MIN_AGREEMENT}
+
+
+def chosen_title(
+    passage: Passage, choices: Choices, trusted: dict[str, float], record: Record
+) -> Range | None:
+    """The title by the list's habit, unless the parser has good reason to differ."""
+    ways = [way for way in choices if way in trusted]
+    if not ways:
+        return None
+    # The more precise ways come first, and win over a line or quotation around them.
+    way = max(
+        ways, key=lambda way: round(trusted[way] * 4) - (way == "line") - (way == "italic") / 2
+    )
+    start, end = choices[way]
+    if "line" in ways and _extends(passage, choices["line"], (start, end)):
+        start, end = choices["line"]
+    text = passage.text[start:end]
+    if record.title and not _overlap(text, record.title) and start:
+        if way == "italic" or trusted[way] < _OVERRULING_AGREEMENT:
+            return None
+    elif way != "line" and _has_more(record.title, text, passage.text[end:]):
+        return None
+    return start, end
+
+
+def _extends(passage: Passage, line: Range, stressed: Range) -> bool:
+    """The line is a title of which only the main part is linked or bold."""
+    rest = passage.text[stressed[1] - 1 : line[1]]
+    return line[0] == stressed[0] and ":" in rest[:3] and len(rest) > 8
+
+
+def _has_more(parsed: str, stressed: str, after: str) -> bool:
+    """The parser's title goes on with a subtitle, or began before the stressed words."""
+    whole, part = fold(parsed), fold(stressed)
+    if part not in whole or whole == part:
+        return False
+    return after.startswith(":") or stressed.endswith(":") or stressed[0].islower()
+
+
+def _overlap(text: str, title: str) -> bool:
+    words, others = set(fold(text).split()), set(fold(title).split())
+    return 2 * len(words & others) > min(len(words), len(others)) > 0
+
+
+def tidy_title(text: str) -> str:
+    """Without the quotation marks and punctuation that only set it off."""
+    title = text.strip(" ,;:，．|–—")
+    for _ in range(2):
+        inner = title.removesuffix(".").rstrip(" ,")
+        if inner[:1] + inner[-1:] in _QUOTE_PAIRS and not re.search(
+            r"[”“\"»] \w", inner[1:-1].partition(inner[0])[0]
+        ):
+            title = inner[1:-1].strip(" ,;")
+    is_abbreviation = re.search(r"(?:\b[A-Z]\.[A-Z]|\.\.|\betc)\.$", title)
+    return title if is_abbreviation else title.removesuffix(".").rstrip()
