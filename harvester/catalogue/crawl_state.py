@@ -92,10 +92,13 @@ def visited_keys(catalogue: Catalogue, site: str, reader: str) -> set[int]:
 
 
 def past_visit(catalogue: Catalogue, key: int) -> PastVisit | None:
-    query = select(crawl_visits.c[*PastVisit._fields]).where(crawl_visits.c.url_key == key)
+    query = select(crawl_visits).where(crawl_visits.c.url_key == key)
     with catalogue.reading() as connection:
         row = connection.execute(query).first()
-    return PastVisit(**row._asdict() | {"outlook": _unpack(row.outlook)}) if row else None
+    if row is None:
+        return None
+    validators = (row.digest, row.etag, row.last_modified)
+    return PastVisit(row.url, row.depth, row.reader, *validators, _unpack(row.outlook))
 
 
 def drop_visit(catalogue: Catalogue, url: str) -> None:

@@ -182,8 +182,13 @@ class Crawl:
     def _start(self, visit: Coroutine[Any, Any, None], source: str) -> None:
         task = asyncio.create_task(self._guarded(visit, source))
         self._visits.add(task)
-        task.add_done_callback(self._visits.discard)
-        task.add_done_callback(lambda _: (visit.close(), self._changed.set()))
+
+        def on_done(_: object) -> None:
+            visit.close()  # It has never run if the task was cancelled at once.
+            self._visits.discard(task)
+            self._changed.set()
+
+        task.add_done_callback(on_done)
 
     async def _visit(self, target: Target) -> None:
         visit = Visit(self, target)

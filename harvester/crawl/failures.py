@@ -44,7 +44,7 @@ def explain(error: aiohttp.ClientError | OSError) -> FetchError:
             return FetchError("timeout", "the server did not answer in time", passing=True)
         case aiohttp.InvalidURL():
             return FetchError("unreachable", "not a valid address")
-        case OSError(errno=number) if number in errno.errorcode:
+        case OSError(errno=int(number)) if number in errno.errorcode:
             return FetchError("unreachable", os.strerror(number).lower(), passing=True)
         case OSError():
             return FetchError("unreachable", "no connection could be made", passing=True)

@@ -9,7 +9,8 @@ from urllib.parse import unquote
 from selectolax.lexbor import LexborNode
 
 from citation_styles.folding import fold
-from extractor.pages import HtmlDocument, PageOptions
+from extractor.pages import HtmlDocument
+from extractor.pages.keywords import Keywords
 from harvester.crawl.scoring import LIST, score_link
 from harvester.crawl.target import Kind, Lead
 from harvester.crawl.traps import is_variation, trap_in
@@ -18,7 +19,9 @@ from harvester.crawl.vocabulary import EXTENSIONS, PARAMETERS, WORDS
 
 _MAX_LINKS = 20_000
 _MAX_TEXT = 120
-_CANONICAL_PATH = re.compile(r"(?:/[\w~-][\w.~-]{0,99}){0,15}/?", re.ASCII)
+_PLAIN_REFERENCE = re.compile(
+    r"(https?://[^/?#\\]+)?((?:/[\w~-][\w.~-]{0,99}){0,15}/?)(?:#.*)?", re.ASCII
+)
 _REFRESH = re.compile(r"""[\d.\s]*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.IGNORECASE)
 _LOOKS_LIKE_ADDRESS = re.compile(r"https?://|\.{0,2}/|\?|[\w/-]+\.(?:s?html?|php|aspx?|jsp)\b")
 _YEAR_LABEL = re.compile(r"(?:[^\W\d]+ )?(?:19|20)\d\d(?: \w+){0,2}")
@@ -36,24 +39,25 @@ class Anchor(NamedTuple):
 
 def find_anchors(document: HtmlDocument) -> Iterator[Anchor]:
     """All links with canonical addresses, except those marked nofollow."""
-    base = normal_url(document.base_url)
-    root = "/".join(base.split("/", 3)[:3])
+    own_root = "/".join(normal_url(document.base_url).split("/", 3)[:3])
     for href, text, continues in _references(document):
         if not href or href.startswith("#"):
             continue
         # Most links are of this kind, and resolving them would cost more than parsing the page.
-        plain = root and _CANONICAL_PATH.fullmatch(href)
-        if url := root + href if plain else canonical_url(document.resolve(href)):
+        plain = _PLAIN_REFERENCE.fullmatch(href)
+        if plain and plain[2] and (root := _root_of(plain[1] or own_root)):
+            yield Anchor(root + plain[2], text, continues)
+        elif url := canonical_url(document.resolve(href)):
             yield Anchor(url, text, continues)
 
 
 def find_leads(
-    document: HtmlDocument, options: PageOptions, *, has_list: bool, names_list: bool
+    document: HtmlDocument, keywords: Keywords, *, has_list: bool, names_list: bool
 ) -> list[Lead]:
     """`names_list`: the page is headed as a list, though that may be behind its year tabs."""
     leads: dict[str, Lead] = {}
     for anchor in find_anchors(document):
-        lead = _appraise(anchor.url, anchor.text, options)
+        lead = _appraise(anchor.url, anchor.text, keywords)
         if lead is None or anchor.url == document.url:
             continue
         if lead.kind is Kind.PAGE:
@@ -69,13 +73,14 @@ def find_leads(
     return list(leads.values())
 
 
-def find_full_text(document: HtmlDocument, title: str) -> str:
+def find_full_text(document: HtmlDocument, title: str, keywords: Keywords) -> str:
     """The page's one document that is labelled as a full text, or bears the page's title."""
     found = set()
     for node in document.tree.css('a[href*=".pdf" i], a[type="application/pdf"]'):
         label = fold(_text_of(node))
-        labelled = WORDS["full_text"].any_of(label.split()) or (
-            len(label) > 15 and label in fold(title)
+        said = keywords.links.read(label).keys
+        labelled = "aside" not in said and (
+            "fulltext" in said or (len(label) > 15 and label in fold(title))
         )
         if labelled and not _is_nofollow(node) and not _is_furniture(node):
             found.add(normal_url(document.resolve(node.attrs.get("href") or "")))
@@ -112,6 +117,11 @@ def _references(document: HtmlDocument) -> Iterator[tuple[str | None, str, bool]
             yield attributes.get("src"), "", True
 
 
+@lru_cache(maxsize=1000)
+def _root_of(origin: str) -> str:
+    return normal_url(origin).removesuffix("/")
+
+
 def _is_nofollow(node: LexborNode) -> bool:
     return "nofollow" in (node.attrs.get("rel") or "").lower()
 
@@ -136,7 +146,7 @@ def _text_of(node: LexborNode) -> str:
 
 
 @lru_cache(maxsize=20_000)
-def _appraise(url: str, text: str, options: PageOptions) -> Lead | None:
+def _appraise(url: str, text: str, keywords: Keywords) -> Lead | None:
     """Cached, since a site's menus repeat on each of its pages."""
     kind = kind_by_extension(url)
     if kind is Kind.DOCUMENT:
@@ -145,7 +155,7 @@ def _appraise(url: str, text: str, options: PageOptions) -> Lead | None:
         return Lead(url, kind, LIST) if WORDS["list_documents"].any_of(names.split()) else None
     if kind is not Kind.PAGE or trap_in(url, text):
         return None
-    return Lead(url, kind, round(score_link(text, url, options), 2))
+    return Lead(url, kind, round(score_link(text, url, keywords), 2))
 
 
 def _rank(lead: Lead) -> tuple[bool, float]:

@@ -19,7 +19,7 @@ class Outbox:
 
     async def send(self, item: PipelineItem) -> bool:
         """Waits until the item has passed the pipelines. Returns whether it is stored."""
-        outcome = self._outcomes[id(item)] = asyncio.get_running_loop().create_future()
+        outcome = self._outcomes[id(item)] = asyncio.Future[bool]()
         self._queue.put_nowait(item)
         return await outcome
 

@@ -4,7 +4,8 @@ import hashlib
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from extractor.pages import Hit, HtmlDocument
+from extractor.pages import Hit, HtmlDocument, hits_from_bibliography
+from extractor.pages.keywords import Keywords, load_keywords
 from harvester import stages
 from harvester.capture import Capture, Failure
 from harvester.crawl.links import find_full_text, find_leads, kind_by_extension
@@ -36,7 +37,7 @@ def read_response(
         return Reading(Outlook(_sitemap_leads(capture, options)))
     if kind is Kind.BIBLIOGRAPHY:
         directives = read_directives(robots_tags)
-        hits = []  # BIB
+        hits = hits_from_bibliography(capture.body, options.pages)
         entries = _parse(capture, [] if directives.noindex else hits, "", options)
         return Reading(Outlook((), "", _digest(entries), directives.nofollow), entries)
     return _read_page(capture, robots_tags, options)
@@ -52,15 +53,16 @@ def _read_page(
     in_page = [node.attrs.get("content") or "" for node in document.tree.css(_ROBOTS_META)]
     noindex, nofollow = read_directives([*robots_tags, *in_page])
     entries = _parse(capture, [] if noindex else page.hits, page.title, options)
-    names_list = not entries and _names_list(document, page.title, options)
+    keywords = load_keywords(options.pages.keyword_files)
+    names_list = not entries and _names_list(document, page.title, keywords)
     scripted = not (entries or noindex) and needs_rendering(document, names_list)
     if nofollow:
         return Reading(Outlook((), "", _digest(entries), nofollow=True), entries, scripted)
-    leads = find_leads(document, options.pages, has_list=bool(entries), names_list=names_list)
+    leads = find_leads(document, keywords, has_list=bool(entries), names_list=names_list)
     bibliographies = filter(None, map(canonical_url, () if noindex else page.bibliographies))
     leads += [Lead(url, Kind.BIBLIOGRAPHY, LIST) for url in bibliographies]
     is_list = entries is not None and len(entries.hits) > 1
-    full_text = "" if is_list or noindex else find_full_text(document, page.title)
+    full_text = "" if is_list or noindex else find_full_text(document, page.title, keywords)
     return Reading(Outlook(leads, full_text, _digest(entries)), entries, scripted)
 
 
@@ -78,16 +80,16 @@ def _digest(entries: ListItem | None) -> str:
     return hashlib.blake2b(texts.encode(errors="replace"), digest_size=8).hexdigest()
 
 
-def _names_list(document: HtmlDocument, title: str, options: StageOptions) -> bool:
+def _names_list(document: HtmlDocument, title: str, keywords: Keywords) -> bool:
     headings = [node.text() for node in document.tree.css("h1, h2")[:3]]
     labels = [*title.replace(" - ", "|").replace(" – ", "|").split("|")[:4], *headings]
-    return any(score_label(label[:200], options.pages) >= LIST for label in labels)
+    return any(score_label(label[:200], keywords) >= LIST for label in labels)
 
 
 def _sitemap_leads(capture: Capture, options: StageOptions) -> list[Lead]:
-    leads = []
+    leads, keywords = [], load_keywords(options.pages.keyword_files)
     for location, kind in read_sitemap(capture.body):
         url = canonical_url(location)
         if url and (kind is Kind.SITEMAP or (kind_by_extension(url) is kind and not trap_in(url))):
-            leads.append(Lead(url, kind, round(score_link("", url, options.pages), 2)))
+            leads.append(Lead(url, kind, round(score_link("", url, keywords), 2)))
     return leads

@@ -37,5 +37,6 @@ def _locations(body: bytes) -> Iterator[tuple[str, Kind]]:
     with suppress(etree.XMLSyntaxError):
         for _, entry in entries:
             if location := entry.findtext("{*}loc"):
-                yield location.strip(), Kind.PAGE if entry.tag.endswith("url") else Kind.SITEMAP
+                is_page = str(entry.tag).endswith("url")
+                yield location.strip(), Kind.PAGE if is_page else Kind.SITEMAP
             entry.clear()

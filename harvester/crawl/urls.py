@@ -143,5 +143,7 @@ def _is_session(pair: str) -> bool:
 
 
 def _plain_name(name: str) -> str:
+    if name.isalnum():
+        return name
     parts = [part for part in re.split(r"[\[\]]", unquote_plus(name)) if not part.isdigit()]
     return next(filter(None, reversed(parts)), "")
