@@ -23,11 +23,15 @@ _ARC_HEADER = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class Dialect:
-    """`start` and `end` find a record's header; `parse` gives its fields under WARC's names."""
+    """`start` and `end` find a record's header; `parse` gives its fields under WARC's names.
+
+    `trailer` shows that a block has ended, even if the next record is damaged.
+    """
 
     start: re.Pattern[bytes]
     end: re.Pattern[bytes]
     parse: Callable[[bytes], Fields]
+    trailer: re.Pattern[bytes]
 
 
 def parse_fields(header: bytes) -> Fields:
@@ -61,5 +65,15 @@ def _parse_arc(header: bytes) -> Fields:
     }
 
 
-WARC = Dialect(re.compile(rb"WARC/\d\.\d\d?\r?\n[\w-]{1,64}:"), BLANK_LINE, parse_fields)
-ARC = Dialect(_ARC_HEADER, re.compile(rb"\n"), _parse_arc)
+WARC = Dialect(
+    start=re.compile(rb"WARC/\d\.\d\d?\r?\n[\w-]{1,64}:"),
+    end=BLANK_LINE,
+    parse=parse_fields,
+    trailer=re.compile(TRAILER),
+)
+ARC = Dialect(
+    start=_ARC_HEADER,
+    end=re.compile(rb"\n"),
+    parse=_parse_arc,
+    trailer=re.compile(rb"\n(?:https?:|dns:|[a-z]{1,5}\Z)"),
+)

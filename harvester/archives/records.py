@@ -132,7 +132,7 @@ class Archive:
         following = self._stream.peek(_MAX_TRAILER_BYTES)
         rest = following.lstrip(b"\r\n")
         self._stream.skip(len(following) - len(rest))
-        if self.dialect is WARC and following.startswith(TRAILER):
+        if self.dialect.trailer.match(following):
             return True
         return not rest or bool(self.dialect.start.match(self._stream.peek(LONGEST_START)))
 

@@ -86,7 +86,7 @@ class Stream:
         """Move to the next match; False at the stream's end, or once past the offset `end`."""
         while not (match := pattern.search(self._buffer, self._cursor - self._base)):
             self.skip(max(0, self._base + len(self._buffer) - self._cursor - LONGEST_START))
-            if self.tell().offset >= end or not self._fill():
+            if not self._fill() or self.tell().offset >= end:
                 return False
         self._cursor = self._base + match.start()
         return True

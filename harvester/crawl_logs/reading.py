@@ -15,6 +15,7 @@ from harvester.crawl_logs.entry import LogEntry
 from harvester.crawl_logs.formats import FORMATS, Parser
 
 _LINES_TO_RECOGNISE = 200
+_TELLTALE_CHARACTERS = 4096
 _MAX_LINE_CHARACTERS = 1 << 20
 _MAX_REPORTED_LINES = 20
 _NO_LOG = "not a crawl log (Heritrix, CDX, CDXJ, Browsertrix, wget or Scrapy)"
@@ -59,8 +60,8 @@ def _lines(file: io.BufferedReader | gzip.GzipFile) -> Iterator[str]:
 
 
 def _entries(source: str, lines: Iterator[str]) -> Iterator[LogEntry | Failure]:
-    first_lines = list(islice(lines, _LINES_TO_RECOGNISE))
-    if not (parse := _recognise(first_lines)):
+    parse, first_lines = _recognise(lines)
+    if not parse:
         yield Failure(source, "not-a-log", _NO_LOG if any(first_lines) else "the file is empty")
         return
     bad_lines = 0
@@ -76,9 +77,12 @@ def _entries(source: str, lines: Iterator[str]) -> Iterator[LogEntry | Failure]:
         yield Failure(source, "damaged", f"{unreported} more lines could not be read")
 
 
-def _recognise(lines: list[str]) -> Parser | None:
-    for line in lines:
+def _recognise(lines: Iterator[str]) -> tuple[Parser | None, list[str]]:
+    """The parser for the first line that gives its format away, and the lines up to that."""
+    seen = []
+    for line in islice(lines, _LINES_TO_RECOGNISE):
+        seen.append(line)
         for log_format in FORMATS:
-            if log_format.telltale.match(line):
-                return log_format.new_parser()
-    return None
+            if log_format.telltale.match(line[:_TELLTALE_CHARACTERS]):
+                return log_format.new_parser(), seen
+    return None, seen

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from extractor import pages
+from extractor.pages import hits_from_bibliography, may_hold_hits
 from extractor.papers import Paper, Status
 from harvester import stages
 from harvester.archives.errors import ArchiveError
@@ -53,7 +53,8 @@ def harvest_again(reread: Reread, options: TaskOptions, given_up: str = "") -> O
     for url, time in reread.visits or [(stored.url, stored.provenance.time)]:
         capture = replace(stored, provenance=Provenance(url, time, reread.pointer))
         if content is Content.BIBLIOGRAPHY:
-            item = ListItem(capture.provenance, pages.hits_from_bibliography(capture.body, url))
+            hits = hits_from_bibliography(capture.body, url, options.stages.pages)
+            item = ListItem(capture.provenance, hits)
             outcome.items.append(stages.parse_list(item, options.stages))
         elif content is Content.PAGE:
             if not given_up:
@@ -101,7 +102,7 @@ def _take_payload(payload: Payload, outcome: Outcome, options: StageOptions, giv
 
 
 def _take_page(capture: Capture, outcome: Outcome, options: StageOptions) -> Role | None:
-    if not pages.may_hold_hits(capture.body, capture.url, options.pages):
+    if not may_hold_hits(capture.body, capture.url, options.pages):
         return Role.PLAIN_PAGE
     result = stages.read_page(capture, options)
     if isinstance(result, Failure):

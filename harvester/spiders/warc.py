@@ -10,6 +10,7 @@ from scrapy import signals
 from scrapy.crawler import Crawler
 
 from harvester.crawl.scope import parse_sites
+from harvester.errors import HarvesterError
 from harvester.items import PipelineItem
 from harvester.replay.replay import Order, Replay
 from harvester.spiders.base import HarvestSpider
@@ -53,15 +54,18 @@ class WarcSpider(HarvestSpider):
             self._scheduler or self.config.replay.scheduler,
             self._restart,
         )
-        async with aclosing(Replay(self.run, order).batches()) as batches:
-            async for batch in batches:
-                for item in batch:
-                    yield item
-                # Scrapy takes items from here as fast as they come; waiting keeps memory level.
-                for _ in batch:
-                    await self._settled.acquire()
-                if not self.run.summary.complete:
-                    return
+        try:
+            async with aclosing(Replay(self.run, order).batches()) as batches:
+                async for batch in batches:
+                    for item in batch:
+                        yield item
+                    # Scrapy takes items as fast as they come; waiting keeps memory level.
+                    for _ in batch:
+                        await self._settled.acquire()
+                    if not self.run.summary.complete:
+                        return
+        except (HarvesterError, OSError) as error:
+            self.abort(error)
 
     def _on_item_settled(self) -> None:
         self._settled.release()
