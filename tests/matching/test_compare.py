@@ -135,6 +135,24 @@ def test_a_doi_pasted_under_another_title_is_doubtful(paper):
     assert relation(paper(doi="10.5555/a"), other) == "doubtful"
 
 
+def test_a_doi_holds_through_a_change_of_title(paper):
+    retitled = paper(title="How tidal creeks carry sediment", doi="10.5555/a")
+    assert relation(paper(doi="10.5555/a"), retitled) == "same"
+
+
+def test_chapters_without_pages_are_not_merged_by_their_books_doi(paper):
+    titles = "Creeks of the marsh", "Birds of the marsh"
+    assert (
+        relation(
+            *(
+                paper(title=t, type="chapter", container="Handbook", doi="10.5555/book")
+                for t in titles
+            )
+        )
+        == "doubtful"
+    )
+
+
 def test_two_dois_are_never_merged(paper):
     assert relation(paper(doi="10.5555/a"), paper(doi="10.5555/b")) == "doubtful"
 
@@ -215,6 +233,15 @@ def test_sibling_papers_of_one_team_are_not_merged(paper, a, b):
     assert relation(paper(title=a), paper(title=b)) != "same"
 
 
+@pytest.mark.parametrize(
+    "changes", [{"title": TITLE.replace("northern", "southern")}, {"authors": "Lindqvist, P."}]
+)
+def test_letters_and_abstracts_may_share_a_page(paper, changes):
+    brief = JOURNAL | {"pages": "S44"}
+    assert relation(paper(**brief), paper(**brief | changes)) == "doubtful"
+    assert relation(paper(**JOURNAL), paper(**JOURNAL | changes)) == "same"
+
+
 def test_articles_that_share_only_the_journal_stay_apart(paper):
     journal = {"container": JOURNAL["container"], "issn": "0000-0019"}
     other = paper("Lindqvist, P.", title="Wading birds at dusk", **journal)
@@ -247,6 +274,7 @@ def test_a_recurring_title_needs_its_issue(paper, title, changes, expected):
         (JOURNAL | {"doi": "10.5555/a"}, {"container": "bioRxiv", "doi": "10.5555/b"}),
         (CONFERENCE, {"genre": "Technical Report 11-4"}),
         (JOURNAL, {"type": "thesis"}),
+        ({"type": "article-journal", "container": "Estuary Dynamics", "issue": "2"}, CONFERENCE),
         ({"container": "ECMS"}, {"container": "ECMS Journal", "year": 2012}),
         (JOURNAL, {"container": "Estuary Letters", "volume": "3", "pages": "S44"}),
     ],

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from harvester.catalogue.matching.people import PeopleMatch, match_people
 from harvester.catalogue.matching.profile import Profile
 from harvester.catalogue.matching.title_match import TitleMatch, match_titles
-from harvester.catalogue.matching.venues import Agreement, match_pages, match_venues
+from harvester.catalogue.matching.venues import Agreement, match_pages, match_venues, may_share_page
 
 _TITLE_POINTS = {
     TitleMatch.EQUAL: 6.0,
@@ -63,6 +63,7 @@ class Evidence:
     issue: Agreement
     pages: Agreement
     isbn: Agreement
+    both_are_brief: bool
 
     @property
     def points(self) -> float:
@@ -101,6 +102,11 @@ class Evidence:
             )
         return self.pages is Agreement.CLOSE and self.volume is Agreement.EQUAL
 
+    @property
+    def same_text(self) -> bool:
+        """Whether that location has room for one text only: letters and abstracts share pages."""
+        return self.same_location and not self.both_are_brief
+
 
 def compare_titles(a: Profile, b: Profile) -> tuple[TitleMatch, int]:
     names = {person.family for person in a.people + b.people}
@@ -125,6 +131,7 @@ def gather_evidence(a: Profile, b: Profile, title: TitleMatch, shared_words: int
         issue=match_values(a.issue, b.issue),
         pages=match_pages(a.pages, b.pages),
         isbn=match_values(a.isbn, b.isbn),
+        both_are_brief=may_share_page(a.pages) and may_share_page(b.pages),
     )
 
 

@@ -89,13 +89,10 @@ def _by_identifier(a: Profile, b: Profile, evidence: Evidence, shared: list[str]
     """A shared identifier decides, unless it was evidently copied from a related work."""
     if evidence.title in _DISTINCTIONS and not evidence.same_location:
         return Relation.DOUBTFUL, _DISTINCTIONS[evidence.title]
-    if evidence.title in (TitleMatch.UNRELATED, TitleMatch.LOOSE):
-        if Agreement.CONFLICT in (evidence.pages, evidence.kind):
-            return Relation.DIFFERENT, Reason.OTHER_TITLE  # chapters under their book's DOI
-        is_retitled = evidence.title is TitleMatch.LOOSE or evidence.same_location
-        if not (is_retitled and evidence.people_agree):
-            return Relation.DOUBTFUL, Reason.SHARED_IDENTIFIER
-    elif evidence.title is TitleMatch.REWORDED and evidence.pages is Agreement.CONFLICT:
+    titles_differ = evidence.title in (TitleMatch.UNRELATED, TitleMatch.LOOSE, TitleMatch.REWORDED)
+    if titles_differ and evidence.pages is Agreement.CONFLICT:
+        return Relation.DIFFERENT, Reason.OTHER_TITLE  # chapters under their book's DOI
+    if titles_differ and not _may_be_retitled(a, b, evidence):
         return Relation.DOUBTFUL, Reason.SHARED_IDENTIFIER
     # Entries for the conference and the journal version both point to the preprint.
     if shared == ["arxiv"] and not a.kind == b.kind == Kind.PREPRINT:
@@ -106,6 +103,15 @@ def _by_identifier(a: Profile, b: Profile, evidence: Evidence, shared: list[str]
     return Relation.SAME, Reason.IDENTIFIER
 
 
+def _may_be_retitled(a: Profile, b: Profile, evidence: Evidence) -> bool:
+    if evidence.people is PeopleMatch.DISJOINT:
+        return False
+    if evidence.same_location:
+        return True
+    may_be_chapter = Kind.PAPER in (a.kind, b.kind) and evidence.title is TitleMatch.LOOSE
+    return evidence.title is not TitleMatch.UNRELATED and not may_be_chapter
+
+
 def _by_description(a: Profile, b: Profile, evidence: Evidence) -> _Finding:
     if evidence.title in _DISTINCTIONS:
         relation = Relation.DOUBTFUL if evidence.same_location else Relation.DIFFERENT
@@ -114,7 +120,7 @@ def _by_description(a: Profile, b: Profile, evidence: Evidence) -> _Finding:
         return _by_location(a, b, evidence)
     if a.title.is_generic or b.title.is_generic:
         return _by_generic_title(a, b, evidence)
-    if evidence.people is PeopleMatch.DISJOINT and not evidence.same_location:
+    if evidence.people is PeopleMatch.DISJOINT and not evidence.same_text:
         relation = Relation.DOUBTFUL if evidence.points >= _DOUBTFUL_POINTS else Relation.DIFFERENT
         return relation, Reason.OTHER_AUTHORS
     if a == b and a.people:
@@ -127,7 +133,7 @@ def _by_description(a: Profile, b: Profile, evidence: Evidence) -> _Finding:
 
 
 def _by_points(evidence: Evidence) -> _Finding:
-    if not evidence.same_location:
+    if not evidence.same_text:
         # An undated record is often so badly parsed that its venue proves nothing.
         is_elsewhere = evidence.venue is Agreement.CONFLICT and evidence.year is Agreement.EQUAL
         has_other_flaw = (
@@ -169,9 +175,9 @@ def _by_location(a: Profile, b: Profile, evidence: Evidence) -> _Finding:
     if evidence.title is TitleMatch.UNKNOWN:
         is_certain = evidence.venue is not Agreement.CONFLICT
     else:
-        # Several abstracts or letters of one team may share a page, but not a range of pages.
-        spans_pages = a.pages == b.pages and a.pages[1] - a.pages[0] > 1
-        is_certain = spans_pages and evidence.people is not PeopleMatch.MOST
+        is_certain = (
+            evidence.same_text and a.pages == b.pages and evidence.people is not PeopleMatch.MOST
+        )
     return (Relation.SAME, Reason.LOCATION) if is_certain else (Relation.DOUBTFUL, Reason.LOCATION)
 
 
@@ -217,6 +223,8 @@ def _kind_may_be_mistaken(a: Profile, b: Profile, evidence: Evidence) -> bool:
         return evidence.year is Agreement.EQUAL
     if {a.kind, b.kind} == {Kind.BOOK, Kind.THESIS}:
         return evidence.year is Agreement.EQUAL  # a printed dissertation
+    if any(profile.kind is Kind.ARTICLE and profile.issue for profile in (a, b)):
+        return evidence.volume is Agreement.EQUAL  # proceedings printed as an issue
     is_one_venue = evidence.venue is Agreement.EQUAL and evidence.year is not Agreement.CLOSE
     return is_one_venue and not (names_kind(a.venue) and names_kind(b.venue))
 

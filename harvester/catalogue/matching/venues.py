@@ -18,6 +18,7 @@ from harvester.catalogue.matching.vocabulary import (
 )
 
 _MAX_WORDS = 20
+_LEAST_ARTICLE_NUMBER = 5000
 
 
 class Kind(StrEnum):
@@ -200,6 +201,11 @@ def match_pages(a: tuple[int, ...], b: tuple[int, ...]) -> Agreement:
         return Agreement.CLOSE if a == b else Agreement.UNKNOWN
     if a[0] == b[0]:
         return Agreement.EQUAL
-    if a[1] == b[1] or min(a[1], b[1]) - max(a[0], b[0]) > 1:
-        return Agreement.CLOSE
-    return Agreement.CONFLICT
+    # Neighbours share a page at most, so a longer overlap points to a typing error.
+    overlap = min(a[1], b[1]) - max(a[0], b[0])
+    return Agreement.CLOSE if overlap > 1 else Agreement.CONFLICT
+
+
+def may_share_page(pages: tuple[int, ...]) -> bool:
+    """Whether the text is as brief as a letter or an abstract, and not a numbered article."""
+    return bool(pages) and pages[1] - pages[0] <= 1 and pages[0] < _LEAST_ARTICLE_NUMBER
