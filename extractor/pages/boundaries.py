@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable
-from itertools import accumulate
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from extractor.pages.lines import Box
@@ -11,15 +11,17 @@ from extractor.pages.parts import Kind, Part, Sign
 _ITEM_TAGS = frozenset({"li", "tr", "article", "details"})
 _OPENING_WEIGHTS = {"li": 2.5, "article": 2.5, "dt": 1.5, "tr": 1.0, "dd": -1.5, "td": -1.5}
 _LIST_TAGS = frozenset({"ul", "ol", "dl", "table", "tbody"})
-_MAX_ITEM_LINES = 10
+_MAX_ITEM_LINES = 14
 _MAX_CLIMB = 40
 
 
 class Boundary(NamedTuple):
-    """`weight` is above zero for a cut. Boundaries that look alike share a `signature`."""
+    """`weight` is above zero for a cut. Boundaries that look alike share their `signatures`:
+    one for the markup, and one for the kind of text that follows.
+    """
 
     weight: float
-    signature: Hashable
+    signatures: tuple[Hashable, Hashable]
 
 
 class Structure:
@@ -37,6 +39,8 @@ class Structure:
         self._names = running([fresh(part, part.names) for part in parts])
         self._dates = running([part.dated and not part.restates for part in parts])
         self._shapes: dict[Box, Counter[str]] = {}
+        self._parts = parts
+        self._known_items: dict[Box, bool] = {}
         self._items: dict[Box, Box | None] = {}
 
     def boundary(self, before: Part, after: Part) -> Boundary:
@@ -54,7 +58,8 @@ class Structure:
             after.kind is Kind.TEXT,
             after.title is Sign.SURE,
         )
-        return Boundary(weight, signature)
+        content = (after.kind, after.names, after.title is Sign.SURE, after.dated)
+        return Boundary(weight, (signature, content))
 
     def item_around(self, box: Box | None) -> Box | None:
         """The card, row or list item around `box` that seems to hold a single entry."""
@@ -80,15 +85,22 @@ class Structure:
             return 3.0
         gap = after.line.gap
         if item := self.item_around(around):
-            return (-3.0 if item.tag in _ITEM_TAGS else -2.0) + (gap > 1)
+            is_card = item.tag in _ITEM_TAGS or (self._twins(item) > 1 and item.tag != "p")
+            return -3.5 if is_card else -2.0 + (gap > 1)
+        is_appendage = after.kind in (Kind.BUTTONS, Kind.PROSE, Kind.NOTE, Kind.SOURCE)
+        opens_entry = bool(opened and self._count(self._titles, opened[-1]))
+        if is_appendage and not (opens_entry and (after.words < 3 or self.item_around(opened[-1]))):
+            return 1.0 if any(box.tag in _LIST_TAGS for box in closed[-1:]) else -0.3
         if not closed and not opened:
             return 1.2 if gap > 1 else -0.5
+        if before.line.box.heading and whole_after and opened[-1].tag in _LIST_TAGS:
+            return 4.0
         weight = 0.2 + 0.8 * (gap > 0) + 0.4 * (gap > 1)
         outer = next((box for box in reversed(opened) if box.tag not in _LIST_TAGS), None)
         if outer:
             weight += _OPENING_WEIGHTS.get(outer.tag, 0.0) + bool(after.line.box.heading)
         for boxes, whole in ((closed, whole_before), (opened, whole_after)):
-            if boxes and self._count(self._texts, boxes[-1]) > _MAX_ITEM_LINES:
+            if boxes and self._count(self._texts, boxes[-1]) > _MAX_ITEM_LINES - 4:
                 weight += 2.0
             elif whole and self._count(self._texts, boxes[-1]) > 1:
                 weight += 1.0
@@ -100,20 +112,49 @@ class Structure:
         return bool(details and self._count(self._titles, box))
 
     def _is_item(self, box: Box) -> bool:
+        if box not in self._known_items:
+            self._known_items[box] = self._holds_one_entry(box) and (
+                box.tag == "li" or self._twins(box) > 0
+            )
+        return self._known_items[box]
+
+    def _holds_one_entry(self, box: Box) -> bool:
+        """In a box with several entries, the look of the first title or reference recurs."""
         if box.parent is None or box.tag in _LIST_TAGS:
             return False
-        slack = box.tag in _ITEM_TAGS
-        counts = [self._count(sums, box) for sums in (self._titles, self._names, self._dates)]
-        if min(counts[0], max(counts[1:])) > 1 + slack or min(counts) > 1:
+        if not (box.tag in _ITEM_TAGS or self._is_whole(box)):
             return False
+        inside = self._parts[box.first : box.end]
+        texts = [part for part in inside if part.kind is Kind.TEXT and not part.restates]
+        titled = [part for part in texts if part.title is Sign.SURE]
+        if sum(bool(part.names and part.dated) for part in titled) > 1:
+            return False
+        looks = [look for look, _ in groupby(texts, _look_of)]
+        if not titled:
+            return True
+        first = titled[0]
+        if first.dated and sum(_look_of(part) == _look_of(first) for part in titled) > 1:
+            return False
+        is_distinct = bool(first.lead or first.line.box.heading or first.line.marks)
+        if looks.count(_look_of(first)) > 1 and (is_distinct or self._count(self._names, box) > 1):
+            return False
+        return box.tag in _ITEM_TAGS or min(self._count(self._names, box), len(titled)) < 3
+
+    def _twins(self, box: Box) -> int:
+        """How many other boxes of this shape stand beside it."""
+        if box.parent is None:
+            return 0
         if box.parent not in self._shapes:
             self._shapes[box.parent] = Counter(child.shape for child in box.parent.children)
-        repeated = self._shapes[box.parent][box.shape] > 1
-        return box.tag == "li" or (repeated and bool(slack or self._is_whole(box)))
+        return self._shapes[box.parent][box.shape] - 1
 
     @staticmethod
     def _count(sums: list[int], box: Box) -> int:
         return sums[box.end] - sums[box.first]
+
+
+def _look_of(part: Part) -> Hashable:
+    return part.line.box.shape, part.lead, part.title, bool(part.names), part.dated
 
 
 def _boxes_between(before: Part, after: Part) -> tuple[list[Box], list[Box], Box | None]:

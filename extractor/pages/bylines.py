@@ -13,9 +13,10 @@ _INTRODUCTION = re.compile(
     r"[\s.,;:|–—·”\"'»-]*(?:\(?\d{4}\)?[\s.,:]+)?(?:\(?(?:[Bb]y|[Vv]on|[Pp]ar) )?"
 )
 _EDITORS = re.compile(
-    r"[ ,]*\(?(?:[Ee]ds?|[Ee]ditors?|Hrsg|Hgg?|[Dd]ir|[Cc]oords?|[Oo]rgs?|a c(?:ura di)?|[Rr]ed)\b\.?\)?"
+    r"[ ,]*\(?(?:eds?|editors?|hrsg|hgg?|dir|coords?|orgs?|a c(?:ura di)?|red)\b\.?\)?", re.I
 )
 _BEFORE_WITH = "([.,;:|–—-”\"'’»)?!"
+_FULL_NAME = re.compile(r"[INJ]p*[NW]|N,?[IJ]")
 _LONGEST_BYLINE = 3000
 
 
@@ -25,6 +26,7 @@ class Byline(NamedTuple):
     range: Range
     names: list[Name]
     are_editors: bool = False
+    is_marked: bool = False
 
 
 def with_clause(passage: Passage, keywords: Keywords) -> Byline | None:
@@ -61,37 +63,42 @@ def _end_of_names(passage: Passage, start: int, keywords: Keywords, *, is_bracke
     return start + ends[family_names.end() - 1] if family_names and is_bracketed else 0
 
 
-def byline_around(passage: Passage, title: Range, keywords: Keywords) -> Byline | None:
-    """The authors of an entry whose title is known."""
+def byline_around(
+    passage: Passage, title: Range, keywords: Keywords, *, only_sure: bool
+) -> Byline | None:
+    """The authors of an entry whose title is known. `only_sure` refuses what might be a journal."""
     marks = [mark for mark in passage.marks if mark.role == "authors"]
     marks = sorted(mark for mark in marks if mark.end <= title[0] or mark.start >= title[1])
     for index, mark in enumerate(marks[1:], 1):
-        if mark.start - marks[index - 1].end > 8:
+        is_next_line = (mark.start - 1, mark.start, "break") in passage.spans
+        if mark.start - marks[index - 1].end > 8 or (
+            is_next_line and not _continues(passage, mark.start)
+        ):
             marks = marks[:index]
             break
     if marks:
         start, end = marks[0].start, max(mark.end for mark in marks)
         classes = classes_of(passage.text[start:end], keywords)
         if "y" not in classes and "V" not in classes and classes.count("w") < 4:
-            return _byline(passage, start, end)
+            return _byline(passage, start, end)._replace(is_marked=True)
     found = [
         (rank, start, end)
         for low, high in _places(passage, title)
-        for rank, start, end in _names_in(passage.text, low, high, title, keywords)
+        for rank, start, end in _names_in(passage, low, high, title, keywords)
+        if rank > 2 * only_sure
     ]
     if not found:
         return None
     _, start, end = max(found, key=lambda item: item[0])
     for _, next_start, next_end in found:
-        # A long list of names may be broken into lines.
-        if 0 < next_start - end <= 6 and passage.text[end:next_start].strip() in (
-            ",",
-            "and",
-            ", and",
-            "&",
-        ):
+        if 0 < next_start - end <= 6 and _continues(passage, next_start):
             end = next_end
     return _byline(passage, start, end)
+
+
+def _continues(passage: Passage, position: int) -> bool:
+    """A long list of names may be broken into lines."""
+    return passage.text[:position].rstrip().endswith((",", " and", "&"))
 
 
 def _places(passage: Passage, title: Range) -> list[Range]:
@@ -103,28 +110,42 @@ def _places(passage: Passage, title: Range) -> list[Range]:
 
 
 def _names_in(
-    text: str, low: int, high: int, title: Range, keywords: Keywords
+    passage: Passage, low: int, high: int, title: Range, keywords: Keywords
 ) -> list[tuple[int, int, int]]:
-    """The names that open `text[low:high]`, with a rank for how surely they are the authors."""
+    """The names that open the text from `low` to `high`, ranked by how surely they are authors."""
+    text = passage.text
     introduction = _INTRODUCTION.match(text, low, high)
     start = introduction.end() if introduction else low
     classes, _, ends = shape_of(text[start:high], keywords)
     run = names_at(classes)
-    is_before_title = high == title[0] or high + 1 == title[0]
-    if is_before_title and _is_only_names(classes.partition("y")[0]):
-        length = len(classes.partition("y")[0].rstrip('(,.:-"'))
-        return [(4 if run and run.sure else 1, start, start + ends[length - 1])]
     if not run:
+        is_before_title = low == 0 and 0 <= title[0] - high <= 1
+        return [(1, start, high)] if is_before_title and _is_only_names(classes) else []
+    length = _without_journal(classes, run.length)
+    names, rest = classes[:length], classes[length:]
+    end = start + ends[length - 1]
+    is_italic = any(a <= start and end <= b and kind == "italic" for a, b, kind in passage.spans)
+    if _is_journal(text[start:high], names, rest) or (
+        is_italic and rest.strip(".") and "I" not in names
+    ):
         return []
-    rest = classes[run.length :]
-    is_whole = not rest.strip(".,:;y()")
-    if _is_journal(text[start:high], classes[: run.length], rest):
+    if run.sure and _is_only_names(classes) and not set(rest) & set("d.("):
+        return [(5, start, high)]
+    if not run.sure and rest.strip(".,:;y()") and low != title[1]:
         return []
-    if run.sure and _is_only_names(classes):
-        return [(3, start, high)]
-    if not run.sure and not is_whole and low != title[1]:
-        return []
-    return [(2 * run.sure + (not rest.strip(".,")), start, start + ends[run.length - 1])]
+    return [(1 + 2 * run.sure + (not rest.strip(".,")), start, end)]
+
+
+def _without_journal(classes: str, length: int) -> int:
+    """In "A. Ash, B. Birch, Acta Numerica 12" the last name is none."""
+    head, comma, last = classes[:length].rpartition(",")
+    if not comma or not _FULL_NAME.search(head):
+        return length
+    is_unlike = "I" in head and not set(last) & set("IJe&")
+    is_numbered = classes[length : length + 3].lstrip(".,").startswith("d") or (
+        classes.startswith((".N.", ".V", ".W."), length) and len(last) <= 2
+    )
+    return len(head) if is_unlike or (is_numbered and "&" not in last) else length
 
 
 def _is_only_names(classes: str) -> bool:
@@ -139,7 +160,7 @@ def _is_journal(text: str, run: str, rest: str) -> bool:
         return False
     if text.startswith("J. ") and rest.startswith((".", "d")):
         return not rest.startswith((".i", ".V")) and "d" in rest[:8]
-    return "I" not in run and ("d" in run or rest.lstrip(",.(").startswith(("d", "V")))
+    return "I" not in run and ("d" in run or rest.lstrip(",.(y)").startswith(("d", "V")))
 
 
 def _byline(passage: Passage, start: int, end: int) -> Byline:

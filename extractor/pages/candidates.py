@@ -1,5 +1,6 @@
 """The runs of lines that might be entries, each with the headings above it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
@@ -11,8 +12,15 @@ from extractor.pages.entries import reference_parts
 from extractor.pages.keywords import Keywords
 from extractor.pages.links import leads_to_work
 from extractor.pages.parts import Kind, Part, Sign
-from extractor.pages.sections import Heading, Outline, sure_headings
+from extractor.pages.sections import Heading, Outline, Topic, sure_headings
 from extractor.pages.segmenting import mark_restatements, segment
+
+IN_PRINT = re.compile(
+    r"\d ?\(\d{1,4}\)|\b(?:pp?|S|s|pages|[Vv]ol|No|С)\.? ?\d|\d{2,4}[-–]+\d{2,4}，"
+    r"|\d\)?[:,] ?\d{1,5} ?[-–]+ ?\d{1,5}\b(?![./ ]\w)"
+    r"|\b10\.\d{4,9}/|arXiv|ISBN|\bProc(?:\.|eedings)|Journal|Transactions"
+)
+"""Volume, pages or an identifier: what a talk, a grant or a course does not have."""
 
 _MIN_TITLE_WORDS = 3
 
@@ -44,6 +52,18 @@ class Candidate:
     @property
     def text(self) -> str:
         return " ".join(part.line.text for part in self.reference)
+
+    @property
+    def opening(self) -> Hashable:
+        """How the first words are set."""
+        first = self.reference[0]
+        return "names" if first.names is Sign.SURE and not first.lead else bool(first.lead)
+
+    @property
+    def is_dated(self) -> bool:
+        return any(part.dated for part in self.reference) or any(
+            heading.topic is Topic.YEAR for heading in self.headings
+        )
 
     @property
     def links_to_work(self) -> bool:
@@ -93,7 +113,8 @@ def _unknown_headings(runs: list[list[Part]]) -> Iterator[Part]:
         if not heads:
             continue
         look = (heads[0].line.box.heading, heads[0].line.box.shape)
-        if _strength(run, texts) >= Strength.PARTIAL:
+        is_whole = _strength(run, texts) >= Strength.PARTIAL
+        if is_whole:
             joined[look] += 1
         else:
             alone[look].append(heads[0])
@@ -113,7 +134,11 @@ def _strength(parts: list[Part], reference: list[Part]) -> Strength:
     dated = any(part.dated for part in reference)
     if title and names is Sign.SURE and (dated or venue is Sign.SURE):
         return Strength.FULL
-    if title is Sign.SURE and (names or dated):
+    if title is Sign.SURE and (names is Sign.SURE or dated):
+        return Strength.PARTIAL
+    if title and names is Sign.SURE and len(reference) > 1:
+        return Strength.PARTIAL
+    if title is Sign.SURE and venue is Sign.SURE and IN_PRINT.search(reference[-1].line.text):
         return Strength.PARTIAL
     if dated and (bool(title) + bool(names) + (venue is Sign.SURE) >= 2):
         return Strength.PARTIAL

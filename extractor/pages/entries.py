@@ -13,10 +13,12 @@ from extractor.pages.passage import Passage, Range
 _FIELD_ROLES = frozenset({"title", "authors", "venue"})
 _LABEL_ROLES = {"title_label": "title", "authors_label": "authors", "venue_label": "venue"}
 _INNER_LABEL = re.compile(r"(?<!\w)([^\W\d_]{3,14}) ?[:：] ?")
+# As in "Slides: PDF".
+_INTRODUCTION = re.compile(r"(?:^|[.;|] )([^.;|:]{3,48}): $")
 _BRACKETED = re.compile(r"\[[^\[\]]{2,40}\]")
 _BEFORE_BUTTON = " [(|/·•→»<,;–—-"
 _AFTER_BUTTON = " ])|/·•>,;"
-_LAST_WORDS = re.compile(r"(?<=[.|)\]] )[^.|()\[\]]{3,40}$")
+_LAST_WORDS = re.compile(r"(?<=[.|)\]] )[^.|()\[\]]{3,40}$|(?<= )Abstract$")
 _MAX_BUTTON_WORDS_AT_END = 4
 _LINK_SCHEMES = ("javascript:", "mailto:", "tel:", "data:", "#")
 
@@ -33,7 +35,10 @@ def reference_parts(parts: list[Part]) -> list[Part]:
     """The lines of the reference. Those that unfold on a click only add to it."""
     texts = [part for part in parts if part.kind in (Kind.TEXT, Kind.YEAR)]
     shown = [part for part in texts if part.line.box.folded is texts[0].line.box.folded]
-    return shown if any(part.dated for part in shown) else texts
+    shown = shown if any(part.dated for part in shown) else texts
+    # A line that ends in a colon introduces the entry, unless it names the authors.
+    is_lead_in = len(shown) > 1 and shown[0].line.text.endswith(":") and not shown[0].names
+    return shown[1:] if is_lead_in and shown[1].names and shown[1].title else shown
 
 
 def abstract_of(parts: list[Part]) -> str:
@@ -59,9 +64,8 @@ def _links(parts: list[Part], resolve: Resolver) -> Iterator[Link]:
             if href.lstrip().lower().startswith(_LINK_SCHEMES) or not (url := resolve(href)):
                 continue
             text = line.text[start:end]
-            if len(text) < 12 and (introduction := LABEL.search(line.text[:start][-26:])):
-                # "Slides: PDF"
-                text = f"{introduction[1]} {text}" if introduction.end() >= min(start, 26) else text
+            if len(text) < 12 and (introduction := _INTRODUCTION.search(line.text[:start][-50:])):
+                text = f"{introduction[1]} {text}"
             yield Link(url, text if any(map(str.isalnum, text)) else label)
 
 

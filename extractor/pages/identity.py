@@ -31,7 +31,9 @@ def page_headings(title: str, url: str, lines: list[Line], keywords: Keywords) -
         for line in lines
         if line.box.tag == "li" and len(line.text) < 30 and _CURRENT_ITEM.search(line.box.names)
     ]
-    for text in (*segments, page_name(url), *current):
+    top = [line.text for line in lines if line.box.heading and not line.box.chrome][:1]
+    top = [text for text in top if topic_of(text, keywords) is Topic.PUBLICATIONS]
+    for text in (*segments, *top, page_name(url), *current):
         topic = topic_of(text, keywords)
         is_about = keywords.headings.read(text).unknown <= _MAX_TITLE_UNKNOWN_WORDS
         is_institution = "group" in keywords.people.read(text).keys
@@ -85,4 +87,5 @@ def _person_in(text: str, keywords: Keywords) -> Name | None:
         if is_initial or not (is_title or is_keyword):
             words.append(word)
     name = " ".join(words).strip(" ,")
-    return parse_name(name) if _PERSON.fullmatch(classes_of(name, keywords)) else None
+    is_person = name[:1].isalpha() and not name[0].islower()
+    return parse_name(name) if is_person and _PERSON.fullmatch(classes_of(name, keywords)) else None

@@ -1,27 +1,19 @@
 """Which candidates are publications of the site's own people, and why."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
 from citation_styles import Name
 from citation_styles.folding import fold
-from extractor.pages.candidates import Candidate, Strength
-from extractor.pages.keywords import TYPES, Keywords
+from extractor.pages.candidates import IN_PRINT, Candidate, Strength
+from extractor.pages.keywords import Keywords
 from extractor.pages.parts import Sign
+from extractor.pages.picking import pick
 from extractor.pages.sections import PRINTED_KEYS, Heading, Topic, other_kind
 from extractor.pages.shapes import names_at, shape_of
 
-_IN_PRINT = re.compile(
-    r"\d ?\(\d{1,4}\)|\b(?:pp?|S|s|pages|[Vv]ol|No|С)\.? ?\d|\d[:,] ?\d{1,5} ?[-–]+ ?\d{1,5}\b(?![./ ]\w)"
-    r"|\d{2,4}[-–]+\d{2,4}，|\b10\.\d{4,9}/|arXiv|ISBN|\bProc(?:\.|eedings)|Journal|Transactions"
-)
-_REMARKED_KINDS = {"shown": "poster", "spoken": "talk", "patented": "patent"}
-_REMARKED_KINDS["programmed"] = "software"
-_CLAUSE = re.compile(r"[^.,;:()\[\]“”„\"]+")
-_LONGEST_REMARK_WORDS = 7
 _MIN_LIST = 3
 
 
@@ -50,10 +42,14 @@ class Judge:
         self._keywords = keywords
         self._page = page
         self._owner = fold(owner.family) if owner else ""
+        self._mentions_publications = False
 
     def judge(self, candidates: list[Candidate], *, always: bool = False) -> None:
         sections: dict[Section, list[Candidate]] = defaultdict(list)
-        course = self._course_heading(candidates)
+        headings = list(dict.fromkeys(h for item in candidates for h in item.headings))
+        topics = {heading.topic for heading in (*self._page, *headings)}
+        self._mentions_publications = Topic.PUBLICATIONS in topics
+        course = None if self._mentions_publications else self._course_heading(headings)
         known: dict[Sequence[Heading], Section] = {}
         for candidate in candidates:
             if candidate.headings not in known:
@@ -65,16 +61,17 @@ class Judge:
             else:
                 is_list, reason = self._verdict(section, members)
             if is_list or section.kind:
-                self._pick(members, section, reason, kind="" if is_list else section.kind)
+                kind, is_announced = (
+                    "" if is_list else section.kind,
+                    section.standing is Standing.OWN,
+                )
+                pick(members, self._keywords, reason, kind, is_announced=is_announced or always)
             else:
                 for candidate in members:
                     candidate.reason = reason
 
-    def _course_heading(self, candidates: list[Candidate]) -> Heading | None:
+    def _course_heading(self, headings: list[Heading]) -> Heading | None:
         """One "Teaching" section makes no course page; a title or several such headings do."""
-        headings = dict.fromkeys(heading for item in candidates for heading in item.headings)
-        if any(heading.topic is Topic.PUBLICATIONS for heading in (*self._page, *headings)):
-            return None
         courses = [
             heading for heading in headings if heading.topic in (Topic.COURSE, Topic.READINGS)
         ]
@@ -124,10 +121,11 @@ class Judge:
         if section.standing is Standing.OWN and self._is_plainly_own(section):
             return True, where
         references = [item for item in members if item.strength >= Strength.PARTIAL]
-        printed = [item for item in references if _IN_PRINT.search(item.text)]
+        printed = [item for item in references if IN_PRINT.search(item.text)]
         if section.standing is Standing.OWN:
             full = sum(item.strength is Strength.FULL or item.links_to_work for item in references)
             is_list = 2 * max(full, len(printed)) >= len(references) > 0
+            is_list = is_list and (full > 1 or bool(printed))
             return is_list, where if is_list else f"{where}, but few entries look published"
         evidence = self._evidence(section, references, printed)
         return bool(evidence), f"{where}, {evidence or 'and no sign that the list is its own'}"
@@ -148,6 +146,8 @@ class Judge:
             return ""
         if section.under_publications and section.heading and not section.kind:
             return "but its entries look published" if len(printed) >= 2 else ""
+        if is_unmarked and self._mentions_publications and len(printed) >= _MIN_LIST:
+            return "but the page speaks of publications, and its entries look published"
         named = [item for item in references if any(p.names is Sign.SURE for p in item.reference)]
         names = Counter(name for item in named for name in self._family_names(item))
         name, count = (names.most_common(1) or [("", 0)])[0]
@@ -181,78 +181,3 @@ class Judge:
                     break
                 position += 1
         return words
-
-    def _pick(self, members: list[Candidate], section: Section, reason: str, kind: str) -> None:
-        lists: dict[Hashable, list[Candidate]] = defaultdict(list)
-        for candidate in members:
-            lists[candidate.look].append(candidate)
-        largest = max(
-            sum(item.strength >= Strength.PARTIAL for item in peers) for peers in lists.values()
-        )
-        for peers in lists.values():
-            counts = Counter(peer.strength for peer in peers)
-            for candidate in peers:
-                objection = self._objection(candidate, counts, largest, section)
-                candidate.taken, candidate.reason = not objection, objection or reason
-                if candidate.taken:
-                    candidate.kind = kind or self._remarked_kind(candidate)
-
-    def _objection(
-        self, candidate: Candidate, peers: Counter[Strength], largest: int, section: Section
-    ) -> str:
-        """`peers` counts the candidates that look like this one; `largest` is the longest list."""
-        references = peers[Strength.PARTIAL] + peers[Strength.FULL]
-        if candidate.strength is Strength.FULL:
-            return ""
-        if candidate.strength is Strength.NOTHING:
-            return "it has no title"
-        if candidate.strength is Strength.PARTIAL:
-            is_stray = references == 1 and largest >= _MIN_LIST
-            is_convincing = candidate.links_to_work or _IN_PRINT.search(candidate.text)
-            if is_stray and not is_convincing and not self._names_a_type(candidate):
-                return "it is incomplete, and set unlike the list"
-            if section.standing is not Standing.OWN and 2 * references < peers.total():
-                return "" if is_convincing else "it is incomplete, and stands among other text"
-            return ""
-        return "" if self._is_listed_title(candidate, peers, section) else "it has only a title"
-
-    def _is_listed_title(
-        self, candidate: Candidate, peers: Counter[Strength], section: Section
-    ) -> bool:
-        first = candidate.reference[0]
-        line = first.line
-        stands_out = bool(line.box.heading) or line.role() == "title"
-        is_item = stands_out or line.box.tag == "li" or first.numbered or line.text[0] in '"“„«'
-        if section.standing is not Standing.OWN or first.title is not Sign.SURE:
-            return False
-        if not (is_item or ("l" in first.lead and first.words > 4)) or line.text.endswith(":"):
-            return False
-        references = peers[Strength.PARTIAL] + peers[Strength.FULL]
-        if references >= max(2, 0.6 * peers.total()):
-            return is_item
-        return is_item and self._names_a_type(candidate) and peers[Strength.NOTHING] <= 1
-
-    def _names_a_type(self, candidate: Candidate) -> bool:
-        inner = [heading for heading in candidate.headings if heading.topic is not Topic.YEAR][-1:]
-        return any(
-            heading.topic in (Topic.WORKS, Topic.PUBLICATIONS)
-            and not self._keywords.headings.read(heading.text).keys.isdisjoint(TYPES)
-            for heading in inner
-        )
-
-    def _remarked_kind(self, candidate: Candidate) -> str:
-        """ "Invited talk at …" or "US Patent 1,234" in an entry, outside its title."""
-        text = candidate.text
-        if not self._keywords.remarks.read(text).keys & _REMARKED_KINDS.keys():
-            return ""
-        for clause in _CLAUSE.findall(text):
-            keys, unknown = self._keywords.remarks.read(clause)
-            for key, kind in _REMARKED_KINDS.items():
-                if key not in keys:
-                    continue
-                if kind == "patent":
-                    if unknown <= 2 and not re.search(r"\d[-–]\d|Journal", text):
-                        return kind
-                elif unknown <= _LONGEST_REMARK_WORDS and not _IN_PRINT.search(text):
-                    return kind
-        return ""

@@ -15,7 +15,7 @@ Resolver = Callable[[str], str]
 """Makes a link absolute."""
 
 _DOCUMENT = re.compile(r"\.(?:pdf|ps|ps\.gz|ps\.z|docx?|odt|rtf)(?:$|[;&])", re.IGNORECASE)
-_PDF = re.compile(r"\.pdf(?:$|[;&/])", re.IGNORECASE)
+_PDF = re.compile(r"\.pdf(?:$|[;&/?#])", re.IGNORECASE)
 _DOCUMENT_PATH = re.compile(
     r"/(?:e?pdf(?:direct)?|document|download|bitstreams?|attachment)(?:/|$)|viewcontent\.cgi"
     r"|jumpurl|dumpfile|[?&](?:type=printable|download=)",
@@ -79,7 +79,11 @@ def apply_links(record: Record, links: Sequence[Link], keywords: Keywords) -> No
     ranks = {link: _rank_as_full_text(link, title, keywords) for link in own}
     best = max(ranks, key=ranks.__getitem__, default=None)
     if best and ranks[best] > 0:
-        record.pdf = record.pdf or best.url
+        is_pdf = not is_document(best.url) or _PDF.search(best.url)
+        if is_pdf or not (record.authors or record.year):
+            record.pdf = record.pdf or best.url
+        else:
+            record.custom["document"] = best.url
     if not record.pdf and _PDF.search(record.url):
         record.pdf = record.url
     if record.url == record.pdf:
@@ -90,15 +94,19 @@ def apply_links(record: Record, links: Sequence[Link], keywords: Keywords) -> No
 
 def _carries_title(link: Link, title: str) -> bool:
     text = fold(link.text)
-    return bool(title and text) and (title in text or (text in title and len(text) > 12))
+    words = text.split()
+    is_short_form = len(words) > 2 and 3 * sum(word in title for word in words) >= 2 * len(words)
+    return bool(title and text) and (
+        title in text or is_short_form or (text in title and len(text) > 12)
+    )
 
 
 def _is_aside(link: Link, title: str, keywords: Keywords) -> bool:
     """Slides, an appendix, the whole volume: what belongs to the work but is not the work."""
     if _carries_title(link, title):
         return False
-    keys = keywords.links.read(link.text[:200]).keys
-    if "aside" in keys and "://" not in link.text:
+    keys, unknown = keywords.links.read(link.text[:200])
+    if "aside" in keys and (unknown <= 5 or not is_document(link.url)) and "://" not in link.text:
         return not (fold(link.text).startswith(("paper", "pdf", "full")) and len(link.text) > 25)
     name = unquote(urlsplit(link.url).path).lower()
     found = _ASIDE_FILE.search("/".join(name.split("/")[-2:]))
@@ -111,11 +119,11 @@ def _rank_as_full_text(link: Link, title: str, keywords: Keywords) -> int:
         if _OTHER_FILE.search(url) or is_bibliography(url):
             return 0
         says_pdf = "pdf" in label and len(label) <= 3 and "fa" not in label
-        if "/pdf" in url.lower() or (says_pdf and not _has_identifier(url)):
+        if re.search("[/=]e?pdf", url, re.IGNORECASE) or (says_pdf and not _has_identifier(url)):
             return 3
         says_full_text = "fulltext" in keywords.links.read(link.text[:200]).keys
         return int(bool(_DOCUMENT_PATH.search(url)) and says_full_text)
-    rank = 5 if _PDF.search(url.partition("?")[0].partition("#")[0]) or _PDF.search(url) else 2
+    rank = 5 if _PDF.search(url) else 2
     named = _carries_title(link, title) or "fulltext" in keywords.links.read(link.text[:200]).keys
     return rank + named
 

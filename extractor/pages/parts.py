@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from enum import Enum, IntEnum, auto
 
+from citation_styles import Span
+from citation_styles.names import repeats_previous
 from extractor.pages.keywords import Keywords
 from extractor.pages.lines import Line
 from extractor.pages.links import is_button
@@ -11,7 +13,9 @@ from extractor.pages.shapes import YEAR, classes_of, count_words, has_names, is_
 
 NUMBERING = re.compile(
     r"(?:[\[(（【][A-Za-z]{0,4}[-. ]?\d{1,3}[a-z]?[\])）】][.:]?|\[[A-Za-z+]{1,8}\d{1,4}[a-z]?\]"
-    r"|[A-Z]{0,2}\d{1,4}(?:\.\)|[.)](?![\d-])(?! (?:Jan|Feb|M[aä][iyr]|Apr|Ju[nl]|Aug|Sep|O[ck]t|Nov|De[cz])\w*\.? \d)|[、．])(?<!\d{4}[.)])|#\d{1,4}|[•·▪■●○◦►▶»§♦◆・➢✓*]|[-–](?= \w)) ?"
+    r"|(?![12][09]\d\d)[A-Z]{0,2}\d{1,4}(?:\.\)|[、．]|[.)](?![\d-])"
+    r"(?! (?:Jan|Feb|M[aä][iyr]|Apr|Ju[nl]|Aug|Sep|O[ck]t|Nov|De[cz])\w*\.? \d))"
+    r"|#\d{1,4}|[•·▪■●○◦►▶»§♦◆・➢✓*]|[-–](?= \w)) ?"
 )
 LABEL = re.compile(r"([^\W\d_][^:：.,;\d]{0,24}(?::innen)?) ?[:：](?!innen) ?")
 
@@ -19,6 +23,8 @@ _BIBTEX_START = re.compile(r"@[A-Za-z]{4,15} ?\{")
 _RIS_FIELD = re.compile(r"^(TY|ER|[AT][1-3UIB]|[JPSEVI][OFYPLSD]|DO|UR|KW|PB|SN|CY|Y1) -(?: |$)")
 _BARE_NUMBER = re.compile(r"\W*(?:[A-Z]{0,2}\d{1,3}\W*)?|\[\w{1,12}\]")
 _ONLY_YEARS = re.compile(r"\W*(?:1[89]|20)\d\d(?:\W{1,3}\d{2,4})?年?\W*")
+_BUTTON_LABEL = re.compile(r"[^:]{3,50}: ")
+_VOLUME = re.compile(r",? \d{1,3}\b")
 _PIECE = re.compile(r'[^.,;()"]+')
 _QUOTED = re.compile(r'"[^"]*?(?:K|[NWwC][^"]*?[NWwC]|C)[^"]*"')
 _LOCATOR = re.compile(r"d\(d\)|[dy][-:;]d|V\.?:?d|[,.]Id|,i:|u")
@@ -103,7 +109,7 @@ def _read_part(part: Part, keywords: Keywords) -> None:
         return
     numbering = NUMBERING.match(text)
     start = numbering.end() if numbering else 0
-    part.numbered = bool(numbering)
+    part.numbered = bool(numbering) and not text.startswith("*")
     part.lead = "".join(sorted(span.kind[0] for span in line.spans if span.start <= start + 1))
     label, start = _label_at(text, start, keywords)
     label = part.label = label or part.label
@@ -152,9 +158,27 @@ def _without_buttons(line: Line, start: int, keywords: Keywords) -> str:
 
 def _is_only_buttons(part: Part, body: str, keywords: Keywords) -> bool:
     line = part.line
+    if body != line.text and not part.numbered and (label := _BUTTON_LABEL.match(body)):
+        # "Full paper (2020): PDF"
+        keys, unknown = keywords.links.read(label[0])
+        if keys and unknown <= 3 and len(body) - label.end() < 45:
+            return True
     if part.words > 8 or (line.box.heading and not line.anchors):
         return False
-    if is_button(body, keywords) and not YEAR.search(body):
+    if (
+        line.share("link") == 1
+        and len(line.anchors) > 2
+        and part.words <= 2 * len(line.anchors)
+        and not names_at(classes_of(body, keywords))
+    ):
+        return True
+    is_venue = (
+        body == line.text
+        and not line.anchors
+        and part.words == 1
+        and "V" in classes_of(body, keywords)
+    )
+    if is_button(body, keywords) and not YEAR.search(body) and not is_venue:
         return True
     return body != line.text and part.words <= 4 and line.share("link") > 0.7 and not part.lead[1:]
 
@@ -162,13 +186,13 @@ def _is_only_buttons(part: Part, body: str, keywords: Keywords) -> bool:
 def _read_signs(part: Part, body: str, classes: str, keywords: Keywords) -> None:
     part.dated = "y" in classes
     rest = _read_names(part, body, classes, keywords)
-    if "V" in rest or _LOCATOR.search(rest) or rest.lstrip("(").startswith("i"):
+    if "V" in rest or _LOCATOR.search(rest) or rest.lstrip("(,").startswith("i"):
         part.venue = Sign.SURE
     elif part.dated:
         part.venue = Sign.WEAK
     part.title = max(_title_in_words(rest), _title_in_emphasis(part.line, keywords))
     stands_out = part.line.box.heading or part.lead.strip("i")
-    if part.names is Sign.WEAK and not rest.strip("."):
+    if part.names is Sign.WEAK and not rest.strip(".,"):
         part.title = Sign.WEAK if stands_out else Sign.NONE
     elif part.title is Sign.SURE and not part.dated and not _LOCATOR.search(rest):
         part.venue = min(part.venue, Sign.WEAK)
@@ -178,13 +202,16 @@ def _read_signs(part: Part, body: str, classes: str, keywords: Keywords) -> None
 
 def _read_names(part: Part, body: str, classes: str, keywords: Keywords) -> str:
     """Returns the classes that follow a leading list of names."""
-    opening = len(body) - len(body.lstrip("([ "))
-    with_phrase = keywords.with_phrase.match(body, opening)
-    if with_phrase:
-        rest = classes_of(body[with_phrase.end() :], keywords)
-        if run := names_at(rest):
-            part.names = Sign.SURE
-            return rest[run.length :]
+    for phrase in keywords.with_phrase.finditer(body[:400]):
+        before = body[: phrase.start()].rstrip()
+        if before[-1:] in "([,.;" or before[-1].isdigit():
+            rest = classes_of(body[phrase.end() :], keywords)
+            if (run := names_at(rest)) and (run.sure or len(phrase[0]) > 3):
+                part.names = Sign.SURE
+                return classes_of(before, keywords) + "," + rest[run.length :]
+    if ditto := repeats_previous(body):
+        part.names = Sign.SURE
+        return classes_of(body[ditto:], keywords)
     start = 1 if classes.startswith("y") or body.startswith(("by ", "By ")) else 0
     run = names_at(classes, start)
     if run and not (body.startswith("J. ") and run.length == 2 and "d" in classes[:7]):
@@ -221,9 +248,11 @@ def _is_number_next(classes: str, position: int) -> bool:
 
 
 def _title_in_emphasis(line: Line, keywords: Keywords) -> Sign:
-    stressed = [line.text[start:end] for start, end, kind in line.spans if kind != "italic"]
-    for text in [line.text] if line.box.heading else stressed[:12]:
-        if len(text) > 10 and is_title_like(classes_of(text, keywords)):
+    whole = [Span(0, len(line.text), "bold")]
+    for start, end, kind in whole if line.box.heading else line.spans[:12]:
+        classes = classes_of(line.text[start:end], keywords) if end - start > 10 else ""
+        might_be_journal = kind == "italic" or _VOLUME.match(line.text, end)
+        if is_title_like(classes) and (classes.count("w") > 2 or not might_be_journal):
             return Sign.SURE
     return Sign.NONE
 
@@ -253,7 +282,8 @@ def _doubt(part: Part, body: str, classes: str, keywords: Keywords) -> None:
             part.kind = Kind.NOTE if part.names and part.title else Kind.BOILERPLATE
     if part.names and not part.title and part.kind is Kind.BOILERPLATE and starts_with_names:
         part.kind = Kind.TEXT
-    if line.box.heading or (starts_with_names and part.dated) or _leads_with_title(line, keywords):
+    is_entry = (starts_with_names or _opens_with_coauthors(body, keywords)) and bool(part.venue)
+    if line.box.heading or is_entry or _leads_with_title(line, keywords):
         return
     prose_words = classes.count("s")
     if cited and _LOCATOR.search(classes) and part.words < _LONGEST_REFERENCE_WORDS:
@@ -262,6 +292,10 @@ def _doubt(part: Part, body: str, classes: str, keywords: Keywords) -> None:
     if is_long or prose_words >= 2 or (prose_words == 1 and classes.endswith(("s.", ":"))):
         part.kind = Kind.PROSE
         part.names = part.title = part.venue = Sign.NONE
+
+
+def _opens_with_coauthors(body: str, keywords: Keywords) -> bool:
+    return bool(repeats_previous(body) or (body[0] == "(" and keywords.with_phrase.match(body, 1)))
 
 
 def _leads_with_title(line: Line, keywords: Keywords) -> bool:

@@ -9,6 +9,7 @@ from citation_styles.record import FIELDS
 
 # Many works are called "Editorial"; comparing each with all would take quadratic time.
 _MAX_COMPARED = 20
+_CONNECTIVES = frozenset({"and", "und", "in", "with", "et", "al", "of", "on", "the"})
 
 
 def without_repeats(records: Sequence[Record | None]) -> list[Record | None]:
@@ -52,16 +53,20 @@ def _is_same(first: Record, second: Record) -> bool:
             return False
     if first.authors and second.authors and not _family_names(first) & _family_names(second):
         return False
-    venues = [set(fold(_venue(record)).split()) for record in (first, second)]
-    if all(venues):
-        return 3 * len(venues[0] & venues[1]) >= 2 * min(map(len, venues))
-    # A preprint or thesis beside its article names no container, but is no bare mention either.
-    bare, full = sorted((first, second), key=lambda record: bool(_venue(record)))
-    return not (bare.arxiv or bare.genre or bare.number) or bare.type == full.type
+    # A highlight says less than the full entry, but nothing else; another version does.
+    fewer, more = sorted((_details(first), _details(second)), key=len)
+    return 2 * len(fewer & more) > len(fewer) or not fewer or _has_same_container(first, second)
 
 
-def _venue(record: Record) -> str:
-    return record.container or record.series or record.publisher
+def _details(record: Record) -> set[str]:
+    """The words of an entry besides its title, names and year."""
+    names = " ".join(str(name) for name in record.authors)
+    known = set(fold(f"{record.title} {names} {record.year}").split())
+    return {word for word in fold(record.raw).split() if len(word) > 1} - known - _CONNECTIVES
+
+
+def _has_same_container(first: Record, second: Record) -> bool:
+    return bool(first.container) and fold(first.container) == fold(second.container)
 
 
 def _family_names(record: Record) -> set[str]:

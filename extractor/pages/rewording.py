@@ -4,15 +4,19 @@ The citation parser knows references as papers print them. Where the page has sh
 are title and authors, the parser gets the rest behind a stand-in for both, in the usual order.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
 
 from citation_styles import Record, Span, Style, parse_references
 from citation_styles.folding import fold
+from citation_styles.names import repeats_previous
 from extractor.pages.bylines import Byline, byline_around, with_clause
 from extractor.pages.keywords import Keywords
 from extractor.pages.passage import Passage, Range
-from extractor.pages.shapes import classes_of, has_names, is_venue
+from extractor.pages.shapes import YEAR, classes_of, has_names, is_venue
 from extractor.pages.titles import (
     chosen_title,
     marked_title,
@@ -22,7 +26,11 @@ from extractor.pages.titles import (
 )
 
 _ANY_AUTHOR = Passage("Smith, J. A.:")
-_ANY_BEGINNING = Passage("J. A. Smith. “A study of some effects in practice.”")
+_ANY_TITLE = Passage("“A study of some effects in practice.”")
+_SHORTEST_RESTATED_TITLE = 10
+_LEAST_CONFIDENCE = 0.7
+_NO_DATES = re.compile(r"(?:http|www\.|10\.\d{4}|arXiv:|nbn:)\S+|\d+[-–]+\d{3,}|[-–]\d+")
+_SHORT_YEAR = re.compile(r"\b[A-Z]{2,}[a-z]? ?['’](\d\d)\b")
 _LAYOUT_CONFIDENCE = 0.9
 _SEPARATORS = " .,;:|·–—-”“\"'’»，．"
 
@@ -55,7 +63,20 @@ def parse_entries(
         if title and not _is_understood(entry, title, record):
             entry.title = title
     _parse_around_titles([entry for entry in entries if entry.title], keywords)
-    return [(entry.record or Record(), entry.coauthors) for entry in entries]
+    return [(_with_year(entry), entry.coauthors) for entry in entries]
+
+
+def _with_year(entry: Entry) -> Record:
+    """The parser may leave a year within a venue such as "CONF 2005"."""
+    record = entry.record or Record()
+    if record.title and not record.year and not record.status:
+        outside = _NO_DATES.sub(" ", entry.passage.text.replace(record.title, " "))
+        years = set(YEAR.findall(outside))
+        if len(years) == 1:
+            record.year = int(years.pop())
+        elif short := _SHORT_YEAR.search(outside):
+            record.year = int(short[1]) + (1900 if short[1] > "50" else 2000)
+    return record
 
 
 def _prepare(passage: Passage, keywords: Keywords) -> Entry:
@@ -86,45 +107,70 @@ def _as_printed(entry: Entry) -> tuple[str, Sequence[Span]]:
 
 def _is_understood(entry: Entry, title: Range, record: Record) -> bool:
     """The parser found this title by itself, in an entry of the kind that it knows."""
-    is_usual = (title[0] > 0 and len(entry.passage.lines()) == 1) or entry.lacks_names
+    is_usual = (title[0] > 0 or entry.lacks_names) and len(entry.passage.lines()) == 1
     return is_usual and fold(record.title) == fold(entry.passage.text[slice(*title)])
 
 
+class _Division(NamedTuple):
+    """`reworded` is for the parser. It holds the authors, unless the layout gave a `byline`."""
+
+    title: str
+    byline: Byline | None
+    reworded: Passage
+    holds_authors: bool
+
+
 def _parse_around_titles(entries: list[Entry], keywords: Keywords) -> None:
-    divided = [_divide(entry, keywords) for entry in entries]
-    rests = [_ANY_BEGINNING.then(rest) for _, _, rest in divided]
-    records = parse_references([(rest.text, rest.spans) for rest in rests])
-    for entry, (title, byline, rest), record in zip(entries, divided, records, strict=True):
-        record.title, record.style, record.authors = title, "", []
-        if byline and byline.are_editors:
-            record.editors = byline.names
-        elif byline:
-            record.authors = byline.names
-        if venue := _marked_venue(rest, keywords):
-            record.container = venue
-        known = ["title", *["authors"] * bool(byline)]
-        record.field_confidence.pop("authors", None)
-        record.field_confidence |= dict.fromkeys(known, _LAYOUT_CONFIDENCE)
-        record.confidence = min(max(record.confidence, 0.7), _LAYOUT_CONFIDENCE)
+    divisions = [_divide(entry, keywords) for entry in entries]
+    records = parse_references([(item.reworded.text, item.reworded.spans) for item in divisions])
+    for entry, division, record in zip(entries, divisions, records, strict=True):
+        record.title, record.style = division.title, ""
+        record.field_confidence["title"] = _LAYOUT_CONFIDENCE
+        record.confidence = min(max(record.confidence, _LEAST_CONFIDENCE), _LAYOUT_CONFIDENCE)
+        if not division.holds_authors:
+            _set_names(record, division.byline)
+        record.container = _marked_venue(division.reworded, keywords) or record.container
         entry.record = record
 
 
-def _divide(entry: Entry, keywords: Keywords) -> tuple[str, Byline | None, Passage]:
-    """Title, authors and the rest."""
+def _set_names(record: Record, byline: Byline | None) -> None:
+    record.authors = []
+    record.field_confidence.pop("authors", None)
+    if byline:
+        field = "editors" if byline.are_editors else "authors"
+        setattr(record, field, byline.names)
+        record.field_confidence[field] = _LAYOUT_CONFIDENCE
+
+
+def _divide(entry: Entry, keywords: Keywords) -> _Division:
     assert entry.title
-    passage, place = entry.passage, entry.title
-    title = tidy_title(passage.text[slice(*place)])
-    again = passage.text.lower().find(title.lower(), place[1])
-    if again > 0 and len(title) > 10:
-        # The whole reference follows, for copying.
-        line = next(line for line in passage.lines() if line[1] > again)
-        if line[0] < again and "y" in classes_of(passage.text[slice(*line)], keywords):
-            passage = passage.only(*line)
-            place = again - line[0], again - line[0] + len(title)
-        else:
-            passage = passage.without([(again, again + len(title))])
-    byline = byline_around(passage, place, keywords)
-    return title, byline, _rest(passage, [place, *([byline.range] if byline else [])], keywords)
+    title = tidy_title(entry.passage.text[slice(*entry.title)])
+    passage, place = _fullest_mention(entry.passage, entry.title, title, keywords)
+    byline = byline_around(passage, place, keywords, only_sure=bool(entry.coauthors))
+    before = passage.only(0, place[0]).stripped(trailing=" “„\"'«‘")
+    opens_with_names = has_names(classes_of(before.text, keywords)) or repeats_previous(before.text)
+    is_in_order = len(before.lines()) == 1 and not (byline and byline.range[0] > 0)
+    if opens_with_names and is_in_order and not (byline and byline.is_marked):
+        rest = _rest(passage, [(0, place[1])], keywords)
+        return _Division(title, None, before.then(_ANY_TITLE).then(rest), holds_authors=True)
+    rest = _rest(passage, [place, *([byline.range] if byline else [])], keywords)
+    return _Division(title, byline, _ANY_AUTHOR.then(_ANY_TITLE).then(rest), holds_authors=False)
+
+
+def _fullest_mention(
+    passage: Passage, place: Range, title: str, keywords: Keywords
+) -> tuple[Passage, Range]:
+    """If the whole reference follows the title, for copying, that is the one to read."""
+    again = re.compile(re.escape(title), re.IGNORECASE).search(passage.text, place[1])
+    if not again or len(title) < _SHORTEST_RESTATED_TITLE:
+        return passage, place
+    start, end = next(line for line in passage.lines() if line[1] > again.start())
+    if start < again.start() and "y" in classes_of(passage.text[start:end], keywords):
+        return passage.only(start, max(end, again.end())), (
+            again.start() - start,
+            again.end() - start,
+        )
+    return passage.without([again.span()]), place
 
 
 def _rest(passage: Passage, taken: list[Range], keywords: Keywords) -> Passage:
@@ -132,7 +178,7 @@ def _rest(passage: Passage, taken: list[Range], keywords: Keywords) -> Passage:
     edges = sorted({edge for range_ in (*passage.lines(), *taken) for edge in range_})
     pieces = [
         passage.only(start, end).stripped(_SEPARATORS, " ,;:|·–—“„\"'«")
-        for start, end in zip(edges, edges[1:], strict=False)
+        for start, end in pairwise(edges)
         if not any(low <= start and end <= high for low, high in taken)
     ]
     shaped = [(piece, classes_of(piece.text, keywords)) for piece in pieces if piece.text]

@@ -34,7 +34,7 @@ _REFERENCE_SHAPES = (
     re.compile(rb"\. (?:\(0000|0{1,4}(?:-|xxx)0|xx\. ?xx)"),
     re.compile(rb"0(?: ?\(0{1,4}\)[,:]|[:,] ?0{1,4}(?:-|xxx)0{1,4}[.,< ])"),
 )
-_REFERENCE_WORDS = (b"doi.org/10", b"arxiv.org/", b"Proceedings", b"Journal of", "」『".encode())
+_REFERENCE_WORDS = (b"doi.org/10", b"arxiv.org/", b"Proceedings", b"Journal of", "『".encode())
 _ENOUGH_SIGNS = 3
 
 _LINK_SCORES = {
@@ -87,8 +87,8 @@ def _announces_works(source: bytes, keywords: Keywords) -> bool:
 def _has_references(source: bytes) -> bool:
     if len(list(islice(_YEAR.finditer(source), 2))) < 2:
         return False
-    signs = sum(map(source.count, _REFERENCE_WORDS))
     shapes = source.translate(_SHAPES)
+    signs = sum(map(source.count, _REFERENCE_WORDS)) + shapes.count(b"(0000)")
     for pattern in _REFERENCE_SHAPES:
         signs += len(list(islice(pattern.finditer(shapes), _ENOUGH_SIGNS)))
     return signs >= _ENOUGH_SIGNS

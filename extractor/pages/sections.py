@@ -57,7 +57,7 @@ def topic_of(text: str, keywords: Keywords) -> Topic:
         return Topic.READINGS
     if "supervised" in keys or ("thesis" in keys and keys & {"unrelated", "course"}):
         return Topic.OTHER_KIND
-    if keys & PRINTED_KEYS:
+    if keys & PRINTED_KEYS and not (keys >= {"course", "book"} and "works" not in keys):
         # "Journal reviewing", "Articles in the press"
         return Topic.UNRELATED if "unrelated" in keys and "works" not in keys else Topic.WORKS
     if not keys.isdisjoint(OTHER_KINDS):
@@ -93,6 +93,7 @@ def sure_headings(parts: list[Part], structure: Structure, keywords: Keywords) -
                 found.add(part)
         elif _is_keyword_heading(part, following, structure, keywords):
             found.add(part)
+    found |= _like_known_headings(parts, found)
     looks = {_look(part) for part in found if part.kind is not Kind.YEAR and "b" in part.lead}
     return found | {
         part
@@ -101,6 +102,21 @@ def sure_headings(parts: list[Part], structure: Structure, keywords: Keywords) -
         and part.words <= 4
         and _look(part) in looks
         and not (part.names or part.dated or structure.item_around(part.line.box))
+    }
+
+
+def _like_known_headings(parts: list[Part], known: set[Part]) -> set[Part]:
+    """Where many `h3` head sections, the other short ones do so too."""
+    elements = [part for part in parts if part.line.box.heading and part.kind is Kind.TEXT]
+    total = Counter(part.line.box.shape for part in elements)
+    sure = Counter(part.line.box.shape for part in elements if part in known)
+    return {
+        part
+        for part in elements
+        if 3 * sure[part.line.box.shape] >= total[part.line.box.shape]
+        and sure[part.line.box.shape] > 1
+        and part.words <= 7
+        and not part.line.anchors
     }
 
 
@@ -201,4 +217,6 @@ def _reach(part: Part) -> float:
     box: Box | None = part.line.box
     while box and box.end - part.index <= 3:
         box = box.parent
-    return box.end if box and box.tag not in ("p", "tr", "td") else float("inf")
+    if box and box.tag == "td" and part.line.box.heading:
+        return float("inf")
+    return box.end if box and box.tag not in ("p", "tr") else float("inf")

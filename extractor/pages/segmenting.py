@@ -13,12 +13,13 @@ from citation_styles.folding import fold
 from extractor.pages.boundaries import Boundary, Structure
 from extractor.pages.parts import Kind, Part, Sign
 
-_MAX_TEXT_LINES = 12
+_MAX_TEXT_LINES = 14
 _MAX_LINES = 150
 _HOPELESS = -7.0
 _VOTE_WEIGHT = 2.5
 _RESTATED_WITHIN = 5
 _MIN_RESTATED_CHARACTERS = 15
+_COMPARED_CHARACTERS = 80
 
 
 def mark_restatements(parts: list[Part]) -> None:
@@ -28,15 +29,23 @@ def mark_restatements(parts: list[Part]) -> None:
         if part.kind is not Kind.TEXT:
             continue
         titles = [pair for pair in titles if part.index - pair[0].index <= _RESTATED_WITHIN]
-        is_bare_title = part.title and not part.names and not part.dated
+        is_bare_title = part.title and not part.names and (part.lead or not part.dated)
         if not (titles or is_bare_title):
             continue
         text = fold(part.line.text)
-        part.restates = any(
-            title in text and len(text) > len(title) + 8 and part.dated for _, title in titles
+        part.restates = bool(part.dated or part.names) and any(
+            text.find(title) > 0 or (text.startswith(title) and part.lead != first.lead)
+            for first, title in titles
+            if part.names or not first.dated
         )
-        if is_bare_title and len(text) >= _MIN_RESTATED_CHARACTERS and part.lead != "i":
-            titles = [(part, text)]
+        is_journal = part.title is Sign.WEAK or (part.venue is Sign.SURE and not part.lead)
+        if (
+            is_bare_title
+            and not is_journal
+            and len(text) >= _MIN_RESTATED_CHARACTERS
+            and part.lead != "i"
+        ):
+            titles = [(part, text[:_COMPARED_CHARACTERS])]
 
 
 def segment(parts: list[Part], structure: Structure, headings: Container[Part]) -> list[list[Part]]:
@@ -48,7 +57,10 @@ def segment(parts: list[Part], structure: Structure, headings: Container[Part]) 
     weights = [boundary.weight for boundary in boundaries]
     cuts = _best_cuts(parts, weights, walls)
     votes = _votes(parts, boundaries, walls, cuts)
-    weights = [boundary.weight + votes.get(boundary.signature, 0.0) for boundary in boundaries]
+    weights = [
+        weight + votes.get(markup, 0.0) + votes.get(content, 0.0) / 2
+        for weight, (markup, content) in boundaries
+    ]
     return [parts[start:end] for start, end in pairwise(_best_cuts(parts, weights, walls))]
 
 
@@ -60,8 +72,9 @@ def _votes(
         if not any(part.title for part in parts[start:end]):
             continue
         if start and not walls[start - 1]:
-            cut[boundaries[start - 1].signature] += 1
-        bridged.update(boundary.signature for boundary in boundaries[start : end - 1])
+            cut.update(boundaries[start - 1].signatures)
+        for boundary in boundaries[start : end - 1]:
+            bridged.update(boundary.signatures)
     return {
         signature: _VOTE_WEIGHT * (cut[signature] - bridged[signature]) / (total + 3)
         for signature, total in (cut + bridged).items()
@@ -143,8 +156,11 @@ class _Tally:
     def _cost_of_repeating(self, part: Part, first: Part) -> float:
         cost = 0.0
         if part.names is Sign.SURE and self.names is Sign.SURE:
-            continued = self.last is not None and self.last.names and not self.title
+            continued = self.last and self.last.names and not self.title
             cost += 0.0 if continued else 1.5
+        last = self.last or first
+        if last.line.box is part.line.box and part.line.box.heading and not last.dated:
+            return cost
         if part.title is Sign.SURE and self.title is Sign.SURE:
             stands_out = part.line.box.heading or part.lead.strip("i")
             cost += 2.0 if stands_out else 0.7

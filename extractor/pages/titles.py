@@ -33,7 +33,9 @@ _QUOTE_PAIRS = (
 )
 _BEFORE_TITLE = ".,:;)]“„\"'«‘–—-：，．"
 _AFTER_TITLE = ".,:;([”“\"'»’–—-?!|，．"
+_LETTERS = re.compile(r"^[\W\d]*[^\W\d]{3,}(?<!DOI)(?<!doi)(?<!PMID)")
 _STRESS = ("link", "bold")
+_MIN_LIST = 4
 _MIN_AGREEMENT = 0.5
 _OVERRULING_AGREEMENT = 0.75
 
@@ -67,6 +69,8 @@ def marked_title(passage: Passage, keywords: Keywords) -> Range | None:
 def title_choices(passage: Passage, keywords: Keywords) -> Choices:
     choices: Choices = {}
     for way, start, end in _standing_out(passage):
+        if way == "line" and passage.text[end - 1] == ":":
+            continue
         if way not in choices and _could_be_title(passage, way, start, end, keywords):
             choices[way] = start, end
     return choices
@@ -78,7 +82,7 @@ def _standing_out(passage: Passage) -> Iterator[tuple[str, int, int]]:
         yield "quote", *quoted.span()
     starts, ends = {start for start, _ in lines}, {end for _, end in lines}
     for kind in ("link", "bold", "italic"):
-        for start, end in _joined(passage, kind, ends):
+        for start, end in _joined(passage, kind):
             before, after = text[:start].rstrip()[-1:], text[end:].lstrip()[:1]
             opens = start in starts or before in _BEFORE_TITLE or not text[start].islower()
             closes = end in ends or after in _AFTER_TITLE or text[end - 1] in _AFTER_TITLE
@@ -90,7 +94,7 @@ def _standing_out(passage: Passage) -> Iterator[tuple[str, int, int]]:
             yield "line", start, end
 
 
-def _joined(passage: Passage, kind: str, line_ends: set[int]) -> list[Range]:
+def _joined(passage: Passage, kind: str) -> list[Range]:
     """Emphasis that goes on after a line break, or after a formula or species name."""
     ranges: list[Range] = []
     for start, end, _ in sorted(span for span in passage.spans if span.kind == kind):
@@ -112,9 +116,13 @@ def _could_be_title(passage: Passage, way: str, start: int, end: int, keywords: 
     ):
         return False
     run = names_at(classes)
-    if (run and run.sure and run.length > 2) or classes.startswith(("i:", "u")):
+    if (run and run.sure and (run.length > 2 or "(y" in classes)) or classes.startswith(
+        ("i:", "u")
+    ):
         return False
-    if "y" in classes[-4:] and not classes.rstrip(".").endswith(("wy", "fy", "iy", "y-y", "y-y)")):
+    if ("y" in classes[-4:] or "(y)" in classes[-12:]) and not classes.rstrip(".").endswith(
+        ("wy", "fy", "iy", "y-y", "y-y)")
+    ):
         return False
     is_short_title = count_words(classes) == 2 and not set(classes) & set("VIyd") and not run
     return is_title_like(classes) or (is_short_title and way != "italic")
@@ -129,9 +137,13 @@ def trusted_ways(
         for way, (start, end) in options.items():
             seen[way] += 1
             leads = start == 0 and way != "italic"
-            agreeing[way] += leads or _overlap(passage.text[start:end], record.title)
-    shares = {way: agreeing[way] / count for way, count in seen.items()}
-    return {way: share for way, share in shares.items() if share >= _MIN_AGREEMENT}
+            agreeing[way] += leads or _agree(passage.text[start:end], record.title)
+    return {
+        way: agreeing[way] / count
+        for way, count in seen.items()
+        if agreeing[way] >= _MIN_AGREEMENT * count
+        and (agreeing[way] >= _MIN_LIST or 4 * count >= len(passages) or way == "line")
+    }
 
 
 def chosen_title(
@@ -139,22 +151,41 @@ def chosen_title(
 ) -> Range | None:
     """The title by the list's habit, unless the parser has good reason to differ."""
     ways = [way for way in choices if way in trusted]
+    ways = [way for way in ways if not _is_within_another(way, ways, choices)]
     if not ways:
         return None
-    # The more precise ways come first, and win over a line or quotation around them.
     way = max(
-        ways, key=lambda way: round(trusted[way] * 4) - (way == "line") - (way == "italic") / 2
+        ways,
+        key=lambda way: (
+            trusted[way] >= _OVERRULING_AGREEMENT,
+            -choices[way][0] - 200 * (way == "line"),
+        ),
     )
     start, end = choices[way]
     if "line" in ways and _extends(passage, choices["line"], (start, end)):
         start, end = choices["line"]
     text = passage.text[start:end]
     if record.title and not _overlap(text, record.title) and start:
-        if way == "italic" or trusted[way] < _OVERRULING_AGREEMENT:
-            return None
-    elif way != "line" and _has_more(record.title, text, passage.text[end:]):
+        is_after_title = 0 <= passage.text.find(record.title[:20]) < start
+        is_sure = trusted[way] >= _OVERRULING_AGREEMENT and not is_after_title
+        return (start, end) if is_sure and way != "italic" else None
+    if way != "line" and _is_fragment(passage.text, start, end, record.title):
+        return None
+    venue = record.container or record.publisher
+    if venue and venue in text[len(record.title) :] and not _LETTERS.search(passage.text[end:]):
+        # The whole reference is bold or linked.
         return None
     return start, end
+
+
+def _is_within_another(way: str, ways: list[str], choices: Choices) -> bool:
+    """A quotation or a species name within a linked or bold title."""
+    start, end = choices[way]
+    return any(
+        other != "line" and low <= start and end <= high and high - low > end - start + 5
+        for other in ways
+        for low, high in [choices[other]]
+    )
 
 
 def _extends(passage: Passage, line: Range, stressed: Range) -> bool:
@@ -163,12 +194,24 @@ def _extends(passage: Passage, line: Range, stressed: Range) -> bool:
     return line[0] == stressed[0] and ":" in rest[:3] and len(rest) > 8
 
 
-def _has_more(parsed: str, stressed: str, after: str) -> bool:
-    """The parser's title goes on with a subtitle, or began before the stressed words."""
-    whole, part = fold(parsed), fold(stressed)
+def _is_fragment(text: str, start: int, end: int, parsed: str) -> bool:
+    """The parser's title runs on before or behind the stressed words, without a stop between."""
+    whole, part = fold(parsed), fold(text[start:end])
     if part not in whole or whole == part:
         return False
-    return after.startswith(":") or stressed.endswith(":") or stressed[0].islower()
+    before, after = text[:start].rstrip(" “\"„'‘"), text[end - 1 :].replace(" ", "")[:3]
+    begins_earlier = not whole.startswith(part) and before[-1:] not in ".,)"
+    goes_on = not whole.endswith(part) and (after[1:2] in ":(" or text[end + 1 : end + 2].islower())
+    return begins_earlier or after[0] == ":" or (goes_on and after[0] not in '.,?”"')
+
+
+def _agree(text: str, title: str) -> bool:
+    words, others = fold(text).split(), fold(title).split()
+    shorter = min(len(words), len(others))
+    shared = len(set(words) & set(others))
+    return shorter > 0 and (
+        words[:shorter] == others[:shorter] or 2 * shared > max(len(words), len(others))
+    )
 
 
 def _overlap(text: str, title: str) -> bool:

@@ -1,0 +1,128 @@
+"""Which candidates in a section of publications are its entries."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Hashable
+
+from extractor.pages.candidates import IN_PRINT, Candidate, Strength
+from extractor.pages.keywords import TYPES, Keywords
+from extractor.pages.parts import Sign
+from extractor.pages.sections import Topic
+
+_REMARKED_KINDS = {
+    "shown": "poster",
+    "spoken": "talk",
+    "patented": "patent",
+    "programmed": "software",
+}
+_CLAUSE = re.compile(r"[^.,;:()\[\]“”„\"]+")
+_JOURNAL_PAGES = re.compile(r"\d[:,] ?\d{1,4}[-–]\d{1,4}\b|Journal")
+_LONGEST_REMARK_WORDS = 7
+_MIN_LIST = 3
+_MIN_HABIT = 5
+
+
+class _Peers:
+    """The candidates that sit in elements of one shape."""
+
+    def __init__(self, members: list[Candidate]) -> None:
+        self.members = members
+        self.references = [item for item in members if item.strength >= Strength.PARTIAL]
+        self.is_published = any(item.is_dated or item.links_to_work for item in self.references)
+        openings = Counter(item.opening for item in self.references).most_common(1)
+        is_habit = openings and openings[0][1] >= max(_MIN_HABIT, 0.7 * len(self.references))
+        self.habit = openings[0][0] if is_habit else None
+
+
+def pick(
+    members: list[Candidate], keywords: Keywords, reason: str, kind: str, *, is_announced: bool
+) -> None:
+    """Record the verdict on each member. `is_announced` says that a heading promises a list."""
+    by_look: dict[Hashable, list[Candidate]] = defaultdict(list)
+    for candidate in members:
+        by_look[candidate.look].append(candidate)
+    groups = [_Peers(group) for group in by_look.values()]
+    has_list = any(len(peers.references) >= _MIN_LIST for peers in groups)
+    for peers in groups:
+        for candidate in peers.members:
+            if candidate.strength is Strength.FULL:
+                objection = ""
+            elif candidate.strength is Strength.PARTIAL:
+                objection = _against_partial(candidate, peers, keywords, has_list, is_announced)
+            elif is_announced and _is_listed_title(candidate, peers, keywords):
+                objection = ""
+            else:
+                objection = "it has only a title" if candidate.strength else "it has no title"
+            candidate.taken, candidate.reason = not objection, objection or reason
+            if candidate.taken:
+                candidate.kind = kind or _remarked_kind(candidate.text, keywords)
+
+
+def _against_partial(
+    candidate: Candidate, peers: _Peers, keywords: Keywords, has_list: bool, is_announced: bool
+) -> str:
+    first = candidate.reference[0]
+    box = first.line.box
+    is_item = first.numbered or any(
+        around and around.tag in ("li", "tr") and around.first == first.index
+        for around in (box, box.parent)
+    )
+    if peers.habit is not None and candidate.opening != peers.habit and not is_item:
+        has_names = any(part.names is Sign.SURE for part in candidate.reference)
+        if not (candidate.is_dated and (has_names or box.first == first.index)):
+            return "it is incomplete, and begins unlike the other entries"
+    if len(candidate.reference) == 1 and not (
+        first.names or first.title is Sign.SURE or first.lead
+    ):
+        return "it names only a venue"
+    if not (is_announced or candidate.is_dated or candidate.links_to_work or first.names):
+        return "it is incomplete, and no heading announces it"
+    if IN_PRINT.search(candidate.text) or _is_under_a_type(candidate, keywords):
+        return ""
+    if not (peers.is_published or candidate.links_to_work):
+        is_listed = len(peers.references) >= _MIN_LIST and first.title is Sign.SURE
+        return "" if is_listed and not has_list else "it has neither a date nor a link to a work"
+    if len(peers.references) == 1 and has_list and not candidate.links_to_work:
+        return "it is incomplete, and set unlike the list"
+    if not is_announced and 2 * len(peers.references) < len(peers.members):
+        return "it is incomplete, and stands among other text"
+    return ""
+
+
+def _is_listed_title(candidate: Candidate, peers: _Peers, keywords: Keywords) -> bool:
+    """A bare title counts if it is set like the entries around it, or listed under "Books"."""
+    first = candidate.reference[0]
+    line = first.line
+    is_marked = bool(line.box.heading) or line.role() == "title"
+    is_item = is_marked or line.box.tag == "li" or first.numbered or line.text[0] in '"“„«'
+    if not is_item or line.text.endswith(":") or first.words < 2:
+        return False
+    if len(peers.references) >= max(2, 0.6 * len(peers.members)):
+        is_usual = peers.habit in (None, candidate.opening)
+        return is_usual and (first.title is Sign.SURE or is_marked)
+    titles = [item for item in peers.members if item.reference[0].title is Sign.SURE]
+    is_list = len(titles) >= max(2, 0.7 * len(peers.members)) and first.title is Sign.SURE
+    return is_list and _is_under_a_type(candidate, keywords)
+
+
+def _is_under_a_type(candidate: Candidate, keywords: Keywords) -> bool:
+    inner = [heading for heading in candidate.headings if heading.topic is not Topic.YEAR][-1:]
+    return any(
+        heading.topic in (Topic.WORKS, Topic.PUBLICATIONS)
+        and not keywords.headings.read(heading.text).keys.isdisjoint(TYPES)
+        for heading in inner
+    )
+
+
+def _remarked_kind(text: str, keywords: Keywords) -> str:
+    """The kind that "Invited talk at …" or "US Patent 1,234" gives an entry."""
+    if keywords.remarks.read(text).keys.isdisjoint(_REMARKED_KINDS):
+        return ""
+    for clause in _CLAUSE.findall(text):
+        keys, unknown = keywords.remarks.read(clause)
+        for key in filter(keys.__contains__, _REMARKED_KINDS):
+            if key == "patented" and unknown <= 2 and not _JOURNAL_PAGES.search(text):
+                return "patent"
+            if key != "patented" and unknown <= _LONGEST_REMARK_WORDS and not IN_PRINT.search(text):
+                return _REMARKED_KINDS[key]
+    return ""
