@@ -93,7 +93,7 @@ class Structure:
             return 1.0 if any(box.tag in _LIST_TAGS for box in closed[-1:]) else -0.3
         if not closed and not opened:
             return 1.2 if gap > 1 else -0.5
-        if before.line.box.heading and whole_after and opened[-1].tag in _LIST_TAGS:
+        if closed and closed[0].heading and whole_after and opened[-1].tag in _LIST_TAGS:
             return 4.0
         weight = 0.2 + 0.8 * (gap > 0) + 0.4 * (gap > 1)
         outer = next((box for box in reversed(opened) if box.tag not in _LIST_TAGS), None)
