@@ -1,0 +1,79 @@
+"""How works have changed since they were delivered. The archive's record is never overwritten."""
+
+import hashlib
+from collections.abc import Iterator, Mapping
+from datetime import datetime
+
+from harvester.catalogue import ledger
+from harvester.catalogue.database import Catalogue
+from harvester.catalogue.ledger import Entry
+from harvester.catalogue.schema.ledger import DeliveryState
+from harvester.catalogue.schema.works import WorkStatus
+from harvester.catalogue.selection import Selection
+from harvester.catalogue.works import Work, iter_works
+from harvester.config.model import Config
+from harvester.delivery.courier import describe
+from harvester.delivery.deposit import permitted_items
+
+_CATALOGUED_FIELDS = (
+    *("type", "title", "authors", "editors", "year", "container", "volume", "issue", "pages"),
+    *("publisher", "edition", "doi", "isbn"),
+)
+
+
+def find_changes(
+    catalogue: Catalogue, config: Config, entries: Mapping[str, list[Entry]]
+) -> Iterator[tuple[Entry, str]]:
+    """Each delivered entry whose work is no longer what was sent, with what has happened."""
+    merges = ledger.last_merges(catalogue, entries.keys())
+    selection = Selection(statuses=list(WorkStatus), ids=entries.keys())
+    withdrawn = dict(entries)
+    for work in iter_works(catalogue, selection):
+        for entry in filter(_is_delivered, withdrawn.pop(work.id)):
+            if changes := list(_changes(entry, work, merges.get(work.id), config)):
+                yield entry, "; ".join(changes)
+    for orphans in withdrawn.values():
+        for entry in filter(_is_delivered, orphans):
+            if entry.record:
+                yield entry, "withdrawn"
+
+
+def warn_of_changes(
+    catalogue: Catalogue, config: Config, entries: Mapping[str, list[Entry]], remember: bool
+) -> list[str]:
+    """A warning for each change that no earlier report has had."""
+    warnings = []
+    for entry, change in find_changes(catalogue, config, entries):
+        digest = hashlib.sha256(change.encode(errors="replace")).hexdigest()[:32]
+        if digest != entry.reported:
+            warnings.append(
+                f"{entry.target}: {entry.url or entry.remote_id or entry.work_id}, "
+                f"{describe(entry)}, has changed here since its delivery: {change}"
+            )
+            if remember:
+                entry.reported = digest
+                ledger.save(catalogue, entry)
+    return warnings
+
+
+def _is_delivered(entry: Entry) -> bool:
+    return entry.state in (DeliveryState.DELIVERED, DeliveryState.PUBLIC)
+
+
+def _changes(entry: Entry, work: Work, merged: datetime | None, config: Config) -> Iterator[str]:
+    if work.status is WorkStatus.REJECTED:
+        yield "rejected"
+    if work.id != entry.work_id:
+        yield f"merged into {work.id}"
+    elif merged and merged > entry.time:
+        yield "merged with another work"
+    # What the archive's own cataloguers have made of the record is no news to them.
+    from_archive = {f"sighting:{sighting.key}" for sighting in work.sightings if sighting.holding}
+    for name in _CATALOGUED_FIELDS if entry.record else ():
+        value = getattr(work.record, name)
+        if value != getattr(entry.record, name) and work.origins.get(name) not in from_archive:
+            shown = " / ".join(map(str, value)) if isinstance(value, list) else value
+            yield f"{name} corrected to {shown or 'nothing'}"
+    for item in permitted_items(work, config.delivery.send_uncleared_files):
+        if entry.record and item.sha256 not in entry.files.values():
+            yield f"its file may now be archived: {item.url}"

@@ -1,0 +1,63 @@
+"""One night's delivery."""
+
+from contextlib import nullcontext
+
+from harvester.catalogue.database import Catalogue
+from harvester.catalogue.ledger import delivery_lock
+from harvester.catalogue.works import iter_works
+from harvester.describing import one_line
+from harvester.config.model import Config
+from harvester.delivery.changes import warn_of_changes
+from harvester.delivery.courier import Courier
+from harvester.delivery.policy import Policy
+from harvester.delivery.report import DeliveryReport, Waiting
+from harvester.delivery.staff import read_staff_list
+from harvester.delivery.targets import configured_targets
+from harvester.errors import UsageError
+
+
+def check_delivery(config: Config) -> None:
+    """Raise UsageError if [delivery] cannot work. Nothing is contacted or written."""
+    if config.delivery.staff_list:
+        read_staff_list(config.delivery.staff_list)
+    for number, target in enumerate(configured_targets(config), start=1):
+        try:
+            target.check()
+        except UsageError as error:
+            raise UsageError(f"delivery.targets.{number}.{error}") from None
+
+
+def deliver(catalogue: Catalogue, config: Config, *, dry_run: bool = False) -> DeliveryReport:
+    """Send each target what it lacks. The archive's holdings must have been read just before.
+
+    Raises CatalogueError if another process is delivering.
+    """
+    check_delivery(config)
+    with nullcontext() if dry_run else delivery_lock(catalogue):
+        policy = Policy(catalogue, config)
+        report = DeliveryReport(
+            dry_run, warnings=[*(policy.staff.problems if policy.staff else ())]
+        )
+        couriers = [Courier(catalogue, policy, target, report) for target in policy.targets]
+        for courier in couriers:
+            courier.settle_open_entries()
+        policy.read_ledger()
+        due = _sort_out(catalogue, policy, report)
+        report.warnings += warn_of_changes(catalogue, config, policy.ledger, remember=not dry_run)
+        for courier in couriers:
+            report.targets.append(courier.run(due[courier.name], config.delivery.max_per_night))
+        return report
+
+
+def _sort_out(catalogue: Catalogue, policy: Policy, report: DeliveryReport) -> dict[str, list[str]]:
+    """The ids due at each target. What is held or waits goes into the report."""
+    due: dict[str, list[str]] = {target.name: [] for target in policy.targets}
+    for work in iter_works(catalogue):
+        ruling = policy.rule(work)
+        for target in ruling.due:
+            due[target.name].append(work.id)
+        if ruling.wait:
+            report.waiting.append(Waiting(work.id, one_line(work.record), ruling.wait))
+        was_sent = any(entry.may_be_stored for entry in policy.ledger.get(work.id, ()))
+        report.already_held += work.held and work.source.is_harvested and not was_sent
+    return due

@@ -1,0 +1,60 @@
+"""Whether a work is the institution's own output, and which of its people are staff."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from citation_styles import Name, Record
+from extractor.papers import Paper
+from harvester.catalogue.name_keys import family_key
+from harvester.delivery.staff import StaffList
+from harvester.delivery.waiting import Wait, WaitReason
+
+
+class PersonIds(NamedTuple):
+    orcid: str = ""
+    gnd: str = ""
+
+
+def why_not_ours(
+    record: Record, papers: Sequence[Paper], staff: StaffList | None, institution: Sequence[str]
+) -> Wait | None:
+    """Without any evidence against it, the list that has a work is believed."""
+    authors = [author for paper in papers for author in paper.authors]
+    affiliations = [affiliation for author in authors for affiliation in author.affiliations]
+    if any(_mentions(affiliation, name) for affiliation in affiliations for name in institution):
+        return None
+    if staff:
+        named = [member for name in record.authors + record.editors for member in staff.named(name)]
+        if not named:
+            return Wait(WaitReason.NO_STAFF_AUTHOR)
+        employed = [member for member in named if member.could_publish_in(record.year)]
+        if not employed:
+            values = {"person": str(named[0].name), "year": str(record.year)}
+            return Wait(WaitReason.OUTSIDE_EMPLOYMENT, values)
+        if record.year and any(member.first_year for member in employed):
+            return None
+    # An author whose affiliation was not found may be ours.
+    if institution and authors and all(author.affiliations for author in authors):
+        return Wait(WaitReason.OTHER_AFFILIATION, {"affiliation": affiliations[0]})
+    return None
+
+
+def identify_people(record: Record, staff: StaffList) -> dict[Name, PersonIds]:
+    """Only where one name fits one person: a wrong ORCID puts the work on a stranger's profile."""
+    found = {}
+    for name in record.authors + record.editors:
+        members = [member for member in staff.named(name) if member.could_publish_in(record.year)]
+        identities = {PersonIds(member.orcid, member.gnd) for member in members}
+        has_given_names = name.given and all(member.name.given for member in members)
+        if len(identities) == 1 and has_given_names and any(ids := identities.pop()):
+            found[name] = ids
+    rivals = [
+        [found.get(name) for name in names] for names in (record.authors, record.editors) if names
+    ]
+    return {
+        name: ids for name, ids in found.items() if all(role.count(ids) <= 1 for role in rivals)
+    }
+
+
+def _mentions(affiliation: str, name: str) -> bool:
+    return f" {family_key(name)} " in f" {family_key(affiliation)} "

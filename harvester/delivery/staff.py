@@ -1,0 +1,177 @@
+"""The staff list: who worked here when, and under which identifiers."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from datetime import date, timedelta
+from pathlib import Path
+
+from citation_styles import Name
+from citation_styles.decoding import decode_text
+from citation_styles.folding import fold
+from citation_styles.formats import BrokenEntry, FormatError
+from citation_styles.formats.table import read_table
+from citation_styles.names import parse_name
+from harvester.catalogue.name_keys import family_key, may_be_same_person
+from harvester.delivery.vocabulary import meanings
+from harvester.errors import UsageError
+
+MAX_BYTES = 20 * 2**20
+# What was written here often appears in the year after its author left.
+_YEARS_IN_PRESS = 1
+_ORCID = re.compile(r"(?:.*orcid\.org/)?(\d{4})\W?(\d{4})\W?(\d{4})\W?(\d{3}[\dX])/?", re.I)
+_GND = re.compile(r"(?:.*/gnd/|\(DE-588\))?(\d{7,9}-?[\dX])/?", re.I)
+_YEAR = re.compile(r"(?<!\d)(?:1[89]|2\d|99)\d\d(?!\d)")
+_SHORT_DATE = re.compile(r"\d\d?[./-](?:\d\d?|[^\W\d]{3,4})[./-](\d\d)")
+_SERIAL_DATE = re.compile(r"[1-6]\d{4}")
+_EXCEL_DAY_ZERO = date(1899, 12, 30)
+_LAST_SHORT_YEAR = 49
+_NUMBER_FORMAT = re.compile(r"^(\d{1,2})[.,'’\s]?(\d{3})(?:[.,]00?)?$")
+_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+
+@dataclass(frozen=True)
+class StaffMember:
+    """One row. A person may have several, for other names or other periods."""
+
+    name: Name
+    orcid: str = ""
+    gnd: str = ""
+    first_year: int | None = None
+    last_year: int | None = None
+
+    def could_publish_in(self, year: int | None) -> bool:
+        if year is None:
+            return True
+        return (self.first_year or year) <= year <= (self.last_year or year) + _YEARS_IN_PRESS
+
+
+class StaffList:
+    """`problems` names the rows and cells that could not be used."""
+
+    def __init__(self, members: Iterable[StaffMember], problems: Iterable[str] = ()) -> None:
+        self.problems = list(problems)
+        self._by_family = defaultdict(list)
+        for member in members:
+            self._by_family[family_key(member.name.family)].append(member)
+
+    def named(self, name: Name) -> list[StaffMember]:
+        """All who could be meant."""
+        namesakes = self._by_family.get(family_key(name.family), ())
+        return [member for member in namesakes if may_be_same_person(name, member.name)]
+
+
+def read_staff_list(path: Path) -> StaffList:
+    """Raises UsageError if the file as a whole is of no use."""
+    try:
+        table = read_table(_text_of(path), meanings("staff_columns"))
+        if table.keys.isdisjoint(("name", "family")):
+            raise FormatError("no column of names")
+    except FormatError as error:
+        advice = "save it as CSV, with the headings Family name and Given name"
+        raise UsageError(f"delivery.staff_list: {path}: {error}; {advice}") from None
+    members, problems = [], []
+    for row in table.rows:
+        faults = [row.reason] if isinstance(row, BrokenEntry) else []
+        if not isinstance(row, BrokenEntry) and (member := _member(row.cells, table.keys, faults)):
+            members.append(member)
+        problems += [f"{path}, line {row.line}: {fault}" for fault in faults]
+    if not members:
+        cause = problems[0] if problems else f"{path}: it names nobody"
+        raise UsageError(f"delivery.staff_list: {cause}; fill it in, or remove this key")
+    return StaffList(members, problems)
+
+
+def _text_of(path: Path) -> str:
+    try:
+        with path.open("rb") as stream:
+            data = stream.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise UsageError(
+            f"delivery.staff_list: {path}: {error.strerror}; "
+            "a relative path starts at the configuration file"
+        ) from None
+    if len(data) > MAX_BYTES:
+        raise FormatError(f"larger than {MAX_BYTES >> 20} MB")
+    if data.startswith(_WORKBOOK_SIGNATURES):
+        raise FormatError("this is a workbook")
+    return decode_text(data)
+
+
+def _member(
+    cells: Mapping[str, str], columns: frozenset[str], faults: list[str]
+) -> StaffMember | None:
+    """A wrong identifier costs only itself; without name or years the row is of no use."""
+    try:
+        name, years = _name(cells, columns), _years(cells)
+    except ValueError as error:
+        faults.append(str(error))
+        return None
+    identifiers = {"orcid": _orcid(cells.get("orcid", "")), "gnd": _gnd(cells.get("gnd", ""))}
+    faults += [
+        f"{cells[key]} is no valid {key.upper()}"
+        for key, value in identifiers.items()
+        if not value and any(map(str.isdigit, cells.get(key, "")))
+    ]
+    return StaffMember(name, identifiers["orcid"], identifiers["gnd"], *years)
+
+
+def _name(cells: Mapping[str, str], columns: frozenset[str]) -> Name:
+    # Beside "Vorname", a column "Name" holds the family name.
+    written = cells.get("family") or cells.get("name", "")
+    is_divided = "given" in columns and "," not in written
+    name = parse_name(f"{written}, {cells.get('given', '')}" if is_divided else written)
+    if not fold(written):
+        raise ValueError("no family name")
+    return name if name.family else Name(family=written, given=cells.get("given", ""))
+
+
+def _years(cells: Mapping[str, str]) -> tuple[int | None, int | None]:
+    first, last = _period(cells.get("years", ""))
+    first, last = _year(cells.get("from", "")) or first, _year(cells.get("to", "")) or last
+    if first and last and first > last:
+        raise ValueError(f"the employment ends in {last}, before it begins")
+    return first, last
+
+
+def _period(text: str) -> tuple[int | None, int | None]:
+    """As in "2009-2017", "2009-", "seit 2009", "bis 2017" or "2009"."""
+    years = [int(year) for year in _YEAR.findall(text)]
+    if len(years) != 1:
+        return (years[0], years[-1]) if years else (_year(text), None)
+    before, _, after = (part.strip() for part in text.partition(str(years[0])))
+    opening = meanings("employment").get(fold(before).partition(" ")[0])
+    if opening == "until" or before in ("-", "–"):
+        return None, years[0]
+    if short := re.fullmatch(r"[-–/]\s*(\d\d)", after):
+        return years[0], years[0] + (int(short[1]) - years[0]) % 100
+    return years[0], None if after or opening == "since" else years[0]
+
+
+def _year(cell: str) -> int | None:
+    text = _NUMBER_FORMAT.sub(r"\1\2", cell)
+    if not fold(text) or meanings("employment").get(fold(text)) == "still_employed":
+        return None
+    if year := _YEAR.search(text):
+        return int(year[0])
+    if _SERIAL_DATE.fullmatch(text):
+        return (_EXCEL_DAY_ZERO + timedelta(days=int(text))).year
+    if short := _SHORT_DATE.fullmatch(text):
+        return int(short[1]) + (2000 if int(short[1]) <= _LAST_SHORT_YEAR else 1900)
+    raise ValueError(f"{cell} is no year or date")
+
+
+def _orcid(text: str) -> str:
+    # A spreadsheet takes an ORCID without hyphens for a number, and drops its leading zeros.
+    if not (match := _ORCID.fullmatch(text.zfill(16) if text.isdigit() else text)):
+        return ""
+    orcid = "-".join(match.groups()).upper()
+    total = 0
+    for digit in orcid.replace("-", "")[:-1]:
+        total = (total + int(digit)) * 2
+    return orcid if orcid[-1] == "0123456789X"[(12 - total) % 11] else ""
+
+
+def _gnd(text: str) -> str:
+    return match[1].upper() if (match := _GND.fullmatch(text)) else ""

@@ -1,0 +1,117 @@
+"""Targets that are a folder of packages, which another program collects."""
+
+import os
+import shutil
+from abc import abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from harvester.catalogue.exclusions import Exclusions
+from harvester.delivery.deposit import Deposit, deposit_key
+from harvester.delivery.targets.base import Attempt, Receipt, Target, TargetError, UnavailableError
+from harvester.errors import UsageError
+
+
+class FolderTarget(Target):
+    """A package is written under a hidden name, noted in the ledger, and then renamed.
+
+    So an interrupted attempt was completed exactly if it was noted and the hidden folder is gone,
+    whether or not the package has been collected since.
+    """
+
+    holds_evidence = False
+
+    def __init__(self, name: str, folder: Path) -> None:
+        self.name = name
+        self._folder = folder
+        self._exclusions = Exclusions()
+
+    @abstractmethod
+    def write(self, deposit: Deposit, folder: Path) -> None:
+        """Fill an empty folder."""
+
+    def check(self) -> None:
+        existing = next(path for path in (self._folder, *self._folder.parents) if path.exists())
+        if not (existing.is_dir() and os.access(existing, os.W_OK)):
+            raise UsageError(f"folder: {existing} is no folder that you may write to; name another")
+
+    def open(self, exclusions: Exclusions) -> None:
+        self._exclusions = exclusions
+        with self._errors_as(UnavailableError):
+            self._folder.mkdir(parents=True, exist_ok=True)
+
+    def send(self, deposit: Deposit, attempt: Attempt) -> Receipt:
+        package = self.package(deposit.work.id)
+        if package.exists():
+            return Receipt(package.name, str(package), warnings=["its package was there already"])
+        with self._errors_as(UnavailableError):
+            staged = self._stage(deposit)
+        attempt.note_progress(package.name)
+        with self._errors_as(TargetError):
+            staged.rename(package)
+            _sync(self._folder)
+        return Receipt(package.name, str(package), attempt.entry.files)
+
+    def reconcile(self, attempt: Attempt) -> Receipt | None:
+        entry = attempt.entry
+        package, staged = self.package(entry.work_id), self._staged(entry.work_id)
+        if entry.remote_id and not staged.exists():
+            return Receipt(package.name, str(package), entry.files)
+        attempt.note_progress("")
+        shutil.rmtree(staged, ignore_errors=True)
+        return None
+
+    def package(self, work_id: str) -> Path:
+        return self._folder / deposit_key(work_id)
+
+    def rewrite(self, deposit: Deposit) -> None:
+        """Replace a package that has not been collected."""
+        staged = self._stage(deposit)
+        self._discard(self.package(deposit.work.id))
+        staged.rename(self.package(deposit.work.id))
+
+    def remove(self, work_id: str) -> None:
+        self._discard(self.package(work_id))
+        if (staged := self._staged(work_id)).exists():
+            # Emptied only, since it is the proof that the package never appeared.
+            shutil.rmtree(staged)
+            staged.mkdir()
+
+    def _staged(self, work_id: str) -> Path:
+        return self._folder / f".{deposit_key(work_id)}.partial"
+
+    def _stage(self, deposit: Deposit) -> Path:
+        staged = self._staged(deposit.work.id)
+        shutil.rmtree(staged, ignore_errors=True)
+        staged.mkdir()
+        try:
+            self.write(deposit, staged)
+            for path in (*staged.rglob("*"), staged, self._folder):
+                _sync(path)
+        except OSError:
+            shutil.rmtree(staged, ignore_errors=True)
+            raise
+        return staged
+
+    def _discard(self, package: Path) -> None:
+        """Hidden first, so that nobody collects half of it."""
+        hidden = package.with_name(f".{package.name}.removed")
+        shutil.rmtree(hidden, ignore_errors=True)
+        if package.exists():
+            shutil.rmtree(package.rename(hidden))
+
+    @contextmanager
+    def _errors_as(self, kind: type[TargetError]) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise kind(f"{self._folder}: {error.strerror or error}") from error
+
+
+def _sync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

@@ -1,0 +1,45 @@
+"""Why a work is not sent."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+
+class WaitReason(StrEnum):
+    DOUBTFUL_MATCH = "doubtful-match"
+    RESEMBLES_DELIVERED = "resembles-delivered"
+    MISSING_FIELDS = "missing-fields"
+    # An approval overrules those below.
+    IMPORTED = "imported"
+    UNCLAIMED_PAPER = "unclaimed-paper"
+    GONE = "gone"
+    NO_STAFF_AUTHOR = "no-staff-author"
+    OUTSIDE_EMPLOYMENT = "outside-employment"
+    OTHER_AFFILIATION = "other-affiliation"
+    LOW_CONFIDENCE = "low-confidence"
+    NOT_APPROVED = "not-approved"
+
+
+_WORDING = {
+    WaitReason.DOUBTFUL_MATCH: "may be the same as {other}; merge them or keep them apart",
+    WaitReason.RESEMBLES_DELIVERED: "seems to have gone to {target} already, as {other}",
+    WaitReason.MISSING_FIELDS: "{target} requires what it lacks: {fields}",
+    WaitReason.IMPORTED: "was imported, and goes out only when approved",
+    WaitReason.UNCLAIMED_PAPER: "is a paper that no publication list claims",
+    WaitReason.GONE: "has gone from every page that listed it",
+    WaitReason.NO_STAFF_AUTHOR: "has no author or editor on the staff list",
+    WaitReason.OUTSIDE_EMPLOYMENT: "appeared in {year}, when {person} was not employed here",
+    WaitReason.OTHER_AFFILIATION: "names only other institutions, such as {affiliation}",
+    WaitReason.LOW_CONFIDENCE: "has a confidence of {confidence}, below {minimum}",
+    WaitReason.NOT_APPROVED: "is not approved yet",
+}
+
+
+@dataclass(frozen=True)
+class Wait:
+    """`values` fill the gaps in the reason's wording, in whichever language."""
+
+    reason: WaitReason
+    values: dict[str, str] = field(default_factory=dict)
+
+    def __str__(self) -> str:
+        return _WORDING[self.reason].format_map(self.values)
