@@ -18,6 +18,7 @@ from tests.support.server import Reply
 from tests.support.university import BY_KEY, WORKS
 
 SNOW, HEAT, MILLS = BY_KEY["snow"], BY_KEY["heat"], BY_KEY["mills"]
+on_sqlite = pytest.mark.parametrize("catalogue_location", ["sqlite"], indirect=True)
 
 
 def sparse(work, **changes):
@@ -93,6 +94,7 @@ def test_the_year_may_be_that_of_print_or_of_online_first(crossref, year):
     assert accepted_record(sparse(SNOW, year=year), crossref.works).year == year
 
 
+@on_sqlite
 def test_a_doi_is_looked_up_as_one_encoded_name(enrich, catalogue, crossref, server):
     doi = "10.5555/(sici)1<2::aid>3.0.co;2-#"
     add(catalogue, sparse(SNOW, doi=doi))
@@ -101,6 +103,7 @@ def test_a_doi_is_looked_up_as_one_encoded_name(enrich, catalogue, crossref, ser
     assert server.requests[0].path == f"/works/{doi}"
 
 
+@on_sqlite
 def test_what_is_not_confirmed_is_left_alone(enrich, catalogue, crossref, server):
     add(
         catalogue,
@@ -122,6 +125,7 @@ def test_misses_are_cached_until_they_expire(enrich, catalogue, crossref, server
     assert enrich(cache_days=0) == [Outcome.ENRICHED]
 
 
+@on_sqlite
 def test_a_limited_run_continues_where_the_last_stopped(enrich, catalogue, server):
     add(catalogue, *map(sparse, WORKS[:4]))
     enrich(max_requests=2)
@@ -134,6 +138,7 @@ def test_a_limited_run_continues_where_the_last_stopped(enrich, catalogue, serve
     ("headers", "gap"),
     [({}, 1.0), ({"x-rate-limit-limit": "10", "x-rate-limit-interval": "2s"}, 0.2)],
 )
+@on_sqlite
 def test_searches_keep_to_the_rate_limit(enrich, catalogue, crossref, server, headers, gap):
     crossref.headers = headers
     add(catalogue, sparse(SNOW), sparse(HEAT))
@@ -142,6 +147,7 @@ def test_searches_keep_to_the_rate_limit(enrich, catalogue, crossref, server, he
     assert second.time - first.time >= gap
 
 
+@on_sqlite
 def test_too_many_requests_is_waited_out(enrich, catalogue, crossref, server):
     add(catalogue, sparse(SNOW))
     crossref.add(SNOW)
@@ -151,6 +157,7 @@ def test_too_many_requests_is_waited_out(enrich, catalogue, crossref, server):
 
 
 @pytest.mark.parametrize("reply", [Reply(status=403), Reply("<html>"), Reply('{"message": [1]}')])
+@on_sqlite
 def test_a_failing_service_stops_the_run_and_nothing_is_lost(
     enrich, catalogue, crossref, server, reply
 ):

@@ -1,5 +1,7 @@
 import pytest
 
+from harvester.http_client import Limits
+from harvester.oai import harvest_repository
 from tests.support.oai_server import Repository
 from tests.support.server import Server
 from tests.support.university import BY_KEY
@@ -19,3 +21,14 @@ def repository():
 def server(repository):
     with Server({"/oai": repository}) as server:
         yield server
+
+
+@pytest.fixture
+def harvest(catalogue, server):
+    def run(**options):
+        server.requests.clear()
+        return harvest_repository(
+            catalogue, server.url("/oai"), limits=Limits(backoff=0), **options
+        )
+
+    return run

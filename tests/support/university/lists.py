@@ -7,7 +7,8 @@ from itertools import groupby
 from tests.support.university import styles
 from tests.support.university.works import BY_KEY, DOUBTFUL_PAIR, PEOPLE, WORKS, Work
 
-UNSTRUCTURED_ENTRY = "Bäumling, F. u. Rothenkamp, M., 2019 (Sonderdruck, vergriffen)"
+# Its title was forgotten.
+UNSTRUCTURED_ENTRY = "BÄUMLING, Friederike; ROTHENKAMP, Matthias, 2019, 42. Jg., Nr. 1, S. 14-31."
 _WITHOUT_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "Ö": "Oe", "ß": "ss"})
 _TYPOS = {"bibliographic": "bibliografic", "Forecasting": "Forcasting"}
 
