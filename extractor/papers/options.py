@@ -17,3 +17,6 @@ class PaperOptions:
     ocr_languages: str = "eng"
     max_pages: int = 1000
     program_timeout: float = 60.0
+
+
+DEFAULT_OPTIONS = PaperOptions()

@@ -28,6 +28,5 @@ class PapersConfig(Section):
             ocr=self.ocr,
             ocr_languages=self.ocr_languages,
             max_pages=self.max_pages,
-            # A converter must end before its worker is killed, or it would be left running.
-            program_timeout=self.timeout / 2,
+            program_timeout=self.timeout,
         )

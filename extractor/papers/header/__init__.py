@@ -1,0 +1,1 @@
+"""What a paper says about itself: title, authors, abstract, keywords and imprint."""

@@ -1,0 +1,157 @@
+"""Giving authors their e-mail addresses."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from rapidfuzz.distance import LCSseq
+
+from citation_styles.folding import fold
+from extractor.papers.emails import find_addresses
+from extractor.papers.header.authors import Credit
+from extractor.papers.header.notes import Note
+from extractor.papers.paper import Author
+from extractor.papers.vocabulary import squeezed, terms
+
+_TRANSCRIBED = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
+_PATTERN = re.compile(
+    r"(first|given|vor|pre|fore)?(name|nom)?([._-])(last|sur|family|nach)?(name|nom)?",
+    re.IGNORECASE,
+)
+_MIN_SCORE = 0.5
+
+
+class _Mailbox(NamedTuple):
+    email: str
+    note: Note
+    before: str
+    after: str
+    is_near: bool
+
+
+def assign_emails(
+    authors: list[Author], credits: list[Credit], notes: list[Note], far_notes: list[Note]
+) -> float:
+    """Fill in `email`, and return the confidence of the least certain one."""
+    mailboxes = [
+        *_mailboxes(notes, authors, is_near=True),
+        *_mailboxes(far_notes, authors, is_near=False),
+    ]
+    near = list(dict.fromkeys(box.email for box in mailboxes if box.is_near))
+    scored = []
+    for index, (author, credit) in enumerate(zip(authors, credits, strict=True)):
+        for box in mailboxes:
+            score = _likeness(box.email, author) + _context_score(box, author, authors)
+            if box.is_near:
+                score += _layout_score(box, credit, credits)
+                score += 0.5 * (len(near) == len(authors) and near[index] == box.email)
+            scored.append((score - 0.15 * (not box.is_near), index, box.email))
+    taken: dict[str, float] = {}
+    for score, index, email in sorted(scored, key=lambda entry: -entry[0]):
+        if score >= _MIN_SCORE and not authors[index].email and email.lower() not in taken:
+            authors[index].email = email
+            taken[email.lower()] = score
+    left = [email for email in near if email.lower() not in taken]
+    unserved = [author for author in authors if not author.email]
+    if taken and len(left) == len(unserved) == 1 and len(near) == len(authors):
+        unserved[0].email, taken[left[0]] = left[0], _MIN_SCORE
+    return min(0.55 + 0.35 * min(taken.values(), default=0.0), 0.98)
+
+
+def _mailboxes(notes: list[Note], authors: list[Author], *, is_near: bool) -> Iterator[_Mailbox]:
+    for note in notes:
+        addresses = find_addresses(note.text)
+        for address in addresses:
+            start = max((a.end for a in addresses if a.end <= address.start), default=0)
+            before, after = note.text[start : address.start], note.text[address.end :]
+            local, _, domain = address.email.partition("@")
+            pattern = _PATTERN.fullmatch(local)
+            if pattern and len(local) > 6:
+                for author in authors:
+                    spelled = f"{squeezed(author.first)}{pattern[3]}{squeezed(author.family)}"
+                    yield _Mailbox(f"{spelled}@{domain}", note, "", "", is_near)
+            elif not terms("publisher").occur_in(domain) or (
+                domain.endswith(("ieee.org", "acm.org")) and "permission" not in local
+            ):
+                yield _Mailbox(address.email, note, before, after, is_near)
+
+
+def _likeness(email: str, author: Author) -> float:
+    """How well the part before the @ fits the name, from 0 to about 1.3."""
+    local = re.sub(r"[^a-z]", "", fold(email.partition("@")[0]))
+    name = f"{author.given}|{author.family}".lower()
+    return max(
+        _likeness_of_spelling(local, *spelling.split("|")[:2])
+        for spelling in (name, name.translate(_TRANSCRIBED))
+    )
+
+
+def _likeness_of_spelling(local: str, given: str, family: str) -> float:
+    givens, families = fold(given).split(), fold(family).split()
+    if not local or not families:
+        return 0.0
+    whole_given, whole_family = "".join(givens), "".join(families)
+    initials = "".join(word[0] for word in givens)
+    orders = (whole_given + whole_family, whole_family + whole_given)
+    covered = max(LCSseq.similarity(local, order) for order in orders) / len(local)
+    if any(word in local for word in (*families, whole_family) if len(word) > 3):
+        return 0.8 + 0.5 * covered
+    if any(word in local for word in (*givens, whole_given) if len(word) > 3) or (
+        len(whole_family) > 4 and whole_family[:4] in local
+    ):
+        return 0.4 + 0.5 * covered
+    if local in (
+        initials + whole_family[0],
+        initials[:1] + whole_family[0],
+        whole_family[0] + initials,
+    ):
+        return 0.7
+    if len(local) == 3 and local[0] + local[2] == initials[:1] + whole_family[0]:
+        return 0.66
+    starts_right = local[0] in (whole_given[:1], whole_family[0])
+    if covered == 1 and starts_right:
+        return 0.85 if whole_family in local else 0.55
+    return (
+        0.5
+        if starts_right
+        and covered >= 0.6
+        and local.startswith((whole_given[:3] or "?", whole_family[:3]))
+        else 0.3 * covered * starts_right
+    )
+
+
+def _context_score(box: _Mailbox, author: Author, authors: list[Author]) -> float:
+    """ "a@x (A. Quill)", or "Correspondence to Ada Quill, a@x"."""
+    if named := re.match(r" ?\(([^()@]{2,50})\)", box.after):
+        initials = "".join(word[0] for word in fold(f"{author.given} {author.family}").split())
+        if _position(author, named[1]) >= 0 or squeezed(named[1]) == initials:
+            return 1.2 + 0.1 * (squeezed(named[1])[0] == initials[0])
+    before = re.sub(r"^ ?\([^()]*\)", "", box.before)
+    positions = [_position(other, before) for other in authors]
+    mine = _position(author, before)
+    return (0.7 if sum(p >= 0 for p in positions) == 1 else 0.3) * (
+        mine >= 0 and mine == max(positions)
+    )
+
+
+def _position(author: Author, text: str) -> int:
+    if not author.family.isascii() and len(author.family) < 3:
+        return squeezed(text).rfind(squeezed(author.family + author.given))
+    return f" {fold(text)} ".rfind(f" {fold(author.family)} ")
+
+
+def _layout_score(box: _Mailbox, credit: Credit, credits: list[Credit]) -> float:
+    marks = set(box.note.marks)
+    if marks & set(credit.person.marks):
+        return 0.6 if sum(bool(marks & set(c.person.marks)) for c in credits) == 1 else 0.2
+    starred = [c for c in credits if any(not mark.isalnum() for mark in c.person.marks)]
+    if starred == [credit] and terms("correspondence").occur_in(box.note.text):
+        return 0.45
+    local = box.email.partition("@")[0]
+    cell = next((cell for cell in box.note.cells if local in cell.text), box.note.cells[0])
+    over = [
+        c for c in credits if c.cells[-1].overlaps(cell) and -1 < cell.drop_from(c.cells[-1]) < 9
+    ]
+    lowest = max((c.cells[-1].baseline for c in over), default=0.0)
+    nearest = [c for c in over if c.cells[-1].baseline > lowest - 2]
+    return 0.5 if nearest == [credit] and len(find_addresses(cell.text)) < 2 else 0.0

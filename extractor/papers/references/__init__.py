@@ -1,0 +1,1 @@
+"""The reference list, its entries, and the anchors that cite them."""
