@@ -51,6 +51,7 @@ def _read(path: Path, failures: list[Failure]) -> Iterator[NewSighting]:
     except (OSError, FormatError) as error:
         failures.append(Failure(str(path), "unreadable", getattr(error, "strerror", str(error))))
         return
+    position = -1
     for position, entry in enumerate(entries):
         if isinstance(entry, BrokenEntry):
             failures.append(Failure(f"{path}:{entry.line}", "broken-entry", entry.reason))
@@ -60,3 +61,5 @@ def _read(path: Path, failures: list[Failure]) -> Iterator[NewSighting]:
             )
         else:
             yield NewSighting(provenance, entry.raw, entry, position=position)
+    if position < 0:
+        failures.append(Failure(str(path), "empty", "the file holds no entries"))

@@ -36,20 +36,18 @@ class ListItem:
 class DocumentItem:
     """A possible full text: the `capture` until it is read, then the `document`, if it is one.
 
-    `aliases` are other URLs that lead here: redirects, and the landing page. `entries` is the
-    list of a document that is itself a publication list or a CV.
+    `entries` is the list of a document that is itself a publication list or a CV.
     """
 
     provenance: Provenance
     capture: Capture | None = field(default=None, repr=False)
     document: Document | None = field(default=None, repr=False)
-    aliases: list[str] = field(default_factory=list)
     entries: ListItem | None = None
 
 
 @dataclass(slots=True)
 class RedirectItem:
-    """`url` leads to `target`, so that a link to the one finds a document at the other."""
+    """A redirect or a landing page: a link to `url` finds the document at `target`."""
 
     url: str
     target: str

@@ -36,6 +36,8 @@ def run_spiders(
     settings = Settings()
     settings.setmodule("harvester.settings", priority="project")
     settings.set("LOG_LEVEL", "ERROR", priority="project")
+    # Scrapy would otherwise import every spider, and all that they need.
+    settings["SPIDER_MODULES"] = sorted({f"harvester.spiders.{job.spider}" for job in jobs})
     process = AsyncCrawlerProcess(settings)
     crawlers = [
         (process.create_crawler(job.spider), {**job.arguments, "config": config}) for job in jobs

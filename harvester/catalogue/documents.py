@@ -1,6 +1,6 @@
 """Storing documents, and the redirects by which links reach them."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from typing import Any
 
 from sqlalchemy import Connection, select
@@ -18,9 +18,7 @@ from harvester.urls import url_key
 MAX_REDIRECTS = 10
 
 
-def store_document(
-    catalogue: Catalogue, provenance: Provenance, document: Document, aliases: Iterable[str] = ()
-) -> None:
+def store_document(catalogue: Catalogue, provenance: Provenance, document: Document) -> None:
     file = {
         "sha256": document.sha256,
         "name": document.name,
@@ -37,10 +35,6 @@ def store_document(
             row = old._asdict()
         row["first_seen"] = min(old.first_seen, provenance.time) if old else provenance.time
         upsert_rows(connection, documents, [row | {"pending": True}])
-        leading_here = {url_key(alias) for alias in aliases} - {key}
-        upsert_rows(
-            connection, redirects, [{"url_key": alias, "target_key": key} for alias in leading_here]
-        )
 
 
 def paper_columns(paper: Paper) -> dict[str, Any]:

@@ -1,12 +1,14 @@
 """The log of harvests."""
 
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 from sqlalchemy import select
 
 from harvester.catalogue.database import Catalogue
-from harvester.catalogue.schema.evidence import runs
+from harvester.catalogue.schema.evidence import replayed_archives, runs
+from harvester.catalogue.sql import upsert_rows
 
 
 class PastRun(NamedTuple):
@@ -39,3 +41,15 @@ def recent_runs(catalogue: Catalogue, limit: int, name: str | None = None) -> li
     with catalogue.reading() as connection:
         rows = connection.execute(query.where(runs.c.name == name) if name else query)
         return [PastRun(*row) for row in rows]
+
+
+def replayed_sizes(catalogue: Catalogue) -> dict[str, int]:
+    """The size that each archive had when a nightly run read it."""
+    with catalogue.reading() as connection:
+        return {row.path: row.size for row in connection.execute(select(replayed_archives))}
+
+
+def mark_replayed(catalogue: Catalogue, sizes: Mapping[str, int]) -> None:
+    rows = [{"path": path, "size": size} for path, size in sizes.items()]
+    with catalogue.writing() as connection:
+        upsert_rows(connection, replayed_archives, rows)

@@ -19,7 +19,7 @@ class Selection:
     """All conditions must hold. By default: every work that nobody rejected.
 
     `author` is a family name or a whole name, `site` covers subdomains, `page` is the URL of
-    one list, `since` is about when the work was first or last changed, and `source` is a
+    one list, `since` is about when the work last changed, and `source` is a
     SightingKind.
     """
 
@@ -31,6 +31,7 @@ class Selection:
     site: str = ""
     page: str = ""
     since: datetime | None = None
+    created_since: datetime | None = None
     type: str = ""
     source: str = ""
     held: bool | None = None
@@ -48,6 +49,8 @@ class Selection:
             found.append(column.year <= self.last_year)
         if self.since:
             found.append(column.changed >= self.since)
+        if self.created_since:
+            found.append(column.created >= self.created_since)
         if self.author:
             found.append(column.id.in_(select(work_authors.c.work_id).where(_named(self.author))))
         if places := self.place_conditions():

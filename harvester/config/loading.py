@@ -16,6 +16,14 @@ from harvester.config import find_config_file
 from harvester.config.model import Config
 from harvester.errors import UsageError
 
+_IN_TOML_TERMS = {
+    "missing": "this key is required",
+    "tuple_type": "expected a list in square brackets (for tables: [[name]])",
+    "list_type": "expected a list in square brackets (for tables: [[name]])",
+    "model_type": "expected a table, with its name in [brackets] on a line of its own",
+    "string_type": "expected text in quotation marks",
+}
+
 
 def read_config(path: Path | None, db: str | None) -> Config:
     path = find_config_file(path)
@@ -51,8 +59,8 @@ def _locate(path_or_url: str, folder: Path) -> str:
 
 def _describe(problem: ErrorDetails) -> str:
     key = ".".join(str(part + 1 if isinstance(part, int) else part) for part in problem["loc"])
-    if problem["type"] == "missing":
-        return f"{key}: this key is required"
+    if problem["type"] in _IN_TOML_TERMS:
+        return f"{key}: {_IN_TOML_TERMS[problem['type']]}"
     if problem["type"] != "extra_forbidden":
         return f"{key}: {problem['msg'].removeprefix('Value error, ')}"
     return f"{key}: unknown key{_suggestion(problem['loc'])}"
@@ -60,14 +68,11 @@ def _describe(problem: ErrorDetails) -> str:
 
 def _suggestion(location: Sequence[str | int]) -> str:
     *tables, name = (part for part in location if isinstance(part, str))
-    known = sorted(set(setting_names()))
-    # The right table first; a key that exists in another table is the next likely mistake.
-    siblings = [key for key in known if key.split(".")[:-1] == tables[: key.count(".")]]
-    for keys in (siblings, known):
-        by_name = {key.rpartition(".")[2]: key for key in keys}
-        if close := difflib.get_close_matches(name.lower(), by_name, n=1, cutoff=0.7):
-            return f"; did you mean {by_name[close[0]]}?"
-    return ""
+    # Of keys with one name, that in the same table is the one meant.
+    known = sorted(set(setting_names()), key=lambda key: key.split(".")[:-1] == tables)
+    by_name = {key.rpartition(".")[2]: key for key in known}
+    close = difflib.get_close_matches(name.lower(), by_name, n=1, cutoff=0.7)
+    return f"; did you mean {by_name[close[0]]}?" if close else ""
 
 
 def setting_names(model: type[BaseModel] = Config, prefix: str = "") -> Iterator[str]:

@@ -7,7 +7,9 @@ from pydantic import Field
 
 from harvester.config.citations import CitationsConfig
 from harvester.config.crawl import CrawlConfig
+from harvester.config.delivery import DeliveryConfig
 from harvester.config.enrich import EnrichConfig
+from harvester.config.nightly import NightlyConfig
 from harvester.config.pages import PagesConfig
 from harvester.config.papers import PapersConfig
 from harvester.config.replay import ReplayConfig
@@ -29,6 +31,8 @@ class Config(Section):
     replay: ReplayConfig = Field(default_factory=ReplayConfig)
     search: SearchConfig = Field(default_factory=SearchConfig)
     enrich: EnrichConfig = Field(default_factory=EnrichConfig)
+    nightly: NightlyConfig = Field(default_factory=NightlyConfig)
+    delivery: DeliveryConfig = Field(default_factory=DeliveryConfig)
 
     # The folder of the configuration file; set by `load_config`, never by the user.
     folder: Path = Field(default_factory=Path.cwd, exclude=True)
@@ -48,6 +52,10 @@ class Config(Section):
     @property
     def warcs_folder(self) -> Path:
         return self.warcs or self.data_folder / "warcs"
+
+    @property
+    def reports_folder(self) -> Path:
+        return self.nightly.reports or self.data_folder / "reports"
 
     @property
     def worker_count(self) -> int:

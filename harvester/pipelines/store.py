@@ -29,7 +29,7 @@ class StorePipeline(Pipeline):
         if self.run.exclusions.excludes_document(item.provenance.url, item.document):
             await self.run.in_catalogue(discard_file, self.run.options.files, item.document)
             raise DropItem("excluded")
-        await self.run.in_catalogue(store_document, item.provenance, item.document, item.aliases)
+        await self.run.in_catalogue(store_document, item.provenance, item.document)
         if item.entries:
             await self._store_list(item.entries)
 

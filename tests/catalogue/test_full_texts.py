@@ -27,7 +27,8 @@ def test_a_paper_meets_its_entry_in_either_order_and_fills_it_in(catalogue, docu
 
 def test_a_link_reaches_its_document_through_redirects(catalogue):
     see_list(catalogue, "/a", [replace(ENTRY, pdf=f"{SITE}/old")], merge=False)
-    see_document(catalogue, "/new.pdf", PAPER, aliases=[f"{SITE}/newer"], merge=False)
+    see_document(catalogue, "/new.pdf", PAPER, merge=False)
+    store_redirect(catalogue, f"{SITE}/newer", f"{SITE}/new.pdf")
     store_redirect(catalogue, f"{SITE}/old", f"{SITE}/newer")
     merge_pending(catalogue)
     (work,) = all_works(catalogue)

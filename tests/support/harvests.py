@@ -52,13 +52,13 @@ def paper_of(entry, **fields):
     return Paper(**defaults | {"confidence": confidence} | fields)
 
 
-def see_document(catalogue, path, paper, body=None, store=None, aliases=(), merge=True):
+def see_document(catalogue, path, paper, body=None, store=None, merge=True):
     """Store a PDF at `path`; its bytes go into `store`, if there is one. Returns its digest."""
     body = body or f"%PDF-1.4 {paper.title}".encode()
     sha256 = hashlib.sha256(body).hexdigest()
     name = store.put(body, sha256, "pdf") if store else f"{sha256[:2]}/{sha256}.pdf"
     document = Document(sha256, name, "application/pdf", len(body), paper)
-    store_document(catalogue, Provenance(SITE + path, night(0)), document, aliases)
+    store_document(catalogue, Provenance(SITE + path, night(0)), document)
     if merge:
         merge_pending(catalogue)
     return sha256

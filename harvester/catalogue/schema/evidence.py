@@ -139,6 +139,14 @@ runs = Table(
     Column("summary", Json),
 )
 
+# The archives that nightly runs have read.
+replayed_archives = Table(
+    "replayed_archives",
+    metadata,
+    Column("path", HarvestedText, primary_key=True),
+    Column("size", BigInteger, nullable=False),
+)
+
 # What `forget` keeps out.
 exclusions = Table(
     "exclusions",

@@ -39,8 +39,8 @@ def _deciding(
 ) -> Iterator["Action"]:
     from harvester.catalogue.database import Catalogue
     from harvester.catalogue.decisions import deciding, works_concerned
-    from harvester.cli.works import one_line
     from harvester.config import load_config
+    from harvester.describing import one_line
 
     with Catalogue.open(load_config(config_file, db).db) as catalogue:
         with deciding(catalogue, person or getpass.getuser()) as action:
@@ -265,8 +265,8 @@ def duplicates(
     from harvester.catalogue.database import Catalogue
     from harvester.catalogue.matching import Reason
     from harvester.catalogue.overview import doubtful_pairs
-    from harvester.cli.works import one_line
     from harvester.config import load_config
+    from harvester.describing import one_line
 
     with Catalogue.open(load_config(config_file, db).db) as catalogue:
         pairs = doubtful_pairs(catalogue)

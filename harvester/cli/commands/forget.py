@@ -1,0 +1,77 @@
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from harvester.cli.options import ConfigOption, DatabaseOption, FormatOption, OutputFormat
+from harvester.cli.output import finish
+from harvester.errors import HarvesterError, UsageError
+
+if TYPE_CHECKING:
+    from harvester.forget import Forgotten
+
+
+def command(
+    url: Annotated[
+        str, typer.Option("--url", metavar="URL", help="A page or file; with a final /, all below.")
+    ] = "",
+    site: Annotated[str, typer.Option(metavar="HOST", help="A host with its subdomains.")] = "",
+    person: Annotated[
+        str, typer.Option(metavar="NAME", help="Every work with this author or editor.")
+    ] = "",
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would go.")] = False,
+    lift: Annotated[
+        bool, typer.Option("--lift", help="Let it be harvested again. Nothing is restored.")
+    ] = False,
+    show: Annotated[bool, typer.Option("--list", help="List what is being kept out.")] = False,
+    db: DatabaseOption = None,
+    config_file: ConfigOption = None,
+    output_format: FormatOption = OutputFormat.TEXT,
+) -> None:
+    """Erase a URL, a site or a person for good, and keep it out from now on.
+
+    \b
+    Example:
+      harvester forget --person "Weiß, Eva" --dry-run
+    """
+    from harvester.catalogue import exclusions
+    from harvester.catalogue.database import Catalogue
+    from harvester.config import load_config
+    from harvester.forget import exclusion_value, forget
+
+    given = [
+        pair for pair in zip(exclusions.ExclusionKind, (url, site, person), strict=True) if pair[1]
+    ]
+    if len(given) + show != 1 or (lift and dry_run):
+        raise UsageError(
+            "give one of --url, --site, --person and --list; and --lift or --dry-run, not both"
+        )
+    config = load_config(config_file, db)
+    with Catalogue.open(config.db) as catalogue:
+        if show:
+            entries = exclusions.list_exclusions(catalogue)
+            text = "\n".join(f"{kind:<7} {value}" for kind, value in entries)
+            return finish(output_format, text or "Nothing is kept out.", {"exclusions": entries})
+        kind, value = given[0][0], exclusion_value(*given[0])
+        if lift:
+            if not exclusions.remove_exclusion(catalogue, kind, value):
+                raise HarvesterError(f"{value}: not being kept out; see 'harvester forget --list'")
+            return finish(output_format, f"{value} may be harvested again.", {"lifted": value})
+        result = forget(catalogue, config, kind, value, dry_run)
+    return finish(output_format, _describe(result, dry_run), asdict(result), result.failures)
+
+
+def _describe(result: "Forgotten", dry_run: bool) -> str:
+    counts = (
+        f"{len(result.works):,} works, {result.sightings:,} sightings, {result.files:,} files and "
+        f"{result.reports:,} reports"
+    )
+    if dry_run:
+        lines = [f"Would erase {counts}, and their WARC records."]
+        lines.append(f"Would remove or rewrite {result.packages:,} packages.")
+    else:
+        lines = [f"Erased {counts}, and {result.warc_records:,} WARC records."]
+        lines.append(f"Removed or rewrote {result.packages:,} packages. It stays out from now on.")
+    lines += ["Out of reach:", *(f"  {place}" for place in result.out_of_reach)]
+    lines.append("  your backups and exports, and mentions within other people's papers")
+    return "\n".join(lines)

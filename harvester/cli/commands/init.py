@@ -1,0 +1,38 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from harvester.cli.options import ConfigOption, DatabaseOption, FormatOption, OutputFormat
+from harvester.cli.output import finish
+
+
+def command(
+    sites: Annotated[
+        list[str], typer.Argument(metavar="DOMAIN_OR_URL...", help="What to crawl each night.")
+    ],
+    contact: Annotated[
+        str, typer.Option(metavar="EMAIL_OR_URL", help="Where webmasters can reach you.")
+    ] = "",
+    db: DatabaseOption = None,
+    config_file: ConfigOption = None,
+    output_format: FormatOption = OutputFormat.TEXT,
+) -> None:
+    """Write a commented harvester.toml, with which `nightly` works at once.
+
+    \b
+    Example:
+      harvester init example.edu --contact library@example.edu
+    """
+    from harvester.config import CONFIG_FILE_NAME, find_config_file
+    from harvester.nightly.setup import write_first_config
+
+    path = find_config_file(config_file) or Path(CONFIG_FILE_NAME)
+    if db and "://" not in db:
+        db = str(Path(db).expanduser().absolute())
+    write_first_config(path, sites, contact, db or "catalogue.db")
+    text = (
+        f"Wrote {path}. Name your archive's OAI-PMH interface there, so that nothing it holds is "
+        "delivered.\nNext: 'harvester nightly --dry-run', then 'harvester nightly' from cron."
+    )
+    finish(output_format, text, {"config": str(path)})

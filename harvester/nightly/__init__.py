@@ -1,0 +1,1 @@
+"""The unattended run: learn the holdings, harvest, enrich, deliver, report."""

@@ -1,0 +1,165 @@
+"""The steps of a night. One that fails is noted, and the others go on where that is safe."""
+
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+
+from filelock import FileLock, Timeout
+
+from harvester.archives.finding import ArchiveFile, find_archives
+from harvester.archives.locations import MEMBER_SEPARATOR
+from harvester.capture import Failure
+from harvester.catalogue import runs
+from harvester.catalogue.database import Catalogue
+from harvester.catalogue.merging import merge_pending
+from harvester.catalogue.selection import Selection
+from harvester.catalogue.works import count_works, iter_works
+from harvester.config.model import Config
+from harvester.delivery import check_delivery, deliver
+from harvester.describing import one_line
+from harvester.errors import HarvesterError, UsageError
+from harvester.nightly.outcome import Outcome
+from harvester.nightly.report import save_report
+from harvester.nightly.retention import expire_reports, expire_warcs
+from harvester.runner import Job, run_spiders
+from harvester.stages import StageOptions
+from harvester.summary import Summary
+
+
+def run_night(
+    config: Config, *, dry_run: bool, harvest: bool, watch: Callable[[Summary], None]
+) -> Outcome:
+    _check(config, harvest)
+    with _nightly_lock(config), Catalogue.open(config.db, create=True) as catalogue:
+        run_id = runs.start_run(catalogue, "nightly")
+        night = _Night(catalogue, config, Outcome(datetime.now(UTC), dry_run))
+        holdings_are_known = night.learn_holdings()
+        if harvest:
+            night.harvest(watch)
+        night.note_new_works()
+        if not night.was_interrupted:
+            if config.nightly.enrich:
+                night.enrich()
+            # A long crawl gives the archive time to change, so its last changes are read again.
+            if holdings_are_known and (not harvest or night.learn_holdings()):
+                night.deliver()
+        night.tidy_and_report()
+        runs.finish_run(catalogue, run_id, night.outcome.to_json())
+        return night.outcome
+
+
+def _check(config: Config, harvest: bool) -> None:
+    if harvest and not (config.crawl.sites or config.nightly.archives):
+        raise UsageError(
+            "nothing to harvest: set crawl.sites or nightly.archives in harvester.toml, "
+            "or run 'harvester init DOMAIN'"
+        )
+    StageOptions.from_config(config)
+    check_delivery(config)
+
+
+@contextmanager
+def _nightly_lock(config: Config) -> Iterator[None]:
+    config.data_folder.mkdir(parents=True, exist_ok=True)
+    try:
+        held = FileLock(config.data_folder / ".nightly.lock").acquire(timeout=0)
+    except Timeout as error:
+        raise HarvesterError(f"{error.lock_file}: another nightly run is still going") from None
+    with held:
+        yield
+
+
+class _Night:
+    def __init__(self, catalogue: Catalogue, config: Config, outcome: Outcome) -> None:
+        self._catalogue = catalogue
+        self._config = config
+        self.outcome = outcome
+
+    @property
+    def was_interrupted(self) -> bool:
+        return any(failure.status == "interrupted" for failure in self.outcome.failures)
+
+    @contextmanager
+    def _step(self, name: str, consequence: str = "") -> Iterator[None]:
+        try:
+            yield
+        except (HarvesterError, OSError) as error:
+            self.outcome.own_failures.append(Failure(name, "step", f"{error}{consequence}"))
+
+    def learn_holdings(self) -> bool:
+        """Whether all of them could be read."""
+        from harvester.oai import harvest_repository
+
+        failures_before = len(self.outcome.own_failures)
+        for source in self._config.nightly.holdings:
+            with self._step("holdings", "; nothing is delivered tonight"):
+                harvest_repository(
+                    self._catalogue,
+                    source.url,
+                    set_spec=source.set,
+                    metadata_prefix=source.metadata_prefix,
+                    holding=True,
+                    contact=self._config.contact,
+                )
+        return len(self.outcome.own_failures) == failures_before
+
+    def harvest(self, watch: Callable[[Summary], None]) -> None:
+        archives = self._new_archives()
+        # A package is replayed whole, whichever of its members is new.
+        paths = sorted({path.partition(MEMBER_SEPARATOR)[0] for path in archives})
+        sites = self._config.crawl.sites
+        jobs = [Job("warc", {"path": paths, "domain": sites})] if paths else []
+        jobs += [Job("uni", {})] if sites else []
+        results = run_spiders(self._config, jobs, watch) if jobs else []
+        for job, result in zip(jobs, results, strict=False):
+            if isinstance(result, HarvesterError):
+                self.outcome.own_failures.append(Failure(job.spider, "step", str(result)))
+                continue
+            self.outcome.harvests.append(result)
+            if job.spider == "warc" and result.complete:
+                runs.mark_replayed(self._catalogue, archives)
+
+    def _new_archives(self) -> dict[str, int]:
+        config = self._config
+        locations = [a if "://" in a else str(config.folder / a) for a in config.nightly.archives]
+        known = runs.replayed_sizes(self._catalogue)
+        sizes = {}
+        for found in find_archives(locations):
+            if not isinstance(found, ArchiveFile):
+                self.outcome.own_failures.append(found)
+            elif known.get(found.path) != found.size:
+                sizes[found.path] = found.size
+        return sizes
+
+    def note_new_works(self) -> None:
+        merge_pending(self._catalogue)
+        new = iter_works(self._catalogue, Selection(created_since=self.outcome.started, held=False))
+        self.outcome.new_works = {
+            work.id: one_line(work.record) for work in new if work.source.is_harvested
+        }
+
+    def enrich(self) -> None:
+        from harvester.enrich import Outcome as Found
+        from harvester.enrich import enrich_works
+
+        config = self._config
+        findings = enrich_works(self._catalogue, config.enrich, contact=config.contact)
+        with self._step("Crossref"), closing(findings):
+            for finding in findings:
+                self.outcome.enriched += finding.outcome is Found.ENRICHED
+
+    def deliver(self) -> None:
+        with self._step("delivery"):
+            self.outcome.delivery = deliver(
+                self._catalogue, self._config, dry_run=self.outcome.dry_run
+            )
+
+    def tidy_and_report(self) -> None:
+        self.outcome.works = count_works(self._catalogue)
+        if self.outcome.dry_run:
+            return
+        with self._step("retention"):
+            expire_warcs(self._catalogue, self._config)
+            expire_reports(self._config)
+        with self._step("report"):
+            save_report(self.outcome, self._config.reports_folder)

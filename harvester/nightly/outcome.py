@@ -1,0 +1,91 @@
+"""What one night did."""
+
+from dataclasses import asdict, dataclass, field
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from harvester.capture import Failure
+from harvester.delivery import DeliveryReport
+from harvester.summary import Summary
+
+
+@dataclass
+class Outcome:
+    """`delivery` is None if nothing could be sent, and `failures` then says why."""
+
+    started: datetime
+    dry_run: bool
+    harvests: list[Summary] = field(default_factory=list)
+    works: int = 0
+    new_works: dict[str, str] = field(default_factory=dict)
+    enriched: int = 0
+    delivery: DeliveryReport | None = None
+    own_failures: list[Failure] = field(default_factory=list)
+    report_path: Path | None = None
+
+    @property
+    def failures(self) -> list[Failure]:
+        found = self.own_failures + [f for harvest in self.harvests for f in harvest.failures]
+        for target in self.delivery.targets if self.delivery else ():
+            if target.error:
+                reason = f"{target.error} ({target.not_tried:,} works not tried)"
+                found.append(Failure(target.name, "target", reason))
+            for status, problems in (("refused", target.failed), ("unknown", target.unknown)):
+                found += [
+                    Failure(f"{target.name}, work {problem.work_id}", status, problem.reason)
+                    for problem in problems
+                ]
+        return found
+
+    @property
+    def warnings(self) -> list[str]:
+        found = [warning for harvest in self.harvests for warning in harvest.warnings]
+        if self.delivery:
+            found += self.delivery.warnings
+            found += [
+                f"{target.name}: {target.over_cap:,} works are over the nightly cap"
+                for target in self.delivery.targets
+                if target.over_cap
+            ]
+        return found
+
+    def figures(self) -> dict[str, int]:
+        delivery = self.delivery or DeliveryReport()
+        unlisted_failures = sum(h.failed - len(h.failures) for h in self.harvests)
+        return {
+            **{
+                name: sum(getattr(harvest, name) for harvest in self.harvests)
+                for name in ("pages", "pdfs", "unchanged")
+            },
+            "works": self.works,
+            "new": len(self.new_works),
+            "enriched": self.enriched,
+            "held": delivery.already_held,
+            "waiting": len(delivery.waiting),
+            "delivered": 0 if self.dry_run else delivery.delivered,
+            "failed": len(self.failures) + unlisted_failures,
+        }
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            **self.figures(),
+            "started": self.started.isoformat(timespec="seconds"),
+            "dry_run": self.dry_run,
+            "failures": [asdict(failure) for failure in self.failures],
+            "warnings": self.warnings,
+            "report": self.report_path and str(self.report_path),
+        }
+
+    def previews(self) -> list[dict[str, Any]]:
+        """What a dry run would have sent."""
+        return [
+            {
+                "target": target.name,
+                "id": sent.work_id,
+                "files": sent.files,
+                "metadata": sent.preview,
+            }
+            for target in (self.delivery.targets if self.delivery else ())
+            for sent in target.delivered
+        ]

@@ -1,0 +1,134 @@
+"""The morning report, as text, as one self-contained HTML page, and as JSON."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from harvester.atomic import atomic_write
+from harvester.delivery.report import Delivered
+from harvester.nightly.outcome import Outcome
+from harvester.urls import is_web_url
+
+# The text goes into cron's mail; the page has every line.
+_TEXT_LINES_PER_SECTION = 20
+_HEADLINE = {
+    "new": "new",
+    "held": "already held",
+    "waiting": "waiting",
+    "delivered": "delivered",
+    "failed": "failed",
+}
+
+
+class _Line(NamedTuple):
+    text: str
+    work_id: str = ""
+    detail: str = ""
+    url: str = ""
+    preview: str = ""
+
+
+class _Section(NamedTuple):
+    title: str
+    lines: list[_Line]
+    is_alarming: bool = False
+
+
+def save_report(outcome: Outcome, folder: Path) -> None:
+    """`latest.json` is for monitoring."""
+    folder.mkdir(parents=True, exist_ok=True)
+    stem = f"night-{outcome.started:%Y-%m-%dT%H%M%S}Z"
+    outcome.report_path = folder / f"{stem}.html"
+    summary = json.dumps(outcome.to_json(), ensure_ascii=False, indent=2)
+    for name, content in (
+        (f"{stem}.html", html_report(outcome)),
+        (f"{stem}.txt", text_report(outcome)),
+        ("latest.json", summary),
+    ):
+        with atomic_write(folder / name) as stream:
+            stream.write(f"{content}\n".encode("utf-8", "replace"))
+
+
+def saved_reports(folder: Path) -> list[Path]:
+    return sorted([*folder.glob("night-*Z.*"), *folder.glob("latest.json")])
+
+
+def text_report(outcome: Outcome) -> str:
+    figures = outcome.figures()
+    lines = [
+        _title(outcome),
+        ", ".join(f"{figures[name]:,} {label}" for name, label in _HEADLINE.items()) + ".",
+        _effort(outcome),
+    ]
+    limit = None if outcome.dry_run else _TEXT_LINES_PER_SECTION
+    for section in _sections(outcome):
+        lines += ["", f"{section.title} ({len(section.lines):,})"]
+        for line in section.lines[:limit]:
+            lines.append("  " + "  ".join(filter(None, (line.work_id, line.text))))
+            details = [line.detail, line.url, *line.preview.splitlines()]
+            lines += [f"      {detail}" for detail in details if detail]
+        if limit and len(section.lines) > limit:
+            lines.append(f"  and {len(section.lines) - limit:,} more")
+    if figures["waiting"]:
+        lines += ["", "Next: review what waits with 'harvester serve'."]
+    if outcome.report_path:
+        lines += ["", f"The whole report: {outcome.report_path}"]
+    return "\n".join(lines)
+
+
+def html_report(outcome: Outcome) -> str:
+    from jinja2 import Environment, PackageLoader
+
+    environment = Environment(loader=PackageLoader(__package__), autoescape=True, trim_blocks=True)
+    environment.tests["web_url"] = is_web_url
+    figures = outcome.figures()
+    return environment.get_template("report.html").render(
+        title=_title(outcome),
+        headline=[(figures[name], label) for name, label in _HEADLINE.items()],
+        effort=_effort(outcome),
+        sections=list(_sections(outcome)),
+    )
+
+
+def _title(outcome: Outcome) -> str:
+    kind = "Dry run" if outcome.dry_run else "Harvest"
+    return f"{kind} of {outcome.started.astimezone():%Y-%m-%d %H:%M}"
+
+
+def _effort(outcome: Outcome) -> str:
+    text = (
+        "Read {pages:,} pages and {pdfs:,} PDFs; {unchanged:,} more were unchanged. "
+        "The catalogue holds {works:,} works."
+    ).format_map(outcome.figures())
+    if outcome.enriched:
+        text += f" Crossref completed {outcome.enriched:,}."
+    if problems := sum((harvest.problems for harvest in outcome.harvests), Counter[str]()):
+        counts = ", ".join(f"{count:,} {status}" for status, count in problems.most_common())
+        text += f" Passed over: {counts}."
+    return text
+
+
+def _sections(outcome: Outcome) -> Iterator[_Section]:
+    """What needs a person comes first."""
+    sections = [
+        _Section("Failed", [_Line(str(failure)) for failure in outcome.failures], True),
+        _Section("Warnings", [_Line(warning) for warning in outcome.warnings], True),
+    ]
+    if delivery := outcome.delivery:
+        verb = "Would be sent" if outcome.dry_run else "Delivered"
+        for target in delivery.targets:
+            lines = [_delivered(sent) for sent in target.delivered]
+            sections.append(_Section(f"{verb} to {target.name}", lines))
+        waiting = [_Line(w.description, w.work_id, str(w.wait)) for w in delivery.waiting]
+        sections.append(_Section("Waiting for review", waiting))
+    new = [_Line(description, work_id) for work_id, description in outcome.new_works.items()]
+    sections.append(_Section("New in the catalogue", new))
+    return (section for section in sections if section.lines)
+
+
+def _delivered(sent: Delivered) -> _Line:
+    files = [*sent.files, *(f"{name} (sent, not confirmed)" for name in sent.unconfirmed_files)]
+    detail = f"with {', '.join(files)}" if files else "metadata only"
+    return _Line(sent.description, sent.work_id, detail, sent.url or sent.remote_id, sent.preview)

@@ -1,0 +1,24 @@
+"""The first harvester.toml."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader
+
+from harvester.crawl.scope import parse_sites
+from harvester.errors import UsageError
+
+
+def write_first_config(path: Path, sites: Sequence[str], contact: str, db: str) -> None:
+    values = {"sites": [site.name for site in parse_sites(sites)], "contact": contact, "db": db}
+    environment = Environment(loader=PackageLoader(__package__), keep_trailing_newline=True)
+    # JSON's strings and lists of strings are TOML's too.
+    text = environment.get_template("harvester.toml").render(
+        {name: json.dumps(value, ensure_ascii=False) for name, value in values.items()}
+    )
+    try:
+        with path.open("x", encoding="utf-8") as file:
+            file.write(text)
+    except FileExistsError:
+        raise UsageError(f"{path}: exists already; edit it, or move it away first") from None

@@ -1,0 +1,25 @@
+from tests.support.harvests import all_works, record, see_list
+
+BIBTEX = r"""
+@article{a, author = {Br{\"u}hlmann, Jutta and Oltrogge, Arne}, year = 2021, volume = {7},
+  title = {Deichbau und Sturmfluten an der Unterelbe}, journal = {Küstenforschung}}
+@article{broken, title = {Never closed
+@book{b, author = {Vasseur, Tomoko}, title = {Tides for Beginners}, year = 2001}
+"""
+
+
+def test_good_entries_are_merged_and_a_broken_one_is_named(catalogue, run_harvester, tmp_path):
+    see_list(catalogue, "/a", [record("Deichbau und Sturmfluten an der Unterelbe")])
+    (tmp_path / "Bestand.bib").write_text(BIBTEX, "cp1252")
+    for _ in range(2):
+        result = run_harvester("import", "Bestand.bib", "absent.ris", "--holdings")
+        assert result.returncode == 1
+        assert [line.split(": ")[1] for line in result.stderr.splitlines()] == [
+            "Bestand.bib:4",
+            "absent.ris",
+        ]
+        works = all_works(catalogue)
+        assert [(len(w.sightings), w.record.volume, w.held) for w in works] == [
+            (2, "7", True),
+            (1, "", True),
+        ]
