@@ -93,6 +93,11 @@ def test_german_spellings_of_a_title_match(paper):
     assert relation(paper(title=a), paper(title=b)) == "same"
 
 
+def test_a_single_compound_is_title_enough(paper):
+    full = paper("Müller, J.", title="Küstenschutzpolitik. Schutz und Streit an der Küste")
+    assert relation(full, paper("Müller, J.", title="Küstenschutzpolitik")) == "same"
+
+
 def test_chinese_titles_are_compared_by_character(paper):
     original = paper("林, 岚", title="北方盐沼潮沟的泥沙输运研究")
     assert relation(original, paper("林, 岚", title="北方盐沼潮沟泥沙输运研究")) == "same"

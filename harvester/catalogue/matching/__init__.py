@@ -6,7 +6,7 @@ from harvester.catalogue.matching.merging import merge_records
 from harvester.catalogue.matching.rules import best_match, compare, plainly_different
 from harvester.catalogue.matching.verdict import Reason, Relation, Verdict
 
-MATCHER_VERSION = 3
+MATCHER_VERSION = 4
 """Raise it when keys or verdicts change: stored keys are then out of date."""
 
 __all__ = [

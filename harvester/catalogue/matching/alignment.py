@@ -60,7 +60,7 @@ def without_debris(side: Side, other: Side, names: Set[str], venues: Set[str]) -
 
 def align(a: Title, b: Title) -> tuple[Side, Side]:
     first, second = _pair_equal_words(a, b), _pair_equal_words(b, a)
-    found_first, found_second = _spaced_otherwise(first, b), _spaced_otherwise(second, a)
+    found_first, found_second = _spaced_otherwise(first, second), _spaced_otherwise(second, first)
     for i, j in [*_split_words(first, second), *((i, j) for j, i in _split_words(second, first))]:
         found_first.add(i)
         found_second.add(j)
@@ -89,15 +89,18 @@ def _pair_equal_words(title: Title, other: Title) -> Side:
     return side
 
 
-def _spaced_otherwise(side: Side, other: Title) -> set[int]:
+def _spaced_otherwise(side: Side, other: Side) -> set[int]:
     """The extra words that the other title has too, if spaces are ignored."""
+    if not side.extra or not other.extra:
+        return set()
+    letters = other.title.letters
     found = set()
     for position in side.extra:
         word = side.title.words[position]
-        if len(word) < 4 or word in other.words:
+        if len(word) < 4 or word in other.title.words:
             continue
-        is_long = 6 <= len(word) <= len(other.letters) and word.isalpha()
-        if word in other.letters or (is_long and partial_ratio(word, other.letters) >= 85):
+        is_long = 6 <= len(word) <= len(letters) and word.isalpha()
+        if word in letters or (is_long and partial_ratio(word, letters) >= 85):
             found.add(position)
     return found
 

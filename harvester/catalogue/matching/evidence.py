@@ -22,6 +22,7 @@ _TITLE_POINTS = {
 }
 # By the number of words in common: many works share a short title.
 _LENGTH_POINTS = (-2.0, -2.0, -1.0, 0.0, 0.5, 1.0)
+_COMPOUND_LETTERS = 12
 _PEOPLE_POINTS = {
     PeopleMatch.EQUAL: 2.5,
     PeopleMatch.SUBSET: 2.0,
@@ -96,11 +97,12 @@ class Evidence:
     @property
     def same_location(self) -> bool:
         """Whether both stand on the same pages of one volume, which outweighs a slip elsewhere."""
-        if self.pages is Agreement.EQUAL:
-            return Agreement.EQUAL in (self.volume, self.year) or (
-                self.year is not Agreement.CONFLICT and self.volume is not Agreement.CONFLICT
-            )
-        return self.pages is Agreement.CLOSE and self.volume is Agreement.EQUAL
+        if self.pages is not Agreement.EQUAL:
+            return self.pages is Agreement.CLOSE and self.volume is Agreement.EQUAL
+        if Agreement.EQUAL in (self.volume, self.year):
+            return True
+        is_plausible = self.year is not Agreement.CONFLICT or self.venue is Agreement.EQUAL
+        return is_plausible and self.volume is not Agreement.CONFLICT
 
     @property
     def same_text(self) -> bool:
@@ -110,7 +112,13 @@ class Evidence:
 
 def compare_titles(a: Profile, b: Profile) -> tuple[TitleMatch, int]:
     names = {person.family for person in a.people + b.people}
-    return match_titles(a.title, b.title, names, {*a.venue, *b.venue})
+    match, shared = match_titles(a.title, b.title, names, {*a.venue, *b.venue})
+    if 0 < shared < 3:
+        # One German compound says as much as several English words.
+        letters = min(len(a.title.letters), len(b.title.letters))
+        is_whole = match in (TitleMatch.EQUAL, TitleMatch.MISSPELLED, TitleMatch.SHORTENED)
+        shared += is_whole and letters >= _COMPOUND_LETTERS * shared
+    return match, shared
 
 
 def gather_evidence(a: Profile, b: Profile, title: TitleMatch, shared_words: int) -> Evidence:

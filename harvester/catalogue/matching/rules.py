@@ -108,8 +108,10 @@ def _may_be_retitled(a: Profile, b: Profile, evidence: Evidence) -> bool:
         return False
     if evidence.same_location:
         return True
-    may_be_chapter = Kind.PAPER in (a.kind, b.kind) and evidence.title is TitleMatch.LOOSE
-    return evidence.title is not TitleMatch.UNRELATED and not may_be_chapter
+    if evidence.title is TitleMatch.LOOSE:
+        may_be_chapter = Kind.PAPER in (a.kind, b.kind)
+        return not may_be_chapter and evidence.people not in (PeopleMatch.MOST, PeopleMatch.FEW)
+    return evidence.title is TitleMatch.REWORDED
 
 
 def _by_description(a: Profile, b: Profile, evidence: Evidence) -> _Finding:
@@ -254,7 +256,9 @@ def _date_conflict(a: Profile, b: Profile, evidence: Evidence) -> _Finding | Non
     if evidence.volume is Agreement.EQUAL and evidence.venue is Agreement.EQUAL:
         return None
     one_is_journal = Kind.ARTICLE in (a.kind, b.kind) and a.kind != b.kind
-    if evidence.venue is Agreement.CLOSE and one_is_journal:
+    if evidence.venue is Agreement.CLOSE and (
+        one_is_journal or evidence.year is Agreement.CONFLICT
+    ):
         return Relation.VERSION, Reason.OTHER_VENUE
     # Online first and print, or a conference and its proceedings, are often a year apart.
     may_recur = evidence.shared_words < 3 or Kind.BOOK in (a.kind, b.kind)
