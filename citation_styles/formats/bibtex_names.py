@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from citation_styles.formats.latex import from_latex, to_latex
 from citation_styles.formats.people import read_name, read_name_list
 from citation_styles.formats.text import one_line
-from citation_styles.names.person import SUFFIX, is_dotted_initial
+from citation_styles.names.person import SUFFIXES, is_dotted_initial
 from citation_styles.record import Name
 
 _AND = re.compile(r"\\[^{}]|[{}]|(?P<separator> and |; )", re.IGNORECASE)
@@ -30,7 +30,7 @@ def _names(source: str) -> list[Name]:
     match parts:
         case [family, given] if not is_dotted_initial(family.partition(" ")[0]):
             return [Name(family, given)]
-        case [family, suffix, given] if SUFFIX.fullmatch(suffix) or suffix == "IV":
+        case [family, suffix, given] if suffix in SUFFIXES or suffix == "IV":
             return [Name(family, given, suffix)]
         case [whole]:
             *given_words, last = _split(pieces[0], _SPACE)

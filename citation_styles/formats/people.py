@@ -5,7 +5,7 @@ import unicodedata
 
 from citation_styles.formats.text import one_line, without_markup
 from citation_styles.names import parse_name, parse_names
-from citation_styles.names.person import SUFFIX, is_organisation
+from citation_styles.names.person import SUFFIXES, is_organisation
 from citation_styles.record import Name
 
 _MAX_NAME_CHARACTERS = 500
@@ -28,7 +28,7 @@ def read_name(text: str) -> Name:
     if _is_marked_as_organisation(text) or len(text) > _MAX_NAME_CHARACTERS:
         return Name(literal=text.replace(",,", ",").rstrip(", "))
     parts = [part.strip() for part in text.split(",")]
-    if all(parts) and (len(parts) == 2 or (len(parts) == 3 and SUFFIX.fullmatch(parts[2]))):
+    if all(parts) and (len(parts) == 2 or (len(parts) == 3 and parts[2] in SUFFIXES)):
         return Name(*parts)
     return parse_name(text)
 
