@@ -1,7 +1,6 @@
 """From labelled stretches of text to a record."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 
 from citation_styles import vocabulary
@@ -10,6 +9,7 @@ from citation_styles.identifiers import Identifier
 from citation_styles.labels import Label, Segment
 from citation_styles.names import parse_names
 from citation_styles.record import Record
+from citation_styles.tidying import tidy
 
 Fields = dict[Label, list[Segment]]
 
@@ -33,6 +33,8 @@ _SHORT_YEAR = re.compile(r"(?<=[A-Za-z ]['’‘])\d\d(?!\d)")
 _NOT_PUBLICATION_YEAR = re.compile(
     r"(?i)access|retriev|visited|cited|zugriff|abgerufen|abruf|stand\b|geprüft|consult|isbn|issn"
 )
+_GROUP = re.compile(r"(?i)collaborat|consortium|group|team|investigators")
+_WITH = re.compile(r"(?i)\b(?:with|mit|avec|con)\W*$")
 _TYPE_MARK = re.compile(r"\[([JMCDR])(?:/OL)?\]")
 _MARKED_TYPES = {
     "J": "article-journal",
@@ -53,19 +55,20 @@ def build_record(
     for label, attribute in _TEXT_ATTRIBUTES.items():
         if label in fields and not getattr(record, attribute):
             segment = _best(fields[label])
-            setattr(record, attribute, _clean(text[segment.start : segment.end]))
+            setattr(record, attribute, tidy(text[segment.start : segment.end]))
             record.field_confidence[attribute] = segment.confidence
     for identifier in reversed(identifiers):
         if identifier.value:
             setattr(record, identifier.kind, identifier.value)
     _set_names(record, fields)
+    _set_collaborations_apart(record)
     _set_date(record, fields, identifiers)
     _tidy_numbers(record)
     remarks = " ".join(text[s.start : s.end] for s in fields.get(Label.OTHER, ()))
     record.status = _status(remarks)
     record.type = _type(record, fields, remarks)
     if record.type == "article":
-        _move_preprint_server(record)
+        _mark_as_preprint(record)
     return record
 
 
@@ -77,27 +80,30 @@ def _best(candidates: list[Segment]) -> Segment:
     return max(candidates, key=lambda segment: (segment.end - segment.start) * segment.confidence)
 
 
-def _clean(value: str) -> str:
-    if not value.isascii():
-        value = unicodedata.normalize("NFC", value).replace("\u00ad", "")
-    return " ".join(value.split())
-
-
 def _set_names(record: Record, fields: Fields) -> None:
     for label in (Label.AUTHORS, Label.EDITORS):
-        names = getattr(record, label)
-        for segment in fields.get(label, ()):
-            if not names or segment.confidence > 0.8:
-                known = set(names)
-                found = parse_names(record.raw[segment.start : segment.end])
-                names += [name for name in found if name not in known]
-                if names:
-                    record.field_confidence.setdefault(label.value, segment.confidence)
+        if segments := fields.get(label):
+            segment = _best(segments)
+            if names := parse_names(record.raw[segment.start : segment.end]):
+                record.field_confidence[label.value] = segment.confidence
+            # "Ann Ash: Title (with Bo Birch)" names its authors in two places.
+            for later in segments[1:]:
+                if later is not segment and _WITH.search(record.raw, later.start - 12, later.start):
+                    names += parse_names(record.raw[later.start : later.end])
+            setattr(record, label, names)
+
+
+def _set_collaborations_apart(record: Record) -> None:
+    """A group named beside people says on whose behalf they wrote."""
+    groups = [name for name in record.authors if name.literal and _GROUP.search(name.literal)]
+    if groups and any(name.family for name in record.authors):
+        record.authors = [name for name in record.authors if name not in groups]
+        record.custom["collaboration"] = "; ".join(name.literal for name in groups)
 
 
 def _set_date(record: Record, fields: Fields, identifiers: Sequence[Identifier]) -> None:
     text = record.raw
-    for segment in fields.get(Label.DATE, ()):
+    for segment in _dates_by_rank(fields):
         date = parse_date(text[segment.start : segment.end])
         if date.year:
             record.year, record.month, record.day = date
@@ -120,6 +126,15 @@ def _set_date(record: Record, fields: Fields, identifiers: Sequence[Identifier])
             return
 
 
+def _dates_by_rank(fields: Fields) -> list[Segment]:
+    """In order, but in "Title (2023). Journal 5 (2024)" the first is the year of the preprint."""
+    dates = fields.get(Label.DATE, [])
+    if len(dates) > 1 and Label.TITLE in fields and Label.JOURNAL in fields:
+        title, journal = fields[Label.TITLE][0], fields[Label.JOURNAL][0]
+        return sorted(dates, key=lambda date: title.start < date.start < journal.start)
+    return dates
+
+
 def _is_loose_year(
     match: re.Match[str], segment: Segment, identifiers: Sequence[Identifier]
 ) -> bool:
@@ -127,7 +142,7 @@ def _is_loose_year(
     return not (
         any(segment.start <= item.start <= match.start() for item in identifiers)
         or _NOT_PUBLICATION_YEAR.search(match.string, segment.start, match.start())
-        or match.start() - segment.start > 30
+        or match.start() - segment.start > 60
     )
 
 
@@ -178,8 +193,9 @@ def _type_of_part(record: Record, fields: Fields) -> str:
     return "chapter"
 
 
-def _move_preprint_server(record: Record) -> None:
-    """A server publishes a preprint; it is no journal."""
+def _mark_as_preprint(record: Record) -> None:
+    record.genre = record.genre or "Preprint"
+    # A server publishes a preprint; it is no journal.
     if record.container:
         record.publisher, record.container = record.publisher or record.container, ""
         record.field_confidence["publisher"] = record.field_confidence.pop("container")

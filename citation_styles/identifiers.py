@@ -34,7 +34,7 @@ _DOI = re.compile(
     re.IGNORECASE,
 )
 _DOI_IN_URL_END = re.compile(
-    r"[?#&].*|(?:/(?:abstract|full|fulltext|e?pdf|meta|html|summary)|\.full|\.abstract|\.short)*"
+    r"[?#&].*|(?:/(?:abstract|full|fulltext|e?pdf|meta|html|summary)|\.full|\.abstract|\.short){0,3}"
     r"(?:\.pdf|\.html)?/?$"
 )
 _DOI_MARKUP = re.compile(r"</.*|<(?:br|a|p)\b.*|[{}].*|\]\(.*|\[[a-z]+\].*")

@@ -1,27 +1,34 @@
 """Reference strings to records."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from citation_styles.confidence import record_confidence
 from citation_styles.fields import build_record
 from citation_styles.labels import Label, Segment
+from citation_styles.names import repeats_previous
 from citation_styles.record import Record
+from citation_styles.repetition import repeat_names
 from citation_styles.segments import find_segments
 from citation_styles.spans import Span
-from citation_styles.styles import Style
-from citation_styles.tokens import tokenize
+from citation_styles.styles import Style, built_in_styles
+from citation_styles.tokens import Tokens, tokenize
 
-PARSER_VERSION = "2"
+if TYPE_CHECKING:
+    from citation_styles.tagger.model import Tagging
+
+PARSER_VERSION = "4"
 """Changes whenever the same text may give another record."""
 MAX_LENGTH = 10_000
+TAGGER = "tagger"
+_PART_SIZE = 2000
 _SURELY_PROSE = 0.97
 
 Reference = str | tuple[str, Sequence[Span]]
 
 
 class Explanation(NamedTuple):
-    """A record, the labelled text behind it, and who labelled it: "tagger" or a style's name."""
+    """A record, the labelled text behind it, and who labelled it: TAGGER or a style's name."""
 
     record: Record
     segments: Sequence[Segment] = ()
@@ -34,6 +41,7 @@ def parse_reference(
     """The record that one reference describes. It has no title if none could be found.
 
     `spans` are hints from the typography, and `styles` are tried before the built-in ones.
+    No text raises an exception: one that is too long gives the reason in `custom["error"]`.
     """
     return parse_references([(text, spans)], styles=styles)[0]
 
@@ -50,18 +58,63 @@ def explain_references(
 ) -> list[Explanation]:
     """Like `parse_references`, with the reasons."""
     # NumPy and the weights are loaded only by those who parse.
+    from citation_styles.tagger.context import tag_list
     from citation_styles.tagger.model import shipped_tagger
 
     entries = [(entry, ()) if isinstance(entry, str) else entry for entry in references]
     tokens = [tokenize(text if len(text) <= MAX_LENGTH else "", spans) for text, spans in entries]
-    tagger = shipped_tagger()
-    taggings = tagger.decode(tagger.score(tokens))
-    explanations = []
-    for (text, _), words, tagging in zip(entries, tokens, taggings, strict=True):
-        segments = find_segments(text, words, tagging.labels, tagging.certainties)
-        if tagging.prose > _SURELY_PROSE:
-            segments = [Segment(0, len(text), Label.PROSE)]
-        record = build_record(text, segments, words.identifiers)
-        record.confidence = record_confidence(record, segments) * (1 - tagging.prose)
-        explanations.append(Explanation(record, segments, "tagger"))
+    taggings = tag_list(shipped_tagger(), tokens)
+    all_styles = (*styles, *built_in_styles())
+    explanations = [
+        _explain(text, words, tagging, all_styles) if len(text) <= MAX_LENGTH else _refuse(text)
+        for (text, _), words, tagging in zip(entries, tokens, taggings, strict=True)
+    ]
+    previous = None
+    for record, segments, _ in explanations:
+        repeat_names(record, segments, previous)
+        previous = record
     return explanations
+
+
+def explain_lines(lines: Iterable[str], styles: Sequence[Style]) -> Iterator[Explanation]:
+    """For a list of any length, which is read in parts so that memory stays bounded."""
+    part: list[str] = []
+    for line in lines:
+        if len(part) >= _PART_SIZE and not repeats_previous(line):
+            yield from explain_references(part, styles=styles)
+            part = []
+        part.append(line)
+    yield from explain_references(part, styles=styles)
+
+
+def _refuse(text: str) -> Explanation:
+    reason = f"{len(text):,} characters; a reference may have at most {MAX_LENGTH:,}"
+    return Explanation(Record(raw=text, custom={"error": reason}))
+
+
+def _explain(text: str, tokens: Tokens, tagging: "Tagging", styles: Sequence[Style]) -> Explanation:
+    segments = find_segments(text, tokens, tagging.labels, tagging.certainties)
+    prose, decided_by = tagging.prose, TAGGER
+    style, reading = _first_match(text, tokens, styles)
+    if reading:
+        segments, prose, decided_by = reading, 0, style
+    if prose > _SURELY_PROSE:
+        segments = [Segment(0, len(text), Label.PROSE, prose)]
+    record = build_record(text, segments, tokens.identifiers)
+    record.style = style if record.title else ""
+    record.confidence = record_confidence(record, segments) * (1 - prose)
+    return Explanation(record, segments, decided_by)
+
+
+def _first_match(text: str, tokens: Tokens, styles: Sequence[Style]) -> tuple[str, list[Segment]]:
+    """The name of the style that `text` follows, and its fields if the style decides them."""
+    # No style need mention the DOI or URL that follows a reference.
+    end = len(text)
+    for identifier in reversed(tokens.identifiers):
+        if end - identifier.end < 4:
+            end = min(end, identifier.start)
+    text = text[:end].rstrip(" ,;")
+    for style in styles:
+        if (segments := style.read(text)) is not None:
+            return style.name, segments
+    return "", []

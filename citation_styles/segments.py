@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import groupby
+from string import ascii_uppercase
 
 from citation_styles.labels import LABELS, Label, Segment
 from citation_styles.tokens import Tokens
@@ -13,6 +14,7 @@ _WORDED = frozenset({Label.TITLE, Label.JOURNAL, Label.BOOKTITLE, Label.SERIES, 
 _NAMES = frozenset({Label.AUTHORS, Label.EDITORS})
 _ABBREVIATED = frozenset({Label.JOURNAL, Label.PLACE, Label.PUBLISHER, Label.EDITION, Label.GENRE})
 _PART_OF_LAST_WORD = "?!+%？！"
+_PREFIXES = frozenset(ascii_uppercase + "e")
 _OPENS_TITLE = "¿¡#§$"
 
 
@@ -26,12 +28,20 @@ def find_segments(
         stop = first + len(list(run))
         label = LABELS[number]
         start, end = tokens.starts[first], tokens.ends[stop - 1]
-        if label is not Label.OTHER:
+        if label is Label.PAGES and first and _is_page_prefix(tokens, first):
+            start -= 1
+        elif label is not Label.OTHER:
             before, after = _edges(text[start:end], tokens.gaps[first], tokens.gaps[stop], label)
             start, end = start - before, end + after
         segments.append(Segment(start, end, label, min(certainties[first:stop])))
         first = stop
     return segments
+
+
+def _is_page_prefix(tokens: Tokens, index: int) -> bool:
+    """Whether a letter touches the page number, as in "S14" and "e1002"."""
+    letter = tokens.words[index - 1]
+    return not tokens.gaps[index] and letter in _PREFIXES
 
 
 def _edges(value: str, gap_before: str, gap_after: str, label: Label) -> tuple[int, int]:
@@ -45,7 +55,7 @@ def _edges(value: str, gap_before: str, gap_after: str, label: Label) -> tuple[i
     if gap_after[:1] == "." and (label in _NAMES or (label in _ABBREVIATED and _ends_short(value))):
         after = 1
     if not _PAIRED.isdisjoint(value):
-        opened, closed = _missing_partners(value, gap_before, gap_after)
+        opened, closed = _missing_partners(value, gap_before[-4:], gap_after)
         before, after = max(before, opened), max(after, closed)
     return before, after
 

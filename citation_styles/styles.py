@@ -9,10 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from citation_styles.decoding import decode_text
-from citation_styles.templates import TemplateError, compile_template
+from citation_styles.labels import Label, Segment
+from citation_styles.templates import FIELD_NAMES, TemplateError, compile_template
 from citation_styles.wordlists import DATA_FOLDER
 
-_KEYS = {"name": str, "templates": list, "fields": dict, "decides": bool, "examples": list}
+_KEYS = {"name": str, "templates": list, "fields": dict, "loose_templates": list, "examples": list}
+_LIST_KEY = re.compile(r"\s{0,3}(?:\[[^\]]{1,20}\]|\(?\d{1,4}[.)])\s{1,3}")
+_CONFIDENCE = 0.995
 
 
 class StyleError(ValueError):
@@ -21,17 +24,30 @@ class StyleError(ValueError):
 
 @dataclass(frozen=True, slots=True)
 class Style:
-    """`decides` says whether a match outranks the tagger, or only helps it when it is unsure."""
+    """A match of one of `patterns` outranks the tagger. `loose_patterns` only name the style."""
 
     name: str
     patterns: tuple[re.Pattern[str], ...]
-    decides: bool
+    loose_patterns: tuple[re.Pattern[str], ...] = ()
 
-    def match(self, text: str) -> re.Match[str] | None:
+    def read(self, text: str) -> list[Segment] | None:
+        """The fields of `text`: None if it is in another style, and none after a loose match."""
+        start = key.end() if (key := _LIST_KEY.match(text)) else 0
         for pattern in self.patterns:
-            if match := pattern.fullmatch(text):
-                return match
+            if match := pattern.fullmatch(text, start) or (key and pattern.fullmatch(text)):
+                return [
+                    Segment(*match.span(name), _label(name), _CONFIDENCE)
+                    for name, value in match.groupdict().items()
+                    if value and name in FIELD_NAMES
+                ]
+        for pattern in self.loose_patterns:
+            if pattern.fullmatch(text, start):
+                return []
         return None
+
+
+def _label(field: str) -> Label:
+    return Label.DATE if field == "year" else Label(field)
 
 
 def load_styles(paths: Iterable[Path | str]) -> tuple[Style, ...]:
@@ -58,10 +74,13 @@ def _load_style(path: Path) -> Style:
 def _style_from(table: Mapping[str, Any]) -> Style:
     _check_keys(table)
     shapes = table.get("fields", {})
-    patterns = tuple(compile_template(template, shapes) for template in table["templates"])
-    style = Style(table["name"], patterns, table.get("decides", True))
+    patterns, loose_patterns = (
+        tuple(compile_template(template, shapes) for template in table.get(key, ()))
+        for key in ("templates", "loose_templates")
+    )
+    style = Style(table["name"], patterns, loose_patterns)
     for example in table.get("examples", ()):
-        if not style.match(example):
+        if style.read(example) is None:
             raise StyleError(f"no template matches the example {example!r}")
     return style
 
@@ -75,6 +94,7 @@ def _check_keys(table: Mapping[str, Any]) -> None:
         items = value.values() if isinstance(value, dict) else value
         if isinstance(value, list | dict) and not all(isinstance(item, str) for item in items):
             raise StyleError(f"{key}: must hold strings only")
-    for key in ("name", "templates"):
-        if not table.get(key):
-            raise StyleError(f"{key}: this key is required")
+    if not table.get("name"):
+        raise StyleError("name: this key is required")
+    if not (table.get("templates") or table.get("loose_templates")):
+        raise StyleError("templates: at least one is required")

@@ -10,7 +10,9 @@ from citation_styles.identifiers import Identifier, find_identifiers
 from citation_styles.spans import Span
 
 _COMBINING = r"\u0300-\u036f\u0900-\u0963\u0981-\u0dff\u00ad"
-_WORD = re.compile(rf"(\d+|[^\W\d_]+(?:[{_COMBINING}]+[^\W\d_]*)*)")
+# Text copied from a PDF often has its accents before their letters: "G¨odel".
+_LOOSE_ACCENT = r"[´¨˜¸˘˚˝^](?=[^\W\d_])"
+_WORD = re.compile(rf"(\d+|[^\W\d_]+(?:(?:[{_COMBINING}]+|{_LOOSE_ACCENT})[^\W\d_]*)*)")
 _HINT_BITS = {"italic": 1, "bold": 2, "link": 4}
 EMPHASIS_MASK = 7
 _BREAK_BEFORE, _BREAK_AFTER = 8, 16

@@ -1,13 +1,15 @@
 """A list of names, split into people and organisations."""
 
 import re
+from itertools import pairwise
 
 from citation_styles.names.person import (
     EAST_ASIAN,
-    SUFFIX,
+    SUFFIXES,
     from_parts,
     from_words,
     is_dotted_initial,
+    is_glued,
     is_initials,
     is_organisation,
     is_particle,
@@ -71,13 +73,16 @@ def _names_in(text: str, separated: bool) -> list[Name]:
     """`separated` says that semicolons or slashes divide the list, so commas need not."""
     if is_organisation(text) and not _has_people(text):
         return [Name(literal=" ".join(text.split()).strip(" ,."))]
-    if _SHORT_CONJUNCTION.search(text) and "." in text:
+    if "." in text:
         text = _SHORT_CONJUNCTION.sub(" & ", text)
     groups = [pieces for group in _CONJUNCTION.split(text) if (pieces := _pieces(group))]
     if _only_family_names(groups):
         return [from_words(piece) for group in groups for piece in group]
     separated = separated and len(groups) == 1
-    return [name for group in groups for name in _pair_up(group, separated)]
+    pieces = [piece for group in groups for piece in group]
+    starts = [is_initials(piece[0]) for piece in pieces]
+    abbreviated = len(pieces) > 1 and starts[-1] and all(a or b for a, b in pairwise(starts))
+    return [name for group in groups for name in _pair_up(group, separated, abbreviated)]
 
 
 def _has_people(text: str) -> bool:
@@ -92,7 +97,7 @@ def _pieces(group: str) -> list[Piece]:
     pieces: list[Piece] = []
     for text in group.split(","):
         words = split_words(text)
-        if pieces and len(words) == 1 and SUFFIX.fullmatch(words[0]):
+        if pieces and len(words) == 1 and words[0] in SUFFIXES:
             pieces[-1] += words
         elif words:
             pieces += _split_run(words)
@@ -110,7 +115,7 @@ def _split_run(words: Piece) -> list[Piece]:
     for word in words[1:]:
         previous = pieces[-1][-1]
         starts = is_initials(word) == initials_first != is_initials(previous)
-        if starts and not SUFFIX.fullmatch(word):
+        if starts and word not in SUFFIXES:
             pieces.append([])
         pieces[-1].append(word)
     return pieces
@@ -122,61 +127,79 @@ def _only_family_names(groups: list[list[Piece]]) -> bool:
     return (
         len(pieces) > 2
         and any(len(group) % 2 for group in groups)
-        and all(_is_one_word(piece) and not is_initials(piece[-1]) for piece in pieces)
+        and not any(is_initials(piece[-1]) or is_glued(piece[0]) for piece in pieces)
+        and all(_is_one_word(piece) for piece in pieces)
     )
 
 
-def _pair_up(pieces: list[Piece], separated: bool) -> list[Name]:
+def _pair_up(pieces: list[Piece], separated: bool, abbreviated: bool) -> list[Name]:
     """Decide for each comma whether it stands within a name or between two."""
     names: list[Name] = []
     waiting = pieces[::-1]
+    alone = separated and len(pieces) == 2
+    natural = False
     while waiting:
         piece = waiting.pop()
         if len(piece) > 1 and is_organisation(text := " ".join(piece)):
             names.append(Name(literal=text.rstrip(".")))
-        elif waiting and _is_inverted(piece, waiting[-1], separated and len(pieces) == 2):
+        elif _may_be_given(waiting) and _is_inverted(piece, waiting[-1], alone, natural):
             names.append(from_parts(piece, _take_given(waiting)))
-        elif not _is_all_initials(piece) or len(pieces) == 1 or len(piece) > 1:
-            names.append(from_words(piece))
+        elif len(piece) > 1 or len(pieces) == 1 or not is_initials(piece[0]):
+            natural = True
+            names.append(from_words(piece, abbreviated))
     return names
+
+
+def _may_be_given(waiting: list[Piece]) -> bool:
+    """Not if there is no next piece, or if that has initials of its own behind it."""
+    if len(waiting) < 2:
+        return bool(waiting)
+    return is_initials(waiting[-1][0]) or not _is_all_initials(waiting[-2])
 
 
 def _take_given(waiting: list[Piece]) -> Piece:
     given = waiting.pop()
-    if waiting and _is_all_initials(waiting[-1]):
-        count = next((i for i, word in enumerate(given) if not is_initials(word)), len(given))
-        if count == len(given):
-            return given + waiting.pop()
-        if count:  # "Ash, A. Birch, B." lacks a comma.
-            waiting.append(given[count:])
-            return given[:count]
-    return given
+    count = next((i for i, word in enumerate(given) if not is_initials(word)), len(given))
+    if not (count and waiting and is_initials(waiting[-1][0])):
+        return given
+    if count == len(given):
+        return given + waiting.pop() if _is_all_initials(waiting[-1]) else given
+    # "Ash, A. Birch, B." lacks a comma.
+    waiting.append(given[count:])
+    return given[:count]
 
 
-def _is_inverted(piece: Piece, following: Piece, alone: bool) -> bool:
-    if is_dotted_initial(piece[0]) and not is_particle(piece[0]):
-        return False
-    if _is_one_word(piece):
-        return not is_organisation(" ".join(following))
+def _is_inverted(piece: Piece, following: Piece, alone: bool, natural: bool) -> bool:
+    """Whether `piece` is a family name whose given names follow the comma.
+
+    `natural` says that an earlier name of the list needed no comma.
+    """
+    has_initials = any(is_initials(word) and not is_particle(word) for word in piece)
+    if has_initials and (is_dotted_initial(piece[0]) or not is_dotted_initial(following[0])):
+        # Capitals as short as "LEE" look like initials.
+        return len(piece) == 1 and len(piece[0]) > 1 and "." not in piece[0]
     if _is_all_initials(following):
         return True
-    if any(is_initials(word) and not is_particle(word) for word in piece):
+    if has_initials or is_organisation(" ".join(following)):
         return False
-    return alone or _is_one_word(following) or _is_given_with_initial(following)
+    if alone or _is_given_with_initial(following):
+        return True
+    if len(following) == 1 or _is_one_word(following[::-1]):
+        return not natural or _is_one_word(piece)
+    # "Le Zhang, Bin Hu" are two people.
+    return not natural and _is_one_word(piece) and (len(piece) == 1 or piece[0].islower())
 
 
 def _is_one_word(piece: Piece) -> bool:
     """A single word, apart from particles and a suffix."""
-    words = [word for word in piece if not SUFFIX.fullmatch(word)] or piece
-    return all(is_particle(word) and (word.islower() or len(word) < 6) for word in words[:-1]) and (
-        len(words) == 1 or not is_initials(words[-1])
-    )
+    words = [word for word in piece if word not in SUFFIXES] or piece
+    return all(map(is_particle, words[:-1])) and (len(words) == 1 or not is_initials(words[-1]))
 
 
 def _is_all_initials(piece: Piece) -> bool:
     return is_initials(piece[0]) and all(
-        is_initials(word) or (word.islower() and is_particle(word)) or SUFFIX.fullmatch(word)
-        for word in piece
+        is_initials(word) or (word.islower() and is_particle(word)) or word in SUFFIXES
+        for word in piece[1:]
     )
 
 

@@ -1,20 +1,23 @@
 """One name, split into its parts."""
 
 import re
-import unicodedata
 from functools import lru_cache
 
 from citation_styles.record import Name
+from citation_styles.tidying import tidy
 from citation_styles.wordlists import read_alternatives, read_words
 
 PARTICLES = read_words("particles")
 EAST_ASIAN = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff]")
-SUFFIX = re.compile(r"(?:[JS]n?r|jr|[Jj]un|[Ss]en(?=\.)|II|III|2nd|3rd|4th)\.?")
+SUFFIXES = read_words("name-suffixes")
 
+_IBERIAN_NAMES = read_words("iberian-names")
 _ORGANISATION_WORD = re.compile(read_alternatives("organisation-words"))
 _LETTERS = re.compile(r"[^\W\d_]+")
-_MARKS = re.compile(r"[*∗⋆†‡§¶#✉♯♦◊^+⁰¹²³⁴-⁹]+|(?<![\d-])\d{1,2}(?:, ?\d{1,2})*(?![\w-])")
+_MARKS = re.compile(r"[*∗⋆†‡§¶#✉♯♦◊^+⁰¹²³⁴-⁹]+|(?<![\dA-Z-])\d{1,2}(?:, ?\d{1,2})*(?![\w-])")
 _GLUED_TO_INITIAL = re.compile(r"(?<=\.)(?=[^\W\d_]{2,}(?![\w.]))")
+_GLUED_NAME = re.compile(r"(?!Mac|Van|Del|Fitz)([A-Z][a-zß-ÿ]{2,})([A-Z][a-zß-ÿ]+)")
+_BARE_INITIALS = re.compile(r"[A-Z]{2,3}\.")
 _SPACED_HYPHEN = re.compile(r"(?<=[\w.])(?: [-‐]|[-‐] |‐)(?=\w)")
 # Initials that stand for one sound, and so take more than one letter.
 _DIGRAPHS = frozenset({"Ch", "Chr", "Th", "Ph", "St", "Sh", "Zh", "Kh", "Yu", "Ya", "Wm", "Fr"})
@@ -28,7 +31,7 @@ def parse_name(text: str) -> Name:
         return Name(literal=text)
     pieces = [words for piece in text.split(",") if (words := split_words(piece))]
     words = [word for piece in pieces for word in piece]
-    named = [piece for piece in pieces if not SUFFIX.fullmatch(" ".join(piece))]
+    named = [piece for piece in pieces if " ".join(piece) not in SUFFIXES]
     if len(named) < 2:
         return from_words(words)
     return from_parts(pieces[0], words[len(pieces[0]) :])
@@ -36,24 +39,31 @@ def parse_name(text: str) -> Name:
 
 def without_marks(text: str) -> str:
     """Without footnote marks, and with plain single spaces."""
-    return " ".join(_MARKS.sub("", unicodedata.normalize("NFC", text)).split())
+    return tidy(_MARKS.sub("", text))
 
 
 def split_words(text: str) -> list[str]:
-    text = _SPACED_HYPHEN.sub("-", _GLUED_TO_INITIAL.sub(" ", text))
-    return [word for word in text.split() if _LETTERS.search(word)]
+    if "." in text:
+        text = _GLUED_TO_INITIAL.sub(" ", text)
+    if "-" in text or "‐" in text:
+        text = _SPACED_HYPHEN.sub("-", text)
+    return list(filter(_LETTERS.search, text.split()))
 
 
 def is_organisation(text: str) -> bool:
-    words = _LETTERS.findall(text.lower())
-    return any(map(_is_organisation_word, words)) and (
-        len(words) > 3 or not any(map(is_dotted_initial, text.split()))
-    )
+    words = text.split()
+    if not any(map(_is_organisation_word, words)):
+        return False
+    # "Forum, Ada" and "A. Forum" are people, whatever their family name means.
+    is_inverted_person = len(words) == 2 and words[0].endswith(",")
+    return len(words) > 3 or not (is_inverted_person or any(map(is_dotted_initial, words)))
 
 
 @lru_cache(maxsize=50_000)
 def _is_organisation_word(word: str) -> bool:
-    return _ORGANISATION_WORD.fullmatch(word) is not None
+    # Most words are initials or short names, which need not meet the long pattern.
+    parts = _LETTERS.findall(word.lower()) if len(word) > 3 or word.islower() else ()
+    return any(map(_ORGANISATION_WORD.fullmatch, parts))
 
 
 @lru_cache(maxsize=50_000)
@@ -69,6 +79,11 @@ def is_initials(word: str) -> bool:
         len(part) == 1 or (part.isupper() and len(part) == 2) or (dotted and part in _DIGRAPHS)
         for part in parts
     )
+
+
+def is_glued(word: str) -> bool:
+    """True for a whole name that has lost its space, as text from a PDF may."""
+    return _GLUED_NAME.fullmatch(word) is not None
 
 
 def is_dotted_initial(word: str) -> bool:
@@ -89,11 +104,16 @@ def from_parts(family: list[str], given: list[str]) -> Name:
     return _name(particles + family, given, first_suffix or suffix)
 
 
-def from_words(words: list[str]) -> Name:
-    """A name without a comma: "Given Family", "Family GG" or "FAMILY Given"."""
+def from_words(words: list[str], abbreviated: bool = False) -> Name:
+    """A name without a comma: "Given Family", "Family GG" or "FAMILY Given".
+
+    `abbreviated` says that given names are initials here, so any full word is the family's.
+    """
     words, suffix = _take_suffix(words)
     if len(words) < 2:
         word = "".join(words).rstrip(".")
+        if glued := _GLUED_NAME.fullmatch(word):
+            return Name(family=glued[2], given=glued[1], suffix=suffix)
         is_acronym = word.isupper() and len(word) <= 5
         return Name(literal=word) if is_acronym else _name([word], [], suffix)
     if EAST_ASIAN.search(words[0]):
@@ -101,6 +121,8 @@ def from_words(words: list[str]) -> Name:
     if end := _leading_family_end(words):
         return _name(words[:end], words[end:], suffix)
     start = _trailing_family_start(words)
+    while abbreviated and start > 1 and not any(map(is_initials, words[start - 1 :])):
+        start -= 1
     return _name(words[start:], words[:start], suffix)
 
 
@@ -128,6 +150,8 @@ def _trailing_family_start(words: list[str]) -> int:
         word = words[index]
         if is_particle(word) and not is_initials(word):
             return index
+        if index == last - 1 and (word.lower() in _IBERIAN_NAMES or word.endswith("ez")):
+            return index
         if word.isupper() and not is_initials(word) and not words[0].isupper():
             return index
     if is_particle(words[0]) and words[0].islower():
@@ -138,21 +162,24 @@ def _trailing_family_start(words: list[str]) -> int:
 
 
 def _take_suffix(words: list[str]) -> tuple[list[str], str]:
-    suffixes = [word for word in words[1:] if SUFFIX.fullmatch(word)]
-    if not suffixes and len(words) > 1 and SUFFIX.fullmatch(words[0]) and "r" in words[0]:
+    if SUFFIXES.isdisjoint(words):
+        return words, ""
+    suffixes = [word for word in words[1:] if word in SUFFIXES]
+    if not suffixes and len(words) > 1 and not words[0].isupper():
         suffixes = words[:1]
     return [word for word in words if word not in suffixes], " ".join(suffixes)
 
 
 def _name(family: list[str], given: list[str], suffix: str) -> Name:
-    given_text = " ".join(word if is_initials(word) else _from_capitals(word) for word in given)
-    if given and not is_initials(given[-1]):
+    given_text = " ".join([word if is_initials(word) else _from_capitals(word) for word in given])
+    # The full stop that ends the field is no part of "Ann" or "AB".
+    if given and (not is_initials(given[-1]) or _BARE_INITIALS.fullmatch(given[-1])):
         given_text = given_text.rstrip(".")
     family_text = " ".join(map(_from_capitals, family)).rstrip(".")
     return Name(family=family_text, given=given_text, suffix=suffix)
 
 
 def _from_capitals(word: str) -> str:
-    if not word.replace("ß", "").removeprefix("Mc").isupper() or len(word) < 2:
+    if word.istitle() or not word.replace("ß", "").removeprefix("Mc").isupper():
         return word
     return _INNER_CAPITAL.sub(lambda match: match[0].upper(), word.title())

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import chain
+from itertools import accumulate, chain, islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,8 +13,9 @@ from citation_styles.folding import fold
 from citation_styles.tokens import EMPHASIS_MASK, Tokens
 
 WORD_FEATURES = 7
-FEATURES = WORD_FEATURES + 2 * 3 + 2
+FEATURES = WORD_FEATURES + 2 * 3 + 3
 UNKNOWN = 0
+MAX_DEPTH = 2
 
 _SCRIPTS = ((0x250, ""), (0x530, "c"), (0x3000, "o"), (0xAC00, "h"), (0xD7B0, "k"))
 _ROMAN = re.compile(r"(?=.)C{0,3}(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3})")
@@ -39,7 +40,7 @@ def word_features(word: str) -> tuple[str, ...]:
         is_year = len(word) == 4 and "1500" <= word <= "2039"
         size = f"{len(word[:9])}{word[:2] if is_year else word[0]}"
         return ("", f"d{len(word[:9])}{is_year}", f"n{size}", "", "", "", "")
-    plain = fold(word) or word
+    plain = fold(word).replace(" ", "") or word
     length = min(len(word), 7) if len(word) < 11 else 11
     return (
         f"w{plain}",
@@ -72,6 +73,26 @@ def hint_features(hint: int) -> tuple[str, ...]:
     return (f"e{hint & EMPHASIS_MASK}", f"b{hint & ~EMPHASIS_MASK}")
 
 
+def enclosure_features(enclosure: tuple[int, int]) -> tuple[str, ...]:
+    return (f"q{enclosure}",)
+
+
+@lru_cache(20_000)
+def _enclosure_after(enclosure: tuple[int, int], gap: str) -> tuple[int, int]:
+    """How deep in quotation marks and in brackets the word behind `gap` stands."""
+    quotes, brackets = enclosure
+    gap = unicodedata.normalize("NFKC", gap.translate(_SAME_PUNCTUATION)).replace("''", '"')
+    for index, character in enumerate(gap):
+        if character in "([":
+            brackets = min(brackets + 1, MAX_DEPTH)
+        elif character in ")]":
+            brackets = max(brackets - 1, 0)
+        elif character == '"' or (character == "'" and len(gap) > 1):
+            opens = " " not in gap[index:] and (" " in gap[:index] or not quotes)
+            quotes = min(quotes + 1, MAX_DEPTH) if opens else max(quotes - 1, 0)
+    return quotes, brackets
+
+
 class Vocabulary:
     """The features that have weights. Any other counts as UNKNOWN, whose weights are zero."""
 
@@ -82,6 +103,7 @@ class Vocabulary:
         self._before = lru_cache(5000)(lambda gap: self._look_up(gap_features(gap, "<")))
         self._after = lru_cache(5000)(lambda gap: self._look_up(gap_features(gap, ">")))
         self._hint = lru_cache(lambda hint: self._look_up(hint_features(hint)))
+        self._enclosure = lru_cache(lambda depths: self._look_up(enclosure_features(depths)))
 
     def _look_up(self, features: tuple[str, ...]) -> bytes:
         # Bytes, because joining them is the fastest way from Python into an array.
@@ -89,11 +111,13 @@ class Vocabulary:
 
     def encode(self, tokens: Tokens) -> NDArray[np.int32]:
         """Row numbers, shaped (words, FEATURES)."""
+        enclosures = accumulate(tokens.gaps, _enclosure_after, initial=(0, 0))
         columns = zip(
             map(self._word, tokens.words),
             map(self._before, tokens.gaps),
             map(self._after, tokens.gaps[1:]),
             map(self._hint, tokens.hints),
+            map(self._enclosure, islice(enclosures, 1, None)),
             strict=False,
         )
         return np.frombuffer(b"".join(chain.from_iterable(columns)), np.int32).reshape(-1, FEATURES)

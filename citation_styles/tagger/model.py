@@ -15,7 +15,7 @@ from citation_styles.tagger.network import Floats, Weights, label_scores, make_b
 from citation_styles.tokens import Tokens
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.npz")
-_BATCH_SIZE = 32
+_BATCH_SIZE = 48
 _BATCH_WORDS = 4096
 _PROSE = LABELS.index(Label.PROSE)
 _CONTAINERS = [LABELS.index(Label.JOURNAL), LABELS.index(Label.BOOKTITLE)]
@@ -65,21 +65,22 @@ class Tagger:
                     results[index] = scores[: len(encoded[column]), column]
         return [results[index] for index in range(len(references))]
 
-    def decode(self, scores: Sequence[Floats]) -> list[Tagging]:
+    def decode(self, scores: Sequence[Floats], bias: Floats | float = 0) -> list[Tagging]:
+        """`bias` is added to the scores for one label following another."""
+        transitions = self.weights["transitions"] + bias
         results: dict[int, Tagging] = {}
         for indices in _batches([len(reference) for reference in scores]):
-            taggings = self._decode_batch([scores[index] for index in indices])
+            taggings = self._decode_batch([scores[index] for index in indices], transitions)
             results.update(zip(indices, taggings, strict=True))
         return [results[index] for index in range(len(scores))]
 
-    def _decode_batch(self, references: list[Floats]) -> Iterator[Tagging]:
+    def _decode_batch(self, references: list[Floats], transitions: Floats) -> Iterator[Tagging]:
         lengths = np.array([len(reference) for reference in references])
         scores = np.zeros((lengths.max() + 1, len(references), len(LABELS)), np.float32)
         for column, reference in enumerate(references):
             scores[: len(reference), column] = reference
         padding = np.arange(len(scores))[:, None] >= lengths
         crf.pin_padding(scores, padding)
-        transitions = self.weights["transitions"]
         marginals = crf.posterior(scores, transitions).marginals
         prose = marginals[:, :, _PROSE].sum(axis=0) / np.maximum(lengths, 1)
         scores[:, :, _PROSE] = crf.FORBIDDEN

@@ -4,7 +4,7 @@ import logging
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import islice, product
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +20,7 @@ from training.citations.examples import Example
 from training.citations.gradients import Gradients, gradients
 
 EMBEDDING_SIZE = 64
-STATE_SIZE = 80
+STATE_SIZE = 64
 BATCH_SIZE = 32
 LEARNING_RATE = 0.004
 EMBEDDING_RATE = 0.012
@@ -57,7 +57,12 @@ def count_features(examples: Iterable[Example]) -> Counter[str]:
     for gap, count in gaps.items():
         for name in features.gap_features(gap, "<") + features.gap_features(gap, ">"):
             counts[name] += count
-    counts.update({name: 10**6 for hint in range(32) for name in features.hint_features(hint)})
+    depths = product(range(features.MAX_DEPTH + 1), repeat=2)
+    for names in (
+        *map(features.hint_features, range(32)),
+        *map(features.enclosure_features, depths),
+    ):
+        counts.update(dict.fromkeys(names, len(words)))
     del counts[""]
     return counts
 

@@ -27,6 +27,7 @@ def build_grammar(references: Sequence[Example], texts: Mapping[str, list[str]])
     pools |= _name_pools(grammar)
     pools["title_case"] = lambda context: _title_case(grammar.text("plain_title", context))
     pools["upper_case"] = lambda context: grammar.text("plain_title", context).upper()
+    pools["capitals"] = lambda context: grammar.text("inverted_name", context).upper()
     return grammar
 
 

@@ -40,20 +40,19 @@ def command(
       harvester parse references.txt --format jsonl
       echo 'Ash, B. (2020). Moss. Urban Botany, 3(1), 5-17.' | harvester parse --explain
     """
-    from citation_styles.parser import explain_references
+    from citation_styles.parser import explain_lines
 
     styles = _load_styles(style or [], config)
-    source = "standard input" if file in (None, Path("-")) else str(file)
-    lines = _read_lines(None if source == "standard input" else file, source)
+    file = None if file == Path("-") else file
+    source = str(file or "standard input")
+    lines = _read_lines(file, source)
+    printer = _print_json if output_format is OutputFormat.JSONL else _print_readable
     failed = False
-    for number, explanation in zip(
-        lines, explain_references(list(lines.values()), styles=styles), strict=True
-    ):
+    for number, explanation in zip(lines, explain_lines(lines.values(), styles), strict=True):
         explanation.record.id = str(number)
         if error := explanation.record.custom.get("error"):
             report_error(f"{source}, line {number}: {error}")
             failed = True
-        printer = _print_json if output_format is OutputFormat.JSONL else _print_readable
         printer(explanation, explain)
     if failed:
         raise typer.Exit(1)

@@ -1,0 +1,78 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from citation_styles import Name
+from citation_styles.names import parse_name, parse_names
+
+LISTS = {
+    "Ann Ashgrove, Bo Birchall and Cy Cedarby": "Ashgrove, Ann | Birchall, Bo | Cedarby, Cy",
+    "Ashgrove, A. B., Birchall, C., & Cedarby, D.-E.": (
+        "Ashgrove, A. B. | Birchall, C. | Cedarby, D.-E."
+    ),
+    "Ashgrove, Ann, and Bo Birchall": "Ashgrove, Ann | Birchall, Bo",
+    "Ashgrove, Ann, Birchall, Bo, and Cedarby, Cy": "Ashgrove, Ann | Birchall, Bo | Cedarby, Cy",
+    "Ashgrove AB, Birchall C, Jun DEF.": "Ashgrove, AB | Birchall, C | Jun, DEF",
+    "AB Ashgrove, C O'Birch": "Ashgrove, AB | O'Birch, C",
+    "Ashgrove A., B.C. Birchall": "Ashgrove, A. | Birchall, B.C.",
+    "Ashgrove, Birchall and Cedarby": "Ashgrove | Birchall | Cedarby",
+    "Erlmüller, Jörg/Föhrenbach, Änne u. a.": "Erlmüller, Jörg | Föhrenbach, Änne",
+    "ERLMÜLLER, J. u. Ä. FÖHRENBACH (Hrsg.)": "Erlmüller, J. | Föhrenbach, Ä.",
+    "van der Linde, P.; Ulmen, Otto von": "van der Linde, P. | von Ulmen, Otto",
+    "Pia van der Linde & Luz de la Haya": "van der Linde, Pia | de la Haya, Luz",
+    "Le Sapin, Bin Ulme, Di Tanne": "Sapin, Le | Ulme, Bin | Tanne, Di",
+    "Roble Encina, C., Olmo Pino, L.": "Roble Encina, C. | Olmo Pino, L.",
+    "C. Roble Encina, A. Ashgrove": "Roble Encina, C. | Ashgrove, A.",
+    "Luz Gómez Olmo and Ann Mary Ashgrove": "Gómez Olmo, Luz | Ashgrove, Ann Mary",
+    "Ashgrove, A., Jr., and Bo Birchall III": "Ashgrove, A., Jr. | Birchall, Bo, III",
+    "Ann Ashgrove*†, Bo Birchall1,2, C. Cedarby‡ et al.": (
+        "Ashgrove, Ann | Birchall, Bo | Cedarby, C."
+    ),
+    "with Prof. Dr. Ann Ashgrove": "Ashgrove, Ann",
+    "Ashgrove, A. Birchall, B., Cedarby, C.": "Ashgrove, A. | Birchall, B. | Cedarby, C.",
+    "Ann Ashgrove, Birchall, B.": "Ashgrove, Ann | Birchall, B.",
+    "Ashgrove, Ann/BertaBirchall": "Ashgrove, Ann | Birchall, Berta",
+    "J. F¨ohrenbach, R. Ch´enier": "Föhrenbach, J. | Chénier, R.",
+    "Берёзкин И.И., Дубова А. Б. и др.": "Берёзкин, И.И. | Дубова, А. Б.",
+    "林小松, 柳杉, 等": "林小松 | 柳杉",
+    "松林 太一・杉森 花": "松林, 太一 | 杉森, 花",
+    "Ders./Birchall, Bo": "Birchall, Bo",
+    "———": "",
+    "et al.": "",
+}
+
+
+@pytest.mark.parametrize(("text", "expected"), LISTS.items())
+def test_a_list_is_split_into_its_people(text, expected):
+    assert " | ".join(name.inverted() for name in parse_names(text)) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Institute of Moss and Lichen Studies", "Bundesamt für Farne, Moose und Flechten", "NMLS"],
+)
+def test_an_organisation_stays_whole(text):
+    assert parse_names(text) == [Name(literal=text)]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Roble Encina, Luz María", Name("Roble Encina", "Luz María")),
+        ("Ann ASHGROVE BIRCHALL", Name("Ashgrove Birchall", "Ann")),
+        ("MCASH Ann", Name("McAsh", "Ann")),
+        ("Ashgrove, Jr., Bo", Name("Ashgrove", "Bo", "Jr.")),
+        ("Bo Ashgrove, Jr.", Name("Ashgrove", "Bo", "Jr.")),
+        ("Lin, Jun", Name("Lin", "Jun")),
+        ("Forum, Ada", Name("Forum", "Ada")),
+    ],
+)
+def test_one_name(text, expected):
+    assert parse_name(text) == expected
+
+
+@given(st.lists(st.sampled_from([*"Ab,. ;/&-()*", "van ", "Jr.", "and ", "Ash", "é", "林"])))
+def test_no_letter_is_invented(parts):
+    text = "".join(parts)
+    for name in [*parse_names(text), parse_name(text)]:
+        assert set(str(name).lower()) <= set(text.lower() + " ")
