@@ -96,7 +96,9 @@ class Crawl:
     async def close(self) -> None:
         await self._stop()
         self.warc.close()
-        await self._guarded(self.memory.save(self.frontier.changes), self.plan.name)
+        # A checkpoint that cannot be stored only means that its pages are fetched again.
+        with suppress(HarvesterError):
+            await self.memory.save(self.frontier.changes)
         if self._renderer:
             await self._renderer.close()
         self._report()

@@ -78,7 +78,7 @@ class Memory:
         progress.clear()
         self._pending, self._unchanged = Checkpoint(), []
         if checkpoint.progress or checkpoint.visits or unchanged:
-            await asyncio.shield(self._run.in_catalogue(self._store, checkpoint, unchanged))
+            await self._run.in_catalogue(self._store, checkpoint, unchanged)
 
     async def end_night(self, finished: bool) -> None:
         """The next run starts afresh; or it goes on, but with the lists first."""

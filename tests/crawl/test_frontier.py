@@ -1,0 +1,67 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from harvester.crawl.frontier import Frontier
+from harvester.crawl.host import Hosts
+from harvester.crawl.host_queue import GIVE_UP_AFTER
+from harvester.crawl.target import Kind, Target
+
+
+def target(path, score, host="uni.test", kind=Kind.PAGE):
+    return Target(f"http://{host}{path}", kind, score)
+
+
+def filled(targets, hosts=None, **options):
+    frontier = Frontier(Hosts(0, 1) if hosts is None else hosts, **options)
+    for each in targets:
+        frontier.add(each)
+    return frontier
+
+
+def drain(frontier):
+    return list(iter(frontier.choose, None))
+
+
+@given(st.lists(st.tuples(st.sampled_from("abc"), st.integers(0, 9), st.floats(-1, 1))))
+def test_each_address_comes_out_once(offers):
+    targets = [target(f"/{folder}/{name}", score) for folder, name, score in offers]
+    frontier = filled(targets)
+    assert sorted(each.url for each in drain(frontier)) == sorted({each.url for each in targets})
+    assert len(frontier) == 0
+
+
+def test_the_best_link_to_a_page_decides_its_turn():
+    frontier = filled([target("/a", 0), target("/b", 0.5, "lab.uni.test"), target("/a", 0.9)])
+    assert [each.score for each in drain(frontier)] == [0.9, 0.5]
+
+
+def test_addresses_like_one_that_led_to_a_list_come_first():
+    frontier = filled([target("/x/1", 0.05), target("/y/1", 0)])
+    frontier.reward(["http://uni.test/y/0"])
+    assert frontier.choose().url.endswith("/y/1")
+
+
+def test_a_barren_section_sinks_and_is_given_up_except_for_promising_links():
+    barren = [target(f"/x/{number}", 0.2) for number in range(2 * GIVE_UP_AFTER)]
+    frontier = filled([*barren, target("/y/1", 0)])
+    order = [each.url for each in drain(frontier)]
+    assert order.index("http://uni.test/y/1") < 100
+    assert (len(order), frontier.given_up, len(frontier)) == (GIVE_UP_AFTER + 1, GIVE_UP_AFTER, 0)
+    frontier.add(target("/x/publications", 1))
+    assert len(drain(frontier)) == 1
+
+
+def test_a_busy_host_holds_others_back_only_when_requests_are_scarce():
+    targets = [target("/a", 1), target("/b", 0, "news.uni.test")]
+    for frugal in (False, True):
+        hosts = Hosts(0, 1)
+        hosts["uni.test"].claims = 1
+        assert isinstance(filled(targets, hosts, frugal=frugal).choose(), Target) is not frugal
+
+
+def test_documents_outlast_the_page_budget():
+    frontier = filled([target("/a", 1), target("/a.pdf", 0, kind=Kind.DOCUMENT)])
+    frontier.stop_pages()
+    frontier.add(target("/b", 1))
+    assert [each.kind for each in drain(frontier)] == [Kind.DOCUMENT]
+    assert len(frontier) == 2

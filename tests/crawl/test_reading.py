@@ -1,0 +1,176 @@
+import gzip
+from datetime import UTC, datetime
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from extractor.pages import parse_html
+from extractor.pages.keywords import load_keywords
+from harvester.capture import Capture, Provenance
+from harvester.config.model import Config
+from harvester.crawl.links import find_anchors
+from harvester.crawl.reading import read_response
+from harvester.crawl.robots import RobotsRules, read_directives
+from harvester.crawl.scoring import score_link
+from harvester.crawl.sitemaps import read_sitemap
+from harvester.crawl.target import Kind
+from harvester.crawl.urls import canonical_url
+from harvester.stages import StageOptions
+from tests.crawl.tools import links, list_page, page
+
+SITE = "https://uni.test"
+URL = f"{SITE}/team/anna/list.php"
+OPTIONS = StageOptions.from_config(Config())
+
+
+def read(html, robots_tags=()):
+    capture = Capture(Provenance(URL, datetime.now(UTC)), "text/html", html.encode())
+    return read_response(capture, Kind.PAGE, robots_tags, OPTIONS)
+
+
+def leads(html):
+    return {lead.url.removeprefix(SITE): lead.kind for lead in read(html).outlook.leads}
+
+
+def test_links_rank_by_the_way_to_a_list():
+    ranked = [
+        ("Veröffentlichungen", "/index.php?id=7"),
+        ("Mitarbeitende", "/a"),
+        ("Prof. Dr. Jutta Brühlmann", "/b"),
+        ("Sonstiges", "/team/jutta/x.html"),
+        ("Sonstiges", "/x.html"),
+        ("Sonstiges", "/aktuelles/x.html"),
+        ("Pressemitteilungen", "/c"),
+    ]
+    scores = [score_link(text, SITE + path, load_keywords()) for text, path in ranked]
+    assert scores == sorted(set(scores), reverse=True)
+
+
+@pytest.mark.parametrize(
+    ("text", "path"),
+    [("", "/~anna/pubs.html"), ("Publicaciones", "/x"), ("hier", "/publikationen/")],
+)
+def test_text_or_address_may_name_the_list(text, path):
+    assert score_link(text, SITE + path, load_keywords()) == 1
+
+
+@given(st.text("ab/.?#:%\\ ~", max_size=12), st.sampled_from(["", "/", "https://Uni.test:443"]))
+def test_the_quick_way_to_resolve_a_link_agrees_with_the_general_one(tail, start):
+    document = parse_html(links(start + tail).encode(), URL)
+    expected = canonical_url(document.resolve(start + tail))
+    if start + tail and not (start + tail).startswith("#"):
+        assert [anchor.url for anchor in find_anchors(document)] == [expected] * bool(expected)
+
+
+def test_every_kind_of_reference_is_followed():
+    head = '<base href="/b/"><meta http-equiv="Refresh" content="0; URL=\'moved.html\'">'
+    body = (
+        '<iframe src="inner.html"></iframe><map><area href="area.html"></map>'
+        '<select><option value="/chosen.html">x<option value="3">y</select>'
+        '<a href="no.html" rel="noopener NoFollow">x</a>'
+    ) + links(
+        "a.html", "photo.JPG", "form.pdf", "mailto:a@uni.test", ("p.pdf", "Publikationsliste")
+    )
+    assert leads(page(body, head=head)) == {
+        "/b/moved.html": Kind.CONTINUATION,
+        "/b/inner.html": Kind.CONTINUATION,
+        "/b/area.html": Kind.PAGE,
+        "/chosen.html": Kind.PAGE,
+        "/b/a.html": Kind.PAGE,
+        "/b/p.pdf": Kind.DOCUMENT,
+    }
+
+
+def test_only_a_list_has_further_pages():
+    pager = links(("?p=2", "2"), ("old.html", "Ältere"), ("y.html", "2018"), ("z.html", "»"))
+    others = links(("cv.html", "CV"), ("/news/2018/", "2018"))
+    found = leads(list_page("silt", pager + others))
+    assert list(found.values()) == [Kind.CONTINUATION] * 4 + [Kind.PAGE] * 2
+    assert set(leads(page(pager)).values()) == {Kind.PAGE}
+
+
+def test_noindex_keeps_entries_out_and_nofollow_links():
+    html = list_page("silt", links("a.html"), head='<meta name="ROBOTS" content="NoIndex">')
+    assert (read(html).entries, len(read(html).outlook.leads)) == (None, 1)
+    unfollowed = read(list_page("silt", links("a.html")), ["nofollow"])
+    assert (len(unfollowed.entries.hits), unfollowed.outlook.leads) == (3, ())
+
+
+@pytest.mark.parametrize(
+    ("value", "expected"),
+    [
+        ("none", (True, True)),
+        ("otherbot: noindex, nofollow", (False, False)),
+        ("otherbot: noindex, harvester: nofollow", (False, True)),
+        ("max-image-preview: none, nofollow", (False, True)),
+        ("unavailable_after: 25 Jun 2030 15:00:00 GMT, noindex", (True, False)),
+    ],
+)
+def test_directives_for_other_robots_do_not_apply(value, expected):
+    assert read_directives([value]) == expected
+
+
+def test_a_landing_page_offers_its_one_full_text():
+    footer = f"<footer>{links(('terms.pdf', 'PDF'))}</footer>"
+    offer = links(("a.pdf", "Volltext"), ("s.pdf", "Slides (PDF)"))
+    assert read(page(offer + footer)).outlook.full_text == f"{SITE}/team/anna/a.pdf"
+    assert read(page(offer + links(("b.pdf", "PDF")))).outlook.full_text == ""
+
+
+@pytest.mark.parametrize(
+    ("html", "expected"),
+    [
+        (page('<div id="x">Loading…</div><script src="app.js"></script>', "Publications"), True),
+        (page('<script src="https://s.test/bibtex_js.js"></script>', "Publikationen"), True),
+        (page('<ul id="x"></ul><script>fetch("/a")</script>', "Publications"), True),
+        ('<div id="root"></div><script src="app.js"></script>', True),
+        (page('<p>None yet.</p><script src="count.js"></script>', "Publications"), False),
+        (page(f'{links("/")}<div id="x"></div><script src="app.js"></script>', "Mensa"), False),
+        (list_page("silt", '<div id="x"></div><script src="app.js"></script>'), False),
+    ],
+)
+def test_lists_that_scripts_build_are_recognised(html, expected):
+    assert read(html).needs_rendering is expected
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_robots_rules_as_people_save_them(encoding, newline):
+    text = "User-agent: *\nDisallow: /\n\nUser-agent: Harvester\nDisallow: /a\nAllow: /a/*.pdf$\n"
+    text += "Crawl-delay: 2.5\nSitemap: /map.xml\n"
+    rules = RobotsRules(f"{SITE}/robots.txt", text.replace("\n", newline).encode(encoding))
+    allowed = [rules.allows(SITE + path) for path in ("/", "/a/x.html", "/a/x.pdf")]
+    assert allowed == [True, False, True]
+    assert (rules.crawl_delay, rules.sitemaps) == (2.5, [f"{SITE}/map.xml"])
+
+
+SITEMAP = (
+    b'\n<?xml version="1.0"?><urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">'
+    b"<url><loc> https://uni.test/a?x=1&amp;y=2 </loc></url><url><lastmod>2020</lastmod></url>"
+)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        SITEMAP + b"</urlset>",
+        SITEMAP + b"<url><lo",
+        gzip.compress(SITEMAP),
+        b"\xef\xbb\xbfhttps://uni.test/a?x=1&y=2\r\n",
+    ],
+    ids=["xml", "cut", "gzip", "text"],
+)
+def test_sitemaps(body):
+    assert read_sitemap(body) == [(f"{SITE}/a?x=1&y=2", Kind.PAGE)]
+
+
+def test_a_sitemap_cannot_include_a_file(tmp_path):
+    (tmp_path / "secret").write_text("https://uni.test/secret")
+    doctype = f'<!DOCTYPE x [<!ENTITY e SYSTEM "{(tmp_path / "secret").as_uri()}">]>'
+    assert read_sitemap(f"{doctype}<urlset><url><loc>&e;</loc></url></urlset>".encode()) == []
+
+
+@given(st.sampled_from([b"", b"\x1f\x8b", b"<urlset><url>"]), st.binary())
+def test_any_bytes_may_come_as_a_sitemap(start, rest):
+    assert all(isinstance(url, str) for url, _ in read_sitemap(start + rest))
