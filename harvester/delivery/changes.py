@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterator, Mapping
 from datetime import datetime
+from itertools import chain
 
 from harvester.catalogue import ledger
 from harvester.catalogue.database import Catalogue
@@ -12,8 +13,8 @@ from harvester.catalogue.schema.works import WorkStatus
 from harvester.catalogue.selection import Selection
 from harvester.catalogue.works import Work, iter_works
 from harvester.config.model import Config
-from harvester.delivery.courier import describe
 from harvester.delivery.deposit import permitted_items
+from harvester.delivery.report import describe
 
 _CATALOGUED_FIELDS = (
     *("type", "title", "authors", "editors", "year", "container", "volume", "issue", "pages"),
@@ -21,7 +22,15 @@ _CATALOGUED_FIELDS = (
 )
 
 
-def find_changes(
+def ledger_with_changes(catalogue: Catalogue, config: Config) -> list[tuple[Entry, str]]:
+    """Every entry, oldest first, with what has happened to its work since, if anything."""
+    by_work = ledger.entries_by_work(catalogue)
+    changes = {id(entry): change for entry, change in _find_changes(catalogue, config, by_work)}
+    entries = sorted(chain.from_iterable(by_work.values()), key=lambda entry: entry.time)
+    return [(entry, changes.get(id(entry), "")) for entry in entries]
+
+
+def _find_changes(
     catalogue: Catalogue, config: Config, entries: Mapping[str, list[Entry]]
 ) -> Iterator[tuple[Entry, str]]:
     """Each delivered entry whose work is no longer what was sent, with what has happened."""
@@ -43,7 +52,7 @@ def warn_of_changes(
 ) -> list[str]:
     """A warning for each change that no earlier report has had."""
     warnings = []
-    for entry, change in find_changes(catalogue, config, entries):
+    for entry, change in _find_changes(catalogue, config, entries):
         digest = hashlib.sha256(change.encode(errors="replace")).hexdigest()[:32]
         if digest != entry.reported:
             warnings.append(

@@ -9,10 +9,9 @@ from harvester.catalogue.exclusions import load_exclusions
 from harvester.catalogue.ledger import Entry
 from harvester.catalogue.schema.ledger import DeliveryState
 from harvester.catalogue.works import UnknownWorkError, Work, get_work
-from harvester.describing import one_line
 from harvester.delivery.deposit import Deposit
 from harvester.delivery.policy import Policy, fingerprint
-from harvester.delivery.report import Delivered, DeliveryReport, Problem, TargetReport
+from harvester.delivery.report import Delivered, DeliveryReport, Problem, TargetReport, describe
 from harvester.delivery.targets.base import (
     Attempt,
     NotStoredError,
@@ -21,6 +20,7 @@ from harvester.delivery.targets.base import (
     TargetError,
     UnavailableError,
 )
+from harvester.describing import one_line
 from harvester.errors import HarvesterError
 
 _MAX_FAILURES_IN_A_ROW = 3
@@ -195,7 +195,3 @@ class Courier:
             return get_work(self._catalogue, work_id)
         except UnknownWorkError:
             return None
-
-
-def describe(entry: Entry) -> str:
-    return one_line(entry.record) if entry.record else "(erased)"

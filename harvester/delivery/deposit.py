@@ -18,6 +18,7 @@ _OPEN_LICENCE = re.compile(
     r"https?://(?:www\.)?creativecommons\.org/"
     r"(?:licenses/by(?:-nc)?(?:-sa|-nd)?|publicdomain/(?:zero|mark))/\d\.\d(?:/\S*)?"
 )
+_UNCLEARED = "rights not cleared"
 _MAX_STEM_LENGTH = 60
 
 
@@ -32,6 +33,10 @@ class DepositFile:
     url: str
     license: str
     basis: str
+
+    @property
+    def may_be_shown(self) -> bool:
+        return self.basis != _UNCLEARED
 
     @property
     def md5(self) -> str:
@@ -80,7 +85,7 @@ def _basis(item: Item, send_uncleared: bool) -> str:
         return ""
     if _OPEN_LICENCE.fullmatch(item.license):
         return "open licence"
-    return "rights not cleared" if send_uncleared else ""
+    return _UNCLEARED if send_uncleared else ""
 
 
 def load_files(items: Mapping[Item, str], store: FileStore) -> list[DepositFile]:

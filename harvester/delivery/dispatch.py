@@ -5,7 +5,6 @@ from contextlib import nullcontext
 from harvester.catalogue.database import Catalogue
 from harvester.catalogue.ledger import delivery_lock
 from harvester.catalogue.works import iter_works
-from harvester.describing import one_line
 from harvester.config.model import Config
 from harvester.delivery.changes import warn_of_changes
 from harvester.delivery.courier import Courier
@@ -13,6 +12,7 @@ from harvester.delivery.policy import Policy
 from harvester.delivery.report import DeliveryReport, Waiting
 from harvester.delivery.staff import read_staff_list
 from harvester.delivery.targets import configured_targets
+from harvester.describing import one_line
 from harvester.errors import UsageError
 
 

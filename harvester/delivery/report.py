@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass, field
 
+from harvester.catalogue.ledger import Entry
 from harvester.delivery.waiting import Wait
+from harvester.describing import one_line
 
 
 @dataclass
@@ -74,3 +76,7 @@ class DeliveryReport:
     @property
     def failures(self) -> int:
         return sum(target.failures for target in self.targets)
+
+
+def describe(entry: Entry) -> str:
+    return one_line(entry.record) if entry.record else "(erased)"

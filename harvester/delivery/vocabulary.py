@@ -30,3 +30,7 @@ def type_name(record: Record, system: str) -> str:
     types = word_list("types")
     kinds = (thesis_level(record), record.type, "document")
     return str(next(types[kind][system] for kind in kinds if system in types.get(kind, ())))
+
+
+def two_letter_code(code: str) -> str:
+    return str(word_list("languages")[code][0]) if code else ""

@@ -6,9 +6,17 @@ from typing import Any
 from harvester.config.model import Config
 from harvester.delivery.targets.bag import BagFolder
 from harvester.delivery.targets.base import Target
+from harvester.delivery.targets.dspace import DSpace
+from harvester.delivery.targets.invenio import Invenio
+from harvester.delivery.targets.opus import Opus
+from harvester.delivery.targets.saf import SafFolder
 
 _BY_TYPE: dict[str, Callable[[Any, Config], Target]] = {
     "bagit": BagFolder,
+    "dspace": DSpace,
+    "dspace-saf": SafFolder,
+    "invenio": Invenio,
+    "opus": Opus,
 }
 
 

@@ -6,7 +6,6 @@ from functools import lru_cache
 from pathlib import Path
 
 import bagit
-from lxml import etree
 
 from citation_styles.decoding import decode_text
 from citation_styles.formats import mods
@@ -20,6 +19,7 @@ from harvester.config.model import Config
 from harvester.delivery.deposit import Deposit
 from harvester.delivery.provenance import provenance_data, provenance_lines
 from harvester.delivery.targets.folder import FolderTarget
+from harvester.delivery.targets.packing import xml_document
 
 _CACHED_PAGES = 64
 
@@ -89,4 +89,4 @@ def _mods(deposit: Deposit) -> bytes:
         for scheme, value in deposit.ids_of(name)._asdict().items():
             add_text(element, "nameIdentifier", value, type=scheme)
     add_element(root, "note", "\n".join(provenance_lines(deposit)), type="provenance")
-    return etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True)
+    return xml_document(root).encode()

@@ -22,9 +22,10 @@ class FolderTarget(Target):
 
     holds_evidence = False
 
-    def __init__(self, name: str, folder: Path) -> None:
+    def __init__(self, name: str, folder: Path, subfolder: str = "") -> None:
         self.name = name
         self._folder = folder
+        self._packages = folder / subfolder
         self._exclusions = Exclusions()
 
     @abstractmethod
@@ -39,7 +40,7 @@ class FolderTarget(Target):
     def open(self, exclusions: Exclusions) -> None:
         self._exclusions = exclusions
         with self._errors_as(UnavailableError):
-            self._folder.mkdir(parents=True, exist_ok=True)
+            self._packages.mkdir(parents=True, exist_ok=True)
 
     def send(self, deposit: Deposit, attempt: Attempt) -> Receipt:
         package = self.package(deposit.work.id)
@@ -50,7 +51,7 @@ class FolderTarget(Target):
         attempt.note_progress(package.name)
         with self._errors_as(TargetError):
             staged.rename(package)
-            _sync(self._folder)
+            _sync(self._packages)
         return Receipt(package.name, str(package), attempt.entry.files)
 
     def reconcile(self, attempt: Attempt) -> Receipt | None:
@@ -63,7 +64,7 @@ class FolderTarget(Target):
         return None
 
     def package(self, work_id: str) -> Path:
-        return self._folder / deposit_key(work_id)
+        return self._packages / deposit_key(work_id)
 
     def rewrite(self, deposit: Deposit) -> None:
         """Replace a package that has not been collected."""
@@ -96,7 +97,7 @@ class FolderTarget(Target):
 
     def _discard(self, package: Path) -> None:
         """Hidden first, so that nobody collects half of it."""
-        hidden = package.with_name(f".{package.name}.removed")
+        hidden = self._folder / f".{package.name}.removed"
         shutil.rmtree(hidden, ignore_errors=True)
         if package.exists():
             shutil.rmtree(package.rename(hidden))

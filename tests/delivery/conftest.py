@@ -1,0 +1,42 @@
+import pytest
+
+from harvester.catalogue.database import Catalogue
+from tests.support.deliveries import Library
+from tests.support.deposit_server import SECRET, SECRET_VARIABLE
+from tests.support.dspace_server import DSpaceServer
+from tests.support.invenio_server import InvenioServer
+from tests.support.opus_server import OpusServer
+
+
+@pytest.fixture
+def library(tmp_path, monkeypatch):
+    monkeypatch.setenv(SECRET_VARIABLE, SECRET)
+    with Catalogue.open(tmp_path / "catalogue.db", create=True) as catalogue:
+        yield Library(catalogue, tmp_path)
+
+
+def _serving(kind, library):
+    with kind() as archive:
+        library.use(archive)
+        yield archive
+
+
+@pytest.fixture
+def dspace(library):
+    yield from _serving(DSpaceServer, library)
+
+
+@pytest.fixture
+def opus(library):
+    yield from _serving(OpusServer, library)
+
+
+@pytest.fixture
+def invenio(library):
+    yield from _serving(InvenioServer, library)
+
+
+@pytest.fixture(params=["dspace", "opus", "invenio"])
+def archive(request):
+    """Each kind of server in turn, as the library's target."""
+    return request.getfixturevalue(request.param)

@@ -1,0 +1,282 @@
+"""What each target receives."""
+
+import json
+from dataclasses import replace
+
+import bagit
+import pytest
+from lxml import etree
+
+from extractor.pages.hit import Hit
+from harvester.archives import read_captures
+from harvester.archives.writer import Exchange, WarcWriter
+from harvester.capture import Provenance
+from harvester.catalogue.documents import store_document
+from harvester.catalogue.merging import merge_pending
+from harvester.catalogue.sightings import store_list
+from harvester.delivery.settling import settle
+from harvester.items import Document
+from tests.support.deliveries import CC_BY, TITLES
+from tests.support.dspace_server import REGISTERED_FIELDS
+from tests.support.harvests import SITE, night, paper_of, record, see_document, work_titled
+from tests.support.schemas import assert_valid
+from tests.support.server import Reply
+
+ORCID = "0000-0000-1234-5672"
+AWKWARD_DOI = "10.5555/(sici)12:3<45::aid_x>2.0.co;2-1"
+PDF = f"%PDF-1.4 {TITLES[0]}".encode()
+DETAILS = {"volume": "12", "issue": "3", "pages": "45-67", "doi": AWKWARD_DOI, "language": "de"}
+
+
+@pytest.fixture
+def full_work(library):
+    staff = library.settings["staff_list"] = library.folder / "staff.csv"
+    staff.write_text(f"Nachname;Vorname;ORCID\nBrühlmann;Jutta;{ORCID}\n")
+    return library.add_with_file(path="/%C3%9Cbersicht%202%20(neu).pdf", **DETAILS)
+
+
+@pytest.fixture(params=["bagit", "dspace-saf", "dspace", "opus", "invenio"])
+def any_target(request, library):
+    if request.param in ("bagit", "dspace-saf"):
+        library.settings["targets"] = [{"type": request.param, "folder": library.outbox}]
+    else:
+        request.getfixturevalue(request.param)
+
+
+def archived(library, url, body, content_type):
+    with WarcWriter(library.folder / "warcs", info={}) as writer:
+        pointer = writer.write(Exchange(url, night(0), 200, [("Content-Type", content_type)], body))
+    return Provenance(url, night(0), pointer)
+
+
+def test_a_bag_holds_metadata_file_and_evidence(library, full_work):
+    entry = record(TITLES[0], **DETAILS)
+    page = archived(library, f"{SITE}/publications", b"<p>the list</p>", "text/html")
+    store_list(library.catalogue, page, "", [(Hit(text=entry.raw), entry)])
+    merge_pending(library.catalogue)
+    library.deliver()
+    bagit.Bag(str(library.bag(full_work))).validate()
+    data = library.bag(full_work) / "data"
+    metadata = json.loads((data / "metadata.json").read_text())
+    assert (metadata["title"], metadata["DOI"]) == (TITLES[0], AWKWARD_DOI)
+    assert {sighting["raw"] for sighting in metadata["custom"]["sightings"]} == {entry.raw}
+    assert metadata["custom"]["origins"] == library.current(full_work).origins
+    assert (data / "ubersicht-2-neu.pdf").read_bytes() == PDF
+    assert [c.body for c in read_captures([str(data / "evidence.warc.gz")])] == [b"<p>the list</p>"]
+    assert "list-1 is no longer available" in (data / "provenance.txt").read_text()
+    assert_valid((data / "mods.xml").read_bytes(), "mods")
+    assert etree.parse(data / "mods.xml").findtext("{*}name/{*}nameIdentifier") == ORCID
+    assert str(library.folder) not in (data / "metadata.json").read_text()
+
+
+def test_an_uncleared_paper_does_not_leave_as_evidence(library):
+    paper = paper_of(record(TITLES[0]))
+    sha256 = see_document(library.catalogue, "/a.pdf", paper, store=library.store, merge=False)
+    document = Document(sha256, f"{sha256[:2]}/{sha256}.pdf", "application/pdf", len(PDF), paper)
+    store_document(library.catalogue, archived(library, f"{SITE}/a.pdf", PDF, "a/b"), document)
+    merge_pending(library.catalogue)
+    work = work_titled(library.catalogue, TITLES[0])
+    assert work.sightings[0].provenance.warc
+    library.decide("approve", work.id)
+    library.deliver()
+    names = {path.name for path in (library.bag(work) / "data").iterdir()}
+    assert names == {"metadata.json", "mods.xml", "provenance.txt"}
+
+
+def test_simple_archive_format(library, full_work):
+    settings = {"folder": library.outbox, "orcid_field": "person.identifier.orcid"}
+    library.settings["targets"] = [{"type": "dspace-saf", **settings}]
+    library.deliver()
+    (item,) = (library.outbox / "items").iterdir()
+    assert (item / "contents").read_bytes() == b"ubersicht-2-neu.pdf\tbundle:ORIGINAL\n"
+    assert (item / "ubersicht-2-neu.pdf").read_bytes() == PDF
+    fields = {
+        f"dc.{value.get('element')}.{value.get('qualifier')}".removesuffix(".none"): value.text
+        for value in etree.parse(item / "dublin_core.xml").getroot()
+    }
+    assert fields.keys() <= REGISTERED_FIELDS
+    assert (fields["dc.title"], fields["dc.identifier.doi"]) == (TITLES[0], AWKWARD_DOI)
+    assert etree.parse(item / "metadata_person.xml").findtext("dcvalue") == ORCID
+
+
+def test_dspace_gets_its_own_fields(library, full_work, dspace):
+    (delivered,) = library.deliver().targets[0].delivered
+    (item,) = dspace.queue
+    assert item.files == {"ubersicht-2-neu.pdf": PDF} and delivered.files == list(item.files)
+    provenance = item.metadata.pop("dc.description.provenance")[0]
+    assert ORCID in provenance and f"{SITE}/list-1" in provenance
+    assert item.metadata == {
+        "dc.title": [TITLES[0]],
+        "dc.contributor.author": ["Brühlmann, Jutta", "Oltrogge, Arne"],
+        "dc.date.issued": ["2021"],
+        "dc.type": ["Article"],
+        "dc.relation.ispartof": ["Küstenforschung"],
+        "dc.identifier.citation": ["Küstenforschung, vol. 12, no. 3, pp. 45-67"],
+        "dc.identifier.doi": [AWKWARD_DOI],
+        "dc.identifier.slug": [f"harvester-{full_work.id}"],
+        "dc.language.iso": ["de"],
+        "dc.rights.uri": [CC_BY],
+    }
+
+
+def test_mets_without_a_file_still_points_to_its_description(library, dspace):
+    library.add()
+    preview = library.deliver(dry_run=True).targets[0].delivered[0].preview
+    mets = etree.fromstring(preview.encode())
+    assert mets.find("{*}structMap/{*}div").get("DMDID") == mets.find("{*}dmdSec").get("ID")
+    assert "dateAccepted" not in preview
+    assert library.deliver().delivered == len(dspace.queue) == 1
+
+
+def test_a_collection_without_review_stops_the_target_until_a_person_has_looked(library, dspace):
+    library.add_several(3)
+    dspace.has_workflow = False
+    first, second = (library.deliver().targets[0] for _ in range(2))
+    assert "published without review" in first.error and second.error == first.error
+    assert len(dspace.items) == 1
+    dspace.has_workflow = True
+    settle(library.catalogue, first.delivered[0].work_id, stored=True)
+    assert library.deliver().delivered == len(dspace.queue) == 2
+
+
+def test_dspace_collection_and_workspace(library, dspace):
+    library.add()
+    dspace.collections["123456789/7"] = "Theses"
+    assert "123456789/7 (Theses)" in library.deliver().targets[0].error
+    library.use(dspace, collection="123456789/7", in_progress=True)
+    library.deliver()
+    assert [item.state for item in dspace.items] == ["workspace"]
+    assert "/server/swordv2/collection/123456789/7" in dspace.paths()
+
+
+def test_the_password_goes_to_no_host_that_the_server_names(library, dspace, opus):
+    library.add()
+    library.use(dspace)
+    service = f'<service><workspace><collection href="{opus.url("/x")}"/></workspace></service>'
+    dspace.interfere = lambda request: Reply(service)
+    assert "another host" in library.deliver().targets[0].error
+    assert opus.requests == []
+
+
+def test_another_works_deposit_of_the_same_title_settles_nothing(library, dspace):
+    first = library.add()
+    library.deliver()
+    library.decide(
+        "correct", (second := library.add(TITLES[1], year=1999)).id, {"title": TITLES[0]}
+    )
+    library.decide("keep_apart", first.id, second.id)
+    dspace.interfere = lambda request: request.method == "POST" and Reply(status=500)
+    assert [problem.work_id for problem in library.deliver().targets[0].unknown] == [second.id]
+
+
+def test_opus_gets_an_unpublished_document(library, full_work, opus):
+    library.use(opus, collections=[17], licences={CC_BY: 4}, types={"article": "aufsatz"})
+    library.deliver()
+    (item,) = opus.queue
+    document = item.metadata
+    wanted = {"language": "deu", "type": "aufsatz", "serverState": "unpublished", "pageLast": "67"}
+    assert wanted.items() <= dict(document.attrib).items()
+    assert document.findtext("titles/title[@type='parent']") == "Küstenforschung"
+    assert document.findtext("persons/person/identifiers/identifier[@type='orcid']") == ORCID
+    assert document.findtext("identifiers/identifier[@type='doi']") == AWKWARD_DOI
+    assert f"{SITE}/list-1" in document.findtext("notes/note[@visibility='private']")
+    assert document.xpath("collections/*/@id | licences/*/@id") == ["17", "4"]
+    assert item.files == {"ubersicht-2-neu.pdf": PDF}
+
+
+def test_a_file_that_opus_drops_is_not_claimed_as_archived(library, opus):
+    library.add_with_file()
+    opus.allowed_extensions = ()
+    (delivered,) = library.deliver().targets[0].delivered
+    assert opus.queue[0].files == {}
+    assert (delivered.files, delivered.unconfirmed_files) == ([], ["paper.pdf"])
+
+
+def test_an_error_from_within_the_opus_import_is_no_refusal(library, opus):
+    library.add()
+    opus.interfere = lambda r: opus.require(r.method == "GET", 400, "InternalFrameworkError")
+    assert len(library.deliver().targets[0].unknown) == 1
+
+
+def test_opus_gets_no_guessed_language(library, opus):
+    library.add()
+    library.use(opus, unknown_language="")
+    assert library.waiting() == ["missing-fields"]
+    library.use(opus)
+    library.deliver()
+    assert opus.queue[0].metadata.get("language") == "und"
+
+
+def test_invenio_gets_a_draft_in_review(library, full_work, invenio):
+    (delivered,) = library.deliver().targets[0].delivered
+    (item,) = invenio.queue
+    metadata = item.metadata["metadata"]
+    assert item.files == {"ubersicht-2-neu.pdf": PDF} and delivered.files == list(item.files)
+    assert metadata["creators"][0]["person_or_org"]["identifiers"][0]["identifier"] == ORCID
+    assert {"scheme": "doi", "identifier": AWKWARD_DOI} in metadata["identifiers"]
+    assert (metadata["languages"], metadata["rights"]) == ([{"id": "deu"}], [{"id": "cc-by-4.0"}])
+    assert f"{SITE}/list-1" in item.metadata["comment"]
+
+
+def test_a_draft_with_errors_is_deleted_and_reported(library, invenio):
+    library.add()
+    library.use(invenio, custom_fields=["journal"])
+    (problem,) = library.deliver().targets[0].failed
+    assert problem.reason == "custom_fields.journal:journal: Unknown field."
+    assert invenio.items == []
+
+
+def test_a_file_that_arrives_damaged_is_not_submitted(library, invenio):
+    library.add_with_file()
+    invenio.interfere = lambda r: (
+        r.path.endswith("/content") and invenio.route(replace(r, body=b""))
+    )
+    assert "checksum" in library.deliver().targets[0].failed[0].reason
+    assert invenio.items == []
+
+
+@pytest.mark.parametrize("step", ["/records", "/files", "/content", "/commit", "/review"])
+def test_a_draft_broken_off_at_any_step_is_made_again_once(library, invenio, step):
+    library.add_with_file()
+
+    def lose_reply(request):
+        if request.method != "GET" and request.path.endswith(step):
+            invenio.route(request)
+            raise ConnectionResetError
+
+    invenio.interfere = lose_reply
+    assert len(library.deliver().targets[0].failed) == 1
+    invenio.interfere = lambda request: None
+    library.deliver()
+    assert [(item.state, item.files) for item in invenio.items] == [("review", {"paper.pdf": PDF})]
+
+
+def test_an_uncleared_file_is_hidden_where_the_system_can(library, invenio, opus):
+    library.add_with_file(paper={"license": ""})
+    library.settings = {"send_uncleared_files": True, "targets": [invenio.settings, opus.settings]}
+    library.deliver()
+    assert invenio.queue[0].metadata["access"]["files"] == "restricted"
+    assert opus.queue[0].metadata.xpath("files/file/@visibleInFrontdoor") == ["false"]
+
+
+def test_neither_the_crawl_year_nor_a_note_leaves(library, any_target):
+    work = library.add_with_file(year=None, paper={"license": ""})
+    library.decide("reject", work.id, note="ask the dean")
+    library.decide("approve", work.id)
+    library.decide("clear_rights", work.id, note="ask the dean")
+    report = library.deliver(dry_run=True)
+    if report.targets[0].name == "invenio":
+        assert str(report.waiting[0].wait) == "invenio requires what it lacks: year"
+        return
+    preview = report.targets[0].delivered[0].preview
+    assert not any(word in preview for word in ("dean", "Rehbein", "issued", "<date"))
+
+
+def test_harvested_text_stays_text(library, any_target):
+    title = 'Über <b>x</b> & "y" \x01]]>\u2028 in Küstenmeeren'
+    library.add(title, authors="Deutsches Institut für Deichkunde; Anaxo", abstract="<i>a\x02</i>")
+    assert "<i>" not in library.deliver(dry_run=True).targets[0].delivered[0].preview or (
+        library.settings["targets"][0]["type"] == "bagit"
+    )
+    report = library.deliver()
+    assert (report.delivered, report.failures) == (1, 0)

@@ -1,0 +1,94 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from citation_styles import Name
+from harvester.delivery.staff import MAX_BYTES, StaffMember, read_staff_list
+from harvester.errors import UsageError
+
+ORCID = "0000-0000-1234-5672"
+JUTTA = Name("Brühlmann", "Jutta")
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content):
+        path = tmp_path / "staff.csv"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return read_staff_list(path)
+
+    return read
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        f"Family name,Given name,ORCID,From,To\nBrühlmann,Jutta,{ORCID},2009,2017\n",
+        f"Name;Vorname;ORCID;von;bis\r\nBrühlmann;Jutta;{ORCID};01.04.2009;30.09.17".encode(
+            "cp1252"
+        ),
+        f"Name\tORCID iD\tYears\nBrühlmann, Jutta\thttps://orcid.org/{ORCID}\t2009–17".encode(
+            "utf-16"
+        ),
+        f"\ufeffsep=;\nPersonal;;\n\nName;Orcid;Zeitraum\nProf. Dr. Jutta Brühlmann;{ORCID};2009-2017",
+        "Raum;Nachname;Vorname;ORCID;Eintritt;Austritt\nA 1; Brühlmann ;Jutta;12345672;39904;2017,0",
+    ],
+)
+def test_a_list_as_spreadsheets_save_it(read, content):
+    staff = read(content)
+    assert staff.named(JUTTA) == [StaffMember(JUTTA, ORCID, "", 2009, 2017)]
+    assert staff.problems == []
+
+
+@pytest.mark.parametrize(
+    ("period", "years"),
+    [
+        ("2009", (2009, 2009)),
+        ("2009-", (2009, None)),
+        ("2009 – heute", (2009, None)),
+        ("seit 04/2009", (2009, None)),
+        ("bis 2017", (None, 2017)),
+        ("1998/02", (1998, 2002)),
+        ("unbefristet", (None, None)),
+    ],
+)
+def test_years_of_employment(read, period, years):
+    (member,) = read(f"Name;Jahre\nJutta Brühlmann;{period}").named(JUTTA)
+    assert (member.first_year, member.last_year) == years
+
+
+def test_bad_cells_are_named_and_the_rest_is_used(read):
+    staff = read(
+        "Nachname;Vorname;ORCID;GND;Von\n"
+        "Brühlmann;Jutta;0000-0000-1234-5673;https://d-nb.info/gnd/100000000X\n"
+        "Wendt;Ole;;;irgendwann\n"
+        ";Arne;-\n"
+    )
+    assert staff.named(Name("Bruehlmann", "J.")) == [StaffMember(JUTTA, gnd="100000000X")]
+    assert [problem.partition("staff.csv, ")[2] for problem in staff.problems] == [
+        "line 2: 0000-0000-1234-5673 is no valid ORCID",
+        "line 3: irgendwann is no year or date",
+        "line 4: no family name",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("content", "complaint"),
+    [
+        ("", "no known column heading"),
+        ("ORCID;Von\n1;2", "no column of names"),
+        ("Name;ORCID\n", "it names nobody"),
+        (b"PK\x03\x04", "this is a workbook; save it as CSV"),
+        pytest.param(b"x" * (MAX_BYTES + 1), "larger than 20 MB", id="large"),
+    ],
+)
+def test_a_useless_list_is_refused(read, content, complaint):
+    with pytest.raises(UsageError, match=f"delivery.staff_list: .*staff.csv: {complaint}"):
+        read(content)
+
+
+@given(st.lists(st.text("0129.,-/ Xaü²", max_size=12), min_size=6, max_size=6))
+def test_no_row_spoils_the_others(tmp_path_factory, cells):
+    path = tmp_path_factory.getbasetemp() / "any-staff.csv"
+    path.write_text(f"Name;ORCID;GND;Von;Bis;Jahre\n{';'.join(cells)}\nJutta Brühlmann\n")
+    assert read_staff_list(path).named(JUTTA) == [StaffMember(JUTTA)]

@@ -1,0 +1,1 @@
+"""Tests against a real InvenioRDM, which `make test-invenio` installs and starts."""
