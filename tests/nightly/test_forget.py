@@ -1,0 +1,91 @@
+import gzip
+import json
+
+import pytest
+
+from harvester.archives import read_capture
+from harvester.catalogue.database import Catalogue
+from harvester.catalogue.works import UnknownWorkError, get_work
+from tests.support import university
+from tests.support.harvests import all_works
+from tests.support.server import Server
+from tests.support.small_list import ENTRIES, publication_page
+
+
+def files_containing(folder, text):
+    def content(path):
+        data = path.read_bytes()
+        return gzip.decompress(data) if path.suffix == ".gz" else data
+
+    needle = text.lower().encode()
+    return [
+        path for path in folder.rglob("*") if path.is_file() and needle in content(path).lower()
+    ]
+
+
+@pytest.fixture
+def forget(run_harvester):
+    def run(*options):
+        result = run_harvester("forget", *options, "--format", "jsonl")
+        assert result.returncode == 0, result.stderr
+        return json.loads(result.stdout)
+
+    return run
+
+
+def test_a_person_leaves_no_trace_and_stays_out(configure, night, forget, site, tmp_path):
+    configure()
+    night()
+    assert len(forget("--person", "Tomoko Vasseur", "--dry-run")["works"]) == 1
+    assert len(files_containing(tmp_path, "Vasseur")) > 3
+
+    (erased,) = forget("--person", "Tomoko Vasseur")["works"]
+    # The name stays in one place: the list of what to keep out.
+    assert files_containing(tmp_path, "Vasseur") == [tmp_path / "catalogue.db"]
+    assert (tmp_path / "catalogue.db").read_bytes().lower().count(b"vasseur") <= 2
+    assert files_containing(tmp_path, "barrier") == []
+
+    site.pages["/pub.html"] = publication_page(ENTRIES[:5])
+    assert night()["works"] == 4
+    assert len(list(tmp_path.glob("outbox/*/bagit.txt"))) == 4
+    assert files_containing(tmp_path, "barrier") == []
+    with (
+        Catalogue.open(tmp_path / "catalogue.db") as catalogue,
+        pytest.raises(UnknownWorkError, match="withdrawn"),
+    ):
+        get_work(catalogue, erased)
+
+
+def test_a_page_goes_with_its_files_and_other_evidence_still_reads(
+    run_harvester, forget, tmp_path, catalogue_location
+):
+    page = university.PUBLICATION_PAGES[0]
+    db = ("--db", catalogue_location)
+    with (
+        Server(university.site()) as server,
+        Catalogue.open(catalogue_location, create=True) as catalogue,
+    ):
+        crawl = ("crawl", server.url("/"), "--delay", 0, *db)
+        run_harvester(*crawl)
+        stored = len(list(tmp_path.glob("files/*/*.pdf")))
+        result = forget("--url", server.url(page.path), *db)
+        assert result["works"] and result["warc_records"] and result["files"]
+        assert len(list(tmp_path.glob("files/*/*.pdf"))) == stored - result["files"]
+
+        server.requests.clear()
+        run_harvester(*crawl)
+        assert page.path not in server.paths()
+        sightings = [s for work in all_works(catalogue) for s in work.sightings]
+        assert server.url(page.path) not in {s.provenance.url for s in sightings}
+        assert all(read_capture(s.provenance.warc).url == s.provenance.url for s in sightings)
+
+        forget("--url", server.url(page.path), "--lift", *db)
+        assert forget("--list", *db)["exclusions"] == []
+
+
+def test_other_peoples_archives_are_named_as_out_of_reach(run_harvester, forget, tmp_path):
+    archive = university.write_archive(tmp_path / "incoming")
+    run_harvester("replay", archive)
+    assert forget("--site", university.DOMAIN)["out_of_reach"] == [str(archive)]
+    summary = json.loads(run_harvester("replay", archive, "--format", "jsonl").stdout)
+    assert (summary["works"], list(tmp_path.glob("files/*/*"))) == (0, [])
