@@ -52,8 +52,11 @@ def build_record(
     fields: Fields = {}
     for segment in segments:
         fields.setdefault(segment.label, []).append(segment)
+    if Label.JOURNAL in fields and Label.BOOKTITLE in fields:
+        container = _best(sorted(fields.pop(Label.JOURNAL) + fields.pop(Label.BOOKTITLE)))
+        fields[container.label] = [container]
     for label, attribute in _TEXT_ATTRIBUTES.items():
-        if label in fields and not getattr(record, attribute):
+        if label in fields:
             segment = _best(fields[label])
             setattr(record, attribute, tidy(text[segment.start : segment.end]))
             record.field_confidence[attribute] = segment.confidence
@@ -61,6 +64,7 @@ def build_record(
         if identifier.value:
             setattr(record, identifier.kind, identifier.value)
     _set_names(record, fields)
+    _promote_editors(record, fields)
     _set_collaborations_apart(record)
     _set_date(record, fields, identifiers)
     _tidy_numbers(record)
@@ -91,6 +95,15 @@ def _set_names(record: Record, fields: Fields) -> None:
                 if later is not segment and _WITH.search(record.raw, later.start - 12, later.start):
                     names += parse_names(record.raw[later.start : later.end])
             setattr(record, label, names)
+
+
+def _promote_editors(record: Record, fields: Fields) -> None:
+    """In "Ash, A. (2004) (Hg.): Title" the role stands apart from its names."""
+    if record.authors and record.title and not record.editors:
+        names, title = fields[Label.AUTHORS][0], fields[Label.TITLE][0]
+        if vocabulary.EDITOR_ROLE.search(record.raw, max(names.end - 10, 0), title.start):
+            record.authors, record.editors = [], record.authors
+            record.field_confidence["editors"] = record.field_confidence.pop("authors", 0.5)
 
 
 def _set_collaborations_apart(record: Record) -> None:
@@ -197,5 +210,7 @@ def _mark_as_preprint(record: Record) -> None:
     record.genre = record.genre or "Preprint"
     # A server publishes a preprint; it is no journal.
     if record.container:
-        record.publisher, record.container = record.publisher or record.container, ""
-        record.field_confidence["publisher"] = record.field_confidence.pop("container")
+        server, record.container = record.container, ""
+        confidence = record.field_confidence.pop("container")
+        if not (record.publisher or record.arxiv):
+            record.publisher, record.field_confidence["publisher"] = server, confidence

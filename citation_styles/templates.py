@@ -10,11 +10,10 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-_NUMBER = r"[A-Z]?\d{1,5}(?:[-–/]\d{1,5})?"
 _SHAPES = {
     "year": r"(?:1[5-9]|20)\d\d[a-z]?",
-    "volume": _NUMBER,
-    "issue": _NUMBER,
+    "volume": r"[A-Z]?\d{1,5}(?:[-–]\d{1,5})?",
+    "issue": r"[A-Z]?\d{1,5}(?:[-–/]\d{1,5})?",
     "pages": r"[A-Za-z]?\d{1,7}(?: ?[-–—]{1,2} ?[A-Za-z]?\d{1,7})?",
 }
 _FREE_TEXT = (

@@ -17,7 +17,7 @@ from citation_styles.tokens import EMPHASIS_MASK, Tokens
 
 _SURE = 0.9
 _MIN_MODELS = 3
-_MAX_MODELS = 100
+_MAX_MODELS = 40
 _AGREEMENT = 0.9
 _HABIT_BONUS = 1.0
 _UNSEEN_ORDER_PENALTY = 1.0

@@ -2,9 +2,10 @@
 
 import re
 import unicodedata
+from array import array
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import accumulate, chain, islice
+from itertools import accumulate, chain, islice, repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,7 +41,7 @@ def word_features(word: str) -> tuple[str, ...]:
         is_year = len(word) == 4 and "1500" <= word <= "2039"
         size = f"{len(word[:9])}{word[:2] if is_year else word[0]}"
         return ("", f"d{len(word[:9])}{is_year}", f"n{size}", "", "", "", "")
-    plain = fold(word).replace(" ", "") or word
+    plain = word.lower() if word.isascii() else fold(word).replace(" ", "") or word
     length = min(len(word), 7) if len(word) < 11 else 11
     return (
         f"w{plain}",
@@ -54,12 +55,17 @@ def word_features(word: str) -> tuple[str, ...]:
 
 
 def _shape(word: str) -> str:
-    script = next((name for limit, name in _SCRIPTS if ord(word[0]) < limit), "h")
+    script = _script(word[0])
     if word.isupper():
         return f"{script}A{min(len(word), 5)}"
     if word.islower():
         return f"{script}a{min(len(word), 2)}"
     return script + ("Aa" if word.istitle() else "AaA" if word[0].isupper() else "aA")
+
+
+@lru_cache(1000)
+def _script(letter: str) -> str:
+    return next((name for limit, name in _SCRIPTS if ord(letter) < limit), "h")
 
 
 def gap_features(gap: str, side: str) -> tuple[str, ...]:
@@ -107,7 +113,7 @@ class Vocabulary:
 
     def _look_up(self, features: tuple[str, ...]) -> bytes:
         # Bytes, because joining them is the fastest way from Python into an array.
-        return np.array([self._rows.get(name, UNKNOWN) for name in features], np.int32).tobytes()
+        return array("i", map(self._rows.get, features, repeat(UNKNOWN))).tobytes()
 
     def encode(self, tokens: Tokens) -> NDArray[np.int32]:
         """Row numbers, shaped (words, FEATURES)."""

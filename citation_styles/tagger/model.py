@@ -17,6 +17,7 @@ from citation_styles.tokens import Tokens
 WEIGHTS_FILE = Path(__file__).with_name("weights.npz")
 _BATCH_SIZE = 48
 _BATCH_WORDS = 4096
+_MAX_PADDING = 200
 _PROSE = LABELS.index(Label.PROSE)
 _CONTAINERS = [LABELS.index(Label.JOURNAL), LABELS.index(Label.BOOKTITLE)]
 _NAME_SEPARATOR = "\n"
@@ -98,11 +99,14 @@ class Tagger:
 def _batches(lengths: Sequence[int]) -> Iterator[list[int]]:
     """Indices, grouped by length so that little work goes into padding."""
     batch: list[int] = []
+    words = 0
     for index in sorted(range(len(lengths)), key=lengths.__getitem__):
-        if batch and (len(batch) == _BATCH_SIZE or lengths[index] * len(batch) > _BATCH_WORDS):
+        padding = lengths[index] * len(batch) - words
+        if len(batch) == _BATCH_SIZE or padding > _MAX_PADDING or words > _BATCH_WORDS:
             yield batch
-            batch = []
+            batch, words = [], 0
         batch.append(index)
+        words += lengths[index]
     if batch:
         yield batch
 

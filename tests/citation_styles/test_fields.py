@@ -107,6 +107,10 @@ CASES = {
         {"authors": "Erlmüller", "editors": "Ulmen Tanner", "type": "chapter"}
         | {"container": "Leben auf dem Dach"},
     ),
+    "role behind the year": (
+        "Ulmen, Otto (2014) (Hg.): Leben auf dem Dach. Kassel: Farnverlag.",
+        {"authors": "", "editors": "Ulmen", "title": "Leben auf dem Dach"},
+    ),
     "edition, and years in the title": (
         "Jörg Erlmüller: Tagebücher eines Dachdeckers 1950-1975, 2. Aufl., Kassel 2014.",
         {"title": "Tagebücher eines Dachdeckers 1950-1975", "edition": "2. Aufl.", "year": 2014},

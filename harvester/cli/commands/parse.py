@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 def command(
     file: Annotated[
         Path | None,
-        typer.Argument(metavar="[FILE]", help="One reference a line. Default: standard input."),
+        typer.Argument(metavar="FILE", help="One reference a line. Default: standard input."),
     ] = None,
     explain: Annotated[
         bool, typer.Option("--explain", help="Show the labelled spans and who decided.")
@@ -46,6 +46,8 @@ def command(
     file = None if file == Path("-") else file
     source = str(file or "standard input")
     lines = _read_lines(file, source)
+    if not lines:
+        report_error(f"{source}: no references found; it is empty")
     printer = _print_json if output_format is OutputFormat.JSONL else _print_readable
     failed = False
     for number, explanation in zip(lines, explain_lines(lines.values(), styles), strict=True):
