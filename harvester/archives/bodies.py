@@ -4,9 +4,9 @@ Some crawlers store the body decoded and leave the headers as they were, so the 
 """
 
 import re
-import zlib
 
 import brotli
+from isal import isal_zlib as zlib
 
 from harvester.archives.packing import (
     DECOMPRESSION_ERRORS,

@@ -1,9 +1,13 @@
 """Labelled digests such as `sha1:3I42…`, which writers give in base 32 or base 16."""
 
-import base64
 import hashlib
+import string
 
 _SIZES = {"md5": 16, "sha1": 20, "sha256": 32, "sha512": 64}
+# Into the digits that `int` reads: base64.b32decode would take a tenth of a record's time.
+_BASE_32 = str.maketrans(
+    string.ascii_uppercase + "234567", string.digits + string.ascii_uppercase[:22]
+)
 
 
 def parse_digest(labelled: str) -> tuple[str, bytes] | None:
@@ -15,8 +19,9 @@ def parse_digest(labelled: str) -> tuple[str, bytes] | None:
     try:
         if len(value) == 2 * _SIZES[algorithm]:
             return algorithm, bytes.fromhex(value)
-        return algorithm, base64.b32decode(value + "=" * (-len(value) % 8), casefold=True)
-    except ValueError:
+        number = int(value.upper().translate(_BASE_32), 32) >> (5 * len(value) % 8)
+        return algorithm, number.to_bytes(_SIZES[algorithm])
+    except (ValueError, OverflowError):
         return None
 
 

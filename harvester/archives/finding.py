@@ -2,10 +2,12 @@
 
 import glob
 import io
+import os
 import re
 import zipfile
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from harvester.archives.errors import ArchiveError
@@ -37,35 +39,40 @@ class ArchiveFile:
 def find_archives(locations: Iterable[str]) -> Iterator[ArchiveFile | Failure]:
     """Each archive once, in a fixed order, with the WARCs of a WACZ in its place."""
     seen: set[str] = set()
-    for location in locations:
-        try:
-            paths = _expand(location)
-        except ArchiveError as error:
-            yield error.failure
-            continue
-        for path in paths:
-            if path not in seen:
-                seen.add(path)
-                yield from _archives_in(path, splittable=True, depth=0)
+    for found in chain.from_iterable(map(_expand, locations)):
+        if isinstance(found, Failure):
+            yield found
+        elif found not in seen:
+            seen.add(found)
+            yield from _archives_in(found, splittable=True, depth=0)
 
 
-def _expand(location: str) -> list[str]:
-    with reading(location):
-        named, found = _list_remote(location) if is_url(location) else _list_local(location)
-    if named:
-        return [named]
-    sample_is_named = "sample" in Path(location).parts or Path.cwd().name == "sample"
-    paths = sorted(path for path in found if sample_is_named or _SAMPLE_FOLDER not in path)
-    if not paths:
-        raise ArchiveError(location, "missing", "no WARC, ARC or WACZ files there")
-    return paths
+def _expand(location: str) -> Iterator[str | Failure]:
+    unreadable: list[OSError] = []
+    try:
+        with reading(location):
+            listing = _list_remote(location) if is_url(location) else _list(location, unreadable)
+    except ArchiveError as error:
+        yield error.failure
+        return
+    if isinstance(listing, str):
+        yield listing
+        return
+    sample_is_named = (
+        _SAMPLE_FOLDER in f"{Path(location).absolute()}/" or "sample" in Path(location).parts
+    )
+    paths = sorted(path for path in listing if sample_is_named or _SAMPLE_FOLDER not in path)
+    yield from (Failure(one.filename, "unreadable", str(one.strerror)) for one in unreadable)
+    yield from paths
+    if not paths and not unreadable:
+        yield Failure(location, "missing", "no WARC, ARC or WACZ files there")
 
 
-def _list_local(location: str) -> tuple[str | None, list[str]]:
+def _list(location: str, unreadable: list[OSError]) -> str | list[str]:
     """The file that `location` names, or else the archives below it."""
     path = Path(location).expanduser()
     if path.is_file():
-        return str(path.resolve()), []
+        return str(path.resolve())
     if path.is_dir():
         matches = [path]
     elif path.exists():
@@ -74,25 +81,29 @@ def _list_local(location: str) -> tuple[str | None, list[str]]:
         matches = list(map(Path, glob.iglob(str(path), recursive=True)))  # noqa: PTH207
     else:
         raise FileNotFoundError(location)
-    files = (
-        file for match in matches for file in (match.rglob("*") if match.is_dir() else [match])
-    )
-    return None, [
+    below = [
+        Path(folder, name)
+        for match in filter(Path.is_dir, matches)
+        for folder, _, names in os.walk(match, onerror=unreadable.append)
+        for name in names
+    ]
+    # A crawl that was killed at once leaves an empty file.
+    return [
         str(file.resolve())
-        for file in files
+        for file in matches + below
         if _has_archive_name(file.name) and file.is_file() and file.stat().st_size
     ]
 
 
-def _list_remote(url: str) -> tuple[str | None, list[str]]:
+def _list_remote(url: str) -> str | list[str]:
     filesystem, path = filesystem_of(url)
-    if _WILDCARD.search(path):
+    if "*" in path:
         names = filesystem.glob(path)
     elif filesystem.info(path)["type"] == "file":
-        return url, []
+        return url
     else:
         names = filesystem.find(path)
-    return None, [filesystem.unstrip_protocol(name) for name in names if _has_archive_name(name)]
+    return [filesystem.unstrip_protocol(name) for name in names if _has_archive_name(name)]
 
 
 def _has_archive_name(path: str) -> bool:

@@ -14,6 +14,8 @@ BLANK_LINE = re.compile(rb"\n\r?\n")
 TRAILER = b"\r\n\r\n"
 LONGEST_START = 1 << 14
 
+_FIELD = re.compile(r"\n([^\s:]++)[ \t]*+:(.*)")
+_FOLD = re.compile(r"\r?\n[ \t]+")
 _ARC_HEADER = re.compile(
     rb"^([a-z][a-z0-9+.-]{1,15}:[^\n]{0,8000}?) (\S{1,64}) "
     rb"(\d{14}) ([^\n]{0,2000}) (\d{1,18})\r?\n",
@@ -37,16 +39,9 @@ class Dialect:
 def parse_fields(header: bytes) -> Fields:
     """The `Name: value` lines after the first line. Of a repeated name, the last counts."""
     text = header.decode() if header.isascii() else decode_text(header)
-    fields: Fields = {}
-    name = ""
-    for line in text.split("\n")[1:]:
-        if name and line.startswith((" ", "\t")):
-            fields[name] = f"{fields[name]} {line.strip()}".strip()
-        else:
-            name, _, value = line.partition(":")
-            name = name.strip().lower()
-            fields[name] = value.strip()
-    return fields
+    if "\n " in text or "\n\t" in text:
+        text = _FOLD.sub(" ", text)
+    return {name.lower(): value.strip() for name, value in _FIELD.findall(text)}
 
 
 def _parse_arc(header: bytes) -> Fields:

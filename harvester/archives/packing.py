@@ -1,10 +1,11 @@
 """How an archive file is compressed: not at all, in gzip members, or in zstd frames."""
 
 import sys
-import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import IO, Any
+
+from isal import isal_zlib as zlib
 
 if sys.version_info >= (3, 14):
     from compression import zstd

@@ -32,6 +32,10 @@ class Payload:
     digest: bytes | None
     capture: Capture | None
 
+    @property
+    def source(self) -> str:
+        return self.capture.url if self.capture else self.pointer.path
+
 
 @dataclass(frozen=True, slots=True)
 class Revisit:
@@ -105,7 +109,8 @@ class RangeReader:
         if response.status != 200 or not (content := content_of(response)):
             return None
         if not is_covered:
-            digest = _payload_digest(record)
+            # A revisit within the domains may refer to it.
+            digest = None if content is Content.BIBLIOGRAPHY else _payload_digest(record)
             return Payload(record.pointer, content, digest, None) if digest else None
         capture = response.capture(self._selection.max_bytes)
         if isinstance(capture, Failure):

@@ -16,7 +16,6 @@ from harvester.archives.headers import (
     BLANK_LINE,
     LONGEST_START,
     TRAILER,
-    WARC,
     Fields,
     parse_fields,
 )

@@ -28,6 +28,7 @@ _TABLES_BY_FILE = {
     "revisits": "url, url_key, time, digest, is_wanted",
     "redirects": "url, url_key, target, target_key",
     "linked_bibliographies": "url_key",
+    "landing_pages": "url_key",
     "failures": "source, status, reason",
 }
 _SCHEMA = (
@@ -94,6 +95,7 @@ class ReplayJournal:
                 (r.url, url_key(r.url), r.target, url_key(r.target)) for r in outcome.redirects
             ],
             "linked_bibliographies": [(url_key(url),) for url in outcome.linked_bibliographies],
+            "landing_pages": [(url_key(url),) for url in outcome.landing_pages],
             "failures": [(_encoded(f.source), f.status, f.reason) for f in outcome.failures],
         }
         with self._errors_explained():
@@ -151,13 +153,11 @@ class ReplayJournal:
 
     def bibliographies(self) -> Iterator[Reread]:
         """The stored BibTeX and RIS files that a page links to as its list."""
-        for path, offset, record_id in self._rows(f"""
-            SELECT path, stored.offset, record_id FROM stored JOIN files ON id = file
-            WHERE role = '{Role.BIBLIOGRAPHY}' AND url_key IN (
-                SELECT url_key FROM linked_bibliographies
-                UNION SELECT target_key FROM redirects JOIN linked_bibliographies USING (url_key))
-            ORDER BY stored.rowid"""):
-            yield Reread(WarcPointer(_decoded(path), offset, record_id), [])
+        return self._linked("linked_bibliographies", Role.BIBLIOGRAPHY)
+
+    def landing_pages(self) -> Iterator[Reread]:
+        """The stored pages that an entry without a full text links to."""
+        return self._linked("landing_pages", Role.PLAIN_PAGE, Role.LIST)
 
     def redirects_to_documents(self) -> Iterator[Redirect]:
         rows = self._rows(
@@ -195,6 +195,16 @@ class ReplayJournal:
     def delete(self) -> None:
         self.close()
         self._path.unlink(missing_ok=True)
+
+    def _linked(self, links: str, *roles: Role) -> Iterator[Reread]:
+        names = ", ".join(f"'{role}'" for role in roles)
+        for path, offset, record_id in self._rows(f"""
+            SELECT path, stored.offset, record_id FROM stored JOIN files ON id = file
+            WHERE role IN ({names}) AND url_key IN (
+                SELECT url_key FROM {links}
+                UNION SELECT target_key FROM redirects JOIN {links} USING (url_key))
+            ORDER BY stored.rowid"""):
+            yield Reread(WarcPointer(_decoded(path), offset, record_id), [])
 
     def _rows(self, query: str, preparation: str = "") -> Iterator[Any]:
         with self._errors_explained():

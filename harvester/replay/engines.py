@@ -6,13 +6,15 @@ from collections.abc import AsyncGenerator, Awaitable, Callable, Iterable
 from concurrent.futures import Future
 from typing import Any, Protocol, TypeVar
 
+from harvester.archives.reading import Payload
 from harvester.capture import Failure
-from harvester.replay.outcome import Outcome
+from harvester.replay.outcome import Outcome, Reread
 from harvester.replay.tasks import TaskOptions
 from harvester.workers import WorkerError
 
 Result = TypeVar("Result")
 Argument = TypeVar("Argument")
+Subject = TypeVar("Subject", Payload, Reread)
 
 
 class Engine(Protocol):
@@ -30,16 +32,15 @@ async def run_on(engine: Engine, function: Callable[..., Result], *arguments: An
 
 async def run_or_give_up(
     engine: Engine,
-    task: Callable[[Argument, TaskOptions, str], Outcome],
-    subject: Argument,
+    task: Callable[[Subject, TaskOptions, str], Outcome],
     options: TaskOptions,
-    url: str,
+    subject: Subject,
 ) -> Outcome:
     """Run a task on one capture. A document that cannot be read is still its entry's full text."""
     try:
         return await run_on(engine, task, subject, options, "")
     except WorkerError as error:
-        problem = Failure(url, error.status, error.reason)
+        problem = Failure(subject.source, error.status, error.reason)
     try:
         outcome = await run_on(engine, task, subject, options, problem.reason)
     except WorkerError:

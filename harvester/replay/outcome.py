@@ -39,6 +39,10 @@ class Reread(NamedTuple):
     pointer: WarcPointer
     visits: list[tuple[str, datetime]]
 
+    @property
+    def source(self) -> str:
+        return f"{self.pointer.path}, offset {self.pointer.offset}"
+
 
 @dataclass(slots=True)
 class Outcome:
@@ -55,6 +59,7 @@ class Outcome:
     revisits: list[Revisit] = field(default_factory=list)
     redirects: list[Redirect] = field(default_factory=list)
     linked_bibliographies: list[str] = field(default_factory=list)
+    landing_pages: list[str] = field(default_factory=list)
 
 
 class RangeOutcome(NamedTuple):

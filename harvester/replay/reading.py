@@ -104,9 +104,7 @@ class FirstPass:
     async def _harvest_alone(self, finding: Finding) -> Outcome:
         if not (isinstance(finding, Payload) and finding.capture):
             return tasks.harvest_finding(finding, self._options)
-        return await run_or_give_up(
-            self._engine, tasks.harvest_finding, finding, self._options, finding.capture.url
-        )
+        return await run_or_give_up(self._engine, tasks.harvest_finding, self._options, finding)
 
 
 def _next_batch(findings: Iterator[Finding]) -> list[Finding]:

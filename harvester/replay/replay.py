@@ -5,6 +5,7 @@ import hashlib
 from collections.abc import AsyncGenerator, Iterable, Sequence
 from contextlib import ExitStack, aclosing, closing
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
@@ -21,7 +22,7 @@ from harvester.items import DocumentItem, ListItem, PipelineItem, RedirectItem
 from harvester.replay import tasks
 from harvester.replay.cluster import Cluster
 from harvester.replay.engines import Engine, in_order, run_or_give_up
-from harvester.replay.outcome import Outcome, Reread
+from harvester.replay.outcome import Outcome
 from harvester.replay.reading import FirstPass
 from harvester.run import Run
 
@@ -143,14 +144,15 @@ class Replay:
             reason = "its content is in an archive that is not part of this replay"
             self._summary.add_problem(Failure(url, "unresolved-revisit", reason))
 
-        async def read_again(reread: Reread) -> Outcome:
-            source = reread.visits[0][0] if reread.visits else reread.pointer.path
-            return await run_or_give_up(engine, tasks.harvest_again, reread, self._options, source)
-
-        rereads = chain(journal.revisited(), journal.bibliographies())
-        async with aclosing(in_order(read_again, rereads, engine)) as outcomes:
-            async for _, outcome in outcomes:
-                yield self._account_for(outcome)
+        for task, rereads in (
+            (tasks.harvest_again, chain(journal.revisited(), journal.bibliographies())),
+            (tasks.follow_landing_page, journal.landing_pages()),
+        ):
+            read_again = partial(run_or_give_up, engine, task, self._options)
+            async with aclosing(in_order(read_again, rereads, engine)) as outcomes:
+                async for reread, outcome in outcomes:
+                    yield self._account_for(outcome)
+                    journal.note(reread.pointer.path, outcome)
 
         lists = await self._run.in_catalogue(pages_with_lists)
         rest = chain(

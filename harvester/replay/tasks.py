@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from extractor.pages import hits_from_bibliography, may_hold_hits
+from extractor.pages.keywords import load_keywords
 from extractor.papers import Paper, Status
 from harvester import stages
 from harvester.archives.errors import ArchiveError
@@ -10,6 +11,7 @@ from harvester.archives.evidence import read_payload
 from harvester.archives.reading import Finding, Payload, Range, RangeReader, Redirect, Revisit
 from harvester.archives.selection import PDF_TYPES, Content, Selection
 from harvester.capture import Capture, Failure, Provenance
+from harvester.crawl.links import find_full_text
 from harvester.items import Document, ListItem
 from harvester.replay.outcome import Outcome, RangeOutcome, Reread, Role, Stored
 from harvester.stages import StageOptions
@@ -64,6 +66,20 @@ def harvest_again(reread: Reread, options: TaskOptions, given_up: str = "") -> O
     return outcome
 
 
+def follow_landing_page(reread: Reread, options: TaskOptions, given_up: str = "") -> Outcome:
+    """A page that an entry links to leads on to its full text, as a redirect would."""
+    if given_up:
+        return Outcome()
+    _, capture = read_payload(reread.pointer, options.selection.max_bytes)
+    result = stages.read_page(capture, options.stages)
+    if isinstance(result, Failure):
+        return Outcome()
+    document, page = result
+    keywords = load_keywords(options.stages.pages.keyword_files)
+    target = find_full_text(document, page.title, keywords) if len(page.hits) < 2 else ""
+    return Outcome(redirects=[Redirect(capture.url, target)] if target else [])
+
+
 def _take(finding: Finding, outcome: Outcome, options: StageOptions, given_up: str = "") -> None:
     match finding:
         case Payload():
@@ -114,6 +130,11 @@ def _take_page(capture: Capture, outcome: Outcome, options: StageOptions) -> Rol
         return Role.PLAIN_PAGE
     item = ListItem(capture.provenance, page.hits, page.title)
     outcome.items.append(stages.parse_list(item, options))
+    outcome.landing_pages += [
+        record.url
+        for record in item.records or ()
+        if record and record.url not in ("", capture.url) and not record.pdf
+    ]
     return Role.LIST
 
 

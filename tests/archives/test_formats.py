@@ -1,16 +1,22 @@
 """Every kind of archive gives the same captures."""
 
 import gzip
+import hashlib
 import io
 import zipfile
 import zlib
+from base64 import b32encode
 from datetime import UTC, datetime
 
 import brotli
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from warcio.archiveiterator import ArchiveIterator
 
 from harvester.archives import ArchiveError, read_capture, read_captures, read_record
+from harvester.archives.digests import parse_digest
+from harvester.archives.headers import parse_fields
 from harvester.archives.packing import zstd
 from harvester.archives.reading import Range, RangeReader
 from harvester.archives.selection import Selection
@@ -220,3 +226,18 @@ def test_times_are_in_utc_and_a_garbled_one_is_replaced_by_the_servers(tmp_path)
     assert shifted.provenance.time == datetime(2019, 12, 31, 23, 0, 0, 500_000, UTC)
     assert garbled.provenance.time == datetime(2009, 1, 28, 17, 5, 56, tzinfo=UTC)
     assert isinstance(undated, Failure)
+
+
+@given(st.binary(), st.sampled_from(["md5", "sha1", "sha256", "sha512"]))
+def test_a_digest_is_read_in_every_spelling(data, algorithm):
+    value = hashlib.new(algorithm, data).digest()
+    label = algorithm.upper().replace("SHA", "SHA-")
+
+    for text in (value.hex(), b32encode(value).decode(), b32encode(value).decode().lower()):
+        assert parse_digest(f"{label}:{text}") == (algorithm, value)
+
+
+def test_headers_may_be_folded_and_in_any_case_and_encoding():
+    header = b"HTTP/1.1 200 OK\nCONTENT-type :text/html;\r\n\tcharset=x\r\nLocation: /\xfc\r\n\r\n"
+
+    assert parse_fields(header) == {"content-type": "text/html; charset=x", "location": "/ü"}
