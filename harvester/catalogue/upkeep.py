@@ -8,6 +8,7 @@ from sqlalchemy import Connection, Table, func, select
 from harvester.catalogue.database import Catalogue, CatalogueError
 from harvester.catalogue.schema import whole_schema
 from harvester.catalogue.schema.evidence import documents, files, sightings
+from harvester.catalogue.search import purge_search_index
 from harvester.catalogue.sql import insert_rows, update_rows
 
 _ROWS_AT_ONCE = 2000
@@ -44,6 +45,8 @@ def file_names(catalogue: Catalogue) -> list[str]:
 
 def compact(catalogue: Catalogue) -> None:
     """Make deleted rows leave the disk, and not merely the tables."""
+    with catalogue.writing() as connection:
+        purge_search_index(connection)
     statements = ["VACUUM", "PRAGMA wal_checkpoint(TRUNCATE)"] if catalogue.path else ["VACUUM"]
     with catalogue.outside_transaction() as connection:
         for statement in statements:

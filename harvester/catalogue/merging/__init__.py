@@ -5,6 +5,7 @@ changed and not the size of the catalogue.
 """
 
 from collections.abc import Collection
+from functools import partial
 
 from sqlalchemy import Connection, select
 
@@ -15,6 +16,7 @@ from harvester.catalogue.merging.members import load_neighbourhood, prepare_sigh
 from harvester.catalogue.merging.papers import admit_documents
 from harvester.catalogue.merging.rulings import load_rulings
 from harvester.catalogue.merging.saving import save_works
+from harvester.catalogue.resolution import resolve_queued_files
 from harvester.catalogue.schema.evidence import IS_PENDING, sightings
 
 # Small enough that a reviewer's click never waits long for the write lock.
@@ -23,21 +25,23 @@ BATCH_SIZE = 1000
 
 def merge_pending(catalogue: Catalogue) -> None:
     """Bring the works up to date. Each batch is one transaction, so a kill loses nothing."""
-    more = True
-    while more:
-        with catalogue.writing() as connection:
-            more = admit_documents(connection, BATCH_SIZE)
-    next_batch = (
+    for step in (partial(admit_documents, limit=BATCH_SIZE), _merge_batch, resolve_queued_files):
+        more = True
+        while more:
+            with catalogue.writing() as connection:
+                more = step(connection)
+
+
+def _merge_batch(connection: Connection) -> bool:
+    query = (
         select(sightings.c.id)
         .where(IS_PENDING)
         .order_by(sightings.c.merge_order, sightings.c.key)
         .limit(BATCH_SIZE)
     )
-    while True:
-        with catalogue.writing() as connection:
-            if not (batch := connection.scalars(next_batch).all()):
-                return
-            merge_sightings(connection, batch)
+    if batch := connection.scalars(query).all():
+        merge_sightings(connection, batch)
+    return bool(batch)
 
 
 def merge_sightings(connection: Connection, sighting_ids: Collection[int]) -> None:

@@ -11,6 +11,7 @@ from extractor.papers import Kind
 from harvester.catalogue.documents import follow_links, links_leading_to
 from harvester.catalogue.matching import Relation, compare, merge_records, plainly_different
 from harvester.catalogue.provenance import provenance_of
+from harvester.catalogue.resolution import queue_files
 from harvester.catalogue.schema.evidence import SightingKind, documents, files, sightings
 from harvester.catalogue.sightings import NewSighting, write_sightings
 from harvester.catalogue.sql import among
@@ -110,7 +111,9 @@ def admit_documents(connection: Connection, limit: int) -> bool:
     connection.execute(
         sightings.update().where(among(connection, sightings.c.link_key, links)), {"pending": True}
     )
-    listed = _listed_files(connection, {row.sha256 for row in rows})
+    digests = {row.sha256 for row in rows}
+    queue_files(connection, digests)
+    listed = _listed_files(connection, digests)
     held = load_documents(connection, keys)
     unlisted = [
         NewSighting(provenance_of(row), paper.title, replace(paper, pdf=row.url, custom={}))
