@@ -7,7 +7,7 @@ from extractor.pages.hit import Hit, Link
 from extractor.pages.options import DEFAULT_OPTIONS, PageOptions, PageRule
 from extractor.pages.parsing import parse_hits
 from extractor.pages.reading import TextLine, hits_from_entries
-from extractor.pages.screening import link_score, may_hold_hits
+from extractor.pages.screening import may_hold_hits
 
 __all__ = [
     "Hit",
@@ -22,7 +22,6 @@ __all__ = [
     "find_hits",
     "hits_from_bibliography",
     "hits_from_entries",
-    "link_score",
     "may_hold_hits",
     "parse_hits",
     "parse_html",

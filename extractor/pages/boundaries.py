@@ -6,12 +6,15 @@ from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from extractor.pages.lines import Box
-from extractor.pages.parts import Kind, Part, Sign
+from extractor.pages.parts import Kind, Part
+from extractor.pages.signs import Sign
 
 _ITEM_TAGS = frozenset({"li", "tr", "article", "details"})
 _OPENING_WEIGHTS = {"li": 2.5, "article": 2.5, "dt": 1.5, "tr": 1.0, "dd": -1.5, "td": -1.5}
 _LIST_TAGS = frozenset({"ul", "ol", "dl", "table", "tbody"})
 _MAX_ITEM_LINES = 14
+_LARGE_BOX_LINES = 10
+_MAX_FIELDS = 6
 _MAX_CLIMB = 40
 
 
@@ -56,9 +59,11 @@ class Structure:
             after.lead if after.names is not Sign.SURE else "names",
             after.numbered,
             after.kind is Kind.TEXT,
-            after.title is Sign.SURE,
+            after.title is Sign.SURE and not after.dated,
         )
-        content = (after.kind, after.names, after.title is Sign.SURE, after.dated)
+        content = tuple(
+            (part.kind, bool(part.names), bool(part.title), part.dated) for part in (before, after)
+        )
         return Boundary(weight, (signature, content))
 
     def item_around(self, box: Box | None) -> Box | None:
@@ -82,29 +87,52 @@ class Structure:
         whole_before = bool(closed) and self._is_whole(closed[-1])
         whole_after = bool(opened) and self._is_whole(opened[-1])
         if whole_before and whole_after and closed[-1].shape == opened[-1].shape:
-            return 3.0
+            lines = [self._count(self._texts, box) for box in (closed[-1], opened[-1])]
+            if max(lines) > 1 or after.names or opened[-1].tag == "li":
+                return 3.0
         gap = after.line.gap
         if item := self.item_around(around):
             is_card = item.tag in _ITEM_TAGS or (self._twins(item) > 1 and item.tag != "p")
-            return -3.5 if is_card else -2.0 + (gap > 1)
+            if is_card:
+                return -4.5 if around and around.tag == "tr" else -3.5
+            return 0.5 if gap > 1 and not (closed or opened) else -2.0
         is_appendage = after.kind in (Kind.BUTTONS, Kind.PROSE, Kind.NOTE, Kind.SOURCE)
         opens_entry = bool(opened and self._count(self._titles, opened[-1]))
         if is_appendage and not (opens_entry and (after.words < 3 or self.item_around(opened[-1]))):
             return 1.0 if any(box.tag in _LIST_TAGS for box in closed[-1:]) else -0.3
         if not closed and not opened:
             return 1.2 if gap > 1 else -0.5
-        if closed and closed[0].heading and whole_after and opened[-1].tag in _LIST_TAGS:
-            return 4.0
-        weight = 0.2 + 0.8 * (gap > 0) + 0.4 * (gap > 1)
+        return self._weight_of_blocks(closed, opened, after)
+
+    def _weight_of_blocks(self, closed: list[Box], opened: list[Box], after: Part) -> float:
+        heading_before, heading_after = closed[0].heading if closed else 0, after.line.box.heading
         outer = next((box for box in reversed(opened) if box.tag not in _LIST_TAGS), None)
+        if outer and outer.tag == "li" and self._lists_fields(outer.parent):
+            return -1.0
+        if (
+            heading_before
+            and opened
+            and opened[-1].tag in _LIST_TAGS
+            and self._is_whole(opened[-1])
+        ):
+            return 4.0
+        weight = 0.2 + 0.8 * (after.line.gap > 0) + 0.4 * (after.line.gap > 1)
         if outer:
-            weight += _OPENING_WEIGHTS.get(outer.tag, 0.0) + bool(after.line.box.heading)
-        for boxes, whole in ((closed, whole_before), (opened, whole_after)):
-            if boxes and self._count(self._texts, boxes[-1]) > _MAX_ITEM_LINES - 4:
-                weight += 2.0
-            elif whole and self._count(self._texts, boxes[-1]) > 1:
-                weight += 1.0
+            weight += _OPENING_WEIGHTS.get(outer.tag, 0.0)
+            weight += bool(heading_after and after.title and not 0 < heading_before < heading_after)
+        for box in (*closed[-1:], *opened[-1:]):
+            lines = self._count(self._texts, box)
+            weight += 2.0 if lines > _LARGE_BOX_LINES else lines > 1 and self._is_whole(box)
         return weight
+
+    def _lists_fields(self, box: Box | None) -> bool:
+        """A short list whose items are the authors and the venue of the title above it."""
+        if box is None or box.end - box.first > _MAX_FIELDS or self._count(self._dates, box) > 1:
+            return False
+        inside = self._parts[box.first : box.end]
+        return bool(inside[0].names or inside[0].venue) and not any(
+            part.title is Sign.SURE and (part.names or part is inside[0]) for part in inside
+        )
 
     def _is_whole(self, box: Box) -> bool:
         """It holds all that an entry needs."""
@@ -120,20 +148,24 @@ class Structure:
 
     def _holds_one_entry(self, box: Box) -> bool:
         """In a box with several entries, the look of the first title or reference recurs."""
-        if box.parent is None or box.tag in _LIST_TAGS:
+        if box.parent is None or box.tag in _LIST_TAGS - {"table"}:
             return False
         if not (box.tag in _ITEM_TAGS or self._is_whole(box)):
             return False
         inside = self._parts[box.first : box.end]
         texts = [part for part in inside if part.kind is Kind.TEXT and not part.restates]
         titled = [part for part in texts if part.title is Sign.SURE]
-        if sum(bool(part.names and part.dated) for part in titled) > 1:
+        if sum(part.names is Sign.SURE and part.dated for part in titled) > 1:
             return False
         looks = [look for look, _ in groupby(texts, _look_of)]
         if not titled:
             return True
         first = titled[0]
-        if first.dated and sum(_look_of(part) == _look_of(first) for part in titled) > 1:
+        if (
+            first.dated
+            and first.line.box.tag != "td"
+            and sum(_look_of(part) == _look_of(first) for part in titled) > 1
+        ):
             return False
         is_distinct = bool(first.lead or first.line.box.heading or first.line.marks)
         if looks.count(_look_of(first)) > 1 and (is_distinct or self._count(self._names, box) > 1):

@@ -17,6 +17,9 @@ _EDITORS = re.compile(
 )
 _BEFORE_WITH = "([.,;:|–—-”\"'’»)?!"
 _FULL_NAME = re.compile(r"[INJ]p*[NW]|N,?[IJ]")
+# A list ends with the name behind its "and".
+_LAST_NAME = re.compile(r"[^&]+&[IJNWsp]*[IN][IJp]*[NWs](?=,[^IJ&][^&]*$)")
+_BRACKETED_NAMES = re.compile(r"(?:[^();d]|\([NI]+\))+(?=\))")
 _LONGEST_BYLINE = 3000
 
 
@@ -56,11 +59,24 @@ def with_clause(passage: Passage, keywords: Keywords) -> Byline | None:
 
 def _end_of_names(passage: Passage, start: int, keywords: Keywords, *, is_bracketed: bool) -> int:
     line_end = next(end for _, end in passage.lines() if end >= start)
+    # Italics that begin behind the first name are the venue's.
+    line_end = min(
+        [
+            line_end,
+            *(
+                span.start
+                for span in passage.spans
+                if span.kind == "italic" and span.start > start + 3 and not is_bracketed
+            ),
+        ]
+    )
     classes, _, ends = shape_of(passage.text[start:line_end], keywords)
+    inner = _BRACKETED_NAMES.match(classes) if is_bracketed else None
+    if inner and _is_only_names(inner[0]):
+        return start + ends[inner.end() - 1]
     if run := names_at(classes):
-        return start + ends[run.length - 1]
-    family_names = re.match(r"p*N(?:[,&]+p*N)*(?=\))", classes)
-    return start + ends[family_names.end() - 1] if family_names and is_bracketed else 0
+        return start + ends[_without_journal(classes, run.length) - 1]
+    return 0
 
 
 def byline_around(
@@ -129,7 +145,7 @@ def _names_in(
         is_italic and rest.strip(".") and "I" not in names
     ):
         return []
-    if run.sure and _is_only_names(classes) and not set(rest) & set("d.("):
+    if run.sure and _is_only_names(classes) and not set(rest) & set("d.(") and length == run.length:
         return [(5, start, high)]
     if not run.sure and rest.strip(".,:;y()") and low != title[1]:
         return []
@@ -138,6 +154,8 @@ def _names_in(
 
 def _without_journal(classes: str, length: int) -> int:
     """In "A. Ash, B. Birch, Acta Numerica 12" the last name is none."""
+    if closed := _LAST_NAME.match(classes, 0, length):
+        return closed.end()
     head, comma, last = classes[:length].rpartition(",")
     if not comma or not _FULL_NAME.search(head):
         return length

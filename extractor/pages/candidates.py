@@ -5,15 +5,17 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
 from statistics import fmean
 
 from extractor.pages.boundaries import Structure
 from extractor.pages.entries import reference_parts
 from extractor.pages.keywords import Keywords
 from extractor.pages.links import leads_to_work
-from extractor.pages.parts import Kind, Part, Sign
+from extractor.pages.parts import Kind, Part
 from extractor.pages.sections import Heading, Outline, Topic, sure_headings
 from extractor.pages.segmenting import mark_restatements, segment
+from extractor.pages.signs import Sign
 
 IN_PRINT = re.compile(
     r"\d ?\(\d{1,4}\)|\b(?:pp?|S|s|pages|[Vv]ol|No|С)\.? ?\d|\d{2,4}[-–]+\d{2,4}，"
@@ -34,7 +36,7 @@ class Strength(IntEnum):
     FULL = 3
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False)
 class Candidate:
     """`reference` holds those `parts` that make up the reference. The members of a list have the
     same `look`. `kind`, `taken` and `reason` are the verdict.
@@ -49,7 +51,7 @@ class Candidate:
     taken: bool = False
     reason: str = ""
 
-    @property
+    @cached_property
     def text(self) -> str:
         return " ".join(part.line.text for part in self.reference)
 
@@ -57,7 +59,11 @@ class Candidate:
     def opening(self) -> Hashable:
         """How the first words are set."""
         first = self.reference[0]
-        return "names" if first.names is Sign.SURE and not first.lead else bool(first.lead)
+        return (
+            "names"
+            if first.names and not first.has_coauthors and not first.lead
+            else bool(first.lead)
+        )
 
     @property
     def is_dated(self) -> bool:
@@ -65,7 +71,7 @@ class Candidate:
             heading.topic is Topic.YEAR for heading in self.headings
         )
 
-    @property
+    @cached_property
     def links_to_work(self) -> bool:
         return _links_to_work(self.parts)
 
@@ -136,11 +142,12 @@ def _strength(parts: list[Part], reference: list[Part]) -> Strength:
         return Strength.FULL
     if title is Sign.SURE and (names is Sign.SURE or dated):
         return Strength.PARTIAL
-    if title and names is Sign.SURE and len(reference) > 1:
+    if title and names is Sign.SURE and (len(reference) > 1 or reference[0].numbered):
         return Strength.PARTIAL
-    if title is Sign.SURE and venue is Sign.SURE and IN_PRINT.search(reference[-1].line.text):
+    if venue is Sign.SURE and reference[0].words > 5 and IN_PRINT.search(reference[-1].line.text):
         return Strength.PARTIAL
-    if dated and (bool(title) + bool(names) + (venue is Sign.SURE) >= 2):
+    is_long = sum(part.words for part in reference) > 7
+    if dated and (bool(title) + bool(names) + (venue is Sign.SURE) + is_long >= 2):
         return Strength.PARTIAL
     if title is Sign.SURE and _links_to_work(parts):
         return Strength.PARTIAL

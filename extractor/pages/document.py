@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from urllib.parse import urljoin
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
@@ -24,14 +25,19 @@ class PageError(ValueError):
     """The page is refused; the message says why."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class HtmlDocument:
-    """`source` is the page in UTF-8. Relative links start from `base_url`."""
+    """`source` is the page in UTF-8."""
 
     tree: LexborHTMLParser
     source: bytes
     url: str
-    base_url: str
+
+    @cached_property
+    def base_url(self) -> str:
+        """Where relative links start."""
+        bases = (base.attrs.get("href") for base in self.tree.tags("base"))
+        return join_url(self.url, next(filter(None, bases), "")) or self.url
 
     def resolve(self, href: str) -> str:
         """The URL that a browser would follow; empty if `href` is malformed."""
@@ -45,9 +51,7 @@ def parse_html(body: bytes, url: str, content_type: str = "") -> HtmlDocument:
     source = to_utf8(body, content_type)
     _check_depth(source)
     tree = LexborHTMLParser(source, options=LexborDocumentOptions.WO_EVENTS)
-    bases = (base.attrs.get("href") for base in tree.tags("base"))
-    base_url = join_url(url, next(filter(None, bases), "")) or url
-    return HtmlDocument(tree, source, url, base_url)
+    return HtmlDocument(tree, source, url)
 
 
 def join_url(base: str, href: str) -> str:

@@ -7,8 +7,9 @@ from extractor.pages.hit import Hit, Link, Mark
 from extractor.pages.keywords import Keywords
 from extractor.pages.lines import Line
 from extractor.pages.links import Resolver, is_button
-from extractor.pages.parts import LABEL, NUMBERING, Kind, Part, Sign
+from extractor.pages.parts import LABEL, NUMBERING, Kind, Part
 from extractor.pages.passage import Passage, Range
+from extractor.pages.signs import Sign
 
 _FIELD_ROLES = frozenset({"title", "authors", "venue"})
 _LABEL_ROLES = {"title_label": "title", "authors_label": "authors", "venue_label": "venue"}
@@ -25,8 +26,13 @@ _LINK_SCHEMES = ("javascript:", "mailto:", "tel:", "data:", "#")
 
 def build_hit(parts: list[Part], resolve: Resolver, keywords: Keywords) -> Hit:
     passage = Passage("")
+    follows_title = False
     for part in reference_parts(parts):
-        passage = passage.then(_passage_of(part, keywords), on_new_line=True)
+        passage = passage.then(_passage_of(part, follows_title, keywords), on_new_line=True)
+        is_stressed = "b" in part.lead and not part.line.box.heading and not part.dated
+        follows_title = follows_title or (
+            part.title is Sign.SURE and is_stressed and part.words > 5
+        )
     links = list(dict.fromkeys(_links(parts, resolve)))
     return Hit(text=passage.text, spans=list(passage.spans), marks=list(passage.marks), links=links)
 
@@ -69,14 +75,14 @@ def _links(parts: list[Part], resolve: Resolver) -> Iterator[Link]:
             yield Link(url, text if any(map(str.isalnum, text)) else label)
 
 
-def _passage_of(part: Part, keywords: Keywords) -> Passage:
+def _passage_of(part: Part, follows_title: bool, keywords: Keywords) -> Passage:
     line = part.line
     labels = list(_labels(part, keywords))
-    whole = Passage(line.text, line.spans, list(_marks(part, labels)))
+    whole = Passage(line.text, line.spans, list(_marks(part, labels, follows_title)))
     return whole.without([*_clutter(line, keywords), *(label[:2] for label in labels)]).stripped()
 
 
-def _marks(part: Part, labels: list[Mark]) -> Iterator[Mark]:
+def _marks(part: Part, labels: list[Mark], follows_title: bool) -> Iterator[Mark]:
     line = part.line
     length = len(line.text)
     ends = [*(label.start for label in labels[1:]), length]
@@ -86,7 +92,7 @@ def _marks(part: Part, labels: list[Mark]) -> Iterator[Mark]:
     if not labels:
         yield from (Mark(0, length, _LABEL_ROLES[key]) for key in part.label & _LABEL_ROLES.keys())
     yield from (mark for mark in line.marks if mark.role in _FIELD_ROLES)
-    if line.box.heading and part.title and part.names is not Sign.SURE:
+    if line.box.heading and part.title and part.names is not Sign.SURE and not follows_title:
         yield Mark(0, length, "title")
 
 

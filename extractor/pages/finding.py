@@ -41,9 +41,7 @@ class Page:
 
 def find_hits(document: HtmlDocument, options: PageOptions = DEFAULT_OPTIONS) -> Page:
     """The entries of the page's publication lists, or the one work that it describes."""
-    head = document.tree.head
-    title_node = (head and head.css_first("title")) or None
-    page = Page(" ".join(title_node.text().split()) if title_node else "")
+    page = Page(_title_of(document))
     rule = options.rule_for(document.url) or _NO_RULE
     keywords = load_keywords(options.keyword_files)
     if rule.take == "never":
@@ -66,6 +64,18 @@ def hits_from_bibliography(
     for record in records:
         record.pdf = record.pdf and join_url(url, record.pdf)
     return [hit for hit in map(declared_hit, records) if options.wants(hit.kind)]
+
+
+def _title_of(document: HtmlDocument) -> str:
+    head = document.tree.head
+    for node in head.iter() if head else ():
+        if node.tag == "title":
+            return " ".join(node.text().split())
+    # A stray element in the head moves the title into the body.
+    strays = (
+        node for node in document.tree.tags("title") if node.parent and node.parent.tag == "body"
+    )
+    return next((" ".join(node.text().split()) for node in strays), "")
 
 
 class _PageReader:
@@ -93,7 +103,8 @@ class _PageReader:
         declared = [*schema_works(tree), *records_in(parts)]
         titles = [self._page.title, *(line.text for line in lines if 0 < line.box.heading < 3)][:4]
         is_list = topic_of(titles[0], self._keywords) is Topic.PUBLICATIONS and len(declared) > 1
-        work = described_work(tags) or (None if is_list else own_work(declared, titles))
+        is_list = is_list or len(tags.get("citation_title", ())) > 2
+        work = None if is_list else described_work(tags) or own_work(declared, titles)
         if work and not self._rule.entries:
             self._take_landing_page(work, lines)
         else:

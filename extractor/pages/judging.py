@@ -1,20 +1,17 @@
 """Which candidates are publications of the site's own people, and why."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
 from citation_styles import Name
 from citation_styles.folding import fold
-from extractor.pages.candidates import IN_PRINT, Candidate, Strength
+from extractor.pages.candidates import Candidate
+from extractor.pages.evidence import Evidence
 from extractor.pages.keywords import Keywords
-from extractor.pages.parts import Sign
 from extractor.pages.picking import pick
-from extractor.pages.sections import PRINTED_KEYS, Heading, Topic, other_kind
-from extractor.pages.shapes import names_at, shape_of
-
-_MIN_LIST = 3
+from extractor.pages.sections import BOLD_LEVEL, PRINTED_KEYS, Heading, Topic, other_kind
 
 
 class Standing(Enum):
@@ -41,7 +38,7 @@ class Judge:
     def __init__(self, keywords: Keywords, page: Sequence[Heading], owner: Name | None) -> None:
         self._keywords = keywords
         self._page = page
-        self._owner = fold(owner.family) if owner else ""
+        self._owner = fold(owner.family.split()[-1]) if owner and owner.family else ""
         self._mentions_publications = False
 
     def judge(self, candidates: list[Candidate], *, always: bool = False) -> None:
@@ -79,11 +76,7 @@ class Judge:
         return next(iter(in_title or courses[2:]), None)
 
     def _section(self, headings: Sequence[Heading], course: Heading | None) -> Section:
-        telling = [
-            heading
-            for heading in reversed((*self._page, *headings))
-            if heading.topic not in (Topic.YEAR, Topic.UNKNOWN)
-        ]
+        telling = _telling((*self._page, *headings))
         if not telling:
             return Section(Standing.DOUBTFUL, course) if course else Section(Standing.UNMARKED)
         inner = telling[0]
@@ -96,7 +89,9 @@ class Judge:
             return Section(Standing.FOREIGN, inner)
         if inner.topic is Topic.OTHER_KIND:
             # "Software testing" may be a subject; "Software" is not.
-            is_plain = not self._keywords.headings.read(inner.text).unknown
+            is_plain = (
+                not self._keywords.headings.read(inner.text).unknown and inner.level < BOLD_LEVEL
+            )
             standing = Standing.FOREIGN if is_plain else Standing.DOUBTFUL
             return Section(standing, inner, other_kind(inner.text, self._keywords), listed)
         return Section(Standing.DOUBTFUL, inner, under_publications=listed)
@@ -120,15 +115,19 @@ class Judge:
             return False, where
         if section.standing is Standing.OWN and self._is_plainly_own(section):
             return True, where
-        references = [item for item in members if item.strength >= Strength.PARTIAL]
-        printed = [item for item in references if IN_PRINT.search(item.text)]
+        evidence = Evidence(members, self._owner)
         if section.standing is Standing.OWN:
-            full = sum(item.strength is Strength.FULL or item.links_to_work for item in references)
-            is_list = 2 * max(full, len(printed)) >= len(references) > 0
-            is_list = is_list and (full > 1 or bool(printed))
+            is_list = evidence.looks_scholarly()
             return is_list, where if is_list else f"{where}, but few entries look published"
-        evidence = self._evidence(section, references, printed)
-        return bool(evidence), f"{where}, {evidence or 'and no sign that the list is its own'}"
+        if section.standing is Standing.UNMARKED:
+            sign = evidence.for_unmarked(on_publication_page=self._mentions_publications)
+        elif section.kind:
+            sign = evidence.against_other_kind()
+        else:
+            sign = evidence.against_heading(on_publication_page=section.under_publications)
+        if sign:
+            return True, f"{where}, but {sign}"
+        return False, where if section.kind else f"{where}, and no sign that the list is its own"
 
     def _is_plainly_own(self, section: Section) -> bool:
         assert section.heading
@@ -137,47 +136,13 @@ class Judge:
             not unknown and bool(keys & PRINTED_KEYS - {"article"})
         )
 
-    def _evidence(
-        self, section: Section, references: list[Candidate], printed: list[Candidate]
-    ) -> str:
-        """Why a list is taken although no heading says "Publications"."""
-        is_unmarked = section.standing is Standing.UNMARKED
-        if len(printed) < (0.3 if is_unmarked else 0.6) * len(references) or not printed:
-            return ""
-        if section.under_publications and section.heading and not section.kind:
-            return "but its entries look published" if len(printed) >= 2 else ""
-        if is_unmarked and self._mentions_publications and len(printed) >= _MIN_LIST:
-            return "but the page speaks of publications, and its entries look published"
-        named = [item for item in references if any(p.names is Sign.SURE for p in item.reference)]
-        names = Counter(name for item in named for name in self._family_names(item))
-        name, count = (names.most_common(1) or [("", 0)])[0]
-        if is_unmarked and names[self._owner] >= max(len(named) / 2, 1) and len(references) > 1:
-            return "but the page's owner is an author"
-        least, share = (_MIN_LIST, 0.4) if is_unmarked else (2 * _MIN_LIST, 0.7)
-        if count >= max(least, share * len(references)):
-            return f"but {count} entries share the author {name.title()}"
-        anonymous = [item for item in printed if not self._family_names(item)]
-        if is_unmarked and len(anonymous) >= max(_MIN_LIST, 0.4 * len(references)):
-            return "but its entries look published and leave out their author"
-        return ""
 
-    def _family_names(self, candidate: Candidate) -> set[str]:
-        """The words of the names that follow no "with": those are the owner's co-authors."""
-        words = set()
-        for part in candidate.reference:
-            text = part.line.text
-            if part.names is not Sign.SURE or self._keywords.with_phrase.search(text[:12]):
-                continue
-            classes, starts, ends = shape_of(text, self._keywords)
-            position = 0
-            while position < len(classes):
-                run = names_at(classes, position)
-                if run and run.sure:
-                    if not self._keywords.with_phrase.search(text[: starts[position]][-12:]):
-                        tokens = range(position, position + run.length)
-                        words |= {
-                            fold(text[starts[n] : ends[n]]) for n in tokens if classes[n] in "NC"
-                        }
-                    break
-                position += 1
-        return words
+def _telling(headings: Sequence[Heading]) -> list[Heading]:
+    """From the inside out. "About me" says nothing about a section with a heading of its own."""
+    telling, is_subdivided = [], False
+    for heading in reversed(headings):
+        is_subdivided = is_subdivided or heading.topic is Topic.UNKNOWN
+        is_superseded = is_subdivided and heading.topic is Topic.UNRELATED
+        if heading.topic not in (Topic.YEAR, Topic.UNKNOWN) and not is_superseded:
+            telling.append(heading)
+    return telling

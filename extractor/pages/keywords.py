@@ -92,6 +92,10 @@ class Phrases:
             start += length
         return Reading(keys, unknown)
 
+    def occurs_with(self, word: str) -> bool:
+        """False if no phrase can begin within this word."""
+        return any(part in self._most_words or self._keys_of(part) for part in fold(word).split())
+
     def _phrase_at(self, words: list[str], start: int) -> tuple[frozenset[str], int]:
         longest = min(self._most_words.get(words[start], 1), len(words) - start)
         for length in range(longest, 1, -1):
@@ -117,6 +121,7 @@ class Keywords:
 
     def __init__(self, lists: Mapping[str, list[str]]) -> None:
         self.headings = Phrases(lists, _HEADING_KEYS)
+        self.works = Phrases(lists, ("publications", "works", *TYPES, *STATUSES))
         self.words = Phrases(lists, _WORD_KEYS)
         self.labels = Phrases(lists, _LABEL_KEYS)
         self.links = Phrases(lists, _LINK_KEYS)

@@ -10,7 +10,14 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from citation_styles import Span
 from extractor.pages.hit import Mark
 from extractor.pages.lines import Anchor, Box, Line
-from extractor.pages.markup import HEADING_LEVELS, UNSEEN_TAGS, Look, class_styles, look_of
+from extractor.pages.markup import (
+    BLOCK_TAGS,
+    HEADING_LEVELS,
+    UNSEEN_TAGS,
+    Look,
+    class_styles,
+    look_of,
+)
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u2060\ufeff]")
 _DIGITS = re.compile(r"\d+")
@@ -91,7 +98,7 @@ class _Reader:
             self._label_link(node.text())
             return None
         folded = look.folded or "hidden" in attributes
-        is_block = look.block or (folded and tag == "span")
+        is_block = look.block or (folded and tag == "span") or _wraps_blocks(node, tag)
         if is_block:
             self._open_box(tag, classes, attributes.get("id") or "", look, folded)
         elif classes and tag == "i":
@@ -212,7 +219,8 @@ class _Reader:
             # An icon's link has no text, but a link that merely ends on this line is no link.
             if end > start or (closing and item.first_line == len(self.lines)):
                 line.anchors.append(Anchor(start, end, item.href, item.label))
-            if end > start:
+            # A link around a whole card stresses nothing.
+            if end > start and closing and item.first_line == len(self.lines):
                 line.spans.append(Span(start, end, "link"))
         elif end > start and item.kind in ("italic", "bold"):
             line.spans.append(Span(start, end, "italic" if item.kind == "italic" else "bold"))
@@ -234,6 +242,16 @@ class _Reader:
         _trim_ranges(line)
         self.lines.append(line)
         self._line, self._parts, self._length = Line("", self.box), [], 0
+
+
+def _wraps_blocks(node: LexborNode, tag: str) -> bool:
+    """A link or a custom element may be a whole card."""
+    if tag != "a" and "-" not in tag:
+        return False
+    last = node.last_child
+    if last is not None and last.tag == "-text":
+        last = last.prev
+    return last is not None and last.tag in BLOCK_TAGS
 
 
 def _is_in_card(box: Box) -> bool:

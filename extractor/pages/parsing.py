@@ -40,7 +40,7 @@ def parse_hits(hits: Sequence[Hit], options: PageOptions = DEFAULT_OPTIONS) -> l
             record.confidence = _DECLARED_CONFIDENCE
         else:
             record, coauthors = next(results)
-            is_unnamed = not (record.authors or record.editors)
+            is_unnamed = not (record.authors or (record.editors and not record.container))
             lacks_owner = (coauthors and is_unnamed) or (is_unnamed and owner_is_implied)
             record.authors += coauthors.names if coauthors else []
             if hit.declared:
@@ -76,7 +76,12 @@ def _apply_declared(record: Record, declared: Record, text: str) -> None:
 
 def _complete(record: Record, hit: Hit, keywords: Keywords, *, lacks_owner: bool) -> None:
     record.raw = hit.text
-    if record.editors and not record.authors and record.type != "chapter":
+    if (
+        record.editors
+        and not record.authors
+        and record.type not in ("chapter", "paper-conference")
+        and not lacks_owner
+    ):
         # An edited volume is catalogued under its editors.
         record.authors = list(record.editors)
     if record.title:

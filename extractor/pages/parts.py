@@ -1,15 +1,26 @@
 """Which part of an entry a line could be, judged by itself."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
-from enum import Enum, IntEnum, auto
+from enum import Enum, auto
+from itertools import pairwise
 
-from citation_styles import Span
 from citation_styles.names import repeats_previous
 from extractor.pages.keywords import Keywords
 from extractor.pages.lines import Line
 from extractor.pages.links import is_button
-from extractor.pages.shapes import YEAR, classes_of, count_words, has_names, is_title_like, names_at
+from extractor.pages.shapes import (
+    SHORT_YEAR,
+    YEAR,
+    classes_of,
+    count_words,
+    has_names,
+    is_title_like,
+    names_at,
+    shape_of,
+)
+from extractor.pages.signs import LOCATOR, Sign, read_signs
 
 NUMBERING = re.compile(
     r"(?:[\[(（【][A-Za-z]{0,4}[-. ]?\d{1,3}[a-z]?[\])）】][.:]?|\[[A-Za-z+]{1,8}\d{1,4}[a-z]?\]"
@@ -24,14 +35,8 @@ _RIS_FIELD = re.compile(r"^(TY|ER|[AT][1-3UIB]|[JPSEVI][OFYPLSD]|DO|UR|KW|PB|SN|
 _BARE_NUMBER = re.compile(r"\W*(?:[A-Z]{0,2}\d{1,3}\W*)?|\[\w{1,12}\]")
 _ONLY_YEARS = re.compile(r"\W*(?:1[89]|20)\d\d(?:\W{1,3}\d{2,4})?年?\W*")
 _BUTTON_LABEL = re.compile(r"[^:]{3,50}: ")
-_VOLUME = re.compile(r",? \d{1,3}\b")
-_PIECE = re.compile(r'[^.,;()"]+')
-_QUOTED = re.compile(r'"[^"]*?(?:K|[NWwC][^"]*?[NWwC]|C)[^"]*"')
-_LOCATOR = re.compile(r"d\(d\)|[dy][-:;]d|V\.?:?d|[,.]Id|,i:|u")
-_SURE_NAMES_LATER = re.compile(
-    r"[,.(\"-](?:f?)(?:I+p*N[,&.)]|N,?I+[,&;]|NI?N[,&]+NI?N(?:[,&.)]|$))"
-)
 _LONGEST_REFERENCE_WORDS = 60
+_LONGEST_TITLE = 250
 _MAX_BIBTEX_LINES = 80
 
 
@@ -44,12 +49,6 @@ class Kind(Enum):
     NOTE = auto()
     SOURCE = auto()
     BOILERPLATE = auto()
-
-
-class Sign(IntEnum):
-    NONE = 0
-    WEAK = 1
-    SURE = 2
 
 
 @dataclass(slots=True, eq=False)
@@ -70,6 +69,8 @@ class Part:
     restates: bool = False
     lead: str = ""
     words: int = 0
+    people: tuple[str, ...] = ()
+    has_coauthors: bool = False
     label: frozenset[str] = frozenset()
 
 
@@ -92,41 +93,69 @@ def read_parts(lines: list[Line], keywords: Keywords) -> list[Part]:
                 part.label = parts[-1].label
             _read_part(part, keywords)
         parts.append(part)
+    _confirm_names(parts)
     return parts
+
+
+def _confirm_names(parts: list[Part]) -> None:
+    """Two capitalised words are a name if the page's lists of authors hold them too."""
+    known = {word for part in parts if part.names is Sign.SURE for word in part.people}
+    unsure = [part for part in parts if part.names is Sign.WEAK and len(part.people) > 1]
+    pairs = Counter(pair for part in unsure for pair in set(pairwise(part.people)))
+    for part in unsure:
+        recurs = any(pairs[pair] > 2 for pair in pairwise(part.people)) and len(part.people) > 2
+        if recurs or sum(word in known for word in part.people) > 1:
+            part.names = Sign.SURE
+    for part in parts:
+        stands_out = part.lead.strip("i") or part.line.box.heading
+        if part.names is Sign.WEAK and stands_out and not (part.title or part.venue):
+            part.title = Sign.SURE if part.words > 3 else Sign.WEAK
 
 
 def _read_part(part: Part, keywords: Keywords) -> None:
     line = part.line
-    text = line.text
-    if _ONLY_YEARS.fullmatch(text):
+    if _ONLY_YEARS.fullmatch(line.text):
         part.kind, part.venue, part.dated = Kind.YEAR, Sign.WEAK, True
-        return
-    if _BARE_NUMBER.fullmatch(text):
+    elif _BARE_NUMBER.fullmatch(line.text):
         part.kind = Kind.BUTTONS if line.anchors else Kind.MARKER
-        return
-    if label := _label_cell(line, keywords):
+    elif label := _label_cell(line, keywords):
+        # Labels side by side head the columns of a table.
         part.kind, part.label = Kind.MARKER, frozenset() if part.label else label
-        return
-    numbering = NUMBERING.match(text)
+    else:
+        _read_text(part, keywords)
+
+
+def _read_text(part: Part, keywords: Keywords) -> None:
+    line = part.line
+    numbering = NUMBERING.match(line.text)
     start = numbering.end() if numbering else 0
-    part.numbered = bool(numbering) and not text.startswith("*")
-    part.lead = "".join(sorted(span.kind[0] for span in line.spans if span.start <= start + 1))
-    label, start = _label_at(text, start, keywords)
-    label = part.label = label or part.label
+    part.numbered = bool(numbering) and not line.text.startswith("*")
+    part.lead = "".join(sorted({span.kind[0] for span in line.spans if span.start <= start + 1}))
+    if label := LABEL.match(line.text, start):
+        keys, unknown = keywords.labels.read(label[1])
+        if keys and not unknown:
+            part.label, start = keys, label.end()
     body = _without_buttons(line, start, keywords)
-    classes = classes_of(body, keywords)
-    part.words = count_words(classes)
+    shape = shape_of(body, keywords)
+    part.words = count_words(shape.classes)
     role = line.role()
-    if not classes.strip('.,;:()"-') or _is_only_buttons(part, body, keywords):
+    if _is_only_buttons(part, body, shape.classes, keywords):
         part.kind = Kind.BUTTONS
-    elif "abstract" in label or (role == "abstract" and part.words > 15):
+    elif "abstract" in part.label or (role == "abstract" and part.words > 15):
         part.kind = Kind.PROSE
-    elif "note_label" in label or (role == "noise" and not YEAR.search(text)):
+    elif "note_label" in part.label or (role == "noise" and not YEAR.search(line.text)):
         part.kind = Kind.NOTE
     else:
-        _read_signs(part, body, classes, keywords)
-        _trust_markup(part, label, role)
-        _doubt(part, body, classes, keywords)
+        signs = read_signs(line, body, shape, keywords)
+        part.names, part.title, part.venue, part.people, part.has_coauthors = signs
+        part.dated = "y" in shape.classes or bool(SHORT_YEAR.search(body))
+        _trust_markup(part, role)
+        if _is_prose(part, body, shape.classes, keywords):
+            part.kind = Kind.PROSE
+        elif _is_small_print(part, body, keywords):
+            part.kind = Kind.BOILERPLATE
+        if part.kind is not Kind.TEXT:
+            part.names = part.title = part.venue = Sign.NONE
 
 
 def _label_cell(line: Line, keywords: Keywords) -> frozenset[str]:
@@ -139,14 +168,6 @@ def _label_cell(line: Line, keywords: Keywords) -> frozenset[str]:
     return frozenset()
 
 
-def _label_at(text: str, start: int, keywords: Keywords) -> tuple[frozenset[str], int]:
-    if label := LABEL.match(text, start):
-        reading = keywords.labels.read(label[1])
-        if reading.keys and not reading.unknown:
-            return reading.keys, label.end()
-    return frozenset(), start
-
-
 def _without_buttons(line: Line, start: int, keywords: Keywords) -> str:
     kept = []
     for anchor in line.anchors:
@@ -156,150 +177,71 @@ def _without_buttons(line: Line, start: int, keywords: Keywords) -> str:
     return "".join(kept) + line.text[start:]
 
 
-def _is_only_buttons(part: Part, body: str, keywords: Keywords) -> bool:
+def _is_only_buttons(part: Part, body: str, classes: str, keywords: Keywords) -> bool:
     line = part.line
-    if body != line.text and not part.numbered and (label := _BUTTON_LABEL.match(body)):
+    if not classes.strip('.,;:()"-'):
+        return True
+    has_buttons = len(body) < len(line.text) - 2 and bool(line.anchors)
+    if line.anchors and not (part.numbered or part.lead) and (label := _BUTTON_LABEL.match(body)):
         # "Full paper (2020): PDF"
         keys, unknown = keywords.links.read(label[0])
-        if keys and unknown <= 3 and len(body) - label.end() < 45:
+        if keys and unknown <= 3 and len(body) - label.end() < 45 and not part.label:
             return True
-    if part.words > 8 or (line.box.heading and not line.anchors):
+    if part.words > 12 or (line.box.heading and not line.anchors) or line.role() == "title":
         return False
-    if (
-        line.share("link") == 1
-        and len(line.anchors) > 2
-        and part.words <= 2 * len(line.anchors)
-        and not names_at(classes_of(body, keywords))
-    ):
+    is_linked = line.share("link") > 0.7
+    if is_linked and len(line.anchors) > 2 and part.words <= 2 * len(line.anchors):
+        return not names_at(classes) and "y" not in classes
+    is_venue = not line.anchors and classes.strip(".") == "V"
+    if is_button(body, keywords) and "y" not in classes and not is_venue:
         return True
-    is_venue = (
-        body == line.text
-        and not line.anchors
-        and part.words == 1
-        and "V" in classes_of(body, keywords)
-    )
-    if is_button(body, keywords) and not YEAR.search(body) and not is_venue:
-        return True
-    return body != line.text and part.words <= 4 and line.share("link") > 0.7 and not part.lead[1:]
+    return has_buttons and is_linked and part.words <= 4 and "b" not in part.lead
 
 
-def _read_signs(part: Part, body: str, classes: str, keywords: Keywords) -> None:
-    part.dated = "y" in classes
-    rest = _read_names(part, body, classes, keywords)
-    if "V" in rest or _LOCATOR.search(rest) or rest.lstrip("(,").startswith("i"):
-        part.venue = Sign.SURE
-    elif part.dated:
-        part.venue = Sign.WEAK
-    part.title = max(_title_in_words(rest), _title_in_emphasis(part.line, keywords))
-    stands_out = part.line.box.heading or part.lead.strip("i")
-    if part.names is Sign.WEAK and not rest.strip(".,"):
-        part.title = Sign.WEAK if stands_out else Sign.NONE
-    elif part.title is Sign.SURE and not part.dated and not _LOCATOR.search(rest):
-        part.venue = min(part.venue, Sign.WEAK)
-    elif part.words and not (part.names or part.venue or part.title):
-        part.title = Sign.WEAK
-
-
-def _read_names(part: Part, body: str, classes: str, keywords: Keywords) -> str:
-    """Returns the classes that follow a leading list of names."""
-    for phrase in keywords.with_phrase.finditer(body[:400]):
-        before = body[: phrase.start()].rstrip()
-        if before[-1:] in "([,.;" or before[-1].isdigit():
-            rest = classes_of(body[phrase.end() :], keywords)
-            if (run := names_at(rest)) and (run.sure or len(phrase[0]) > 3):
-                part.names = Sign.SURE
-                return classes_of(before, keywords) + "," + rest[run.length :]
-    if ditto := repeats_previous(body):
-        part.names = Sign.SURE
-        return classes_of(body[ditto:], keywords)
-    start = 1 if classes.startswith("y") or body.startswith(("by ", "By ")) else 0
-    run = names_at(classes, start)
-    if run and not (body.startswith("J. ") and run.length == 2 and "d" in classes[:7]):
-        rest = classes[start + run.length :]
-        if run.sure or not rest.strip(".") or (rest[0] in ".,:(" and part.dated and not part.lead):
-            part.names = Sign.SURE if run.sure else Sign.WEAK
-            return rest
-    if _SURE_NAMES_LATER.search(classes.partition("V")[0].partition(",i")[0]):
-        part.names = Sign.SURE
-    return classes
-
-
-def _title_in_words(classes: str) -> Sign:
-    if _QUOTED.search(classes):
-        return Sign.SURE
-    best = Sign.NONE
-    for found in _PIECE.finditer(classes):
-        piece = found[0].lstrip(":-y")
-        words, lower = count_words(piece), piece.count("w")
-        if piece.startswith(("i", "V")) or "V" in piece:
-            before_venue = piece.partition("V")[0]
-            is_title = before_venue.count("w") >= 3 or (lower >= 4 and piece[0] not in "iV")
-            return Sign.SURE if is_title else best
-        if words >= 3:
-            numbered = "d" in piece or "y" in piece or _is_number_next(classes, found.end())
-            if words >= 7 or lower >= 2 or "K" in piece or not numbered:
-                return Sign.SURE
-            best = Sign.WEAK
-    return best
-
-
-def _is_number_next(classes: str, position: int) -> bool:
-    return classes[position : position + 4].lstrip(".,(I)").startswith(("d", "y", "V"))
-
-
-def _title_in_emphasis(line: Line, keywords: Keywords) -> Sign:
-    whole = [Span(0, len(line.text), "bold")]
-    for start, end, kind in whole if line.box.heading else line.spans[:12]:
-        classes = classes_of(line.text[start:end], keywords) if end - start > 10 else ""
-        might_be_journal = kind == "italic" or _VOLUME.match(line.text, end)
-        if is_title_like(classes) and (classes.count("w") > 2 or not might_be_journal):
-            return Sign.SURE
-    return Sign.NONE
-
-
-def _trust_markup(part: Part, label: frozenset[str], role: str) -> None:
-    if "title_label" in label or (role == "title" and part.names is not Sign.SURE):
-        part.title = max(part.title, Sign.SURE if part.words > 1 else Sign.WEAK)
+def _trust_markup(part: Part, role: str) -> None:
+    if "title_label" in part.label or (role == "title" and part.names is not Sign.SURE):
+        part.title = Sign.SURE if part.words > 1 else Sign.WEAK
         part.names = Sign.NONE
-    elif "authors_label" in label or (role == "authors" and part.names):
+    elif "authors_label" in part.label or (role == "authors" and part.names):
         part.names = Sign.SURE
         part.title = part.title if part.dated else Sign.NONE
-    elif "venue_label" in label or role == "venue":
+    elif "venue_label" in part.label or role == "venue":
         part.venue = Sign.SURE
         part.title = min(part.title, Sign.WEAK if part.names else Sign.NONE)
     elif any(mark.role == "title" for mark in part.line.marks):
         part.title = Sign.SURE
 
 
-def _doubt(part: Part, body: str, classes: str, keywords: Keywords) -> None:
-    """Running text and a page's small print also hold names and years."""
-    line = part.line
-    cited = part.venue is Sign.SURE and part.dated
-    starts_with_names = has_names(classes)
-    if not (cited and part.names is Sign.SURE and part.title) and not line.box.heading:
-        is_short = part.words < 25 and part.lead in ("", "i", "l")
-        if "©" in body or (is_short and "boilerplate" in keywords.remarks.read(body).keys):
-            part.kind = Kind.NOTE if part.names and part.title else Kind.BOILERPLATE
-    if part.names and not part.title and part.kind is Kind.BOILERPLATE and starts_with_names:
-        part.kind = Kind.TEXT
-    is_entry = (starts_with_names or _opens_with_coauthors(body, keywords)) and bool(part.venue)
-    if line.box.heading or is_entry or _leads_with_title(line, keywords):
-        return
+def _is_small_print(part: Part, body: str, keywords: Keywords) -> bool:
+    is_reference = part.names is Sign.SURE and (part.title is not Sign.SURE or part.dated)
+    if part.line.box.heading or (is_reference and len(part.people) > 2):
+        return False
+    if "©" in body[:40] or "Ⓒ" in body:
+        return True
+    is_plain = part.words < 25 and (not part.lead or part.words < 6) and not part.line.marks
+    return is_plain and not is_reference and "boilerplate" in keywords.remarks.read(body).keys
+
+
+def _is_prose(part: Part, body: str, classes: str, keywords: Keywords) -> bool:
+    """Running text also holds names and years."""
+    is_cited = part.venue is Sign.SURE and part.dated
     prose_words = classes.count("s")
-    if cited and _LOCATOR.search(classes) and part.words < _LONGEST_REFERENCE_WORDS:
+    if is_cited and LOCATOR.search(classes) and part.words < _LONGEST_REFERENCE_WORDS:
         prose_words -= 3
-    is_long = classes.count("w") + 8 * classes.count("K") > (45 if cited else 25)
-    if is_long or prose_words >= 2 or (prose_words == 1 and classes.endswith(("s.", ":"))):
-        part.kind = Kind.PROSE
-        part.names = part.title = part.venue = Sign.NONE
-
-
-def _opens_with_coauthors(body: str, keywords: Keywords) -> bool:
-    return bool(repeats_previous(body) or (body[0] == "(" and keywords.with_phrase.match(body, 1)))
+    is_long = classes.count("w") + 8 * classes.count("K") > (45 if is_cited else 25)
+    is_long = is_long or (part.words > 35 and not (part.names or part.dated))
+    if not (is_long or prose_words >= 2 or (prose_words and classes.endswith(("s.", ":")))):
+        return False
+    opens_with_names = has_names(classes) or repeats_previous(body) or body.startswith("(")
+    is_entry = opens_with_names and part.names and (part.venue or not part.title)
+    return not (part.line.box.heading or is_entry or _leads_with_title(part.line, keywords))
 
 
 def _leads_with_title(line: Line, keywords: Keywords) -> bool:
     if line.role() == "title" or line.text.startswith(('"', "“", "„", "«", "「")):
         return True
     first = next((span for span in line.spans if span.start < 8), None)
-    return bool(first and is_title_like(classes_of(line.text[first.start : first.end], keywords)))
+    if first is None or first.end - first.start > _LONGEST_TITLE:
+        return False
+    classes = classes_of(line.text[first.start : first.end], keywords)
+    return is_title_like(classes) and (first.kind != "italic" or classes.count("s") < 3)

@@ -6,8 +6,8 @@ from collections.abc import Hashable
 
 from extractor.pages.candidates import IN_PRINT, Candidate, Strength
 from extractor.pages.keywords import TYPES, Keywords
-from extractor.pages.parts import Sign
 from extractor.pages.sections import Topic
+from extractor.pages.signs import Sign
 
 _REMARKED_KINDS = {
     "shown": "poster",
@@ -16,6 +16,7 @@ _REMARKED_KINDS = {
     "programmed": "software",
 }
 _CLAUSE = re.compile(r"[^.,;:()\[\]“”„\"]+")
+_ASIDE = re.compile(r"\([^()]*\)")
 _JOURNAL_PAGES = re.compile(r"\d[:,] ?\d{1,4}[-–]\d{1,4}\b|Journal")
 _LONGEST_REMARK_WORDS = 7
 _MIN_LIST = 3
@@ -45,9 +46,10 @@ def pick(
     has_list = any(len(peers.references) >= _MIN_LIST for peers in groups)
     for peers in groups:
         for candidate in peers.members:
-            if candidate.strength is Strength.FULL:
+            is_placed = candidate.is_dated or peers.is_published or is_announced
+            if candidate.strength is Strength.FULL and is_placed:
                 objection = ""
-            elif candidate.strength is Strength.PARTIAL:
+            elif candidate.strength >= Strength.PARTIAL:
                 objection = _against_partial(candidate, peers, keywords, has_list, is_announced)
             elif is_announced and _is_listed_title(candidate, peers, keywords):
                 objection = ""
@@ -62,31 +64,43 @@ def _against_partial(
     candidate: Candidate, peers: _Peers, keywords: Keywords, has_list: bool, is_announced: bool
 ) -> str:
     first = candidate.reference[0]
-    box = first.line.box
-    is_item = first.numbered or any(
-        around and around.tag in ("li", "tr") and around.first == first.index
-        for around in (box, box.parent)
-    )
-    if peers.habit is not None and candidate.opening != peers.habit and not is_item:
-        has_names = any(part.names is Sign.SURE for part in candidate.reference)
-        if not (candidate.is_dated and (has_names or box.first == first.index)):
-            return "it is incomplete, and begins unlike the other entries"
-    if len(candidate.reference) == 1 and not (
-        first.names or first.title is Sign.SURE or first.lead
-    ):
+    has_names = any(part.names for part in candidate.reference)
+    is_usual = peers.habit is None or candidate.opening == peers.habit
+    is_item = _is_item(candidate) and len(peers.references) >= _MIN_LIST
+    has_title = any(part.title is Sign.SURE for part in candidate.reference)
+    is_whole = candidate.is_dated and (has_names or (has_title and _fills_a_box(candidate)))
+    if not (is_usual or is_item or is_whole):
+        return "it is incomplete, and begins unlike the other entries"
+    if not (has_names or has_title or is_item or (first.lead and peers.habit)):
         return "it names only a venue"
-    if not (is_announced or candidate.is_dated or candidate.links_to_work or first.names):
+    is_stray = len(peers.references) == 1 and has_list and not candidate.links_to_work
+    if is_stray and len(candidate.reference) > 2 and not IN_PRINT.search(candidate.text):
+        return "it is incomplete, and set unlike the list"
+    if not (is_announced or candidate.is_dated or candidate.links_to_work or first.has_coauthors):
         return "it is incomplete, and no heading announces it"
     if IN_PRINT.search(candidate.text) or _is_under_a_type(candidate, keywords):
         return ""
     if not (peers.is_published or candidate.links_to_work):
         is_listed = len(peers.references) >= _MIN_LIST and first.title is Sign.SURE
         return "" if is_listed and not has_list else "it has neither a date nor a link to a work"
-    if len(peers.references) == 1 and has_list and not candidate.links_to_work:
+    if is_stray:
         return "it is incomplete, and set unlike the list"
     if not is_announced and 2 * len(peers.references) < len(peers.members):
         return "it is incomplete, and stands among other text"
     return ""
+
+
+def _is_item(candidate: Candidate) -> bool:
+    return candidate.reference[0].numbered or _fills_a_box(candidate, ("li", "tr"))
+
+
+def _fills_a_box(candidate: Candidate, tags: tuple[str, ...] = ("p", "div")) -> bool:
+    first, last = candidate.parts[0], candidate.parts[-1]
+    box = candidate.reference[0].line.box
+    return any(
+        around.tag in tags and around.first >= first.index and around.end <= last.index + 1
+        for around in filter(None, (box, box.parent))
+    )
 
 
 def _is_listed_title(candidate: Candidate, peers: _Peers, keywords: Keywords) -> bool:
@@ -118,7 +132,8 @@ def _remarked_kind(text: str, keywords: Keywords) -> str:
     """The kind that "Invited talk at …" or "US Patent 1,234" gives an entry."""
     if keywords.remarks.read(text).keys.isdisjoint(_REMARKED_KINDS):
         return ""
-    for clause in _CLAUSE.findall(text):
+    # A remark in brackets says how a paper was presented.
+    for clause in _CLAUSE.findall(_ASIDE.sub(" ", text)):
         keys, unknown = keywords.remarks.read(clause)
         for key in filter(keys.__contains__, _REMARKED_KINDS):
             if key == "patented" and unknown <= 2 and not _JOURNAL_PAGES.search(text):

@@ -16,7 +16,7 @@ from citation_styles.names import repeats_previous
 from extractor.pages.bylines import Byline, byline_around, with_clause
 from extractor.pages.keywords import Keywords
 from extractor.pages.passage import Passage, Range
-from extractor.pages.shapes import YEAR, classes_of, has_names, is_venue
+from extractor.pages.shapes import SHORT_YEAR, YEAR, classes_of, has_names, is_venue
 from extractor.pages.titles import (
     chosen_title,
     marked_title,
@@ -30,7 +30,6 @@ _ANY_TITLE = Passage("“A study of some effects in practice.”")
 _SHORTEST_RESTATED_TITLE = 10
 _LEAST_CONFIDENCE = 0.7
 _NO_DATES = re.compile(r"(?:http|www\.|10\.\d{4}|arXiv:|nbn:)\S+|\d+[-–]+\d{3,}|[-–]\d+")
-_SHORT_YEAR = re.compile(r"\b[A-Z]{2,}[a-z]? ?['’](\d\d)\b")
 _LAYOUT_CONFIDENCE = 0.9
 _SEPARATORS = " .,;:|·–—-”“\"'’»，．"
 
@@ -58,7 +57,7 @@ def parse_entries(
     for entry, options, record in zip(unmarked, choices, plain, strict=True):
         if entry.lacks_names:
             record.authors = []
-        entry.record = record
+        entry.record, record.title = record, tidy_title(record.title)
         title = chosen_title(entry.passage, options, trusted, record)
         if title and not _is_understood(entry, title, record):
             entry.title = title
@@ -74,7 +73,7 @@ def _with_year(entry: Entry) -> Record:
         years = set(YEAR.findall(outside))
         if len(years) == 1:
             record.year = int(years.pop())
-        elif short := _SHORT_YEAR.search(outside):
+        elif short := SHORT_YEAR.search(outside):
             record.year = int(short[1]) + (1900 if short[1] > "50" else 2000)
     return record
 
@@ -107,7 +106,9 @@ def _as_printed(entry: Entry) -> tuple[str, Sequence[Span]]:
 
 def _is_understood(entry: Entry, title: Range, record: Record) -> bool:
     """The parser found this title by itself, in an entry of the kind that it knows."""
-    is_usual = (title[0] > 0 or entry.lacks_names) and len(entry.passage.lines()) == 1
+    is_usual = (title[0] > 0 or entry.lacks_names or bool(record.authors)) and len(
+        entry.passage.lines()
+    ) == 1
     return is_usual and fold(record.title) == fold(entry.passage.text[slice(*title)])
 
 

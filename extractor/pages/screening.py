@@ -1,8 +1,11 @@
-"""Dismissing ordinary pages by their bytes, for less than it costs to parse them."""
+"""Dismissing ordinary pages by their bytes.
+
+Parsing a page takes a fraction of a millisecond, so this can afford only a few passes over it.
+"""
 
 import html
 import re
-import string
+from functools import lru_cache
 from itertools import islice
 
 from extractor.pages.encoding import to_utf8
@@ -11,39 +14,36 @@ from extractor.pages.links import page_name
 from extractor.pages.options import DEFAULT_OPTIONS, PageOptions
 from extractor.pages.sections import Topic, topic_of
 
-_DECLARATIONS = re.compile(
-    rb"<meta [^<>]{0,200}?(?i:citation_title|eprints\.title|dc\w{0,5}.creator)"
-)
-_DECLARED_SIGNS = (b"Z3988", b"ScholarlyArticle", b'"isbn"', b'Thesis"', b"TY  - ")
+_WORK_TAG = re.compile(rb"(?i:citation_title|eprints\.title|dc\w{0,5}.(?:creator|contributor))")
+_SCHEMA_SIGNS = (b"ScholarlyArticle", b'Thesis"', b'"isbn"', b'Report"')
 _BIBTEX = re.compile(rb"@(?i:article|in[a-z]{4,11}|book|[a-z]+thesis|techreport|misc) ?\{")
+_META_NAME = re.compile(rb"name=[\"']?([cCdDeEbB][\w.:]++)")
+
 _HEADING = re.compile(
-    rb"<(?:[hH][1-6]|title|TITLE)[^<>]{0,400}>((?:[^<]{1,200}|<[^/hH][^<>]{0,400}>|</[^hHtT][^<>]{0,9}>){1,16}+)"
+    rb"<(?:(?:[hH][1-6]|title|TITLE)[^<>]*+>((?:[^<]++|<(?!/[hHtT])[^<>]*+>){1,16}+)"
+    rb"|(?:[bB]|strong|STRONG|summary)>([^<]{5,50}+)<)"
 )
-_TAG = re.compile(rb"<[^<>]*>")
-_MAX_HEADINGS = 150
+_TAG = re.compile(rb"<[^<>]*+>")
+_LONGEST_HEADING_BYTES = 1500
+_ANNOUNCING = (Topic.PUBLICATIONS, Topic.WORKS)
 
-_SHAPES = bytes.maketrans(
-    (string.ascii_lowercase + string.ascii_uppercase + string.digits + "\n\r\t").encode()
-    + bytes(range(128, 256)),
-    b"a" * 26 + b"A" * 26 + b"0" * 10 + b"   " + b"x" * 128,
+_YEARS = (re.compile(rb"20[0-4]\d[ .,;:)<\n\r\xe3-\xef]"), re.compile(rb"19[4-9]\d[ .,;:)<\n\r]"))
+_NAME = rb"[A-Z][\w\x80-\xff-]++(?: [A-Z]\.?)? [A-Z][a-z\x80-\xff-]++\*?"
+_REFERENCE_SIGN = re.compile(
+    rb"[,(;:.\xe3](?:"
+    rb" ?[A-Z]\.[,A-Z -]|(?<=,) (?:" + _NAME + rb"(?= ?[,)|]| and)|[A-Z][a-z]++ [A-Z]{1,2}[,.])"
+    rb"| ?\d{1,4}(?:\)[,:] ?\d|(?:-|\xe2\x80\x93)\d{1,4}[.,| ])| (?:pp?|S|[Vv]ol)\. ?\d"
+    rb"|(?<=\()[12]\d\d\d\)"
+    rb"|\x80\x8e|\xd0[\x90-\xaf]\.)"  # The bracket of a Japanese journal; Cyrillic initials.
 )
-_YEAR = re.compile(rb"(?:19|20)\d\d[^\w/\"=%-]")
-# Each pattern starts with fixed bytes, which lets the search skip ahead quickly.
-_REFERENCE_SHAPES = (
-    re.compile(rb", A(?:\.[,A -]|[ax]++ A[ax]*+(?:,| aaa) [A<])"),
-    re.compile(rb"\. (?:\(0000|0{1,4}(?:-|xxx)0|xx\. ?xx)"),
-    re.compile(rb"0(?: ?\(0{1,4}\)[,:]|[:,] ?0{1,4}(?:-|xxx)0{1,4}[.,< ])"),
-)
-_REFERENCE_WORDS = (b"doi.org/10", b"arxiv.org/", b"Proceedings", b"Journal of", "『".encode())
+_COAUTHOR = re.compile(rb"(?:and|with|und|mit) (?:[A-Z]\. ?[A-Z]|" + _NAME + rb"(?= ?[,.)|(]))")
+_REFERENCE_WORDS = (b"doi.org/10", b"arxiv.org/", b" et al", b"Proceedings", b"Journal of")
+_BYTES_BEFORE_YEAR = 600
+_BYTES_AFTER_YEAR = 150
+_MIN_YEARS = 3
+_MAX_YEARS = 16
 _ENOUGH_SIGNS = 3
-
-_LINK_SCORES = {
-    Topic.PUBLICATIONS: 1.0,
-    Topic.WORKS: 0.7,
-    Topic.REFERENCES: 0.2,
-    Topic.COURSE: -0.3,
-    Topic.READINGS: -0.5,
-}
+_MAX_GUESSED_GROWTH = 500
 
 
 def may_hold_hits(body: bytes, url: str, options: PageOptions = DEFAULT_OPTIONS) -> bool:
@@ -52,43 +52,65 @@ def may_hold_hits(body: bytes, url: str, options: PageOptions = DEFAULT_OPTIONS)
         return rule.take != "never"
     source = to_utf8(body)
     # An encoding that only the HTTP header names might have been guessed wrong.
-    is_guessed = len(source) > len(body) + 500
+    is_guessed = len(source) > len(body) + _MAX_GUESSED_GROWTH
     return is_guessed or looks_promising(source, url, load_keywords(options.keyword_files))
 
 
 def looks_promising(source: bytes, url: str, keywords: Keywords) -> bool:
     """The page names publications in a heading, shows references, or declares a work."""
     return (
-        _has_references(source)
-        or _announces_works(source, keywords)
-        or topic_of(page_name(url), keywords) is Topic.PUBLICATIONS
-        or any(sign in source for sign in _DECLARED_SIGNS)
-        or bool(_DECLARATIONS.search(source) or _BIBTEX.search(source))
+        _announces_works(source, keywords)
+        or _has_references(source)
+        or _declares_works(source)
+        or _is_announcing(page_name(url), keywords)
     )
 
 
-def link_score(text: str, url: str, options: PageOptions = DEFAULT_OPTIONS) -> float:
-    """From 1, for a link whose words announce publications, down to -1."""
-    keywords = load_keywords(options.keyword_files)
-    scores = [
-        _LINK_SCORES.get(topic_of(words, keywords), 0.0) for words in (text[:100], page_name(url))
-    ]
-    return max(scores) or min(scores)
-
-
 def _announces_works(source: bytes, keywords: Keywords) -> bool:
-    for heading in islice(_HEADING.finditer(source), _MAX_HEADINGS):
-        text = html.unescape(_TAG.sub(b" ", heading[1]).decode(errors="ignore"))
-        if topic_of(text, keywords) in (Topic.PUBLICATIONS, Topic.WORKS):
-            return True
-    return False
+    headings = [(real or bold)[:_LONGEST_HEADING_BYTES] for real, bold in _HEADING.findall(source)]
+    text = _TAG.sub(b" ", b"\0".join(headings)).decode(errors="ignore")
+    return any(
+        _is_announcing(heading, keywords) for heading in set(html.unescape(text).split("\0"))
+    )
+
+
+@lru_cache(maxsize=8192)
+def _is_announcing(heading: str, keywords: Keywords) -> bool:
+    has_keyword = any(_may_announce(word, keywords) for word in heading.split())
+    return has_keyword and topic_of(heading, keywords) in _ANNOUNCING
+
+
+@lru_cache(maxsize=65_536)
+def _may_announce(word: str, keywords: Keywords) -> bool:
+    return keywords.works.occurs_with(word)
 
 
 def _has_references(source: bytes) -> bool:
-    if len(list(islice(_YEAR.finditer(source), 2))) < 2:
+    """Names, volumes and pages near years. Only the text around a sample of years is searched."""
+    years = sorted(year.start() for pattern in _YEARS for year in pattern.finditer(source))
+    if len(years) < _MIN_YEARS:
         return False
-    shapes = source.translate(_SHAPES)
-    signs = sum(map(source.count, _REFERENCE_WORDS)) + shapes.count(b"(0000)")
-    for pattern in _REFERENCE_SHAPES:
-        signs += len(list(islice(pattern.finditer(shapes), _ENOUGH_SIGNS)))
+    excerpts, end = [], 0
+    for position in years[:: len(years) // _MAX_YEARS + 1]:
+        start, end = max(end, position - _BYTES_BEFORE_YEAR), position + _BYTES_AFTER_YEAR
+        excerpts.append(source[start:end])
+    markup = b"".join(excerpts)
+    signs = sum(map(markup.count, _REFERENCE_WORDS))
+    for line_end in (b"<br", b"</p", b"</d", b"</t", b"</li", b"</h", b"</span><"):
+        markup = markup.replace(line_end, b"|" + line_end)
+    text = b" ".join(_TAG.sub(b"", markup).split())
+    for pattern in (_REFERENCE_SIGN, _COAUTHOR):
+        signs += len(list(islice(pattern.finditer(text), _ENOUGH_SIGNS)))
     return signs >= _ENOUGH_SIGNS
+
+
+def _declares_works(source: bytes) -> bool:
+    head_end = source.find(b"</head>")
+    names = _META_NAME.findall(source, 0, head_end if head_end > 0 else len(source))
+    at_sign = source.find(b"@")
+    return bool(
+        _WORK_TAG.search(b" ".join(names))
+        or b"Z3988" in source
+        or (at_sign >= 0 and _BIBTEX.search(source, at_sign))
+        or (b"schema.org" in source and any(map(source.__contains__, _SCHEMA_SIGNS)))
+    )

@@ -1,6 +1,6 @@
 """The headings of a page, and what they say about the entries below them."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -9,14 +9,15 @@ from functools import lru_cache
 from extractor.pages.boundaries import Structure
 from extractor.pages.keywords import OTHER_KINDS, STATUSES, TYPES, Keywords
 from extractor.pages.lines import Box
-from extractor.pages.parts import Kind, Part, Sign
+from extractor.pages.parts import Kind, Part
 from extractor.pages.shapes import YEAR
+from extractor.pages.signs import Sign
 
 _WORK_KEYS = frozenset({"works", *TYPES, *STATUSES})
 PRINTED_KEYS = _WORK_KEYS - {"conference", "thesis", *STATUSES}
 """Words for what is surely printed: conferences and theses may also be attended and supervised."""
 # Headings that are only set in bold rank below all real ones.
-_BOLD_LEVEL = 7
+BOLD_LEVEL = 7
 _LONGEST_HEADING = 120
 _MAX_UNKNOWN_WORDS = 6
 _MAX_DEPTH = 12
@@ -48,12 +49,17 @@ class Heading:
 
 @lru_cache(maxsize=4096)
 def topic_of(text: str, keywords: Keywords) -> Topic:
-    keys, unknown = keywords.headings.read(text[:300])
+    # "Articles (* marks a supervised student)"
+    keys, unknown = keywords.headings.read(text[:300].partition(" (")[0])
+    if keys <= {"filler"}:
+        keys, unknown = keywords.headings.read(text[:300])
     if "publications" in keys and "readings" not in keys and unknown <= 2 * _MAX_UNKNOWN_WORDS:
         return Topic.PUBLICATIONS
     if unknown > _MAX_UNKNOWN_WORDS:
         return Topic.UNKNOWN
     if "readings" in keys:
+        return Topic.READINGS
+    if "supervised" in keys and "book" in keys:
         return Topic.READINGS
     if "supervised" in keys or ("thesis" in keys and keys & {"unrelated", "course"}):
         return Topic.OTHER_KIND
@@ -93,6 +99,7 @@ def sure_headings(parts: list[Part], structure: Structure, keywords: Keywords) -
                 found.add(part)
         elif _is_keyword_heading(part, following, structure, keywords):
             found.add(part)
+    found -= _labels(parts, found)
     found |= _like_known_headings(parts, found)
     looks = {_look(part) for part in found if part.kind is not Kind.YEAR and "b" in part.lead}
     return found | {
@@ -103,6 +110,20 @@ def sure_headings(parts: list[Part], structure: Structure, keywords: Keywords) -
         and _look(part) in looks
         and not (part.names or part.dated or structure.item_around(part.line.box))
     }
+
+
+def _labels(parts: list[Part], headings: set[Part]) -> set[Part]:
+    """A "Talk" or "Code" that recurs with no year or real heading between labels single entries."""
+    seen: dict[str, list[Part]] = defaultdict(list)
+    labels: set[Part] = set()
+    for part in filter(headings.__contains__, parts):
+        if part.line.box.heading or part.dated:
+            seen.clear()
+        elif len(same := seen[part.line.text]) > 0:
+            labels.update((same[0], part))
+        else:
+            same.append(part)
+    return labels
 
 
 def _like_known_headings(parts: list[Part], known: set[Part]) -> set[Part]:
@@ -120,10 +141,13 @@ def _like_known_headings(parts: list[Part], known: set[Part]) -> set[Part]:
     }
 
 
+def _is_alone(part: Part) -> bool:
+    return part.line.box.end - part.line.box.first == 1
+
+
 def _look(part: Part) -> tuple[object, ...]:
     line = part.line
-    is_alone = line.box.end - line.box.first == 1
-    return line.box.shape, part.lead, is_alone, line.gap > 1, line.share("bold") > 0.9
+    return line.box.shape, part.lead, _is_alone(part), line.gap > 1, line.share("bold") > 0.9
 
 
 def _is_year_heading(part: Part, structure: Structure, years_are_fields: bool) -> bool:
@@ -153,6 +177,8 @@ def _is_keyword_heading(
         return (not unknown and not is_inside_item) or (topic is Topic.PUBLICATIONS and unknown < 4)
     if is_inside_item or line.share("link") > 0.5 or part.names is Sign.SURE:
         return False
+    if following.kind is Kind.BUTTONS and part.kind is Kind.BUTTONS and line.gap < 2:
+        return False
     if item and item.end - item.first > 1 and topic is not Topic.PUBLICATIONS:
         return line.text.endswith(":") and not unknown
     return _stands_as_heading(part, topic, unknown)
@@ -162,6 +188,9 @@ def _stands_as_heading(part: Part, topic: Topic, unknown: int) -> bool:
     line, text = part.line, part.line.text
     is_stressed = line.share("bold") > 0.8 or text.isupper() or line.role() == "title"
     is_stressed = is_stressed or line.box.tag in ("summary", "th", "caption", "legend")
+    if topic is Topic.YEAR and unknown:
+        # "CONF 2020" in bold is a venue.
+        return text.endswith(":")
     if part.dated and topic not in (Topic.YEAR, Topic.PUBLICATIONS):
         return is_stressed and not unknown and topic is not Topic.WORKS
     if text.endswith((":", "：")):
@@ -169,7 +198,11 @@ def _stands_as_heading(part: Part, topic: Topic, unknown: int) -> bool:
     if is_stressed:
         return unknown <= (3 if topic is Topic.PUBLICATIONS else 0 if part.words > 3 else 1)
     is_apart = line.gap > 1 or line.box.first == part.index
-    is_plain_word = part.kind is Kind.TEXT and not text.endswith(".") and line.box.tag != "li"
+    is_plain_word = (
+        (part.kind is Kind.TEXT or line.gap > 1 or _is_alone(part))
+        and not text.endswith(".")
+        and line.box.tag != "li"
+    )
     return is_apart and is_plain_word and not unknown and topic is not Topic.YEAR
 
 
@@ -187,7 +220,7 @@ class Outline:
     def add(self, part: Part) -> None:
         text = part.line.text.strip("#¶ ")
         topic = topic_of(text, self._keywords)
-        level = part.line.box.heading or _BOLD_LEVEL
+        level = part.line.box.heading or BOLD_LEVEL
         stack = list(self.at(part.index))
         same_kind = [n for n, old in enumerate(stack) if (old.topic, old.level) == (topic, level)]
         if topic is Topic.YEAR:
@@ -206,7 +239,7 @@ def _is_ended(stack: list[Heading], topic: Topic, level: int) -> bool:
     if last.level == level and topic is Topic.WORKS and last.topic is Topic.PUBLICATIONS:
         return False
     if last.topic is Topic.YEAR:
-        is_bold_year = last.level == level == _BOLD_LEVEL and topic is Topic.WORKS
+        is_bold_year = last.level == level == BOLD_LEVEL and topic is Topic.WORKS
         outer_ends = any(old.level >= level and old.topic is not Topic.YEAR for old in stack)
         return outer_ends or (last.level >= level and not is_bold_year)
     return last.level >= level

@@ -11,12 +11,17 @@ from itertools import pairwise
 
 from citation_styles.folding import fold
 from extractor.pages.boundaries import Boundary, Structure
-from extractor.pages.parts import Kind, Part, Sign
+from extractor.pages.parts import Kind, Part
+from extractor.pages.signs import Sign
 
 _MAX_TEXT_LINES = 14
 _MAX_LINES = 150
 _HOPELESS = -7.0
+_LONGEST_BYLINE_WITH_VENUE = 12
+_ROUNDS = 2
 _VOTE_WEIGHT = 2.5
+# Lines that the markup binds this firmly are not parted for their wording.
+_BOUND = -2.0
 _RESTATED_WITHIN = 5
 _MIN_RESTATED_CHARACTERS = 15
 _COMPARED_CHARACTERS = 80
@@ -29,7 +34,7 @@ def mark_restatements(parts: list[Part]) -> None:
         if part.kind is not Kind.TEXT:
             continue
         titles = [pair for pair in titles if part.index - pair[0].index <= _RESTATED_WITHIN]
-        is_bare_title = part.title and not part.names and (part.lead or not part.dated)
+        is_bare_title = part.title and part.names is not Sign.SURE and (part.lead or not part.dated)
         if not (titles or is_bare_title):
             continue
         text = fold(part.line.text)
@@ -56,12 +61,16 @@ def segment(parts: list[Part], structure: Structure, headings: Container[Part]) 
     walls = [before in headings or after in headings for before, after in pairwise(parts)]
     weights = [boundary.weight for boundary in boundaries]
     cuts = _best_cuts(parts, weights, walls)
-    votes = _votes(parts, boundaries, walls, cuts)
-    weights = [
-        weight + votes.get(markup, 0.0) + votes.get(content, 0.0) / 2
-        for weight, (markup, content) in boundaries
-    ]
-    return [parts[start:end] for start, end in pairwise(_best_cuts(parts, weights, walls))]
+    for _ in range(_ROUNDS):
+        votes = _votes(parts, boundaries, walls, cuts)
+        weights = [
+            weight + votes.get(markup, 0.0) + votes.get(content, 0.0) * (weight > _BOUND) / 2
+            for weight, (markup, content) in boundaries
+        ]
+        earlier, cuts = cuts, _best_cuts(parts, weights, walls)
+        if cuts == earlier:
+            break
+    return [parts[start:end] for start, end in pairwise(cuts)]
 
 
 def _votes(
@@ -102,12 +111,11 @@ def _best_cuts(parts: list[Part], weights: list[float], walls: list[bool]) -> li
 class _Tally:
     """What a possible entry holds so far."""
 
-    __slots__ = ("cost", "dated", "first", "last", "lines", "names", "opener", "title", "venue")
-
     def __init__(self, opener: Part) -> None:
         self.opener = opener
         self.first: Part | None = None
         self.last: Part | None = None
+        self.titled: Part | None = None
         self.names = self.title = self.venue = Sign.NONE
         self.dated = False
         self.lines = 0
@@ -129,9 +137,9 @@ class _Tally:
             return -0.1 * min(self.first.words, 10) - self.cost
         details = bool(self.names) + bool(self.venue)
         if self.title is Sign.SURE:
-            worth = (-0.3, 1.0, 2.0)[details]
+            worth = (-0.3, 0.9 if self.dated else 0.5, 2.2 if self.dated else 1.8)[details]
         elif self.title:
-            worth = (-1.0, -0.2, 1.2)[details]
+            worth = (-1.0, -0.4, 1.4)[details]
         else:
             worth = (-1.0, -1.5, -0.5)[details]
         return worth - self.cost
@@ -145,39 +153,51 @@ class _Tally:
             self.first = part
             self.cost += _cost_of_opening(self.opener, part)
         elif not part.restates:
-            self.cost += self._cost_of_repeating(part, self.first)
+            self.cost += self._cost_of_repeating(part, self.first, self.last or self.first)
         self.lines += 1
         self.last = part
+        self.titled = self.titled or (part if part.title is Sign.SURE else None)
         self.names = max(self.names, part.names)
         self.title = max(self.title, part.title)
         self.venue = max(self.venue, part.venue)
         self.dated = self.dated or part.dated
 
-    def _cost_of_repeating(self, part: Part, first: Part) -> float:
-        cost = 0.0
-        if part.names is Sign.SURE and self.names is Sign.SURE:
-            continued = self.last and self.last.names and not self.title
-            cost += 0.0 if continued else 1.5
-        last = self.last or first
+    def _cost_of_repeating(self, part: Part, first: Part, last: Part) -> float:
         if last.line.box is part.line.box and part.line.box.heading and not last.dated:
-            return cost
-        if part.title is Sign.SURE and self.title is Sign.SURE:
-            stands_out = part.line.box.heading or part.lead.strip("i")
-            cost += 2.0 if stands_out else 0.7
-        if part.dated and self.dated:
-            cost += 0.5
+            return 0.0
+        if self._is_completed_by(part, last):
+            return -0.3
+        cost = 0.5 * (part.dated and self.dated)
+        if part.names is Sign.SURE and self.names is Sign.SURE:
+            is_continued = last.names and not last.title and not (part.title or last.dated)
+            cost += 0.5 if is_continued else 1.5 if part.title or self.title else 0.0
+        if part.title is Sign.SURE and self.titled:
+            cost += 2.0 if part.line.box.heading or part.lead.strip("i") else 0.7
+            cost += bool(part.names and part.venue)
         signs = (part.names, part.title, part.dated)
         if signs == (first.names, first.title, first.dated) and any(signs):
             cost += 1.5 if part.title and (part.lead == first.lead or part.names) else 0.3
-        if part.names and part.title is Sign.SURE and part.venue and self.title:
-            cost += 1.0
-        return cost
+        is_reference = part.names and part.dated and part.words > _LONGEST_BYLINE_WITH_VENUE
+        return cost + bool(is_reference and first.line.box.heading and first.words < 5)
+
+    def _is_completed_by(self, part: Part, last: Part) -> bool:
+        """A dated line behind title and names is the venue, however much it reads like a title."""
+        if self.dated or not part.dated or not self.titled or part.names is Sign.SURE:
+            return False
+        looks = [(item.lead, item.line.box.heading) for item in (part, self.titled)]
+        return looks[0] != looks[1] or (
+            bool(last.names) and last is not self.titled and not part.lead
+        )
 
 
 def _cost_of_opening(opener: Part, first_text: Part) -> float:
-    """Abstracts and buttons follow their entry; a number or a linked picture may precede it."""
+    """Venues, abstracts and buttons follow a title; a number or a linked picture may precede it."""
     if opener is first_text or opener.kind is Kind.MARKER:
-        return 0.0
+        if first_text.title is Sign.SURE or first_text.kind is Kind.YEAR:
+            return 0.0
+        if first_text.has_coauthors:
+            return 1.0
+        return 0.8 if first_text.venue and not first_text.names else 0.0
     if opener.kind in (Kind.BUTTONS, Kind.NOTE):
         return 1.0
     return 2.0

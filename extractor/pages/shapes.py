@@ -16,6 +16,8 @@ from citation_styles.names import PARTICLES
 from extractor.pages.keywords import UNSPACED, Keywords
 
 YEAR = re.compile(r"(?<![\d.])(?:1[89]|20)\d\d(?!\d|\.\d{4})")
+SHORT_YEAR = re.compile(r"\b[A-Z][A-Za-z]*[A-Z][a-z]? ?['’](\d\d)\b")
+"""As in "CONF '21"."""
 
 _LETTER = rf"[^\W_{UNSPACED}]"
 _TOKEN = re.compile(
@@ -44,13 +46,14 @@ _LONGEST_UNSPACED_NAME = 4
 _MAX_TOKENS = 1500
 
 _CHUNK = (
-    r"(?:(?:[IJp]*[NC][IJNpC]{0,4}W?|[IJ]+p*[WVs]N?|[Wsf][IJ]+|W(?=,I)|[Ws]I*N|[IJ]+p*)"
-    r"(?:-[IJN])?(?:\([INJ.]{1,3}\)N?)?(?=[,;&.:()\"ey-]|$)|I+p*N|N?I+)d?"
+    r"(?:(?:[IJp]*[NC][IJNpC]{0,5}(?:[Ws][IJp]*N?[IJ]?)?|[IJ]+p*[WVs]N?|[Wsf][IJ]+|W(?=,I)|(?<=N,)W(?=[(:;])"
+    r"|[Ws][IJp]*N{1,2}|[IJ]+p*)"
+    r"(?:-[IJN])?(?:\([INJ.]{1,3}\)N?)?(?=d?(?:[,;&.:()\"ey-]|$))|I+p*N|N?I+)d?"
 )
 _NAMES = re.compile(rf"{_CHUNK}(?:(?:\.?[,;&]|f(?=I))+d?{_CHUNK})*(?:[,.&]*e\.?)?")
-_INITIALLED = re.compile(r"Ip*[NW]|[NW]p*,?I|NJ(?:[,;&.(]|$)|(?:^|[,&])J+N(?:[,&]|$)")
+_INITIALLED = re.compile(r"Ip*[NW]|[NW]p*,?I|N,?J(?:[,;&.(]|$)|(?:^|[,&])J+N(?:[,&]|$)")
 _FULL_NAME = re.compile(r"[NWs][IJp]*[NW]|CC|C(?=[,;&]|$)")
-_INVERTED_NAMES = re.compile(r"N,N+[;,&]+p*N+,N|N&?e|N[,&]+N[,&]+N")
+_INVERTED_NAMES = re.compile(r"N,N+[;,&]+p*N+,N|N&?\.?e|N[,&]+N[,&]+N")
 _WORDS = re.compile(r"[NWwVfsipJ&C]")
 
 
@@ -100,7 +103,9 @@ def names_at(classes: str, start: int = 0) -> NameRun | None:
         return None
     if _INITIALLED.search(run) or full_names > 1 or _INVERTED_NAMES.search(run):
         return NameRun(len(run), sure=True)
-    if full_names or run.startswith(("N,N", "NN,N", "pN,N", "N&N")):
+    if "W" in run and run.count("N") < 2 and start:
+        return None
+    if full_names or run.startswith(("N,N", "N,W", "NN,N", "pN,N", "N&N")):
         return NameRun(len(run), sure=classes.startswith(("(y", ".(y", ".y", ':"'), found.end()))
     return None
 

@@ -8,11 +8,14 @@ from citation_styles import Record
 from citation_styles.folding import fold
 from extractor.pages.keywords import Keywords
 from extractor.pages.passage import Passage, Range
-from extractor.pages.shapes import classes_of, count_words, is_title_like, names_at
+from extractor.pages.shapes import YEAR, classes_of, count_words, is_title_like, names_at
 
 _QUOTED = re.compile(
-    r"(?:^|(?<=[\s:,.(，．]))(?:“.+?[”\"“]|„.+?[“”\"]|\".+?[\"”]|”.+?”|«.+?»|».+?«|‘.+?’|``.+?''|''.+?''|'.+?')"
-    r"(?=[,.;:，．]|$| [^a-zäöü]| (?:in|with|by|to|at|accepted|submitted)\b)|[「｢].+?[」｣]"
+    r"(?:^|(?<=[\s:,.(，．]))"
+    r"(?:“(?:[^“”\"]|“[^“”]*”)+[”\"“]|„(?:[^„“”\"]|„[^„“]*“)+[“”\"]|\"(?:[^“”\"]|“[^“”]*”)+[\"”]"
+    r"|”[^”]+”|«[^»]+»|»[^«]+«|‘.{1,400}?’|(?:``|'').{1,400}?''|'.{1,400}?')"
+    r"(?=[,.;:，．]|$| [^a-zäöü]| (?:in|with|by|to|at|accepted|submitted)\b|(?<=[,.].) )"
+    r"|[「｢][^」｣]+[」｣]"
 )
 _QUOTE_PAIRS = (
     "“”",
@@ -120,11 +123,18 @@ def _could_be_title(passage: Passage, way: str, start: int, end: int, keywords: 
         ("i:", "u")
     ):
         return False
-    if ("y" in classes[-4:] or "(y)" in classes[-12:]) and not classes.rstrip(".").endswith(
-        ("wy", "fy", "iy", "y-y", "y-y)")
+    is_only_year = not YEAR.search(passage.text, end) or "V" in classes or "d" in classes[-8:]
+    if (
+        is_only_year
+        and ("y" in classes[-4:] or "(y)" in classes[-12:])
+        and not classes.rstrip(".").endswith(("wy", "fy", "iy", "y-y", "y-y)"))
     ):
         return False
-    is_short_title = count_words(classes) == 2 and not set(classes) & set("VIyd") and not run
+    is_first = start == 0 and len(passage.lines()) > 1
+    is_short_title = (count_words(classes) == 2 and not run) or (
+        is_first and not (run and run.sure)
+    )
+    is_short_title = is_short_title and not set(classes) & set("VIy") and count_words(classes) > 0
     return is_title_like(classes) or (is_short_title and way != "italic")
 
 
@@ -228,5 +238,7 @@ def tidy_title(text: str) -> str:
             r"[”“\"»] \w", inner[1:-1].partition(inner[0])[0]
         ):
             title = inner[1:-1].strip(" ,;")
+    if title[:1] in ('"', "“", "„") and sum(map(title.count, '"“„”')) == 1:
+        title = title[1:]
     is_abbreviation = re.search(r"(?:\b[A-Z]\.[A-Z]|\.\.|\betc)\.$", title)
     return title if is_abbreviation else title.removesuffix(".").rstrip()

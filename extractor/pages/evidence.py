@@ -1,0 +1,92 @@
+"""What a list's own entries say about whether it is a publication list, and whose."""
+
+from collections import Counter
+
+from citation_styles.folding import fold
+from extractor.pages.candidates import IN_PRINT, Candidate, Strength
+from extractor.pages.signs import Sign
+
+_MIN_LIST = 3
+_MIN_GROUP_LIST = 8
+
+
+class Evidence:
+    """The methods that return text give the reason for taking the list, or nothing."""
+
+    def __init__(self, members: list[Candidate], owner: str) -> None:
+        """`owner` is the folded family name of the page's owner, if it has one."""
+        references = [item for item in members if item.strength >= Strength.PARTIAL]
+        self._count = len(references)
+        self._printed = sum(
+            item.is_dated and bool(IN_PRINT.search(item.text)) for item in references
+        )
+        published = list(filter(_looks_published, references))
+        self._published = len(published)
+        self._bylines = [people for item in references if (people := _people(item))]
+        self._people = Counter(person for people in self._bylines for person in people)
+        self._owners_entries = sum(owner in _people(item) for item in published)
+        self._unsigned = sum(not _people(item) for item in published)
+        self._with_coauthors = sum(
+            any(part.has_coauthors for part in item.reference) for item in published
+        )
+
+    def looks_scholarly(self) -> bool:
+        """For a heading such as "Articles", which a blog or a shop may have too."""
+        is_enough = 2 * self._published >= self._count or self._published >= _MIN_LIST
+        return is_enough and (self._published > 1 or self._printed > 0)
+
+    def for_unmarked(self, *, on_publication_page: bool) -> str:
+        if self._owners_entries >= max(2 - (self._printed > 0), 0.4 * len(self._bylines)) and (
+            self._count > 1
+        ):
+            return "the page's owner is an author"
+        if self._published < max(_MIN_LIST, 0.3 * self._count):
+            return ""
+        if on_publication_page and self._printed >= _MIN_LIST:
+            return "the page speaks of publications, and its entries look published"
+        return self._shared_authors(_MIN_LIST, 0.4) or self._implied_author(_MIN_LIST)
+
+    def against_heading(self, *, on_publication_page: bool) -> str:
+        """For "References", "Projects" or "Teaching": other people's works, or none, as a rule."""
+        if self._published < max(2, 0.6 * self._count):
+            return ""
+        if on_publication_page and self._printed >= max(2, 0.4 * self._count):
+            return "its entries look published"
+        if self._owners_entries >= max(_MIN_LIST, 0.7 * self._count):
+            return "the page's owner is an author"
+        is_printed = 2 * self._printed >= self._count
+        sign = self._shared_authors(2 * _MIN_LIST, 0.7) or self._implied_author(2 * _MIN_LIST)
+        return sign if is_printed else ""
+
+    def against_other_kind(self) -> str:
+        """For "Software testing", and for a bold "Poster" that only labels the entry before."""
+        is_printed = self._printed >= max(_MIN_LIST, 0.7 * self._count)
+        return "its entries name volumes, pages or identifiers" if is_printed else ""
+
+    def _shared_authors(self, least: int, share: float) -> str:
+        name, count = (self._people.most_common(1) or [("", 0)])[0]
+        if count >= max(least, share * self._count):
+            return f"{count} entries share the author {name.title()}"
+        # In a group's list, most entries have two names that recur.
+        linked = sum(
+            sum(self._people[person] >= _MIN_LIST for person in people) > 1
+            for people in self._bylines
+        )
+        is_group = linked >= max(_MIN_GROUP_LIST, 0.75 * self._count)
+        return "the same group of authors recurs" if is_group else ""
+
+    def _implied_author(self, least: int) -> str:
+        is_unsigned = self._unsigned >= least and len(self._bylines) <= 0.3 * self._count
+        is_scholarly = self._with_coauthors > 1 or self._printed >= max(least, 0.4 * self._count)
+        return "its entries leave out their author" if is_unsigned and is_scholarly else ""
+
+
+def _looks_published(candidate: Candidate) -> bool:
+    has_venue = any(part.venue is Sign.SURE for part in candidate.reference)
+    is_full = candidate.strength is Strength.FULL and (has_venue or len(candidate.reference) > 1)
+    is_cited = is_full or bool(IN_PRINT.search(candidate.text))
+    return (is_cited and candidate.is_dated) or candidate.links_to_work
+
+
+def _people(candidate: Candidate) -> set[str]:
+    return {fold(word) for part in candidate.reference for word in part.people}
