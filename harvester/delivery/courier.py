@@ -8,9 +8,8 @@ from harvester.catalogue.database import Catalogue
 from harvester.catalogue.exclusions import load_exclusions
 from harvester.catalogue.ledger import Entry
 from harvester.catalogue.schema.ledger import DeliveryState
-from harvester.catalogue.works import UnknownWorkError, Work, get_work
 from harvester.delivery.deposit import Deposit
-from harvester.delivery.policy import Policy, fingerprint
+from harvester.delivery.policy import Policy, find_work, fingerprint
 from harvester.delivery.report import Delivered, DeliveryReport, Problem, TargetReport, describe
 from harvester.delivery.targets.base import (
     Attempt,
@@ -85,7 +84,7 @@ class Courier:
 
     def _deliver(self, work_id: str) -> None:
         # A reviewer may have decided otherwise since the run began.
-        work = self._current(work_id)
+        work = find_work(self._catalogue, work_id)
         if not (work and work.id == work_id and self._target in self._policy.rule(work).due):
             return
         try:
@@ -149,7 +148,7 @@ class Courier:
             self._save(entry, DeliveryState.FAILED, entry.reason)
 
     def _settle_by_holdings(self, entry: Entry) -> None:
-        work = self._current(entry.work_id)
+        work = find_work(self._catalogue, entry.work_id)
         if not (work and work.held):
             self._report.unknown.append(Problem(entry.work_id, describe(entry), entry.reason))
         elif not self._dry_run:
@@ -189,9 +188,3 @@ class Courier:
     def _save(self, entry: Entry, state: DeliveryState, reason: str) -> None:
         entry.state, entry.reason = state, reason
         ledger.save(self._catalogue, entry)
-
-    def _current(self, work_id: str) -> Work | None:
-        try:
-            return get_work(self._catalogue, work_id)
-        except UnknownWorkError:
-            return None

@@ -1,17 +1,20 @@
 """The part of `forget` that concerns deliveries."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from harvester.catalogue import ledger
 from harvester.catalogue.database import Catalogue
 from harvester.catalogue.exclusions import load_exclusions
 from harvester.catalogue.ledger import Entry
-from harvester.catalogue.works import Work, get_work
+from harvester.catalogue.works import Work
 from harvester.config.model import Config
-from harvester.delivery.policy import Policy
+from harvester.delivery.deposit import Deposit
+from harvester.delivery.policy import Policy, find_work
 from harvester.delivery.targets.folder import FolderTarget
+from harvester.errors import HarvesterError
 
 
 @dataclass
@@ -36,59 +39,74 @@ def erase_deliveries(
     An erased work's package is removed. That of a surviving work, which may cite an erased page or
     hold it whole as evidence, is written anew under its old name, so it is no second delivery.
     """
-    result, touched, erased = ErasedDeliveries(), set(touched_work_ids), set(erased_work_ids)
     with nullcontext() if dry_run else ledger.delivery_lock(catalogue):
-        policy = Policy(catalogue, config)
-        outboxes = {t.name: t for t in policy.targets if isinstance(t, FolderTarget)}
-        for work_id, entries in policy.ledger.items():
-            for entry in entries:
-                ids = {work_id, entry.work_id}
-                is_touched = not ids.isdisjoint(touched | erased)
-                outbox = outboxes.get(entry.target)
-                has_evidence = outbox and outbox.holds_evidence
-                if is_touched or (has_evidence and any(url in urls for url in entry.sources)):
-                    survives = work_id not in erased
-                    _account_for(entry, outbox, survives, result)
-                    if not dry_run:
-                        work = get_work(catalogue, work_id) if survives else None
-                        _erase(catalogue, policy, entry, outbox, work, urls)
+        eraser = _Eraser(catalogue, config, {*touched_work_ids, *erased_work_ids}, set(urls))
+        result = ErasedDeliveries()
+        for work_id, entry in eraser.concerned_entries():
+            work = None if work_id in erased_work_ids else find_work(catalogue, work_id)
+            if package := eraser.package_of(entry):
+                (result.rewritten if work else result.removed).append(str(package))
+            elif entry.may_be_stored:
+                place = entry.url or entry.remote_id or f"work {entry.work_id}, outcome unknown"
+                result.out_of_reach.append(f"{entry.target}: {place}")
+            if not dry_run:
+                eraser.erase(entry, work)
     return result
 
 
-def _account_for(
-    entry: Entry, outbox: FolderTarget | None, survives: bool, result: ErasedDeliveries
-) -> None:
-    if outbox and (package := outbox.package(entry.work_id)).is_dir():
-        (result.rewritten if survives else result.removed).append(str(package))
-    elif entry.may_be_stored:
-        place = entry.url or entry.remote_id or f"work {entry.work_id}, outcome unknown"
-        result.out_of_reach.append(f"{entry.target}: {place}")
+class _Eraser:
+    def __init__(
+        self, catalogue: Catalogue, config: Config, work_ids: set[str], urls: set[str]
+    ) -> None:
+        self._catalogue, self._work_ids, self._urls = catalogue, work_ids, urls
+        self._exclusions = load_exclusions(catalogue)
+        self._policy = Policy(catalogue, config)
+        self._outboxes = {t.name: t for t in self._policy.targets if isinstance(t, FolderTarget)}
 
+    def concerned_entries(self) -> Iterator[tuple[str, Entry]]:
+        for work_id, entries in self._policy.ledger.items():
+            for entry in entries:
+                if {work_id, entry.work_id} & self._work_ids or self._has_traces(entry):
+                    yield work_id, entry
 
-def _erase(
-    catalogue: Catalogue,
-    policy: Policy,
-    entry: Entry,
-    outbox: FolderTarget | None,
-    work: Work | None,
-    urls: Collection[str],
-) -> None:
-    if outbox and work and outbox.package(entry.work_id).is_dir():
+    def package_of(self, entry: Entry) -> Path | None:
+        """Unless it has been collected."""
+        outbox = self._outboxes.get(entry.target)
+        return path if outbox and (path := outbox.package(entry.work_id)).is_dir() else None
+
+    def erase(self, entry: Entry, work: Work | None) -> None:
+        if outbox := self._outboxes.get(entry.target):
+            if work and self.package_of(entry):
+                outbox.open(self._exclusions)
+                outbox.rewrite(self._remains(entry, work))
+            else:
+                outbox.remove(entry.work_id)
+        # The entry itself stays, with its fingerprint: it is what prevents a second delivery.
+        entry.record, entry.reason = work.record if work else None, ""
+        entry.sources = [u for u in entry.sources if work and not self._exclusions.excludes_url(u)]
+        kept = {item.sha256 for item in work.items} if work else set()
+        entry.files = {name: digest for name, digest in entry.files.items() if digest in kept}
+        ledger.save(self._catalogue, entry)
+
+    def _has_traces(self, entry: Entry) -> bool:
+        """What was sent can name a person or page that the work has lost since."""
+        outbox = self._outboxes.get(entry.target)
+        return bool(
+            (outbox and outbox.holds_evidence and self._urls.intersection(entry.sources))
+            or (entry.record and self._exclusions.excludes_record(entry.record))
+            or any(map(self._exclusions.excludes_url, entry.sources))
+        )
+
+    def _remains(self, entry: Entry, work: Work) -> Deposit:
         sightings = [
-            replace(s, provenance=replace(s.provenance, warc=None))
-            if s.provenance.url in urls
-            else s
-            for s in work.sightings
+            replace(sighting, provenance=replace(sighting.provenance, warc=None))
+            if sighting.provenance.url in self._urls
+            else sighting
+            for sighting in work.sightings
         ]
         items = [item for item in work.items if item.sha256 in entry.files.values()]
         remains = replace(work, id=entry.work_id, sightings=sightings, items=items)
-        outbox.open(load_exclusions(catalogue))
-        outbox.rewrite(policy.deposit(remains))
-    elif outbox:
-        outbox.remove(entry.work_id)
-    # The entry itself stays, with its fingerprint: it is what prevents a second delivery.
-    entry.sources = [url for url in entry.sources if work and url not in urls]
-    kept = {item.sha256 for item in work.items} if work else set()
-    entry.files = {name: digest for name, digest in entry.files.items() if digest in kept}
-    entry.record, entry.reason = work and work.record, ""
-    ledger.save(catalogue, entry)
+        try:
+            return self._policy.deposit(remains)
+        except HarvesterError:  # A lost file must not stand in the way of an erasure.
+            return self._policy.deposit(replace(remains, items=[]))

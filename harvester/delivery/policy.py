@@ -111,10 +111,16 @@ class Policy:
         return None
 
     def _still_describes_its_work(self, entry: Entry) -> bool:
-        try:
-            return fingerprint(get_work(self._catalogue, entry.work_id).record) == entry.fingerprint
-        except UnknownWorkError:
-            return False
+        work = find_work(self._catalogue, entry.work_id)
+        return work is not None and fingerprint(work.record) == entry.fingerprint
+
+
+def find_work(catalogue: Catalogue, work_id: str) -> Work | None:
+    """None if it has been withdrawn."""
+    try:
+        return get_work(catalogue, work_id)
+    except UnknownWorkError:
+        return None
 
 
 def fingerprint(record: Record) -> str:

@@ -12,7 +12,7 @@ from citation_styles.decoding import decode_text
 from citation_styles.folding import fold
 from citation_styles.formats import BrokenEntry, FormatError
 from citation_styles.formats.table import read_table
-from citation_styles.names import parse_name
+from citation_styles.names import parse_name, parse_names
 from harvester.catalogue.name_keys import family_key, may_be_same_person
 from harvester.delivery.vocabulary import meanings
 from harvester.errors import UsageError
@@ -120,10 +120,13 @@ def _member(
 def _name(cells: Mapping[str, str], columns: frozenset[str]) -> Name:
     # Beside "Vorname", a column "Name" holds the family name.
     written = cells.get("family") or cells.get("name", "")
-    is_divided = "given" in columns and "," not in written
-    name = parse_name(f"{written}, {cells.get('given', '')}" if is_divided else written)
     if not fold(written):
         raise ValueError("no family name")
+    is_divided = "given" in columns and "," not in written
+    whole = f"{written}, {cells.get('given', '')}" if is_divided else written
+    # The reader of lists drops academic titles, but may take one long name for two.
+    names = parse_names(whole)
+    name = names[0] if len(names) == 1 else parse_name(whole)
     return name if name.family else Name(family=written, given=cells.get("given", ""))
 
 

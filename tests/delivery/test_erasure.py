@@ -11,7 +11,8 @@ from harvester.catalogue import ledger
 from harvester.catalogue.erasure import erase, find_traces
 from harvester.catalogue.exclusions import ExclusionKind, Exclusions, add_exclusion
 from harvester.catalogue.merging import merge_pending
-from harvester.catalogue.sightings import store_list
+from harvester.catalogue.schema.evidence import SightingKind
+from harvester.catalogue.sightings import NewSighting, store_list, store_records, withdraw_records
 from harvester.delivery import erase_deliveries
 from tests.support.deliveries import TITLES
 from tests.support.harvests import SITE, night, record, see_list, work_titled
@@ -43,7 +44,7 @@ def forget(library, kind, value, dry_run=False):
 
 def all_we_keep(library):
     files = [path for path in library.outbox.rglob("*") if path.is_file()]
-    data = [gzip.open(p).read() if p.suffix == ".gz" else p.read_bytes() for p in files]
+    data = [gzip.decompress(p.read_bytes()) if p.suffix == ".gz" else p.read_bytes() for p in files]
     return b"".join(data).decode() + repr(ledger.entries_by_work(library.catalogue))
 
 
@@ -91,3 +92,16 @@ def test_saf_items_are_removed_or_rewritten(library, works):
     result = forget(library, "url", f"{SITE}/all")
     assert (len(result.removed), len(result.rewritten), result.out_of_reach) == (1, 1, [])
     assert f"{SITE}/all" not in all_we_keep(library) and f"{SITE}/own" in all_we_keep(library)
+
+
+def test_the_package_of_a_work_withdrawn_earlier_goes_too(library):
+    imported = NewSighting(Provenance("old.bib", night(0)), "key", ENTRIES[1])
+    store_records(library.catalogue, SightingKind.IMPORT, [imported])
+    merge_pending(library.catalogue)
+    library.decide("approve", work_titled(library.catalogue, TITLES[1]).id)
+    library.deliver()
+    withdraw_records(library.catalogue, "old.bib", ["key"])
+    merge_pending(library.catalogue)
+    assert "withdrawn" in library.deliver().warnings[0]
+    assert len(forget(library, "person", "Ole Wendtland").removed) == 1
+    assert "Wendtland" not in all_we_keep(library)

@@ -272,11 +272,16 @@ def test_neither_the_crawl_year_nor_a_note_leaves(library, any_target):
     assert not any(word in preview for word in ("dean", "Rehbein", "issued", "<date"))
 
 
-def test_harvested_text_stays_text(library, any_target):
+def test_no_title_or_name_breaks_a_package(library, any_target):
     title = 'Über <b>x</b> & "y" \x01]]>\u2028 in Küstenmeeren'
-    library.add(title, authors="Deutsches Institut für Deichkunde; Anaxo", abstract="<i>a\x02</i>")
-    assert "<i>" not in library.deliver(dry_run=True).targets[0].delivered[0].preview or (
-        library.settings["targets"][0]["type"] == "bagit"
-    )
+    library.add(title, authors="Deutsches Institut für Deichkunde; Anaxo", abstract="a\x02")
     report = library.deliver()
     assert (report.delivered, report.failures) == (1, 0)
+
+
+def test_harvested_text_stays_text_where_invenio_takes_html(library, invenio):
+    library.add(abstract="<i>a</i>", raw="<script>b</script>")
+    library.deliver()
+    draft = invenio.queue[0].metadata
+    assert draft["metadata"]["description"] == "&lt;i&gt;a&lt;/i&gt;"
+    assert "&lt;script&gt;b" in draft["comment"]

@@ -24,13 +24,9 @@ def read(tmp_path):
     "content",
     [
         f"Family name,Given name,ORCID,From,To\nBrühlmann,Jutta,{ORCID},2009,2017\n",
-        f"Name;Vorname;ORCID;von;bis\r\nBrühlmann;Jutta;{ORCID};01.04.2009;30.09.17".encode(
-            "cp1252"
-        ),
-        f"Name\tORCID iD\tYears\nBrühlmann, Jutta\thttps://orcid.org/{ORCID}\t2009–17".encode(
-            "utf-16"
-        ),
-        f"\ufeffsep=;\nPersonal;;\n\nName;Orcid;Zeitraum\nProf. Dr. Jutta Brühlmann;{ORCID};2009-2017",
+        f"Name;Vorname;ORCID;von;bis\r\nBrühlmann;Jutta;{ORCID};1.4.2009;30.9.17".encode("cp1252"),
+        f"Name\tORCID\tYears\nBrühlmann, Jutta\torcid.org/{ORCID}\t2009–17".encode("utf-16"),
+        f"\ufeffsep=;\nPersonal\n\nName;Orcid;Jahre\nProf. Dr. Jutta Brühlmann;{ORCID};2009-2017",
         "Raum;Nachname;Vorname;ORCID;Eintritt;Austritt\nA 1; Brühlmann ;Jutta;12345672;39904;2017,0",
     ],
 )

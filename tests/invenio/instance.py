@@ -50,7 +50,7 @@ def configure():
 
 
 def load_vocabularies():
-    """The stock ones that a deposit refers to; of the 7,800 languages, those that we name."""
+    """The stock ones that a deposit refers to, the long ones cut down to what it can name."""
     stock = Path(str(files("invenio_rdm_records.fixtures"))) / "data"
     index = yaml.safe_load((stock / "vocabularies.yaml").read_text())
     chosen = {
@@ -61,6 +61,9 @@ def load_vocabularies():
     codes = tomllib.loads(LANGUAGES.read_text())
     (DATA / "languages.yaml").write_text(yaml.dump([x for x in languages if x["id"] in codes]))
     chosen["languages"]["data-file"] = "languages.yaml"
+    head, *rows = Path(chosen["licenses"]["data-file"]).read_text().splitlines(keepends=True)
+    (DATA / "licenses.csv").write_text(head + "".join(r for r in rows if r.startswith("cc-by")))
+    chosen["licenses"]["data-file"] = "licenses.csv"
     (DATA / "vocabularies.yaml").write_text(yaml.dump(chosen))
     VocabulariesFixture(system_identity, DATA / "vocabularies.yaml", delay=False).load()
 

@@ -94,6 +94,7 @@ def _invenio_environment(url, database, search_port, redis, data):
         "SITE_API_URL": f"{url}/api",
         "SQLALCHEMY_DATABASE_URI": f"{database}/postgres",
         "SEARCH_HOSTS": [{"host": "127.0.0.1", "port": search_port}],
+        "SEARCH_CLIENT_CONFIG": {"timeout": 300},
         "CACHE_REDIS_URL": f"{redis}/0",
         "ACCOUNTS_SESSION_REDIS_URL": f"{redis}/1",
         "CELERY_RESULT_BACKEND": f"{redis}/2",

@@ -11,7 +11,7 @@ from citation_styles.decoding import decode_text
 from citation_styles.formats import mods
 from citation_styles.formats.markup import add_element, add_text, children
 from harvester import __version__
-from harvester.archives import ArchiveError, read_capture, read_record
+from harvester.archives import read_capture, read_record
 from harvester.capture import WarcPointer
 from harvester.catalogue.schema.evidence import SightingKind
 from harvester.config.delivery import BagItTarget
@@ -20,6 +20,7 @@ from harvester.delivery.deposit import Deposit
 from harvester.delivery.provenance import provenance_data, provenance_lines
 from harvester.delivery.targets.folder import FolderTarget
 from harvester.delivery.targets.packing import xml_document
+from harvester.errors import HarvesterError
 
 _CACHED_PAGES = 64
 
@@ -65,7 +66,7 @@ class BagFolder(FolderTarget):
             if self._exclusions.is_mentioned_in(decode_text(read_capture(pointer).body)):
                 return b""
             return read_record(pointer)
-        except ArchiveError:
+        except (HarvesterError, OSError):
             return b""
 
 

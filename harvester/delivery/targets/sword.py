@@ -3,7 +3,6 @@
 import base64
 import hashlib
 from abc import abstractmethod
-from collections.abc import Mapping
 
 import requests
 from lxml import etree
@@ -54,7 +53,7 @@ class SwordServer(Target):
     def _get(self, url: str, root_name: str) -> Element:
         return document_in(self._connection.request("GET", url, 200), root_name)
 
-    def _post(self, url: str, package: bytes, headers: Mapping[str, str]) -> requests.Response:
+    def _post(self, url: str, package: bytes, headers: dict[str, str]) -> requests.Response:
         digest = hashlib.md5(package, usedforsecurity=False).hexdigest()
         # SWORD wants the digest in hex, where HTTP has base64.
         common = {"Content-Type": "application/zip", "Content-MD5": digest}
