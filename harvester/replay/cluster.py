@@ -27,7 +27,8 @@ class Cluster:
         self._address = address
         self._limits = (timeout, memory_mb)
         # Its errors reach the user as ours, in one line.
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        for name in ("distributed", "distributed.client"):
+            logging.getLogger(name).setLevel(logging.CRITICAL)
         try:
             self._client: Any = Client(address, timeout=wait_seconds, set_as_default=False)  # type: ignore[no-untyped-call]
         except ValueError as error:

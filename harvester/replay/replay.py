@@ -15,6 +15,7 @@ from harvester.archives.locations import is_url
 from harvester.archives.selection import Selection
 from harvester.archives.stream import Position
 from harvester.capture import Failure
+from harvester.catalogue.merging import merge_pending
 from harvester.catalogue.replay_journal import ReplayJournal, pages_with_lists
 from harvester.catalogue.runs import recent_runs
 from harvester.errors import HarvesterError
@@ -27,6 +28,7 @@ from harvester.replay.reading import FirstPass
 from harvester.run import Run
 
 _BATCH_ITEMS = 200
+_ENTRIES_PER_MERGE = 1500
 _RUNS_REMEMBERED = 1000
 
 
@@ -45,6 +47,7 @@ class Replay:
         self._run = run
         self._order = order
         self._summary = run.summary
+        self._entries_merged = 0
         self._summary.details |= {"other_documents": 0, "revisits": 0, "resumed": False}
         selection = Selection(order.domains, int(run.config.replay.max_file_mb * 1e6))
         self._options = tasks.TaskOptions(selection, run.options)
@@ -114,11 +117,18 @@ class Replay:
                         step.reached.offset - positions[step.path].offset
                     )
                     positions[step.path] = step.reached
+                await self._merge_now_and_then()
         if self._order.scheduler and first_pass.ranges_read_here:
             self._summary.warnings.append(
                 f"{first_pass.ranges_read_here:,} ranges were read here and not by the workers. "
                 "If that is most of them, check that the workers can reach the archives."
             )
+
+    async def _merge_now_and_then(self) -> None:
+        """Merging needs one core. Done only at the end, it would leave the others idle."""
+        if self._summary.entries >= self._entries_merged + _ENTRIES_PER_MERGE:
+            self._entries_merged = self._summary.entries
+            await self._run.in_catalogue(merge_pending)
 
     def _take_over(
         self, files: list[ArchiveFile], positions: dict[str, Position], journal: ReplayJournal
@@ -177,7 +187,14 @@ class Replay:
 
     def _check_file_store_is_shared(self, items: list[PipelineItem]) -> None:
         store = self._run.options.files
-        names = (i.document.name for i in items if isinstance(i, DocumentItem) and i.document)
+        names = (
+            item.document.name
+            for item in items
+            if isinstance(item, DocumentItem)
+            and item.document
+            # The pipelines delete these again.
+            and not self._run.exclusions.excludes_document(item.provenance.url, item.document)
+        )
         if not is_url(store.location) and not all(map(store.exists, names)):
             raise HarvesterError(
                 f"{store.location}: the workers do not share this folder; "
