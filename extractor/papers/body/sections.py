@@ -78,7 +78,7 @@ def _styles(headings: Sequence[Heading]) -> list[list[Heading]]:
 def _by_number(headings: list[Heading], lines: Sequence[Line], document: Document) -> _Levelled:
     chains = [
         _longest_chain(group)
-        for scheme in ("arabic", "roman")
+        for scheme in ("arabic", "roman", "letter")
         for group in _styles([h for h in headings if h.scheme == scheme and len(h.path) == 1])
     ]
     scored = [
@@ -118,8 +118,8 @@ def _by_number(headings: list[Heading], lines: Sequence[Line], document: Documen
             found.append((heading, len(heading.path)))
         elif (
             parent
-            and parent.scheme == "roman"
-            and heading.scheme != "roman"
+            and parent.scheme != "arabic"
+            and heading.scheme != parent.scheme
             and heading.is_set_off
             and not heading.is_run_in
         ):
@@ -162,6 +162,7 @@ def _chain_score(
     score -= 3 * (
         chain[0].style.font.size < 0.85 * document.body_font.size and not chain[0].style.is_upper
     )
+    score -= chain[0].scheme == "letter"
     # Numbered subsections or experiments, under larger headings that have no numbers.
     rivals = [
         h
@@ -278,7 +279,7 @@ def _opens_text(heading: Heading, lines: Sequence[Line], document: Document) -> 
     prose = [
         line
         for line in following
-        if 0.8 * size < line.size < 1.15 * size
+        if 0.72 * size < line.size < 1.15 * size
         and len(line.text) > 18
         and len(line.cells(1.5)) == 1
     ]

@@ -1,247 +1,222 @@
 """Giving authors their affiliations: by mark, by position, or by being named in a note."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
-from citation_styles.folding import fold
-from extractor.papers.emails import find_addresses, has_address
+from extractor.papers.emails import find_addresses, has_address, remove_addresses
+from extractor.papers.header.addresses import address_in, is_aside, names_institution
 from extractor.papers.header.authors import Credit
-from extractor.papers.header.marks import unmarked
 from extractor.papers.header.notes import Note, split_notes, text_of
+from extractor.papers.header.people import is_east_asian
 from extractor.papers.header.roles import roles_of
 from extractor.papers.header.sheet import Sheet
 from extractor.papers.layout import Line
 from extractor.papers.paper import Author
-from extractor.papers.vocabulary import HAN_OR_KANA, Terms, terms
+from extractor.papers.vocabulary import Terms, terms
 
-_PIECE = re.compile(r"[^,;]+?(?:[,;]|(?<=[a-z]{4})\. |$)")
-_LEAD_IN = re.compile(
-    r"^.*?(?:\b(?:is|are|was|were)\b.*?\b(?:with|at|in)|:|\(\W?\)|\bfrom) (?:the )?(?=[^a-z])"
-)
-_LINK = re.compile(r"https?://|www\.|[+]\d\d")
-_EDGES = re.compile(r"^(?:[\s,;:.)\]–—-]|and )+|(?:[\s,;:.(\[<–—-]| and)+$")
-_DATE_LINE = re.compile(r"^\W*(?:Dated|Received)|^\D{0,12}\d{0,2}\W{0,2}\D{0,12}(?:19|20)\d\d\W*$")
-_MAX_LENGTH = 400
+_DATE_LINE = re.compile(r"\W*(?:Dated|Received)|\D{0,12}\d{0,2}\W{0,2}\D{0,12}(?:19|20)\d\d\W*$")
+_NEXT_NAME = re.compile(r"[.;,] (?:and )?(?:[^\W\d_a-z][\w-]*\.?[ -]?){0,2}$")
+_NAME_REACH = 250
+
+
+class _Subject(NamedTuple):
+    credit: Credit
+    author: Author
 
 
 class Affiliations:
     """`notes` are from the title page; `far_notes` from the next pages and the paper's end."""
 
     def __init__(
-        self, sheet: Sheet, credits: list[Credit], notes: list[Note], far_notes: list[Note]
+        self,
+        sheet: Sheet,
+        authors: list[tuple[Credit, Author]],
+        notes: list[Note],
+        far_notes: list[Note],
     ) -> None:
         self._sheet = sheet
-        self._credits = credits
+        self._subjects = [_Subject(*pair) for pair in authors]
         self._notes = notes
         self._far_notes = far_notes
         self._note_cells = {cell for note in notes for cell in note.cells}
-        self._byline_cells = {cell for credit in credits for cell in credit.cells}
+        self._byline_cells = {cell for credit, _ in authors for cell in credit.cells}
+        self._has_marks = any(credit.person.marks for credit, _ in authors)
+        self._any_name = Terms([_key(author) for _, author in authors])
 
-    def of(self, credit: Credit, author: Author) -> tuple[list[str], float]:
-        """The affiliations by the most reliable method that finds any, and its confidence."""
-        methods: list[tuple[Callable[[], list[str]], float]] = [
-            (lambda: self._by_mark(credit, strict=True), 0.93),
-            (lambda: self._by_position(credit), 0.85),
-            (lambda: self._by_name(author, self._notes, strict=True), 0.75),
-            (lambda: self._by_mark(credit, strict=False), 0.75),
-            (lambda: self._by_far_mark(credit), 0.75),
+    def assign(self) -> float:
+        """Fill in each author's by the most reliable method that finds any; the least confidence."""
+        methods: list[tuple[Callable[[_Subject], list[str]], float]] = [
+            (self._by_mark, 0.93),
+            (self._by_position, 0.85),
+            (self._by_name, 0.8),
+            (self._by_footnote, 0.8),
+            (self._by_far_mark, 0.75),
+            (self._by_far_email, 0.75),
             (self._shared, 0.65),
-            (lambda: self._by_name(author, self._notes + self._far_notes, strict=False), 0.65),
-            (self._closing_address, 0.5),
+            (self._by_any_mention, 0.6),
+            (self._by_closing_order, 0.5),
         ]
-        for method, confidence in methods:
-            if found := [text for text in method() if text]:
-                return list(dict.fromkeys(found)), confidence
-        return [], 0.0
-
-    def _by_mark(self, credit: Credit, *, strict: bool) -> list[str]:
-        marks = credit.person.marks
-        notes = [note for mark in marks for note in self._notes if mark in note.marks]
-        return [
-            affiliation_in(note.text)
-            for note in notes
-            if not terms("remark").start(note.text)
-            and not (
-                strict
-                and (
-                    _is_aside(note.text)
-                    or (
-                        _stands_in_foot(note, self._sheet)
-                        and note.marks[0] in "*†‡"
-                        and self._by_position(credit)
-                    )
-                )
-            )
-        ]
-
-    def _by_far_mark(self, credit: Credit) -> list[str]:
-        notes = [n for mark in credit.person.marks for n in self._far_notes if mark in n.marks]
-        return [
-            affiliation_in(note.text)
-            for note in notes
-            if roles_of(note.text).affiliation > 0.8 and not _is_aside(note.text)
-        ]
-
-    def _by_position(self, credit: Credit) -> list[str]:
-        """What follows the name in its line, and the address under it."""
-        cells: list[Line] = []
-        last = credit.cells[-1]
-        for cell in self._sheet.under(last):
-            if cell.drop_from(last) > (2.3 if cells else 4.5):
-                break
-            if cell in self._byline_cells or cell.text == "and":
-                if cells or credit.rest:
+        least = 1.0
+        for subject in self._subjects:
+            for method, confidence in methods:
+                if found := list(filter(None, method(subject))):
+                    subject.author.affiliations = list(dict.fromkeys(found))
+                    least = min(least, confidence)
                     break
-            elif (
-                cell not in self._note_cells
-                or _DATE_LINE.search(cell.text)
-                or terms("other_people", "abstract").start(cell.text)
-            ):
-                break
-            elif not has_address(cell.text) or terms("institution").occur_in(
-                cell.text.partition("@")[0].rpartition(" ")[0]
-            ):
-                cells.append(cell)
-            last = cell
-        beside = [
-            c
-            for c in self._sheet.beside(credit.cells[-1])
-            if c in self._note_cells
-            and 0 < c.left - credit.cells[-1].right < 4 * c.size
-            and terms("institution").occur_in(c.text)
+        return least
+
+    def _marked(self, subject: _Subject, notes: list[Note]) -> list[Note]:
+        return [
+            note for mark in subject.credit.person.marks for note in notes if mark in note.marks
         ]
-        texts = [credit.rest, *(c.text for c in beside[:1]), text_of(cells) if cells else ""]
-        notes = list(split_notes(", ".join(filter(None, texts)), cells))
-        has_marks = any(other.person.marks for other in self._credits)
-        if not notes or (notes[0].marks and has_marks):
+
+    def _by_mark(self, subject: _Subject) -> list[str]:
+        return [
+            address_in(note.text)
+            for note in self._marked(subject, self._notes)
+            if not is_aside(note.text) and not self._is_about_people(note)
+        ]
+
+    def _is_about_people(self, note: Note) -> bool:
+        """A starred footnote is an addition, or goes through the authors by name."""
+        is_starred = (
+            not note.marks[0].isalnum() and note.cells[0].baseline > 0.6 * self._sheet.page.height
+        )
+        return is_starred or self._any_name.start(note.text)
+
+    def _by_footnote(self, subject: _Subject) -> list[str]:
+        notes = self._marked(subject, self._notes)
+        return [
+            address_in(note.text)
+            for note in notes
+            if not terms("thanks", "remark").start(note.text) or has_address(note.text)
+        ]
+
+    def _by_far_mark(self, subject: _Subject) -> list[str]:
+        notes = self._marked(subject, self._far_notes)
+        return [address_in(note.text) for note in notes if _is_plain_address(note)]
+
+    def _by_position(self, subject: _Subject) -> list[str]:
+        """What follows the name in its line, and the address under it."""
+        credit = subject.credit
+        last = credit.cells[-1]
+        beside = [
+            cell.text
+            for cell in self._sheet.beside(last)
+            if cell in self._note_cells and 0 < cell.left - last.right < 4 * cell.size
+        ]
+        cells = list(self._address_cells(credit))
+        texts = [credit.rest, *filter(names_institution, beside), text_of(cells) if cells else ""]
+        note = next(split_notes(", ".join(filter(None, texts)), cells), None)
+        if note is None or (note.marks and self._has_marks):
             return []
-        text = notes[0].text
-        is_short_line = (
-            len(cells) == 1
-            and len(text) < 30
-            and roles_of(text).note < 0.4
-            and cells[0].drop_from(credit.cells[-1]) < 1.6
-        )
-        return [affiliation_in(text, trusted=True) or (text if is_short_line else "")]
+        # One short line right under a name is a company, whatever it is called.
+        is_tag = len(cells) == 1 and len(note.text) < 30 and cells[0].drop_from(last) < 1.6
+        is_company = is_tag and roles_of(note.text).note < 0.4
+        return [address_in(note.text, trusted=True) or note.text * is_company]
 
-    def _by_name(self, author: Author, notes: list[Note], *, strict: bool) -> list[str]:
-        name = Terms([author.name.family + author.given * bool(HAN_OR_KANA.match(author.family))])
-        others = Terms(
-            [c.person.name.family for c in self._credits if c.person.name.family != author.family]
-            or ["∅∅"]
-        )
-        found = []
+    def _address_cells(self, credit: Credit) -> Iterator[Line]:
+        """Names that stand under each other share the address under the last."""
+        last, has_begun = credit.cells[-1], False
+        for cell in self._sheet.under(last):
+            if cell.drop_from(last) > (2.3 if has_begun else 4.5):
+                return
+            if cell in self._byline_cells or cell.text == "and":
+                if has_begun or credit.rest:
+                    return
+            elif cell not in self._note_cells or _ends_address(cell):
+                return
+            elif not has_address(cell.text) or names_institution(cell.text):
+                has_begun = True
+                yield cell
+            last = cell
+
+    def _by_name(self, subject: _Subject) -> list[str]:
+        notes = [note for note in self._notes if not note.text.lower().startswith("correspond")]
+        return self._after_mention(subject.author, notes)
+
+    def _by_any_mention(self, subject: _Subject) -> list[str]:
+        return self._after_mention(subject.author, self._notes + self._far_notes)
+
+    def _after_mention(self, author: Author, notes: list[Note]) -> list[str]:
+        """The address that follows the author's name most closely, up to the next name."""
+        name = Terms([_key(author)])
+        found: list[tuple[int, str]] = []
         for note in notes:
-            if strict and terms("correspondence").start(note.text):
-                continue
-            if mentions := name.found_in(
-                note.text.partition("@")[0].rpartition(" ")[0] if "@" in note.text else note.text
-            ):
-                text = note.text[mentions[0].end() :]
-                if places := terms("institution").found_in(text[:250]):
-                    ends = [m.start() for m in others.found_in(text) if m.start() > places[0].end()]
-                    text = (
-                        re.sub(r"[.;] [^.;]*(?:\b\w\. ?)*$", "", text[: ends[0]]) if ends else text
-                    )
-                    found.append(affiliation_in(text))
-            elif not strict and author.email and author.email in note.text:
-                found.append(affiliation_in(note.text))
-        return [text for text in found if text][:1]
+            blanked = remove_addresses(note.text)
+            for mention in name.found_in(blanked):
+                after = blanked[mention.end() :]
+                institutions = terms("institution").found_in(after[:_NAME_REACH])
+                if not institutions or terms("thanks").occur_in(after[: institutions[0].start()]):
+                    continue
+                start = institutions[0].start()
+                ends = [m.start() for m in self._any_name.found_in(after) if m.start() > start]
+                text = note.text[mention.end() :][: ends[0] if ends else None]
+                if address := address_in(_NEXT_NAME.sub("", text) if ends else text):
+                    found.append((start, address))
+        return [min(found, key=lambda pair: pair[0])[1]] if found else []
 
-    def _shared(self) -> list[str]:
-        """An address without a mark, the nearest to the names."""
-        byline = self._credits[-1].cells[-1]
+    def _by_far_email(self, subject: _Subject) -> list[str]:
+        """At the end of a paper, each address is followed by its author's e-mail address."""
+        for index, note in enumerate(self._far_notes):
+            addresses = find_addresses(note.text)
+            for own in (address for address in addresses if address.email == subject.author.email):
+                starts = [0, *(other.end for other in addresses if other.end <= own.start)]
+                texts = [note.text[start : own.start] for start in reversed(starts)]
+                texts += [
+                    n.text for n in self._far_notes[index - 1 : index] if _is_plain_address(n)
+                ]
+                named = self._after_mention(subject.author, [note])
+                return named or [address_in(text) for text in texts if names_institution(text)][:1]
+        return []
+
+    def _shared(self, subject: _Subject) -> list[str]:
+        """An address without a mark, the likeliest and nearest to the name."""
+
+        def rank(note: Note) -> tuple[bool, bool, float]:
+            distance = abs(note.cells[0].baseline - subject.credit.cells[-1].baseline)
+            return (
+                "univer" not in note.text.lower(),
+                roles_of(note.text).affiliation < 0.5,
+                distance,
+            )
+
         notes = [
             note
             for note in self._notes
-            if (not note.marks or not any(c.person.marks for c in self._credits))
-            and not _is_aside(note.text)
-            and terms("institution").occur_in(note.text)
-            and not terms("masthead", "publisher", "other_people").occur_in(
-                note.text.partition("http")[0].partition("www")[0]
-            )
+            if not (note.marks and self._is_taken(note)) and not is_aside(note.text)
         ]
-        notes.sort(
-            key=lambda note: (
-                roles_of(note.text).affiliation < 0.5,
-                not re.search("(?i)univer", note.text),
-                abs(note.cells[0].baseline - byline.baseline),
-            )
+        addresses = (
+            address_in(note.text)
+            for note in sorted(notes, key=rank)
+            if names_institution(note.text)
         )
-        return [text for note in notes if (text := affiliation_in(note.text))][:1]
+        others = terms("masthead", "publisher", "other_people")
+        return [text for text in addresses if text and not others.occur_in(text)][:1]
 
-    def _closing_address(self) -> list[str]:
-        found = [
-            affiliation_in(note.text)
-            for note in self._far_notes
-            if roles_of(note.text).affiliation > 0.8
-            and terms("institution").occur_in(note.text)
-            and not _is_aside(note.text)
-        ]
-        return found[:1] if len(found) == 1 or len(self._credits) == 1 else []
+    def _is_taken(self, note: Note) -> bool:
+        """Whether a marked note belongs to some authors only."""
+        return any(set(note.marks) & set(credit.person.marks) for credit, _ in self._subjects)
 
-
-def affiliation_in(text: str, *, trusted: bool = False) -> str:
-    """The part of a note that names an institution and its address, or "".
-
-    In a `trusted` place, such as under a name, the first words need not look like one.
-    """
-    text = unmarked(text)
-    pieces = list(_PIECE.finditer(text[: 2 * _MAX_LENGTH]))
-    likely = [piece for piece in pieces if _is_place(piece[0])]
-    if not likely:
-        return ""
-    start = likely[0].start()
-    if not trusted and (named := [p for p in likely if terms("institution").occur_in(p[0])]):
-        before = [
-            p
-            for p in likely
-            if p.end() == named[0].start() and p[0].count(" ") > 2 and "." not in p[0]
-        ]
-        start = (before or named)[0].start()
-    if (
-        (trusted or start < 60)
-        and not _is_aside(text[:start])
-        and not has_address(text[:start])
-        and (trusted or (roles_of(text[:start]).author < 0.3 and text[:1].isupper()))
-    ):
-        start = 0
-    text = text[start:]
-    first_place = next(iter(terms("institution").found_in(text)), None)
-    head = text[: first_place.end()] if first_place else ""
-    if lead_in := _LEAD_IN.match(head):
-        text = text[lead_in.end() :]
-    ends = [address.start for address in find_addresses(text)]
-    ends += [
-        m.start()
-        for m in terms("correspondence", "remark").found_in(text)
-        if not text[m.start() :].startswith("Tel Aviv")
-        and (text[m.start()].isupper() or "mail" in m[0])
-    ]
-    ends += [m.start() for m in _LINK.finditer(text)]
-    text = _EDGES.sub("", text[: min([end for end in ends if end > 3] + [_MAX_LENGTH])])
-    return text[1:-1] if text.startswith("(") and text.endswith(")") else text.removeprefix("(")
+    def _by_closing_order(self, subject: _Subject) -> list[str]:
+        found = [address_in(note.text) for note in self._far_notes if _is_plain_address(note)]
+        if len(found) == len(self._subjects):
+            return [found[self._subjects.index(subject)]]
+        return found[:1] if len(found) == 1 or len(self._subjects) == 1 else []
 
 
-def _is_place(piece: str) -> bool:
-    if has_address(piece):
-        piece = piece.partition("@")[0].rpartition(" ")[0]
-    if terms("remark").occur_in(piece) or not fold(piece):
-        return False
-    roles = roles_of(piece.strip(" ,;."))
-    return roles.affiliation > 0.6 or (
-        terms("institution").occur_in(piece)
-        and (roles.prose + roles.title < 0.9 or "niversi" in piece or not piece.isascii())
+def _key(author: Author) -> str:
+    return author.family + author.given if is_east_asian(author.family) else author.family
+
+
+def _ends_address(cell: Line) -> bool:
+    is_label = terms("abstract", "other_people").start(cell.text) and not names_institution(
+        cell.text
     )
+    return is_label or _DATE_LINE.match(cell.text) is not None
 
 
-def _is_aside(text: str) -> bool:
-    return (
-        terms("correspondence", "remark").start(text)
-        or terms("remark").occur_in(text[:60])
-        or "correspond" in text[:40].lower()
-    )
-
-
-def _stands_in_foot(note: Note, sheet: Sheet) -> bool:
-    return note.cells[0].baseline > 0.7 * sheet.page.height
+def _is_plain_address(note: Note) -> bool:
+    text = remove_addresses(note.text)
+    return roles_of(text).affiliation > 0.8 and names_institution(text) and not is_aside(text)

@@ -14,9 +14,9 @@ from extractor.papers.paper import Author
 from extractor.papers.vocabulary import squeezed, terms
 
 _TRANSCRIBED = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
+# "firstname.lastname@x" stands for an address for each author.
 _PATTERN = re.compile(
-    r"(first|given|vor|pre|fore)?(name|nom)?([._-])(last|sur|family|nach)?(name|nom)?",
-    re.IGNORECASE,
+    r"(?i:(?:first|given|vor|pre|fore)?(?:name|nom)|first)([._-])(?i:(?:last|sur|family|nach)?(?:name|nom)|last)"
 )
 _MIN_SCORE = 0.5
 
@@ -30,7 +30,7 @@ class _Mailbox(NamedTuple):
 
 
 def assign_emails(
-    authors: list[Author], credits: list[Credit], notes: list[Note], far_notes: list[Note]
+    authors: list[Author], credited: list[Credit], notes: list[Note], far_notes: list[Note]
 ) -> float:
     """Fill in `email`, and return the confidence of the least certain one."""
     mailboxes = [
@@ -39,11 +39,11 @@ def assign_emails(
     ]
     near = list(dict.fromkeys(box.email for box in mailboxes if box.is_near))
     scored = []
-    for index, (author, credit) in enumerate(zip(authors, credits, strict=True)):
+    for index, (author, credit) in enumerate(zip(authors, credited, strict=True)):
         for box in mailboxes:
             score = _likeness(box.email, author) + _context_score(box, author, authors)
             if box.is_near:
-                score += _layout_score(box, credit, credits)
+                score += _layout_score(box, credit, credited)
                 score += 0.5 * (len(near) == len(authors) and near[index] == box.email)
             scored.append((score - 0.15 * (not box.is_near), index, box.email))
     taken: dict[str, float] = {}
@@ -65,14 +65,11 @@ def _mailboxes(notes: list[Note], authors: list[Author], *, is_near: bool) -> It
             start = max((a.end for a in addresses if a.end <= address.start), default=0)
             before, after = note.text[start : address.start], note.text[address.end :]
             local, _, domain = address.email.partition("@")
-            pattern = _PATTERN.fullmatch(local)
-            if pattern and len(local) > 6:
+            if pattern := _PATTERN.fullmatch(local):
                 for author in authors:
-                    spelled = f"{squeezed(author.first)}{pattern[3]}{squeezed(author.family)}"
+                    spelled = f"{squeezed(author.first)}{pattern[1]}{squeezed(author.family)}"
                     yield _Mailbox(f"{spelled}@{domain}", note, "", "", is_near)
-            elif not terms("publisher").occur_in(domain) or (
-                domain.endswith(("ieee.org", "acm.org")) and "permission" not in local
-            ):
+            elif not terms("role_mailbox").occur_in(local):
                 yield _Mailbox(address.email, note, before, after, is_near)
 
 
@@ -114,7 +111,7 @@ def _likeness_of_spelling(local: str, given: str, family: str) -> float:
     return (
         0.5
         if starts_right
-        and covered >= 0.6
+        and covered > 0.75
         and local.startswith((whole_given[:3] or "?", whole_family[:3]))
         else 0.3 * covered * starts_right
     )
@@ -140,17 +137,17 @@ def _position(author: Author, text: str) -> int:
     return f" {fold(text)} ".rfind(f" {fold(author.family)} ")
 
 
-def _layout_score(box: _Mailbox, credit: Credit, credits: list[Credit]) -> float:
+def _layout_score(box: _Mailbox, credit: Credit, credited: list[Credit]) -> float:
     marks = set(box.note.marks)
     if marks & set(credit.person.marks):
-        return 0.6 if sum(bool(marks & set(c.person.marks)) for c in credits) == 1 else 0.2
-    starred = [c for c in credits if any(not mark.isalnum() for mark in c.person.marks)]
+        return 0.6 if sum(bool(marks & set(c.person.marks)) for c in credited) == 1 else 0.2
+    starred = [c for c in credited if any(not mark.isalnum() for mark in c.person.marks)]
     if starred == [credit] and terms("correspondence").occur_in(box.note.text):
         return 0.45
     local = box.email.partition("@")[0]
     cell = next((cell for cell in box.note.cells if local in cell.text), box.note.cells[0])
     over = [
-        c for c in credits if c.cells[-1].overlaps(cell) and -1 < cell.drop_from(c.cells[-1]) < 9
+        c for c in credited if c.cells[-1].overlaps(cell) and -1 < cell.drop_from(c.cells[-1]) < 9
     ]
     lowest = max((c.cells[-1].baseline for c in over), default=0.0)
     nearest = [c for c in over if c.cells[-1].baseline > lowest - 2]

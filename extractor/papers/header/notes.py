@@ -12,6 +12,7 @@ from extractor.papers.passage import join_texts
 _PLAIN_MARK = re.compile(
     r"(?:^|(?<=[;,.] ))[(\[]?(\d{1,2}|[a-h])(?:[.)\]] ?| |(?<=\d))(?=[A-ZÀ-Þ(][^\d\s])"
 )
+_SUBUNIT = re.compile(r"[^,;]+,? and|[^,;]*\b(?:Dep|Divi|Facult|Fakult|Lehrstuhl)[^,;]+,")
 
 
 class Note(NamedTuple):
@@ -62,11 +63,7 @@ def split_notes(text: str, cells: list[Line]) -> Iterator[Note]:
     for index in reversed(range(len(bodies) - 1)):
         # "¹Zoology and ²Botany, Wexcombe University" names the university once for both.
         own, shared = bodies[index].strip(), bodies[index + 1].partition(", ")[2].partition(";")[0]
-        if (
-            re.fullmatch(r"[^,;]+(?:,| and|, and)", own)
-            and shared
-            and not re.search("(?i)univers", own)
-        ):
+        if _SUBUNIT.fullmatch(own) and shared and not re.search("(?i)univers", own):
             bodies[index] = f"{own.removesuffix(' and').rstrip(',')}, {shared}"
     for printed, body in zip(marks, bodies, strict=True):
         if body := body.strip(" ,;"):

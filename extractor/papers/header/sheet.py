@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import pairwise
 from operator import attrgetter
@@ -23,7 +23,10 @@ class Sheet:
 
     def __init__(self, page: Page) -> None:
         self.page = page
-        self.cells = [cell for line in page.lines for cell in _cells(line)]
+
+    @cached_property
+    def cells(self) -> list[Line]:
+        return [cell for line in self.page.lines for cell in _cells(line)]
 
     def after(self, cell: Line) -> list[Line]:
         """The cells that are read after this one."""
@@ -53,6 +56,22 @@ class Sheet:
             for other in self.cells
             if other is not cell and abs(other.baseline - cell.baseline) < 0.3 * cell.size
         ]
+
+    def without(self, lines: Iterable[Line]) -> list[Line]:
+        """The cells that are no part of these lines."""
+        words = {id(word) for line in lines if line.page == self.page.index for word in line.words}
+        return [cell for cell in self.cells if id(cell.words[0]) not in words]
+
+    @cached_property
+    def running_text(self) -> set[Line]:
+        """The cells that are lines of a paragraph."""
+        prose = set(filter(is_prose, self.cells))
+        found = set()
+        for cell in prose:
+            under = self.below(cell)
+            if under and under in prose and under.size == cell.size and under.drop_from(cell) < 2.2:
+                found |= {cell, under}
+        return found
 
     def blocks(self, cells: list[Line], step: float = _BLOCK_STEP) -> list[list[Line]]:
         """Runs of these cells that stand closely under each other in one size."""

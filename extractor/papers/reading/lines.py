@@ -60,12 +60,14 @@ def _append(words: list[Word], word: Word) -> None:
     gap = (word.left - last.right) / max(word.font.size, last.font.size)
     if gap > _SURE_SPACE:
         word.spaced = True
-    elif word.spaced and word.text[:2].isupper() and last.text[-1].isupper():
-        # PDFium takes the tracking of capitals for spaces.
-        is_tight = gap < 4 * _NO_SPACE or last.font.italic or last.text[-1] in "AFKLPRTVWXY"
-        word.spaced = min(len(word.text), len(last.text)) > 1 and is_tight and gap > 2 * _NO_SPACE
+    # The end of a slanted letter or an f reaches into the space after it.
     elif gap < _NO_SPACE and not last.font.italic and last.text[-1] != "f":
-        word.spaced = word.spaced and gap > -_NO_SPACE and word.text[0] in "fj"
+        word.spaced = (
+            word.spaced
+            and not word.text[0].islower()
+            and last.font != word.font
+            and not last.text[-1].isalpha()
+        )
     if not word.spaced and word.font == last.font and abs(word.baseline - last.baseline) < 1:
         last.text += word.text
         last.right = word.right
@@ -97,7 +99,7 @@ def _joined(pieces: list[Line]) -> Line:
 
 
 def _line(words: list[Word], page: int) -> Line:
-    if len(words) > 3 and sum(len(word.text) for word in words) < 1.7 * len(words):
+    if len(words) > 3 and _is_letter_spaced(words):
         words = _without_letter_spacing(words)
     first = words[0]
     if any(word.font != first.font or word.baseline != first.baseline for word in words):
@@ -106,13 +108,34 @@ def _line(words: list[Word], page: int) -> Line:
     return Line(words, page)
 
 
+def _is_letter_spaced(words: list[Word]) -> bool:
+    letters = [
+        (word, after)
+        for word, after in pairwise(words)
+        if len(word.text) == 1 and word.text.isalpha()
+    ]
+    if len(letters) < 3:
+        return False
+    if len(letters) > 0.55 * len(words):
+        return True
+    # Initials without dots are a word space apart; tracked capitals are closer.
+    gaps = [
+        (after.left - word.right) / word.font.size
+        for word, after in letters
+        if after.spaced and word.text.isupper() and after.text.isupper()
+    ]
+    return len(gaps) > 2 and max(gaps) < 0.23
+
+
 def _without_letter_spacing(words: list[Word]) -> list[Word]:
-    if sum(word.text.isalpha() for word in words) < 0.7 * len(words):
-        return words
-    gaps = sorted(word.left - last.right for last, word in pairwise(words) if word.spaced)
+    gaps = sorted(
+        word.left - last.right
+        for last, word in pairwise(words)
+        if word.spaced and len(last.text) == 1 and last.text.isalpha()
+    )
     if len(gaps) < 3:
         return words
-    limit = gaps[len(gaps) // 3] + 0.14 * words[0].font.size
+    limit = gaps[len(gaps) // 3] + 0.12 * words[0].font.size
     joined = [words[0]]
     for word in words[1:]:
         last = joined[-1]

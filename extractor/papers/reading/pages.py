@@ -1,8 +1,9 @@
 """Positioned words to pages in reading order, with running heads set aside."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import replace
+from itertools import pairwise
 
 from extractor.papers.layout import Line, Page
 from extractor.papers.reading.columns import in_reading_order
@@ -12,7 +13,7 @@ _DIGITS = re.compile(r"[\d\s]+")
 _PAGE_NUMBER = re.compile(r"[-–—(\[ ]*(?:\d{1,5}|[ivx]{1,5})[-–—)\] ]*")
 _MARGIN_SHARE = 0.17
 _MARGIN_ROWS = 3
-_MIN_LINE_NUMBERS = 15
+_MIN_LINE_NUMBERS = 6
 
 
 def arranged(drawn: list[Page]) -> list[Page]:
@@ -83,22 +84,19 @@ def _recurs(piece: Line, alike: list[Line], page_count: int) -> bool:
 
 
 def _without_line_numbers(pieces: list[Line]) -> list[Line]:
-    """Manuscripts number their lines in the margin."""
-    numbers = [piece for piece in pieces if piece.text.isdecimal() and len(piece.text) < 5]
+    """Manuscripts number every line, or every fifth, in the margin."""
     prose = [piece for piece in pieces if len(piece.text) > 25]
+    numbers = [piece for piece in pieces if piece.text.isdecimal() and len(piece.text) < 5]
     if len(numbers) < _MIN_LINE_NUMBERS or not prose:
         return pieces
-    left, right = min(piece.left for piece in prose), max(piece.right for piece in prose)
+    left = sorted(piece.left for piece in prose)[len(prose) // 8]
+    right = sorted(piece.right for piece in prose)[len(prose) * 7 // 8]
     outside = [piece for piece in numbers if piece.right < left or piece.left > right]
-    steps = [
-        below.drop_from(above)
-        for above, below in zip(outside, outside[1:], strict=False)
-        if int(below.text) == int(above.text) + 1
-    ]
+    steps = Counter(int(below.text) - int(above.text) for above, below in pairwise(outside))
     # The labels of a reference list count up too, but skip the lines in between.
-    if len(steps) < _MIN_LINE_NUMBERS or len(outside) < 0.8 * len(
+    covers_all = steps[1] >= _MIN_LINE_NUMBERS and steps[1] > 0.7 * len(
         {round(p.baseline) for p in prose}
-    ):
+    )
+    if not covers_all and steps[5] < _MIN_LINE_NUMBERS - 1:
         return pieces
-    dropped = set(outside)
-    return [piece for piece in pieces if piece not in dropped]
+    return [piece for piece in pieces if piece not in outside]

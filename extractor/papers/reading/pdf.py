@@ -20,7 +20,7 @@ from extractor.papers.reading.text_layer import TextLayer, read_text_layer
 _MAX_BAD_SHARE = 0.35
 # A scan often has a stamp or a page number as its only text.
 _MIN_PAGE_CHARACTERS = 150
-_MAX_BOOKMARKS = 2000
+_MAX_BOOKMARKS, _MAX_OUTLINE_DEPTH = 2000, 50
 _MAX_NAMED_PAGES = 10
 _OCR_ADVICE = "install Tesseract and ask for OCR (--ocr, or ocr = true under [papers])"
 
@@ -100,7 +100,7 @@ class PdfReader:
 
     def _outline(self) -> list[Bookmark]:
         try:
-            entries = islice(self._pdf.get_toc(max_depth=6), _MAX_BOOKMARKS)
+            entries = islice(self._pdf.get_toc(max_depth=_MAX_OUTLINE_DEPTH), _MAX_BOOKMARKS)
             return [Bookmark(entry.get_title(), entry.level + 1) for entry in entries]
         except UnicodeError:
             return []

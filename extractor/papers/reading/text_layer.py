@@ -32,6 +32,7 @@ _get_size = _prototype(pdfium.FPDFText_GetFontSize, ctypes.c_double, _POINTER, _
 _get_matrix = _prototype(pdfium.FPDFText_GetMatrix, _INT, _POINTER, _INT, _POINTER)
 _get_origin = _prototype(pdfium.FPDFText_GetCharOrigin, _INT, _POINTER, _INT, _POINTER, _POINTER)
 _get_box = _prototype(pdfium.FPDFText_GetLooseCharBox, _INT, _POINTER, _INT, _POINTER)
+_is_generated = _prototype(pdfium.FPDFText_IsGenerated, _INT, _POINTER, _INT)
 _get_font = _prototype(pdfium.FPDFTextObj_GetFont, _POINTER, _POINTER)
 _get_font_name = _prototype(
     pdfium.FPDFFont_GetBaseFontName, ctypes.c_size_t, _POINTER, ctypes.c_char_p, ctypes.c_size_t
@@ -53,6 +54,7 @@ _LINE_END_HYPHEN = "\x02"
 _NEAR = (1, -1, 2, -2, 3, -3)
 # PDFium puts an accent that is drawn on its own after the whole text object that it is above.
 _FAR = (*_NEAR, *range(-4, -100, -1))
+_TRACKING = 0.17
 _TALL_LETTERS = frozenset("bdhklABDEFHIKLMNPRTUVWXYZ")
 _TALL_LETTER_HEIGHT = 0.69
 
@@ -140,6 +142,12 @@ class _PageReader:
             x, y = origin[0] - x0, origin[1] - y0
             left, right = x * cos + y * sin, (box[end_edge] - end_origin) * end_sign
             baseline = x * sin - y * cos
+            if spaced and letters[:2].isupper() and words and words[-1].text[-1].isupper():
+                # PDFium takes the tracking of capitals for spaces, and makes them up.
+                is_near = 0 < left - words[-1].right < _TRACKING * style.font.size
+                spaced = not (
+                    is_near and _is_generated(handle, start - 1) and not style.font.italic
+                )
             words.append(Word(letters, left, max(left, right), baseline, style.font, spaced))
         return words, "".join(sideways).strip()
 

@@ -1,0 +1,84 @@
+"""The authors of a paper in full: names, e-mail addresses and affiliations."""
+
+import re
+from collections.abc import Set
+
+from citation_styles import Name
+from extractor.papers.emails import has_address
+from extractor.papers.header.affiliations import Affiliations
+from extractor.papers.header.mailboxes import assign_emails
+from extractor.papers.header.notes import Note, read_notes, split_notes, text_of
+from extractor.papers.header.sheet import Sheet
+from extractor.papers.header.title_page import TitlePage
+from extractor.papers.layout import Document, Line, Page
+from extractor.papers.paper import Author, Paper
+from extractor.papers.vocabulary import terms
+
+_CLOSING_PAGES = 2
+_SPARSE_PAGE_CELLS = 25
+
+
+def read_authors(
+    paper: Paper, page: TitlePage, front: list[Sheet], document: Document, taken: Set[Line]
+) -> None:
+    """`front` are the pages around the title page; `taken` are the lines of other parts."""
+    credited = page.credited.authors
+    front_text = " ".join(c.text for sheet in front for c in sheet.page.margins + sheet.cells)
+    paper.authors = [_author(credit.person.name, front_text, paper.language) for credit in credited]
+    paper.confidence["authors"] = page.credited.confidence
+
+    bylines = {credit.cells[0]: credit for credit in credited}.values()
+    taken = {*taken, *(cell for credit in bylines for cell in credit.cells)}
+    marks = {mark for credit in credited for mark in credit.person.marks}
+    notes = _notes(page.sheet, document, taken, marks)
+    notes += [note for c in bylines for note in split_notes(c.rest, c.cells) if note.marks]
+    last = max(sheet.page.index for sheet in front)
+    far = [sheet for sheet in front if sheet is not page.sheet]
+    far += [Sheet(other) for other in _address_pages(document) if other.index > last]
+    far_notes = [note for sheet in far for note in _notes(sheet, document, taken, marks)]
+
+    in_bylines = [Note(text_of(credit.cells), [], credit.cells) for credit in bylines]
+    in_margins = [Note(line.text, [], [line]) for line in page.sheet.page.margins]
+    confidence = assign_emails(paper.authors, credited, notes + in_bylines, far_notes + in_margins)
+    if any(author.email for author in paper.authors):
+        paper.confidence["emails"] = confidence
+    pairs = list(zip(credited, paper.authors, strict=True))
+    confidence = Affiliations(page.sheet, pairs, notes, far_notes).assign()
+    if any(author.affiliations for author in paper.authors):
+        paper.confidence["affiliations"] = confidence
+
+
+def _author(name: Name, front_text: str, language: str) -> Author:
+    given, _, middle = name.given.rpartition(" ")
+    could_be_family = given and len(middle) > 2 and "." not in middle and name.family.isalpha()
+    double = f"{middle} {name.family}"
+    if could_be_family and _is_double_family(given, double, front_text, language):
+        return Author(given=given, family=double, suffix=name.suffix)
+    return Author(given=name.given, family=name.family, suffix=name.suffix)
+
+
+def _is_double_family(given: str, double: str, front_text: str, language: str) -> bool:
+    """Two family names are the rule in Spanish; elsewhere a citation of the paper may show them."""
+    # A middle name that is spelled out does not follow a middle initial.
+    if re.search(r"\S ?[A-Z]\.$", given) or (language == "es" and "." not in given):
+        return True
+    family, initial = re.escape(double), re.escape(given[0])
+    cited = rf"{family}(?:,? {initial}\b|, {re.escape(given)})|\b{initial}\. {family} et al"
+    return re.search(cited, front_text) is not None
+
+
+def _address_pages(document: Document) -> list[Page]:
+    """The last pages, and before them those with e-mail addresses or a list of addresses."""
+
+    def has_addresses(line: Line) -> bool:
+        return has_address(line.text) or (len(line.text) < 30 and terms("addresses").are(line.text))
+
+    earlier = [p for p in document.pages[:-_CLOSING_PAGES] if any(map(has_addresses, p.lines))]
+    return earlier[-_CLOSING_PAGES:] + document.pages[-_CLOSING_PAGES:]
+
+
+def _notes(sheet: Sheet, document: Document, taken: Set[Line], marks: Set[str]) -> list[Note]:
+    cells = sheet.without(taken)
+    if len(sheet.cells) > _SPARSE_PAGE_CELLS:
+        cells = [c for c in cells if c.font != document.body_font or c not in sheet.running_text]
+    return read_notes(sheet, cells, marks)

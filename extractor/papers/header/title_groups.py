@@ -1,0 +1,97 @@
+"""The runs of lines on a page that could each be a title, and their text."""
+
+import re
+
+from extractor.papers.header.bylines import read_byline
+from extractor.papers.header.marks import marked_text
+from extractor.papers.header.roles import roles_of
+from extractor.papers.header.sheet import Sheet
+from extractor.papers.language import language_of
+from extractor.papers.layout import Line
+from extractor.papers.passage import join_texts
+from extractor.papers.vocabulary import HAN_OR_KANA, terms
+
+MAX_LINES = 7
+OPEN_END = re.compile(r"(?:[:,–—-]|\b(?i:of|for|and|in|on|the|with|to|an?|und|der|zur|de))$")
+
+_TRAILING_MARKS = re.compile(r"[\s*⋆†‡§¶☆✩★\ufffd\ue000-\uf8ff]+$")
+_CHARGES = ("+", "2+")
+_DOUBLE_SPACING = 2.45
+
+
+def groups_on(sheet: Sheet) -> list[list[Line]]:
+    groups: list[list[Line]] = []
+    for block in sheet.blocks(sheet.texts, step=_DOUBLE_SPACING):
+        groups.append([block[0]])
+        for cell in block[1:]:
+            if _starts_anew(groups[-1], cell):
+                groups.append([])
+            groups[-1].append(cell)
+    return groups
+
+
+def text_of(cells: list[Line]) -> str:
+    """Without footnote marks."""
+    texts = []
+    for cell in cells:
+        words = list(cell.words)
+        while len(words) > 1 and words[-1].raised and words[-1].text not in _CHARGES:
+            words.pop()
+        texts.append(_TRAILING_MARKS.sub("", Line(words, cell.page).text))
+    return join_texts(texts)
+
+
+def name_likelihood(cell: Line) -> float:
+    byline = read_byline(marked_text(cell))
+    is_list = len(byline.people) > 1 or any(person.marks for person in byline.people)
+    if byline.rest and not is_list and roles_of(byline.rest).affiliation < 0.5:
+        return 0.0
+    return byline.likelihood
+
+
+def is_thesis_label(text: str) -> bool:
+    """True for "Master's Thesis in Physics", but not for a title that mentions a thesis."""
+    found = terms("thesis").found_in(text)
+    if not found or found[0].start() > 22:
+        return False
+    rest = text[found[0].end() :]
+    return len(found) > 1 or len(rest) < 6 or rest.lstrip()[:1].islower() or text.isupper()
+
+
+def differ_in_language(one: str, other: str) -> bool:
+    if bool(HAN_OR_KANA.search(one)) != bool(HAN_OR_KANA.search(other)):
+        return True
+    languages = {language_of(one), language_of(other)} - {""}
+    return len(languages) == 2 and "en" in languages and len(other) > 0.5 * len(one)
+
+
+def _starts_anew(group: list[Line], cell: Line) -> bool:
+    """Whether a line of the same size is yet no part of the text above it."""
+    last = group[-1]
+    if len(group) > 1 and cell.drop_from(last) > 1.3 * last.drop_from(group[-2]):
+        return True
+    if len(group) == 1 and (terms("genre").are(last.text) or is_thesis_label(last.text)):
+        return not cell.text[0].islower()
+    if len(group) > MAX_LINES or OPEN_END.search(last.text):
+        return False
+    if terms("abstract", "author_label").are(cell.text):
+        return True
+    return _differs_in_kind(group, cell)
+
+
+def _differs_in_kind(group: list[Line], cell: Line) -> bool:
+    last = group[-1]
+    other_font = {w.font.name for w in last.words}.isdisjoint(w.font.name for w in cell.words)
+    is_translation = differ_in_language(text_of(group), cell.text)
+    if other_font and (last.font.bold != cell.font.bold or is_translation):
+        return True
+    if cell.text[0].islower():
+        return False
+    if cell.text.startswith("(") and terms("genre").are(cell.text):
+        return True
+    if len(group) == 1 and cell.size < 15 and name_likelihood(last) > 0.9:
+        return True
+    if other_font or cell.drop_from(last) > 1.7 or last.text.isupper() != cell.text.isupper():
+        is_other_wording = roles_of(cell.text).title < 0.15 or roles_of(last.text).note > 0.8
+        return is_translation or is_other_wording or name_likelihood(cell) > 0.6
+    return cell.size < 13 and name_likelihood(cell) > 0.93
