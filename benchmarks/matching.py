@@ -20,7 +20,7 @@ def _pairs(labels: Iterable[Hashable]) -> int:
     return sum(comb(size, 2) for size in Counter(labels).values())
 
 
-def _peak_megabytes() -> float:
+def peak_megabytes() -> float:
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return peak / (2**20 if sys.platform == "darwin" else 2**10)
 
@@ -44,7 +44,7 @@ def measure(count: int, seed: int) -> None:
     print(
         f"{count:,} records, {len(clustering.groups):,} works, {keys / count:.1f} keys a record\n"
         f"  CPU seconds: keys {keyed - started:.1f}, clustering {clustered - keyed:.1f}, "
-        f"merging {merged - clustered:.1f}; peak memory {_peak_megabytes():.0f} MB\n"
+        f"merging {merged - clustered:.1f}; peak memory {peak_megabytes():.0f} MB\n"
         f"  pairs: precision {right / max(found, 1):.4f}, "
         f"recall {right / max(_pairs(truth), 1):.4f}; {len(clustering.doubtful):,} doubtful"
     )

@@ -5,7 +5,7 @@ them when its file arrives, and after that only with those that change.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, func, select
@@ -69,6 +69,19 @@ def resolve_to_works(connection: Connection, work_ids: Collection[str]) -> None:
     _store_fits(connection, fits | {(id_, work_id) for id_, work_id in connection.execute(rivals)})
 
 
+def match_references(connection: Connection, references: Sequence[Record]) -> list[str | None]:
+    """The work, if any, of each reference of a paper that is not in the catalogue."""
+    keys = [blocking_keys(reference) for reference in references]
+    blocks = _blocks(connection, set[int]().union(*keys))
+    records = _records(connection, works.c.id, set[str]().union(*blocks.values()))
+    found = []
+    for reference, own_keys in zip(references, keys, strict=True):
+        ids = sorted({work_id for key in own_keys for work_id in blocks.get(key, ())})
+        best = best_match(reference, [records[work_id] for work_id in ids])
+        found.append(None if best is None else ids[best])
+    return found
+
+
 def _store_references(connection: Connection, digests: Collection[str]) -> list[int]:
     papers = select(*files.c["sha256", "paper"]).where(among(connection, files.c.sha256, digests))
     rows = [
@@ -92,20 +105,25 @@ def _sharing_a_key(connection: Connection, condition: ColumnElement[bool]) -> _P
     references = defaultdict(list)
     for key, reference_id in connection.execute(select(reference_keys).where(condition)):
         references[key].append(reference_id)
-    keys = evidence.blocking_keys
-    blocks = (
-        select(keys.c.key, func.aggregate_strings(sightings.c.work_id, ","))
-        .join_from(keys, sightings)
-        .where(among(connection, keys.c.key, references), sightings.c.work_id.is_not(None))
-        .group_by(keys.c.key)
-        .having(func.count(sightings.c.work_id.distinct()) <= MAX_BLOCK)
-    )
     return {
         (reference_id, work_id)
-        for key, block in connection.execute(blocks)
-        for work_id in set(block.split(","))
+        for key, block in _blocks(connection, references).items()
+        for work_id in block
         for reference_id in references[key]
     }
+
+
+def _blocks(connection: Connection, keys: Collection[int]) -> dict[int, set[str]]:
+    """The works under each of the keys, except those keys that too many works have."""
+    table = evidence.blocking_keys
+    query = (
+        select(table.c.key, func.aggregate_strings(sightings.c.work_id, ","))
+        .join_from(table, sightings)
+        .where(among(connection, table.c.key, keys), sightings.c.work_id.is_not(None))
+        .group_by(table.c.key)
+        .having(func.count(sightings.c.work_id.distinct()) <= MAX_BLOCK)
+    )
+    return {key: set(block.split(",")) for key, block in connection.execute(query)}
 
 
 def _fitting(connection: Connection, pairs: _Pairs) -> _Pairs:

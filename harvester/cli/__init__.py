@@ -19,7 +19,13 @@ from harvester.errors import HarvesterError
 
 
 def command_names() -> list[str]:
-    return [module.name.rstrip("_") for module in pkgutil.iter_modules(commands.__path__)]
+    return list(_modules())
+
+
+def _modules() -> dict[str, str]:
+    """By command. `import` is in `import_`, since it is a keyword; a hyphen is an underscore."""
+    names = (module.name for module in pkgutil.iter_modules(commands.__path__))
+    return {name.rstrip("_").replace("_", "-"): name for name in names}
 
 
 def build_app(names: Iterable[str]) -> typer.Typer:
@@ -31,9 +37,9 @@ def build_app(names: Iterable[str]) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
     app.callback()(_harvester)
+    modules = _modules()
     for name in names:
-        # `import` is a keyword, so its module is `import_`.
-        module = importlib.import_module(f"{commands.__name__}.{name}{'_' * (name == 'import')}")
+        module = importlib.import_module(f"{commands.__name__}.{modules[name]}")
         if isinstance(module.command, typer.Typer):
             app.add_typer(module.command, name=name)
         else:

@@ -12,11 +12,10 @@ from harvester.catalogue.merging import merge_pending
 from harvester.catalogue.reparsing import replace_paper
 from harvester.catalogue.upkeep import copy_catalogue
 from harvester.catalogue.works import get_work
-from tests.support.citing import cite, see_citing_paper
+from tests.support.citing import CITED, cite, see_citing_paper
 from tests.support.harvests import SITE, all_works, paper_of, record, see_list, work_titled
 
 CITING = record("Dikes under rising seas", "Femke Oostwoud", 2024)
-CITED = record("Sediment transport in tidal inlets of the Wadden Sea", volume="12", pages="41-58")
 ELSEWHERE = record("A theory of everything littoral", "Piet Quastenberg", 1998)
 CONFERENCE = replace(
     CITED, type="paper-conference", container="Proceedings of Littoral", volume="", pages="301-309"
@@ -70,6 +69,7 @@ def test_a_reference_is_linked_only_while_it_is_unambiguous(catalogue):
         action.merge([journal, conference])
     assert targets(catalogue, citing)[0] == get_work(catalogue, conference).id
     undo(catalogue, action.id, "ute")
+    (journal,) = (work.id for work in all_works(catalogue) if work.record.volume)
     assert targets(catalogue, citing) == [None, journal]
 
     target = Exclusions([("url", f"{SITE}/conference")])

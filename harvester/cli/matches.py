@@ -1,0 +1,30 @@
+"""What the commands that find works have in common."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from harvester.cli.options import OutputFormat
+from harvester.cli.output import print_json, print_text
+
+if TYPE_CHECKING:
+    from harvester.catalogue.search import Match
+
+MAX_COUNT = 10**9
+
+LimitOption = Annotated[
+    int, typer.Option(min=1, max=MAX_COUNT, metavar="N", help="How many works to list.")
+]
+
+
+def print_matches(matches: Iterable["Match"], output_format: OutputFormat, scored: bool) -> None:
+    from harvester.describing import one_line
+
+    for match in matches:
+        if output_format is OutputFormat.JSONL:
+            print_json(replace(match.record, custom={"score": match.score}).to_csl())
+        else:
+            score = f"{match.score:.3f}  " if scored else ""
+            print_text(f"{match.record.id}  {score}{one_line(match.record)}")

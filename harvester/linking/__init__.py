@@ -1,0 +1,1 @@
+"""What leaves the citation graph: papers with clickable citations, and the graph as a file."""
