@@ -12,6 +12,7 @@ $(INSTALLED): pyproject.toml requirements.lock
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --no-deps --requirement requirements.lock
 	$(BIN)/pip install --quiet --no-deps --editable .
+	$(BIN)/python -m compileall -q citation_styles extractor harvester
 	touch $@
 
 $(SAMPLE): | $(INSTALLED)

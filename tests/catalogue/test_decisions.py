@@ -62,7 +62,7 @@ def test_both_ids_of_a_merge_resolve_and_undo_restores_them(catalogue, ids):
     (merged,) = all_works(catalogue)
     assert {get_work(catalogue, work_id).id for work_id in ids} == {merged.id}
     undo(catalogue, action, "librarian")
-    assert {work.id for work in all_works(catalogue)} == set(ids)
+    assert [work.id for work in all_works(catalogue)] == ids
 
 
 def test_a_split_lasts_and_leaves_earlier_decisions_with_the_work(catalogue, ids):

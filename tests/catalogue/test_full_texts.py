@@ -80,3 +80,22 @@ def test_the_same_bytes_under_two_urls_are_one_file_with_both_sources(catalogue)
     (work,) = all_works(catalogue)
     assert len(work.items) == 2
     assert {item.sha256 for item in work.items} == digests
+
+
+def test_a_copy_that_no_list_links_is_an_item_too(catalogue):
+    see_list(catalogue, "/a", [ENTRY])
+    for path in ("/Deich bau.pdf", "/mirror.pdf"):
+        see_document(catalogue, path, PAPER)
+    (work,) = all_works(catalogue)
+    assert [item.url for item in work.items] == [ENTRY.pdf, f"{SITE}/mirror.pdf"]
+    assert len(work.sightings) == 1
+
+
+@pytest.mark.parametrize("paper", [PAPER, Paper(status=Status.NO_TEXT, error="a scan")])
+def test_a_landing_page_with_only_the_title_and_the_file_is_no_second_work(catalogue, paper):
+    see_list(catalogue, "/a", [replace(ENTRY, pdf="", url=f"{SITE}/landing")], merge=False)
+    bare = Record(title=ENTRY.title, raw=ENTRY.title, pdf=ENTRY.pdf)
+    see_list(catalogue, "/landing", [bare], merge=False)
+    see_document(catalogue, "/Deich bau.pdf", paper)
+    (work,) = all_works(catalogue)
+    assert (len(work.sightings), len(work.items), work.record.year) == (2, 1, ENTRY.year)

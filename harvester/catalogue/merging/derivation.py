@@ -34,15 +34,16 @@ class Derived:
     items: list[dict[str, Any]]
 
 
-def derive(group: Group, documents: Mapping[int, HeldDocument], rulings: Rulings) -> Derived:
+def derive(group: Group, copies: Mapping[int, list[HeldDocument]], rulings: Rulings) -> Derived:
+    """`copies` gives, for a document's key, every document with its bytes."""
     members = sorted(group.members, key=lambda member: member.key)
-    full_texts = [documents[m.document_key] for m in members if m.document_key is not None]
+    full_texts = [copy for m in members if m.document_key for copy in copies[m.document_key]]
     record, origins = _merge(members, full_texts)
     for correction in rulings.about(group.sighting_ids, DecisionKind.CORRECT):
         _apply(correction, record, origins)
     clearances = rulings.about(group.sighting_ids, DecisionKind.CLEAR_RIGHTS)
     cleared = {clearance.details["sha256"] for clearance in clearances}
-    items = _items(members, documents, cleared)
+    items = _items(members, full_texts, cleared)
     record.id, record.custom = group.work_id, {}
     record.pdf = items[0]["url"] if items else ""
     origins.pop("pdf", None)
@@ -77,21 +78,21 @@ def _apply(correction: Ruling, record: Record, origins: dict[str, str]) -> None:
 
 
 def _items(
-    members: list[Member], documents: Mapping[int, HeldDocument], cleared: set[str]
+    members: list[Member], full_texts: list[HeldDocument], cleared: set[str]
 ) -> list[dict[str, Any]]:
     """Present files first; then links that were not fetched; last what has gone."""
-    items: dict[int, dict[str, Any]] = {}
+    items: dict[int, dict[str, Any]] = {
+        url_key(document.url): {
+            "url": document.url,
+            "sha256": document.sha256,
+            "license": document.header.license if document.header else "",
+            "cleared": document.sha256 in cleared,
+            "gone": document.gone,
+        }
+        for document in full_texts
+    }
     for member in sorted(members, key=lambda member: member.gone):
-        if member.document_key is not None:
-            document = documents[member.document_key]
-            items[member.document_key] = {
-                "url": document.url,
-                "sha256": document.sha256,
-                "license": document.header.license if document.header else "",
-                "cleared": document.sha256 in cleared,
-                "gone": document.gone,
-            }
-        elif is_web_url(link := member.record.pdf):
+        if member.document_key is None and is_web_url(link := member.record.pdf):
             unfetched = {"sha256": None, "license": "", "cleared": False, "gone": member.gone}
             items.setdefault(url_key(link), {"url": link, **unfetched})
     return sorted(items.values(), key=lambda item: (item["gone"], not item["sha256"], item["url"]))

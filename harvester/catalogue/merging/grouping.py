@@ -1,11 +1,13 @@
 """Which sightings make one work: the matching rules, under people's decisions."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from citation_styles.folding import fold
 from harvester.catalogue.matching import Clustering, Relation, Verdict, cluster
 from harvester.catalogue.merging.members import Member
+from harvester.catalogue.merging.papers import is_only_a_link
 from harvester.catalogue.merging.rulings import Rulings
 from harvester.catalogue.schema.evidence import SightingKind
 from harvester.catalogue.schema.works import WorkStatus
@@ -51,6 +53,9 @@ def group_members(members: list[Member], rulings: Rulings) -> Grouping:
     together = _bound_together(owners, rulings)
     apart = _bound_apart(owners, rulings)
     clustering = cluster(records, together=together, apart=apart)
+    if adopted := list(_bare_links_to_known_works(clustering, owners, rulings)):
+        together += adopted
+        clustering = cluster(records, together=together, apart=apart)
     if conflicts := list(_approved_with_rejected(clustering, owners, rulings)):
         apart += conflicts
         clustering = cluster(records, together=together, apart=apart)
@@ -99,6 +104,36 @@ def _bound_apart(owners: list[Member], rulings: Rulings) -> list[tuple[int, int]
         if one and other:
             pairs.append((min(one), min(other)))
     return pairs
+
+
+def _bare_links_to_known_works(
+    clustering: Clustering, owners: list[Member], rulings: Rulings
+) -> Iterator[list[int]]:
+    """A landing page may give no more than a title and a file, which no rule can match.
+
+    It belongs to the one described work of that title that links to this page or file.
+    """
+    bare, described = [], defaultdict(list)
+    for indexes in clustering.groups:
+        members = [owners[index] for index in indexes]
+        if not all(is_only_a_link(member.record) for member in members):
+            for mark in _marks(members, lambda member: member.link_key):
+                described[mark].append(indexes)
+        elif not rulings.concern([member.id for member in members]):
+            bare.append((indexes, _marks(members, lambda member: member.url_key)))
+    for indexes, marks in bare:
+        homes = {tuple(home) for mark in marks for home in described[mark]}
+        if len(homes) == 1:
+            yield [*indexes, *homes.pop()]
+
+
+def _marks(members: list[Member], page_of: Callable[[Member], int | None]) -> set[tuple[int, str]]:
+    return {
+        (key, fold(member.record.title))
+        for member in members
+        for key in (member.document_key, page_of(member))
+        if key is not None
+    }
 
 
 def _approved_with_rejected(

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from sqlalchemy import Connection, select
 
 from harvester.catalogue.merging.grouping import Group, Grouping
+from harvester.catalogue.merging.members import Member
 from harvester.catalogue.merging.rulings import Rulings
 from harvester.catalogue.schema.works import WorkStatus, works
 from harvester.catalogue.sql import among
@@ -38,17 +39,23 @@ def assign_ids(
 
 
 def _inherited_ids(groups: list[Group], rulings: Rulings) -> dict[Group, list[str]]:
-    """An earlier work's id goes to the group that holds most of it."""
+    """An earlier work's id goes to the group with the strongest claim to it."""
     shares: dict[str, Counter[Group]] = defaultdict(Counter)
     for group in groups:
         for member in group.members:
             if member.work_id:
-                # The part that a person split off has the weaker claim, however large.
-                shares[member.work_id][group] += 1 if rulings.was_split_off(member.id) else 10**6
+                shares[member.work_id][group] += _claim(member, member.work_id, rulings)
     inherited = defaultdict(list)
     for work_id, share in shares.items():
         inherited[share.most_common(1)[0][0]].append(work_id)
     return inherited
+
+
+def _claim(member: Member, work_id: str, rulings: Rulings) -> int:
+    """The sighting that gave the id outweighs the rest, and those outweigh a part split off."""
+    if rulings.was_split_off(member.id):
+        return 1
+    return 10**12 if work_id in (member.key[:ID_LENGTH], member.key[-ID_LENGTH:]) else 10**6
 
 
 def _seniority(connection: Connection, rivals: list[list[str]]) -> dict[str, tuple[int, ...]]:

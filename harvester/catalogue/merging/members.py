@@ -24,6 +24,7 @@ class Member:
     kind: SightingKind
     record: Record
     work_id: str | None
+    url_key: int
     link_key: int | None
     document_key: int | None
     gone: bool
@@ -113,7 +114,8 @@ def _load(
 ) -> Iterator[Member]:
     matched = func.coalesce(sightings.c.completed_record, sightings.c.record)
     query = select(
-        *sightings.c["id", "key", "kind", "work_id", "link_key", "document_key", "gone", "holding"],
+        *sightings.c["id", "key", "kind", "work_id", "gone", "holding"],
+        *sightings.c["url_key", "link_key", "document_key"],
         (sightings.c.record if as_parsed else matched).label("record"),
     ).where(condition)
     for row in connection.execute(query):
@@ -123,6 +125,7 @@ def _load(
             kind=SightingKind(row.kind),
             record=Record.from_csl(row.record),
             work_id=row.work_id,
+            url_key=row.url_key,
             link_key=row.link_key,
             document_key=row.document_key,
             gone=row.gone,

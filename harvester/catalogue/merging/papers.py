@@ -1,5 +1,6 @@
 """Where a paper meets the list entry that links to it."""
 
+from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import replace
 from typing import NamedTuple
@@ -11,7 +12,6 @@ from extractor.papers import Kind
 from harvester.catalogue.documents import follow_links, links_leading_to
 from harvester.catalogue.matching import Relation, compare, merge_records, plainly_different
 from harvester.catalogue.provenance import provenance_of
-from harvester.catalogue.resolution import queue_files
 from harvester.catalogue.schema.evidence import SightingKind, documents, files, sightings
 from harvester.catalogue.sightings import NewSighting, write_sightings
 from harvester.catalogue.sql import among
@@ -37,10 +37,13 @@ class HeldDocument(NamedTuple):
 
 
 def load_documents(connection: Connection, keys: Collection[int]) -> dict[int, HeldDocument]:
+    """The documents with these keys, and all others with the same bytes."""
+    named = documents.alias()
+    digests = select(named.c.sha256).where(among(connection, named.c.url_key, keys))
     query = (
         select(*documents.c["url_key", "url", "sha256", "gone"], files.c.record)
         .join(files)
-        .where(among(connection, documents.c.url_key, keys))
+        .where(documents.c.sha256.in_(digests))
     )
     return {
         row.url_key: HeldDocument(
@@ -50,6 +53,15 @@ def load_documents(connection: Connection, keys: Collection[int]) -> dict[int, H
     }
 
 
+def load_copies(connection: Connection, keys: Collection[int]) -> dict[int, list[HeldDocument]]:
+    """For each key, every document with its bytes."""
+    held = load_documents(connection, keys)
+    by_digest = defaultdict(list)
+    for document in held.values():
+        by_digest[document.sha256].append(document)
+    return {key: by_digest[document.sha256] for key, document in held.items()}
+
+
 def is_full_text_of(entry: Record, document: HeldDocument) -> bool:
     """The link is believed unless the file is plainly something else."""
     header = document.header
@@ -57,13 +69,13 @@ def is_full_text_of(entry: Record, document: HeldDocument) -> bool:
         return True
     if header.custom["kind"] in _NEVER_A_FULL_TEXT:
         return False
-    return _is_only_a_link(entry) or not header.title or not plainly_different(entry, header)
+    return is_only_a_link(entry) or not header.title or not plainly_different(entry, header)
 
 
 def complete_entry(entry: Record, document: HeldDocument) -> Record | None:
     """The record to match for an entry that says too little by itself; else None."""
     paper = document.paper
-    if paper is None or not _is_only_a_link(entry):
+    if paper is None or not is_only_a_link(entry):
         return None
     if entry.title and not plainly_different(entry, paper):
         completed, _ = merge_records([entry, paper], [PAPER_WEIGHT, 1.0])
@@ -72,7 +84,7 @@ def complete_entry(entry: Record, document: HeldDocument) -> Record | None:
     return replace(completed, raw=entry.raw, pdf=entry.pdf, custom={})
 
 
-def _is_only_a_link(entry: Record) -> bool:
+def is_only_a_link(entry: Record) -> bool:
     has_names = entry.editors or len(entry.authors) > ("authors" in entry.inferred)
     return not entry.title or not (has_names or entry.container or entry.publisher)
 
@@ -107,14 +119,12 @@ def admit_documents(connection: Connection, limit: int) -> bool:
     if not rows:
         return False
     keys = [row.url_key for row in rows]
-    links = links_leading_to(connection, keys)
-    connection.execute(
-        sightings.update().where(among(connection, sightings.c.link_key, links)), {"pending": True}
-    )
-    digests = {row.sha256 for row in rows}
-    queue_files(connection, digests)
-    listed = _listed_files(connection, digests)
     held = load_documents(connection, keys)
+    linking = among(connection, sightings.c.link_key, links_leading_to(connection, held))
+    connection.execute(sightings.update().where(linking), {"pending": True})
+    entries = select(sightings.c.link_key).where(linking, sightings.c.kind == SightingKind.LIST)
+    reached = follow_links(connection, set(connection.scalars(entries)))
+    listed = {held[key].sha256 for key in reached.values() if key in held}
     unlisted = [
         NewSighting(provenance_of(row), paper.title, replace(paper, pdf=row.url, custom={}))
         for row in rows
@@ -125,17 +135,3 @@ def admit_documents(connection: Connection, limit: int) -> bool:
         documents.update().where(among(connection, documents.c.url_key, keys)), {"pending": False}
     )
     return True
-
-
-def _listed_files(connection: Connection, digests: Collection[str]) -> set[str]:
-    """Those of the files that a list links to, under any of their URLs."""
-    copies = select(*documents.c["url_key", "sha256"]).where(
-        among(connection, documents.c.sha256, digests)
-    )
-    digest_at: dict[int, str] = dict(connection.execute(copies).all())
-    linked = select(sightings.c.link_key).where(
-        among(connection, sightings.c.link_key, links_leading_to(connection, digest_at)),
-        sightings.c.kind == SightingKind.LIST,
-    )
-    reached = follow_links(connection, set(connection.scalars(linked)))
-    return {digest_at[key] for key in reached.values() if key in digest_at}

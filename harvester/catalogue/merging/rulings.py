@@ -62,6 +62,9 @@ class Rulings:
         found = {ruling for id_ in sightings for ruling in self._by_sighting.get(id_, ())}
         return sorted(found, key=lambda ruling: ruling.id)
 
+    def concern(self, sightings: Iterable[int]) -> bool:
+        return bool(self._touching(sightings))
+
     def about(self, sightings: Collection[int], *kinds: DecisionKind) -> list[Ruling]:
         """Oldest first."""
         return [

@@ -12,7 +12,7 @@ from citation_styles.folding import fold
 from harvester.catalogue.indexes import update_indexes
 from harvester.catalogue.merging.derivation import Derived, derive
 from harvester.catalogue.merging.grouping import Group, Grouping
-from harvester.catalogue.merging.papers import load_documents
+from harvester.catalogue.merging.papers import load_copies
 from harvester.catalogue.merging.rulings import Rulings
 from harvester.catalogue.name_keys import name_key
 from harvester.catalogue.schema.evidence import SightingKind, sightings
@@ -28,8 +28,8 @@ def save_works(
 ) -> None:
     groups = [group for group in grouping.groups if group.is_open]
     members = [member for group in groups for member in group.members]
-    documents = load_documents(connection, {m.document_key for m in members if m.document_key})
-    derived = {group.work_id: derive(group, documents, rulings) for group in groups}
+    copies = load_copies(connection, {m.document_key for m in members if m.document_key})
+    derived = {group.work_id: derive(group, copies, rulings) for group in groups}
     rows = [_row(group, derived[group.work_id], rulings) for group in groups]
     rows += [_retired_row(work_id, successor) for work_id, successor in retired.items()]
 

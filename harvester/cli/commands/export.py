@@ -1,16 +1,22 @@
-import re
 import sys
 from contextlib import nullcontext
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from harvester.cli.filters import (
+    ApprovedOption,
+    AuthorOption,
+    SiteOption,
+    YearsOption,
+    selection_from,
+)
 from harvester.cli.options import ConfigOption, DatabaseOption
 from harvester.errors import UsageError
 
-_YEARS = re.compile(r"(\d{4})|(\d{4})?\s*[-–]\s*(\d{4})?")
 _FORMAT_NAMES = "csl-json, jsonl, bibtex, ris, endnote, endnote-xml, csv, dc or mods"
 
 
@@ -27,15 +33,13 @@ def command(
         Path | None,
         typer.Option("--output", "-o", metavar="FILE", help="Default: standard output."),
     ] = None,
-    year: Annotated[
-        str, typer.Option(metavar="YEARS", help="2021, 2019-2023, 2019- or -2023.")
-    ] = "",
-    author: Annotated[str, typer.Option(metavar="NAME", help="A family name or a full name.")] = "",
-    site: Annotated[str, typer.Option(metavar="HOST", help="Seen on this host or below.")] = "",
+    year: YearsOption = "",
+    author: AuthorOption = "",
+    site: SiteOption = "",
     since: Annotated[
         str, typer.Option(metavar="DATE", help="New or changed since this ISO date (UTC).")
     ] = "",
-    approved: Annotated[bool, typer.Option("--approved", help="Only approved works.")] = False,
+    approved: ApprovedOption = False,
     missing: Annotated[
         bool, typer.Option("--missing", help="Only works that the archive does not hold.")
     ] = False,
@@ -54,23 +58,15 @@ def command(
     from citation_styles.formats import write_records
     from harvester.atomic import atomic_write
     from harvester.catalogue.database import Catalogue
-    from harvester.catalogue.schema.works import WorkStatus
-    from harvester.catalogue.selection import Selection
     from harvester.config import load_config
     from harvester.export import export_unstructured, export_works
     from harvester.file_store import FileStore
-    from harvester.urls import site_of
 
     if unstructured and (year or author or approved):
         raise UsageError("--unstructured: such hits have no year, author or approval to filter by")
     format_name = _choose_format(format_name, output)
-    first_year, last_year = _years(year)
-    selection = Selection(
-        statuses=[WorkStatus.APPROVED] if approved else Selection.statuses,
-        first_year=first_year,
-        last_year=last_year,
-        author=author,
-        site=site_of(site) or site,
+    selection = replace(
+        selection_from(year, author, site, approved),
         since=_time(since),
         held=False if missing else None,
     )
@@ -98,15 +94,6 @@ def _choose_format(name: str | None, output: Path | None) -> str:
     if name.lower() not in FORMATS:
         raise UsageError(f"--format {name}: choose {_FORMAT_NAMES}")
     return name.lower()
-
-
-def _years(text: str) -> tuple[int | None, int | None]:
-    if not text:
-        return None, None
-    if not (match := _YEARS.fullmatch(text.strip())):
-        raise UsageError(f"--year {text}: expected 2021, 2019-2023, 2019- or -2023")
-    first, last = match[1] or match[2], match[1] or match[3]
-    return int(first) if first else None, int(last) if last else None
 
 
 def _time(text: str) -> datetime | None:

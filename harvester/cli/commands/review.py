@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from harvester.cli.filters import WorkId
 from harvester.cli.options import ConfigOption, DatabaseOption, FormatOption, OutputFormat
 from harvester.cli.output import print_json, print_text
 from harvester.errors import UsageError
@@ -25,7 +26,6 @@ command = typer.Typer(
     """,
 )
 
-WorkId = Annotated[str, typer.Argument(metavar="ID", help="A work's id, as `export` gives it.")]
 WorkIds = Annotated[list[str], typer.Argument(metavar="ID...", help="Works' ids.")]
 Person = Annotated[
     str, typer.Option("--by", metavar="NAME", help="Who decides. Default: your login name.")
