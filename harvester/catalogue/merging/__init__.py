@@ -4,7 +4,9 @@ Only pending sightings and the works that resemble them are read, so the cost fo
 changed and not the size of the catalogue.
 """
 
-from collections.abc import Collection
+import gc
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from functools import partial
 
 from sqlalchemy import Connection, select
@@ -28,8 +30,20 @@ def merge_pending(catalogue: Catalogue) -> None:
     for step in (partial(admit_documents, limit=BATCH_SIZE), _merge_batch, resolve_queued_files):
         more = True
         while more:
-            with catalogue.writing() as connection:
+            with catalogue.writing() as connection, _without_garbage_collection():
                 more = step(connection)
+
+
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """A batch makes many objects and few cycles: looking for them took a tenth of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _merge_batch(connection: Connection) -> bool:
