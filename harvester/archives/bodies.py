@@ -19,6 +19,7 @@ from harvester.archives.packing import (
 _CHUNK_SIZE = re.compile(rb"(?:\r?\n)?([0-9a-fA-F]{1,8})[ \t]*(?:;[^\r\n]*)?\r?\n")
 _LOOKS_DECODED = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:<[!?a-zA-Z]|%PDF-|%!PS|@\w)|\xff\xfe<\x00")
 _MAX_ENCODINGS = 3
+_ERRORS: tuple[type[Exception], ...] = (*DECOMPRESSION_ERRORS, brotli.error)
 
 
 class BodyError(Exception):
@@ -52,7 +53,7 @@ def decompress(body: bytes, content_encoding: str, limit: int) -> tuple[bytes, b
     for name in reversed(content_encoding.lower().split(",")[-_MAX_ENCODINGS:]):
         try:
             body, finished = _undo(name.strip(), body, limit)
-        except (*DECOMPRESSION_ERRORS, brotli.error) as error:
+        except _ERRORS as error:
             raise BodyError("undecodable", f"the body is not valid {name.strip()}") from error
         if len(body) > limit:
             raise too_large(limit)

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import IO, Any
+from typing import IO, Any, cast
 
 from isal import isal_zlib as zlib
 
@@ -14,7 +14,8 @@ else:
 
 GZIP_MAGIC = b"\x1f\x8b\x08"
 ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
-DECOMPRESSION_ERRORS = (zlib.error, zstd.ZstdError)
+# isal's stubs declare its error as an instance.
+DECOMPRESSION_ERRORS = (cast(type[Exception], zlib.error), zstd.ZstdError)
 CUT_SHORT = "the file ends inside a record"
 
 _ZSTD_DICTIONARY_MAGIC = b"\x5d\x2a\x4d\x18"

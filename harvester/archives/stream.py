@@ -27,6 +27,10 @@ class Position(NamedTuple):
 class Stream:
     """Reads across members. A member that cannot be unpacked ends it, and sets `error`."""
 
+    # The buffer's start and the reading position, in unpacked bytes since the offset `_origin`.
+    _base: int
+    _cursor: int
+
     def __init__(self, file: IO[bytes], size: int, packing: Packing | None) -> None:
         self._file = file
         self._size = size
@@ -105,9 +109,7 @@ class Stream:
         self.error: UnpackError | None = None
         self._origin = offset
         self._buffer = bytearray()
-        # `_base` (the buffer's start) and `_cursor` count unpacked bytes since `_origin`.
-        self._base: int = 0
-        self._cursor: int = 0
+        self._base = self._cursor = 0
         self._members = [(0, offset)]
         self._pieces = self._read_pieces(offset)
 

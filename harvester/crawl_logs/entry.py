@@ -4,14 +4,9 @@ import mimetypes
 from dataclasses import dataclass
 from typing import Literal
 
+from harvester.archives.selection import HTML_TYPES, PDF_TYPES
 from harvester.urls import is_web_url
 
-_KINDS: dict[str, Literal["html", "pdf"]] = {
-    "text/html": "html",
-    "application/xhtml+xml": "html",
-    "application/pdf": "pdf",
-    "application/x-pdf": "pdf",
-}
 # Servers send PDFs under these types, too; the URL then decides.
 _VAGUE_TYPES = frozenset(
     {
@@ -48,7 +43,7 @@ class LogEntry:
             return _kind_by_suffix(self.url)
         if self.media_type in _VAGUE_TYPES:
             return "pdf" if _kind_by_suffix(self.url) == "pdf" else None
-        return _KINDS.get(self.media_type)
+        return _kind_by_type(self.media_type)
 
     @property
     def is_document(self) -> bool:
@@ -68,9 +63,15 @@ def logged_type(value: object) -> str | None:
     return media_type if "/" in media_type else None
 
 
+def _kind_by_type(media_type: str) -> Literal["html", "pdf"] | None:
+    if media_type in HTML_TYPES:
+        return "html"
+    return "pdf" if media_type in PDF_TYPES else None
+
+
 def _kind_by_suffix(url: str) -> Literal["html", "pdf"] | None:
     path = url.partition("#")[0].partition("?")[0].partition("://")[2].partition("/")[2]
     _, dot, suffix = path.rpartition("/")[2].partition(";")[0].lower().rpartition(".")
     if not dot or suffix in _SCRIPT_SUFFIXES:
         return "html"
-    return _KINDS.get(_TYPES_BY_SUFFIX.get(f".{suffix}", "text/html"))
+    return _kind_by_type(_TYPES_BY_SUFFIX.get(f".{suffix}", "text/html"))

@@ -165,7 +165,7 @@ class Replay:
                     journal.note(reread.pointer.path, outcome)
 
         lists = await self._run.in_catalogue(pages_with_lists)
-        rest = chain(
+        rest: Iterable[PipelineItem] = chain(
             (RedirectItem(hop.url, hop.target) for hop in journal.redirects_to_documents()),
             (ListItem(provenance, [], records=[]) for provenance in journal.without_list(lists)),
         )
