@@ -4,8 +4,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from harvester.errors import UsageError
-
 if TYPE_CHECKING:
     from harvester.config.model import Config
 
@@ -46,13 +44,4 @@ RenderOption = Annotated[
 
 
 def with_crawl_options(config: "Config", **options: Any) -> "Config":
-    from pydantic import ValidationError
-
-    given = {name: value for name, value in options.items() if value not in (None, [])}
-    try:
-        crawl = config.crawl.model_validate(config.crawl.model_dump() | given)
-    except ValidationError as error:
-        problem = error.errors()[0]
-        option = str(problem["loc"][0]).replace("_", "-")
-        raise UsageError(f"--{option}: {problem['msg'].removeprefix('Value error, ')}") from None
-    return config.model_copy(update={"crawl": crawl})
+    return config.model_copy(update={"crawl": config.crawl.overridden(options)})

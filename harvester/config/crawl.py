@@ -1,8 +1,9 @@
 """The [crawl] table."""
 
-from typing import Annotated
+from collections.abc import Mapping
+from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, ValidationError
 
 from harvester.config.section import Section
 from harvester.errors import UsageError
@@ -41,3 +42,21 @@ class CrawlConfig(Section):
     render: bool | None = None
     """None: if the extra and Chromium are installed."""
     script_hosts: Sites = ()
+
+    def overridden(self, options: Mapping[str, Any]) -> Self:
+        """With those of a command's or spider's options that are keys of this table and are set.
+
+        A list may be given as one string, separated by spaces. Raises UsageError.
+        """
+        values = self.model_dump()
+        for name in values.keys() & options.keys():
+            if isinstance(options[name], str) and isinstance(values[name], tuple):
+                values[name] = options[name].split()
+            elif options[name] not in (None, []):
+                values[name] = options[name]
+        try:
+            return self.model_validate(values)
+        except ValidationError as error:
+            problem = error.errors()[0]
+            option = str(problem["loc"][0]).replace("_", "-")
+            raise UsageError(f"{option}: {problem['msg'].removeprefix('Value error, ')}") from None

@@ -83,7 +83,11 @@ class Browser(ScrapyPlaywrightDownloadHandler):  # type: ignore[misc]
             await supplier.detach()
         if supplier.failure and supplier.failure.passing:
             raise FetchError("not-rendered", f"a script or its data: {supplier.failure.reason}")
-        headers = {"Content-Type": "text/html; charset=utf-8", "X-Harvester-Rendered": "chromium"}
+        headers = {
+            "Content-Type": ["text/html; charset=utf-8"],
+            "X-Harvester-Rendered": ["chromium"],
+            "X-Robots-Tag": reply.robots_tags,
+        }
         response = Response(reply.url, headers=headers, body=rendered.text.encode(errors="replace"))
         return replace(reply, response=response)
 

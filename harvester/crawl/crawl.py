@@ -35,6 +35,7 @@ logger = logging.getLogger(__name__)
 
 _CHECKPOINT_SECONDS = 1
 _POLL_SECONDS = 0.25
+_MAX_HOST_WARNINGS = 10
 _UNCOUNTED = (Kind.DOCUMENT, Kind.SITEMAP)
 
 
@@ -277,7 +278,10 @@ class Crawl:
             "hosts_skipped": skipped,
             "needs_rendering": self._unrendered[:MAX_LISTED],
         }
-        summary.warnings += [f"{host} was skipped: {reason}" for host, reason in skipped.items()]
+        warnings = [f"{host} was skipped: {reason}" for host, reason in skipped.items()]
+        if len(warnings) > _MAX_HOST_WARNINGS:
+            warnings[_MAX_HOST_WARNINGS:] = [f"in all, {len(skipped):,} hosts were skipped"]
+        summary.warnings += warnings
         if self._unrendered:
             advice = "" if self._renderer else "; rendering needs the 'render' extra and Chromium"
             summary.warnings.append(

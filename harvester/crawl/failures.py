@@ -2,6 +2,7 @@
 
 import errno
 import os
+import socket
 import ssl
 
 import aiohttp
@@ -32,8 +33,9 @@ def explain(error: aiohttp.ClientError | OSError) -> FetchError:
         case aiohttp.ClientConnectorCertificateError(certificate_error=cause):
             detail = getattr(cause, "verify_message", None) or cause
             return FetchError("certificate", f"its certificate is not valid: {detail}")
-        case aiohttp.ClientConnectorDNSError():
-            return FetchError("unreachable", "the host name cannot be resolved", passing=True)
+        case aiohttp.ClientConnectorDNSError(os_error=cause):
+            passing = cause.errno != socket.EAI_NONAME
+            return FetchError("unreachable", "the host name cannot be resolved", passing)
         case aiohttp.ClientConnectorError(os_error=cause):
             return explain(cause)
         case PrivateAddressError():

@@ -24,6 +24,7 @@ _OVERLOADED = (429, 502, 503, 504)
 _WORTH_REPEATING = (408, 500, *_OVERLOADED)
 _ROBOTS_REDIRECTS = 5
 _MIN_BACKOFF_SECONDS = 0.25
+_BACKOUT_SECONDS = 0.05
 # How many times the timeout, which is for silence, a whole download may take.
 _PAGE_TIMEOUTS, _FILE_TIMEOUTS = 2, 10
 
@@ -147,6 +148,9 @@ class Fetcher:
             "verbatim_url": True,
         }
         request = Request(url, headers=headers, meta=meta)
+        # A closing engine takes no more requests; the visit is cancelled meanwhile.
+        while self._crawler.engine.needs_backout():
+            await asyncio.sleep(_BACKOUT_SECONDS)
         self.requests += 1
         try:
             response = await self._crawler.engine.download_async(request)

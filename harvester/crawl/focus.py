@@ -101,6 +101,8 @@ class Focus:
         for url, kind, _ in leads:
             fresh = _FULL_TEXT if kind is Kind.DOCUMENT else _LANDING_PAGE
             self._add(Target(url, kind, _SECOND_LOOK if unchanged else fresh, source.depth + 1))
+            if key_of(url, kind) in self._frontier:
+                self._frontier.take(url, Kind.PAGE)
 
     def _add(self, target: Target) -> None:
         if (target.score >= LIST or not self._frontier.is_full) and self.admits(target):

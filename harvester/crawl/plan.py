@@ -70,9 +70,10 @@ def scrapy_settings(config: Config) -> dict[str, Any]:
     }
 
 
-def component_settings() -> dict[str, dict[str, str | None]]:
+def component_settings() -> dict[str, dict[str, Any]]:
     """To be merged into the project's settings of these names."""
     return {
         "DOWNLOAD_HANDLERS": {"http": _HANDLER, "https": _HANDLER},
+        "EXTENSIONS": {"harvester.shutdown.CloseWhenDrained": 0},
         "DOWNLOADER_MIDDLEWARES": dict.fromkeys(_REPLACED_MIDDLEWARES),
     }

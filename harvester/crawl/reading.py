@@ -15,7 +15,7 @@ from harvester.crawl.scripted import needs_rendering
 from harvester.crawl.sitemaps import read_sitemap
 from harvester.crawl.target import Kind, Lead, Outlook
 from harvester.crawl.traps import trap_in
-from harvester.crawl.urls import canonical_url
+from harvester.crawl.urls import canonical_url, normal_url
 from harvester.items import ListItem
 from harvester.stages import StageOptions
 
@@ -61,8 +61,7 @@ def _read_page(
     leads = find_leads(document, keywords, has_list=bool(entries), names_list=names_list)
     bibliographies = filter(None, map(canonical_url, () if noindex else page.bibliographies))
     leads += [Lead(url, Kind.BIBLIOGRAPHY, LIST) for url in bibliographies]
-    is_list = entries is not None and len(entries.hits) > 1
-    full_text = "" if is_list or noindex else find_full_text(document, page.title, keywords)
+    full_text = "" if noindex else _full_text(document, page.title, entries, keywords)
     return Reading(Outlook(leads, full_text, _digest(entries)), entries, scripted)
 
 
@@ -71,6 +70,16 @@ def _parse(capture: Capture, hits: list[Hit], title: str, options: StageOptions)
         return None
     item = stages.parse_list(ListItem(capture.provenance, hits, title), options)
     return item if any(item.records or ()) else None
+
+
+def _full_text(
+    document: HtmlDocument, title: str, entries: ListItem | None, keywords: Keywords
+) -> str:
+    records = [record for record in (entries and entries.records) or () if record]
+    if len(records) > 1:
+        return ""
+    declared = normal_url(records[0].pdf) if records else ""
+    return declared or find_full_text(document, title, keywords)
 
 
 def _digest(entries: ListItem | None) -> str:

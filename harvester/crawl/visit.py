@@ -13,6 +13,7 @@ from harvester.catalogue.sightings import mark_gone, records_at
 from harvester.crawl.failures import FetchError
 from harvester.crawl.fetcher import ANYTHING, Wish
 from harvester.crawl.frontier import LISTS_DUE, OTHER_PAGES_DUE
+from harvester.crawl.links import kind_by_extension
 from harvester.crawl.reading import Reading, read_response
 from harvester.crawl.reply import Reply
 from harvester.crawl.robots import read_directives
@@ -38,7 +39,9 @@ _WISHES = {
     Kind.SITEMAP: Wish(lambda media_type: media_type != "text/html", is_file=True),
 }
 _PAGES = (Kind.PAGE, Kind.CONTINUATION)
+_FOR_AN_ENTRY = (Kind.DOCUMENT, Kind.LANDING_PAGE)
 _GONE = (404, 410)
+_MOVED_FOR_GOOD = (301, 308)
 
 
 class NotStoredError(Exception):
@@ -113,8 +116,9 @@ class Visit:
             return
         if self._past:
             await self._crawl.memory.invalidate(self._url)
-        if self.target.kind is Kind.DOCUMENT or capture.media_type in _PDF_TYPES:
-            repeatable = await self._read_document(reply, capture)
+        repeatable = True
+        if self._should_be_document(capture):
+            await self._read_document(reply, capture)
         else:
             repeatable = await self._read_page(reply, capture)
         if repeatable:
@@ -124,16 +128,27 @@ class Visit:
                 PastVisit(self._url, self.target.depth, memory.reader, *validators, self._outlook)
             )
 
-    async def _read_document(self, reply: Reply, capture: Capture) -> bool:
-        if read_directives(reply.robots_tags).noindex:
+    def _should_be_document(self, capture: Capture) -> bool:
+        if self.target.kind is not Kind.DOCUMENT:
+            return capture.media_type in _PDF_TYPES
+        # A link labelled as the full text often leads to a repository's landing page.
+        return (
+            capture.media_type != "text/html"
+            or kind_by_extension(self.target.url) is not Kind.PAGE
+            or capture.body.startswith(b"%PDF")
+        )
+
+    async def _read_document(self, reply: Reply, capture: Capture) -> None:
+        directives = read_directives(reply.robots_tags)
+        if directives.noindex:
             raise FetchError("noindex", "the server asks robots not to keep it")
         if sniff_document(capture.body) is None:
             raise FetchError("not-a-document", "its bytes are not those of a document")
         self._run.summary.pdfs += 1
         provenance = await self._record(reply)
         item = DocumentItem(provenance, replace(capture, provenance=provenance))
-        self._crawl.focus.add_for_entries(self.target, await self._store(item), unchanged=False)
-        return True
+        self._outlook = Outlook(nofollow=directives.nofollow)
+        await self._go_on(await self._store(item), unchanged=False)
 
     async def _read_page(self, reply: Reply, capture: Capture) -> bool:
         """Returns whether the same bytes would give the same result."""
@@ -158,7 +173,7 @@ class Visit:
 
     def _is_evidence(self, outlook: Outlook) -> bool:
         """Whether a page without entries is the only way to a full text or a bibliography."""
-        if self.target.kind is Kind.LANDING_PAGE and outlook.full_text:
+        if self.target.kind in _FOR_AN_ENTRY and outlook.full_text:
             return True
         return any(lead.kind is Kind.BIBLIOGRAPHY for lead in outlook.leads)
 
@@ -190,23 +205,22 @@ class Visit:
         crawl, outlook = self._crawl, self._outlook
         if outlook.nofollow or not crawl.plan.explores:
             return
-        if self.target.kind is Kind.LANDING_PAGE:
-            for_entries = [lead for lead in for_entries if lead.kind is Kind.DOCUMENT]
-            if not for_entries and outlook.full_text:
+        if self.target.kind in _FOR_AN_ENTRY:
+            crawl.frontier.take(self._url, Kind.PAGE)
+            self._also_taken.append(replace(self.target, url=self._url, kind=Kind.PAGE))
+            if outlook.full_text:
+                await self._store(RedirectItem(self._url, outlook.full_text))
                 for_entries = [Lead(outlook.full_text, Kind.DOCUMENT, 0)]
-            if len({lead.url for lead in for_entries}) == 1:
-                await self._store(RedirectItem(self._url, for_entries[0].url))
-            if crawl.frontier.take(self._url, Kind.PAGE):
-                self._also_taken.append(replace(self.target, url=self._url, kind=Kind.PAGE))
         crawl.focus.add_for_entries(self.target, for_entries, unchanged)
         crawl.focus.follow(self.target, self._url, outlook)
 
     async def _settle_redirects(self) -> None:
         if not self._hops or url_key(self.target.url) == url_key(self._url):
             return
-        if self.target.kind in (Kind.DOCUMENT, Kind.LANDING_PAGE):
+        if self.target.kind in _FOR_AN_ENTRY:
             await self._store(RedirectItem(self.target.url, self._url))
-        elif self._crawl.memory.had_list(self.target.url):
+        elif self._hops[0].status in _MOVED_FOR_GOOD or self._outlook.list_digest:
+            # Any other redirect may lead to a notice that the site is down.
             await self._mark_gone(self.target.url)
 
     async def _mark_gone(self, *urls: str) -> None:

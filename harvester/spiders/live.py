@@ -15,13 +15,18 @@ if TYPE_CHECKING:
 
 
 class LiveSpider(HarvestSpider):
-    """Imports the crawler late: Scrapy loads every spider, also for a replay."""
+    """Takes any key of the [crawl] table as an argument.
+
+    The crawler is imported late, since Scrapy loads every spider for a replay too.
+    """
 
     _crawl: "Crawl | None" = None
 
     def configure(self, crawler: Crawler) -> None:
         from harvester.crawl.rendering import find_chromium
 
+        crawl = self.config.crawl.overridden(vars(self))
+        self.config = self.config.model_copy(update={"crawl": crawl})
         find_chromium(self.config.crawl.render)
         crawler.settings.update(scrapy_settings(self.config), priority="spider")
         for name, components in component_settings().items():

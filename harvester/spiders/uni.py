@@ -17,10 +17,10 @@ class UniSpider(LiveSpider):
     domain: str | Sequence[str] = ()
 
     def configure(self, crawler: Crawler) -> None:
+        super().configure(crawler)
         self._sites = parse_sites(self.domain or self.config.crawl.sites)
         if not self._sites:
             raise UsageError("name a domain to crawl, or set crawl.sites in harvester.toml")
-        super().configure(crawler)
 
     def plan(self) -> Plan:
         name = " ".join([self.name, *sorted(site.start_urls[0] for site in self._sites)])

@@ -21,7 +21,7 @@ from tests.crawl.tools import (
 from tests.support.server import Reply, Server
 from tests.support.university.papers import render_pdf
 
-DECLARED, PLAIN, MOVED, OFFSITE = ARTICLES[:4]
+DECLARED, PLAIN, MOVED, OFFSITE, INDIRECT = ARTICLES[:5]
 BIBTEX = """@article{%s, author = {Oltrogge, Arne}, title = {%s}, journal = {Coastal Studies},
   year = {2020}, doi = {10.5555/%s}}"""
 
@@ -39,6 +39,7 @@ def tricky_site(server, elsewhere):
     )
     entries = titled(DECLARED, "/item/1") + titled(PLAIN, "/item/2")
     entries += entry_for(MOVED, "/old.pdf") + entry_for(OFFSITE, elsewhere.url("/x.pdf"))
+    entries += entry_for(INDIRECT, "/download?id=3")
     traps = links("/kalender/2026/01", "/loop/", "/?print=1", "/?PHPSESSID=1f", "/film", "/intern/")
     return {
         "/robots.txt": f"Sitemap: {server.url('/maps.xml')}\nSitemap: {elsewhere.url('/s.xml')}",
@@ -77,6 +78,8 @@ def tricky_site(server, elsewhere):
         "/d/1": Reply(render_pdf(DECLARED), content_type="application/octet-stream"),
         "/item/2": page(links(("/2.pdf", "Full text")), PLAIN.title),
         "/2.pdf": render_pdf(PLAIN),
+        "/download?id=3": page(links(("/3.pdf", "Download")), "Repository"),
+        "/3.pdf": render_pdf(INDIRECT),
         "/old.pdf": redirect("/new.pdf"),
         "/new.pdf": render_pdf(MOVED),
         "/kalender/*": page(links("/kalender/2026/02")),
@@ -106,7 +109,11 @@ def test_bibtex_is_read_from_files_and_blocks_with_no_brace_in_the_doi(crawled):
     assert dois["Dykes in a block of text"] == "10.5555/b"
 
 
-@pytest.mark.parametrize("work", [DECLARED, PLAIN, MOVED], ids=["meta tag", "link", "redirect"])
+@pytest.mark.parametrize(
+    "work",
+    [DECLARED, PLAIN, MOVED, INDIRECT],
+    ids=["meta tag", "link", "redirect", "download page"],
+)
 def test_an_entry_finds_its_pdf_through(crawled, work):
     assert len(crawled.harvester.files_of(work.title)) == 1
 

@@ -29,7 +29,7 @@ def dated(request):
 @pytest.fixture(scope="module")
 def nights(tmp_path_factory):
     harvester = Harvester(tmp_path_factory.mktemp("nights"))
-    names = ("shrinks", "empties", "deleted", "fails", "moves", "unlinked")
+    names = ("shrinks", "empties", "deleted", "fails", "moves", "pauses", "unlinked")
     pages = {f"/{name}": list_page(name) for name in names} | {
         "/dated": dated,
         "/plain": Reply(list_page("plain")),
@@ -50,6 +50,8 @@ def nights(tmp_path_factory):
             "/deleted": Reply(status=410),
             "/fails": Reply(status=500),
             "/moves": redirect("/moved", 301),
+            "/pauses": redirect("/maintenance"),
+            "/maintenance": page("Back soon"),
             "/moved": pages["/moves"],
             "/late.pdf": render_pdf(LATE),
             "/person": page(links("/new")),
@@ -74,6 +76,7 @@ def sightings_at(nights, url):
         ("/moves", [True] * 3),
         ("/moved", [False] * 3),
         ("/fails", [False] * 3),
+        ("/pauses", [False] * 3),
     ],
 )
 def test_an_entry_that_vanishes_is_marked(nights, path, gone):

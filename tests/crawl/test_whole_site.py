@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 from warcio.archiveiterator import ArchiveIterator
 
-from tests.crawl.tools import Harvester, finished, list_page, titles_about
+from tests.crawl.tools import Harvester, finished, links, list_page, titles_about
 from tests.support import university
 from tests.support.server import Server
 
@@ -73,9 +73,10 @@ def test_a_second_crawl_downloads_and_adds_next_to_nothing(crawled):
 
 
 def test_scrapy_crawl_takes_a_feed_and_settings(harvester):
-    with Server({"/": list_page("silt")}) as server:
+    with Server({"/": list_page("silt", links("/alt/")), "/alt/": list_page("old")}) as server:
         result = harvester.run(
             *("crawl", "uni", "-a", f"domain={server.url()}", "-O", "out.jsonl"),
+            *("-a", "exclude=/intern/ /alt/"),
             *("-s", "DOWNLOAD_DELAY=0", "-s", "USER_AGENT=our-library"),
             module="scrapy",
             env={"SCRAPY_SETTINGS_MODULE": "harvester.settings"},
@@ -84,6 +85,21 @@ def test_scrapy_crawl_takes_a_feed_and_settings(harvester):
     lines = (harvester.folder / "out.jsonl").read_text().splitlines()
     assert [json.loads(line)["title"] for line in lines] == titles_about("silt")
     assert {request.headers["User-Agent"] for request in server.requests} == {"our-library"}
+
+
+def test_scrapys_own_limits_end_a_crawl(harvester):
+    def endless(request):
+        return list_page(request.path, links(*(f"/{len(server.requests)}-{n}" for n in range(5))))
+
+    with Server({"/*": endless}) as server:
+        result = harvester.run(
+            *("crawl", "uni", "-a", f"domain={server.url()}", "-a", "delay=0", "-O", "out.jsonl"),
+            *("-s", "CLOSESPIDER_PAGECOUNT=20"),
+            module="scrapy",
+            env={"SCRAPY_SETTINGS_MODULE": "harvester.settings"},
+        )
+    assert result.status == 0
+    assert 20 <= len(server.requests) < 60
 
 
 def test_an_unreachable_domain_gives_one_line(harvester):
@@ -97,7 +113,7 @@ def test_an_unreachable_domain_gives_one_line(harvester):
     [
         ((), "name a domain"),
         (("ftp://uni.test",), "not a domain"),
-        (("uni.test", "--delay=-1"), "--delay"),
+        (("uni.test", "--delay=-1"), "delay: "),
     ],
 )
 def test_wrong_usage_starts_nothing(harvester, arguments, message):
