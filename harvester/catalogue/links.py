@@ -133,7 +133,7 @@ def _citing_files() -> Select[Any]:
     return select(items.c.sha256).where(items.c.position == first.scalar_subquery())
 
 
-def _edges() -> Select[Any]:
+def _edges() -> Select[Any, Any]:
     citing, cited = items.c.work_id, reference_fits.c.work_id
     return (
         _citing_files()

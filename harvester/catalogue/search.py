@@ -94,7 +94,7 @@ def load_matches(connection: Connection, scores: Mapping[int, float]) -> list[Ma
     return [Match(Record.from_csl(records[number]), score) for number, score in scores.items()]
 
 
-def _search(connection: Connection, query: str) -> Select[Any]:
+def _search(connection: Connection, query: str) -> Select[Any, Any]:
     if len(query) > MAX_QUERY_LENGTH:
         raise UsageError(f"query: longer than {MAX_QUERY_LENGTH:,} characters")
     terms = list(dict.fromkeys(split_terms(query)))
@@ -105,7 +105,7 @@ def _search(connection: Connection, query: str) -> Select[Any]:
     return _search_sqlite(terms)
 
 
-def _search_sqlite(terms: list[str]) -> Select[Any]:
+def _search_sqlite(terms: list[str]) -> Select[Any, Any]:
     score = -func.bm25(_index, *(_BM25_SCALE * _FIELD_WEIGHTS[name] for name in FIELDS))
     wanted = " ".join(f'"{term}"' for term in terms)
     return select(_fts.c.rowid.label("number"), score.label("score")).where(
@@ -113,7 +113,7 @@ def _search_sqlite(terms: list[str]) -> Select[Any]:
     )
 
 
-def _search_postgresql(terms: list[str]) -> Select[Any]:
+def _search_postgresql(terms: list[str]) -> Select[Any, Any]:
     weights = ",".join(str(_FIELD_WEIGHTS[name]) for name in reversed(FIELDS))
     wanted = func.plainto_tsquery(literal_column("'simple'"), " ".join(terms))
     # For terms joined by AND, ts_rank measures how near they are; for OR, how often they occur.

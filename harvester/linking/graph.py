@@ -18,7 +18,7 @@ _ATTRIBUTES = ("title", "authors", "year", "container", "doi")
 
 
 def write_graphml(graph: CitationGraph, stream: BinaryIO) -> None:
-    root = etree.Element(f"{{{_GRAPHML}}}graphml", nsmap={None: _GRAPHML})  # type: ignore[dict-item]
+    root = etree.Element(f"{{{_GRAPHML}}}graphml", nsmap={None: _GRAPHML})
     for name in _ATTRIBUTES:
         kind = "int" if name == "year" else "string"
         add_element(

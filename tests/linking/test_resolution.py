@@ -69,7 +69,6 @@ def test_a_reference_is_linked_only_while_it_is_unambiguous(catalogue):
         action.merge([journal, conference])
     assert targets(catalogue, citing)[0] == get_work(catalogue, conference).id
     undo(catalogue, action.id, "ute")
-    (journal,) = (work.id for work in all_works(catalogue) if work.record.volume)
     assert targets(catalogue, citing) == [None, journal]
 
     target = Exclusions([("url", f"{SITE}/conference")])

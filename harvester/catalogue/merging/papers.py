@@ -12,6 +12,7 @@ from extractor.papers import Kind
 from harvester.catalogue.documents import follow_links, links_leading_to
 from harvester.catalogue.matching import Relation, compare, merge_records, plainly_different
 from harvester.catalogue.provenance import provenance_of
+from harvester.catalogue.resolution import queue_files
 from harvester.catalogue.schema.evidence import SightingKind, documents, files, sightings
 from harvester.catalogue.sightings import NewSighting, write_sightings
 from harvester.catalogue.sql import among
@@ -119,6 +120,7 @@ def admit_documents(connection: Connection, limit: int) -> bool:
     if not rows:
         return False
     keys = [row.url_key for row in rows]
+    queue_files(connection, {row.sha256 for row in rows})
     held = load_documents(connection, keys)
     linking = among(connection, sightings.c.link_key, links_leading_to(connection, held))
     connection.execute(sightings.update().where(linking), {"pending": True})
