@@ -10,6 +10,7 @@ from typing import Any
 
 from harvester.archives.writer import WarcWriter
 from harvester.capture import Failure
+from harvester.crawl import warnings
 from harvester.crawl.failures import FetchError
 from harvester.crawl.fetcher import Fetcher
 from harvester.crawl.focus import START, Focus
@@ -35,7 +36,6 @@ logger = logging.getLogger(__name__)
 
 _CHECKPOINT_SECONDS = 1
 _POLL_SECONDS = 0.25
-_MAX_HOST_WARNINGS = 10
 _UNCOUNTED = (Kind.DOCUMENT, Kind.SITEMAP)
 
 
@@ -75,7 +75,7 @@ class Crawl:
             },
         )
         self._renderer = Renderer.if_available(crawler, config, self.fetcher, self.focus)
-        self._unrendered: list[str] = []
+        self.unrendered: list[str] = []
         self._max_visits = settings.getint("CONCURRENT_REQUESTS") or math.inf
         self._pages_left = (config.max_pages or math.inf) - len(plan.sites)
         self._deadline = time.monotonic() + config.max_hours * 3600
@@ -121,13 +121,12 @@ class Crawl:
             self._collected = [other for other in self._collected if other is not entry]
 
     async def render(self, reply: Reply) -> Reply | None:
-        """The page as its scripts build it; None, and a note in the summary, if we cannot."""
+        """The page as its scripts build it; None if we cannot render it."""
         if self._renderer:
             try:
                 return await self._renderer.render(reply)
             except FetchError as error:
                 self.run.summary.add_problem(error.at(reply.url))
-        self._unrendered.append(reply.url)
         return None
 
     async def _work(self) -> None:
@@ -276,15 +275,7 @@ class Crawl:
             "given_up": self.frontier.given_up,
             "offsite_pdfs": len(self.focus.offsite_documents),
             "hosts_skipped": skipped,
-            "needs_rendering": self._unrendered[:MAX_LISTED],
+            "needs_rendering": self.unrendered[:MAX_LISTED],
         }
-        warnings = [f"{host} was skipped: {reason}" for host, reason in skipped.items()]
-        if len(warnings) > _MAX_HOST_WARNINGS:
-            warnings[_MAX_HOST_WARNINGS:] = [f"in all, {len(skipped):,} hosts were skipped"]
-        summary.warnings += warnings
-        if self._unrendered:
-            advice = "" if self._renderer else "; rendering needs the 'render' extra and Chromium"
-            summary.warnings.append(
-                f"scripts seem to build the lists of {len(self._unrendered):,} pages that were "
-                f"not rendered, such as {self._unrendered[0]}{advice}"
-            )
+        summary.warnings += warnings.about_hosts(skipped)
+        summary.warnings += warnings.about_scripts(self.unrendered, bool(self._renderer))

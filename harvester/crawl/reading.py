@@ -37,7 +37,7 @@ def read_response(
         return Reading(Outlook(_sitemap_leads(capture, options)))
     if kind is Kind.BIBLIOGRAPHY:
         directives = read_directives(robots_tags)
-        hits = hits_from_bibliography(capture.body, options.pages)
+        hits = hits_from_bibliography(capture.body, capture.url, options.pages)
         entries = _parse(capture, [] if directives.noindex else hits, "", options)
         return Reading(Outlook((), "", _digest(entries), directives.nofollow), entries)
     return _read_page(capture, robots_tags, options)

@@ -155,9 +155,9 @@ class Visit:
         crawl = self._crawl
         self._run.summary.pages += self.target.kind is not Kind.SITEMAP
         reading = await self._read_in_worker(reply, capture)
-        scripted = is_unread = reading.needs_rendering
+        scripted = reading.needs_rendering
         if scripted and (rendered := await crawl.render(reply)):
-            reply, is_unread = rendered, False
+            reply = rendered
             reading = await self._read_in_worker(reply, reply.capture())
         self._outlook = reading.outlook
         for_entries = []
@@ -166,7 +166,9 @@ class Visit:
         if reading.entries:
             reading.entries.provenance = provenance
             for_entries = await self._store(reading.entries)
-        elif crawl.memory.had_list(self._url) and not is_unread:
+        elif reading.needs_rendering:
+            crawl.unrendered.append(self._url)
+        elif crawl.memory.had_list(self._url):
             await self._store(ListItem(capture.provenance, []))
         await self._go_on(for_entries, unchanged=False)
         return not scripted

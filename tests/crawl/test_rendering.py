@@ -40,11 +40,16 @@ def test_only_that_page_is_rendered_and_it_cannot_leave_the_crawl(harvester, nee
             <script>fetch("{inner.url("/fetch")}"); new WebSocket("ws://{inner.address}/socket");
             window.open("{inner.url("/window")}"); fetch("/post", {{method: "POST"}})</script>"""
         server.pages |= scripted_site(attempts) | {
+            "/sitemap.xml": Reply(f"http://uni.test:{server.port}/outsourced", content_type=""),
+            "/outsourced": page(
+                f'<ul id="a"></ul><script src="{inner.url()}"></script>', "Publications"
+            ),
             "/detour.js": redirect(inner.url("/redirected")),
             "/robots.txt": "User-agent: *\nDisallow: /closed.js",
         }
         result = harvester.crawl(f"uni.test:{server.port}", "--render")
-    assert (result.status, result.summary["needs_rendering"], result.stderr) == (0, [], "")
+    assert (result.status, result.stderr) == (0, "")
+    assert result.summary["needs_rendering"] == [f"http://uni.test:{server.port}/outsourced"]
     assert harvester.titles() == {*titles_about("static"), *titles_about("script")}
     assert inner.requests == []
     assert {"/unneeded.js", "/private.js", "/closed.js", "/post"}.isdisjoint(server.paths())
