@@ -211,6 +211,8 @@ def _weight_of_text(before: Part, after: Part) -> float:
         weight += 2.5
     elif after.kind is Kind.TEXT and after.line.text[0].islower():
         weight -= 1.0
+    if all(part.names and part.dated for part in (before, after)) and not after.restates:
+        weight += 1.5
     if before.kind is Kind.MARKER:
         weight -= 1.5
     elif before.kind is Kind.TEXT:

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from citation_styles import Name
-from citation_styles.names import parse_names
+from citation_styles.names import parse_names, repeats_previous
 from extractor.pages.keywords import Keywords
 from extractor.pages.passage import Passage, Range
 from extractor.pages.shapes import classes_of, count_words, names_at, shape_of
@@ -20,6 +20,10 @@ _FULL_NAME = re.compile(r"[INJ]p*[NW]|N,?[IJ]")
 # A list ends with the name behind its "and".
 _LAST_NAME = re.compile(r"[^&]+&[IJNWsp]*[IN][IJp]*[NWs](?=,[^IJ&][^&]*$)")
 _BRACKETED_NAMES = re.compile(r"(?:[^();d]|\([NI]+\))+(?=\))")
+# Three nouns, as German titles have them, with no name's initials or year behind.
+_ENUMERATION = re.compile(r"[NW],[NW]&[NW][,.][iNW]")
+_VENUE_START = re.compile(r'[,."]i|V')
+_STOP = re.compile(r'[,."(]w?')
 _LONGEST_BYLINE = 3000
 
 
@@ -30,6 +34,29 @@ class Byline(NamedTuple):
     names: list[Name]
     are_editors: bool = False
     is_marked: bool = False
+
+
+def names_authors(passage: Passage, keywords: Keywords) -> bool:
+    """False for the entries of a personal list that leaves out its owner."""
+    if repeats_previous(passage.text):
+        return True
+    for start, end in passage.lines():
+        classes = classes_of(passage.text[start : min(end, start + _LONGEST_BYLINE)], keywords)
+        run = names_at(classes, classes.startswith("y"))
+        is_enumeration = bool(run and _ENUMERATION.match(classes))
+        if (
+            run
+            and not is_enumeration
+            and (run.sure or classes[run.length : run.length + 1] in ':.(,"')
+        ):
+            return True
+        before_venue = _VENUE_START.split(classes, maxsplit=1)[0]
+        later = (names_at(before_venue, stop.end()) for stop in _STOP.finditer(before_venue))
+        if any(run and run.sure for run in later) and not is_enumeration:
+            return True
+        if classes.startswith("i"):
+            break
+    return False
 
 
 def with_clause(passage: Passage, keywords: Keywords) -> Byline | None:
@@ -175,7 +202,7 @@ def _is_only_names(classes: str) -> bool:
 def _is_journal(text: str, run: str, rest: str) -> bool:
     """ "J. Algebra 12" and "Acta Numerica, 2020" have the shape of one name."""
     if set(run) & set(",&;e"):
-        return False
+        return not set(run) & set("IJ,") and "d" in run[-1] + rest[:2]
     if text.startswith("J. ") and rest.startswith((".", "d")):
         return not rest.startswith((".i", ".V")) and "d" in rest[:8]
     return "I" not in run and ("d" in run or rest.lstrip(",.(y)").startswith(("d", "V")))

@@ -56,13 +56,11 @@ class Candidate:
         return " ".join(part.line.text for part in self.reference)
 
     @property
-    def opening(self) -> Hashable:
-        """How the first words are set."""
+    def opens_stressed(self) -> bool:
+        """It begins with words in bold or in a link that are no names."""
         first = self.reference[0]
-        return (
-            "names"
-            if first.names and not first.has_coauthors and not first.lead
-            else bool(first.lead)
+        return bool(first.lead.strip("i") or first.line.box.heading) and not (
+            first.people and first.names is Sign.SURE
         )
 
     @property
@@ -70,6 +68,10 @@ class Candidate:
         return any(part.dated for part in self.reference) or any(
             heading.topic is Topic.YEAR for heading in self.headings
         )
+
+    @cached_property
+    def is_printed(self) -> bool:
+        return bool(IN_PRINT.search(self.text))
 
     @cached_property
     def links_to_work(self) -> bool:
@@ -147,6 +149,8 @@ def _strength(parts: list[Part], reference: list[Part]) -> Strength:
     if venue is Sign.SURE and reference[0].words > 5 and IN_PRINT.search(reference[-1].line.text):
         return Strength.PARTIAL
     is_long = sum(part.words for part in reference) > 7
+    if dated and names is Sign.SURE and reference[0].words > 1:
+        return Strength.PARTIAL
     if dated and (bool(title) + bool(names) + (venue is Sign.SURE) + is_long >= 2):
         return Strength.PARTIAL
     if title is Sign.SURE and _links_to_work(parts):

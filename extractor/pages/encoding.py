@@ -25,7 +25,7 @@ _WIDE_CANDIDATES = ["cp1251", "koi8_r", "cp932", "euc_jp", "gb18030", "big5", "c
 # Polish and Czech letters that Windows-1252 shows as symbols in the middle of a word.
 _EASTERN_LETTERS = {
     "iso8859_2": re.compile(rb"[a-z][\xb1\xb6\xbe][a-z]"),
-    "cp1250": re.compile(rb"[a-z][\xb3\xb9\xbf\x9f\x9d][a-z]|[a-z]\xf8\xed"),
+    "cp1250": re.compile(rb"[a-z][\xb3\xb9\xbf\x9f\x9d][a-z]|\xf8[\xed\xe1]|[a-z]\xec[a-z\xf8]"),
 }
 _MIN_EASTERN_LETTERS = 3
 

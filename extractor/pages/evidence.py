@@ -3,7 +3,7 @@
 from collections import Counter
 
 from citation_styles.folding import fold
-from extractor.pages.candidates import IN_PRINT, Candidate, Strength
+from extractor.pages.candidates import Candidate, Strength
 from extractor.pages.signs import Sign
 
 _MIN_LIST = 3
@@ -17,12 +17,14 @@ class Evidence:
         """`owner` is the folded family name of the page's owner, if it has one."""
         references = [item for item in members if item.strength >= Strength.PARTIAL]
         self._count = len(references)
-        self._printed = sum(
-            item.is_dated and bool(IN_PRINT.search(item.text)) for item in references
-        )
+        self._printed = sum(item.is_dated and item.is_printed for item in references)
         published = list(filter(_looks_published, references))
         self._published = len(published)
         self._bylines = [people for item in references if (people := _people(item))]
+        self._is_signed_or_dated = any(
+            item.is_dated or any(part.names is Sign.SURE for part in item.reference)
+            for item in published
+        )
         self._people = Counter(person for people in self._bylines for person in people)
         self._owners_entries = sum(owner in _people(item) for item in published)
         self._unsigned = sum(not _people(item) for item in published)
@@ -33,7 +35,7 @@ class Evidence:
     def looks_scholarly(self) -> bool:
         """For a heading such as "Articles", which a blog or a shop may have too."""
         is_enough = 2 * self._published >= self._count or self._published >= _MIN_LIST
-        return is_enough and (self._published > 1 or self._printed > 0)
+        return is_enough and (self._published > 1 or self._printed > 0) and self._is_signed_or_dated
 
     def for_unmarked(self, *, on_publication_page: bool) -> str:
         if self._owners_entries >= max(2 - (self._printed > 0), 0.4 * len(self._bylines)) and (
@@ -84,7 +86,7 @@ class Evidence:
 def _looks_published(candidate: Candidate) -> bool:
     has_venue = any(part.venue is Sign.SURE for part in candidate.reference)
     is_full = candidate.strength is Strength.FULL and (has_venue or len(candidate.reference) > 1)
-    is_cited = is_full or bool(IN_PRINT.search(candidate.text))
+    is_cited = is_full or candidate.is_printed
     return (is_cited and candidate.is_dated) or candidate.links_to_work
 
 

@@ -12,13 +12,13 @@ from extractor.pages.declared.meta import described_work, read_meta_tags
 from extractor.pages.declared.schema import schema_works
 from extractor.pages.document import HtmlDocument, join_url
 from extractor.pages.entries import reference_parts
-from extractor.pages.hit import Hit
+from extractor.pages.hit import Hit, Link
 from extractor.pages.identity import find_owner, page_headings
 from extractor.pages.judging import Judge
 from extractor.pages.keywords import Keywords, load_keywords
 from extractor.pages.layout import read_lines
 from extractor.pages.lines import Line
-from extractor.pages.links import is_bibliography
+from extractor.pages.links import is_bibliography, is_button, is_document
 from extractor.pages.options import DEFAULT_OPTIONS, PageOptions, PageRule
 from extractor.pages.parts import Part, read_parts
 from extractor.pages.reading import hit_of, is_wanted
@@ -119,7 +119,15 @@ class _PageReader:
         resolve = self._document.resolve
         work.pdf = work.pdf and resolve(work.pdf)
         work.url = resolve(work.url) if work.url else self._document.url
-        self._page.hits = [declared_hit(work)]
+        hit = declared_hit(work)
+        links = (
+            Link(resolve(href), line.text[start:end] or label)
+            for line in lines
+            for start, end, href, label in line.anchors
+            if is_document(href) and not (work.pdf or line.box.chrome)
+        )
+        hit.links = [link for link in links if is_button(link.text, self._keywords)]
+        self._page.hits = [hit] if self._options.wants(hit.kind) else []
         self._summary = "taken: the page declares the one work that it describes"
 
     def _read_lists(

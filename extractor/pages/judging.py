@@ -58,10 +58,8 @@ class Judge:
             else:
                 is_list, reason = self._verdict(section, members)
             if is_list or section.kind:
-                kind, is_announced = (
-                    "" if is_list else section.kind,
-                    section.standing is Standing.OWN,
-                )
+                kind = "" if is_list else section.kind
+                is_announced = section.standing is Standing.OWN and self._is_plainly_own(section)
                 pick(members, self._keywords, reason, kind, is_announced=is_announced or always)
             else:
                 for candidate in members:

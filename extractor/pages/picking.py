@@ -1,7 +1,7 @@
 """Which candidates in a section of publications are its entries."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Hashable
 
 from extractor.pages.candidates import IN_PRINT, Candidate, Strength
@@ -17,7 +17,7 @@ _REMARKED_KINDS = {
 }
 _CLAUSE = re.compile(r"[^.,;:()\[\]“”„\"]+")
 _ASIDE = re.compile(r"\([^()]*\)")
-_JOURNAL_PAGES = re.compile(r"\d[:,] ?\d{1,4}[-–]\d{1,4}\b|Journal")
+_JOURNAL_PAGES = re.compile(r"\d[:,] ?\d{1,4}[-–]\d{1,4}\b|Journal|pp\. ?\d")
 _LONGEST_REMARK_WORDS = 7
 _MIN_LIST = 3
 _MIN_HABIT = 5
@@ -30,9 +30,15 @@ class _Peers:
         self.members = members
         self.references = [item for item in members if item.strength >= Strength.PARTIAL]
         self.is_published = any(item.is_dated or item.links_to_work for item in self.references)
-        openings = Counter(item.opening for item in self.references).most_common(1)
-        is_habit = openings and openings[0][1] >= max(_MIN_HABIT, 0.7 * len(self.references))
-        self.habit = openings[0][0] if is_habit else None
+        stressed = sum(item.opens_stressed for item in self.references)
+        self.open_stressed = stressed >= max(_MIN_HABIT, 0.7 * len(self.references))
+        named = sum(bool(item.reference[0].names) for item in self.references)
+        self.open_named = named >= max(_MIN_HABIT, 0.8 * len(self.references))
+
+    def open_like(self, candidate: Candidate) -> bool:
+        if self.open_stressed:
+            return candidate.opens_stressed
+        return not self.open_named or bool(candidate.reference[0].names) or candidate.is_printed
 
 
 def pick(
@@ -65,20 +71,20 @@ def _against_partial(
 ) -> str:
     first = candidate.reference[0]
     has_names = any(part.names for part in candidate.reference)
-    is_usual = peers.habit is None or candidate.opening == peers.habit
+    is_usual = peers.open_like(candidate)
     is_item = _is_item(candidate) and len(peers.references) >= _MIN_LIST
     has_title = any(part.title is Sign.SURE for part in candidate.reference)
     is_whole = candidate.is_dated and (has_names or (has_title and _fills_a_box(candidate)))
     if not (is_usual or is_item or is_whole):
         return "it is incomplete, and begins unlike the other entries"
-    if not (has_names or has_title or is_item or (first.lead and peers.habit)):
+    if not (has_names or has_title or is_item or (first.lead and peers.open_stressed)):
         return "it names only a venue"
     is_stray = len(peers.references) == 1 and has_list and not candidate.links_to_work
-    if is_stray and len(candidate.reference) > 2 and not IN_PRINT.search(candidate.text):
+    if is_stray and len(candidate.reference) > 2 and not candidate.is_printed:
         return "it is incomplete, and set unlike the list"
     if not (is_announced or candidate.is_dated or candidate.links_to_work or first.has_coauthors):
         return "it is incomplete, and no heading announces it"
-    if IN_PRINT.search(candidate.text) or _is_under_a_type(candidate, keywords):
+    if candidate.is_printed or _is_under_a_type(candidate, keywords):
         return ""
     if not (peers.is_published or candidate.links_to_work):
         is_listed = len(peers.references) >= _MIN_LIST and first.title is Sign.SURE
@@ -112,7 +118,7 @@ def _is_listed_title(candidate: Candidate, peers: _Peers, keywords: Keywords) ->
     if not is_item or line.text.endswith(":") or first.words < 2:
         return False
     if len(peers.references) >= max(2, 0.6 * len(peers.members)):
-        is_usual = peers.habit in (None, candidate.opening)
+        is_usual = peers.open_like(candidate) or first.words > 10
         return is_usual and (first.title is Sign.SURE or is_marked)
     titles = [item for item in peers.members if item.reference[0].title is Sign.SURE]
     is_list = len(titles) >= max(2, 0.7 * len(peers.members)) and first.title is Sign.SURE
@@ -130,13 +136,13 @@ def _is_under_a_type(candidate: Candidate, keywords: Keywords) -> bool:
 
 def _remarked_kind(text: str, keywords: Keywords) -> str:
     """The kind that "Invited talk at …" or "US Patent 1,234" gives an entry."""
-    if keywords.remarks.read(text).keys.isdisjoint(_REMARKED_KINDS):
+    if _JOURNAL_PAGES.search(text) or keywords.remarks.read(text).keys.isdisjoint(_REMARKED_KINDS):
         return ""
     # A remark in brackets says how a paper was presented.
     for clause in _CLAUSE.findall(_ASIDE.sub(" ", text)):
         keys, unknown = keywords.remarks.read(clause)
         for key in filter(keys.__contains__, _REMARKED_KINDS):
-            if key == "patented" and unknown <= 2 and not _JOURNAL_PAGES.search(text):
+            if key == "patented" and unknown <= 2:
                 return "patent"
             if key != "patented" and unknown <= _LONGEST_REMARK_WORDS and not IN_PRINT.search(text):
                 return _REMARKED_KINDS[key]

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from citation_styles import Record, Span, Style, parse_references
 from citation_styles.folding import fold
 from citation_styles.names import repeats_previous
-from extractor.pages.bylines import Byline, byline_around, with_clause
+from extractor.pages.bylines import Byline, byline_around, names_authors, with_clause
 from extractor.pages.keywords import Keywords
 from extractor.pages.passage import Passage, Range
 from extractor.pages.shapes import SHORT_YEAR, YEAR, classes_of, has_names, is_venue
@@ -29,6 +29,7 @@ _ANY_AUTHOR = Passage("Smith, J. A.:")
 _ANY_TITLE = Passage("“A study of some effects in practice.”")
 _SHORTEST_RESTATED_TITLE = 10
 _LEAST_CONFIDENCE = 0.7
+_STOP = re.compile(r"(?:\w[.,]|[.,]) \w|\w \d")
 _NO_DATES = re.compile(r"(?:http|www\.|10\.\d{4}|arXiv:|nbn:)\S+|\d+[-–]+\d{3,}|[-–]\d+")
 _LAYOUT_CONFIDENCE = 0.9
 _SEPARATORS = " .,;:|·–—-”“\"'’»，．"
@@ -51,6 +52,9 @@ def parse_entries(
     """A record for each passage of a list, and the co-authors that it names after "with"."""
     entries = [_prepare(passage, keywords) for passage in passages]
     unmarked = [entry for entry in entries if entry.title is None]
+    nameless = [entry for entry in unmarked if not names_authors(entry.passage, keywords)]
+    for entry in nameless:
+        entry.lacks_names = bool(entry.coauthors) or 2 * len(nameless) > len(unmarked)
     plain = parse_references([_as_printed(entry) for entry in unmarked], styles=styles)
     choices = [title_choices(entry.passage, keywords) for entry in unmarked]
     trusted = trusted_ways([entry.passage for entry in unmarked], choices, plain)
@@ -62,13 +66,14 @@ def parse_entries(
         if title and not _is_understood(entry, title, record):
             entry.title = title
     _parse_around_titles([entry for entry in entries if entry.title], keywords)
-    return [(_with_year(entry), entry.coauthors) for entry in entries]
+    return [(_finished(entry), entry.coauthors) for entry in entries]
 
 
-def _with_year(entry: Entry) -> Record:
-    """The parser may leave a year within a venue such as "CONF 2005"."""
+def _finished(entry: Entry) -> Record:
     record = entry.record or Record()
+    record.container = _within_italics(record.container, entry.passage)
     if record.title and not record.year and not record.status:
+        # The parser may have left it within a venue such as "CONF 2005".
         outside = _NO_DATES.sub(" ", entry.passage.text.replace(record.title, " "))
         years = set(YEAR.findall(outside))
         if len(years) == 1:
@@ -78,12 +83,21 @@ def _with_year(entry: Entry) -> Record:
     return record
 
 
+def _within_italics(container: str, passage: Passage) -> str:
+    """A container that begins in italics ends with them, if a stop follows."""
+    start = passage.text.find(container) if container else -1
+    for low, high, kind in passage.spans:
+        if kind == "italic" and low == start and high - low > 5:
+            rest = container[high - low - 1 :]
+            if _STOP.match(rest):
+                return container[: high - low].rstrip(" .,")
+    return container
+
+
 def _prepare(passage: Passage, keywords: Keywords) -> Entry:
     if coauthors := with_clause(passage, keywords):
         passage = _close_gap(passage, coauthors.range)
-    title = marked_title(passage, keywords)
-    lacks_names = bool(coauthors) and not has_names(classes_of(passage.text[:80], keywords))
-    return Entry(passage, coauthors, title, lacks_names)
+    return Entry(passage, coauthors, marked_title(passage, keywords))
 
 
 def _close_gap(passage: Passage, gap: Range) -> Passage:
@@ -130,6 +144,13 @@ def _parse_around_titles(entries: list[Entry], keywords: Keywords) -> None:
         record.confidence = min(max(record.confidence, _LEAST_CONFIDENCE), _LAYOUT_CONFIDENCE)
         if not division.holds_authors:
             _set_names(record, division.byline)
+        earlier = entry.record
+        if (
+            earlier
+            and not (division.byline or record.authors or entry.coauthors)
+            and fold(earlier.title) == fold(record.title)
+        ):
+            record.authors = earlier.authors
         record.container = _marked_venue(division.reworded, keywords) or record.container
         entry.record = record
 
@@ -162,16 +183,14 @@ def _fullest_mention(
     passage: Passage, place: Range, title: str, keywords: Keywords
 ) -> tuple[Passage, Range]:
     """If the whole reference follows the title, for copying, that is the one to read."""
-    again = re.compile(re.escape(title), re.IGNORECASE).search(passage.text, place[1])
-    if not again or len(title) < _SHORTEST_RESTATED_TITLE:
+    again = passage.text.lower().find(title.lower(), place[1])
+    if not 0 < again < len(passage.text) - len(title) or len(title) < _SHORTEST_RESTATED_TITLE:
         return passage, place
-    start, end = next(line for line in passage.lines() if line[1] > again.start())
-    if start < again.start() and "y" in classes_of(passage.text[start:end], keywords):
-        return passage.only(start, max(end, again.end())), (
-            again.start() - start,
-            again.end() - start,
-        )
-    return passage.without([again.span()]), place
+    start, end = next(line for line in passage.lines() if line[1] > again)
+    if start < again and "y" in classes_of(passage.text[start:end], keywords):
+        mention = again - start, again - start + len(title)
+        return passage.only(start, max(end, again + len(title))), mention
+    return passage.without([(again, again + len(title))]), place
 
 
 def _rest(passage: Passage, taken: list[Range], keywords: Keywords) -> Passage:

@@ -25,7 +25,6 @@ _HEADING = re.compile(
 )
 _TAG = re.compile(rb"<[^<>]*+>")
 _LONGEST_HEADING_BYTES = 1500
-_ANNOUNCING = (Topic.PUBLICATIONS, Topic.WORKS)
 
 _YEARS = (re.compile(rb"20[0-4]\d[ .,;:)<\n\r\xe3-\xef]"), re.compile(rb"19[4-9]\d[ .,;:)<\n\r]"))
 _NAME = rb"[A-Z][\w\x80-\xff-]++(?: [A-Z]\.?)? [A-Z][a-z\x80-\xff-]++\*?"
@@ -77,7 +76,9 @@ def _announces_works(source: bytes, keywords: Keywords) -> bool:
 @lru_cache(maxsize=8192)
 def _is_announcing(heading: str, keywords: Keywords) -> bool:
     has_keyword = any(_may_announce(word, keywords) for word in heading.split())
-    return has_keyword and topic_of(heading, keywords) in _ANNOUNCING
+    topic = topic_of(heading, keywords) if has_keyword else Topic.UNKNOWN
+    is_about_works = topic is Topic.WORKS and keywords.headings.read(heading).unknown <= 2
+    return topic is Topic.PUBLICATIONS or is_about_works
 
 
 @lru_cache(maxsize=65_536)

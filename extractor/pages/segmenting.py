@@ -29,28 +29,36 @@ _COMPARED_CHARACTERS = 80
 
 def mark_restatements(parts: list[Part]) -> None:
     """A card often names its title, and then gives the whole reference for copying."""
-    titles: list[tuple[Part, str]] = []
+    first: Part | None = None
+    title = ""
     for part in parts:
         if part.kind is not Kind.TEXT:
             continue
-        titles = [pair for pair in titles if part.index - pair[0].index <= _RESTATED_WITHIN]
-        is_bare_title = part.title and part.names is not Sign.SURE and (part.lead or not part.dated)
-        if not (titles or is_bare_title):
-            continue
-        text = fold(part.line.text)
-        part.restates = bool(part.dated or part.names) and any(
-            text.find(title) > 0 or (text.startswith(title) and part.lead != first.lead)
-            for first, title in titles
-            if part.names or not first.dated
-        )
-        is_journal = part.title is Sign.WEAK or (part.venue is Sign.SURE and not part.lead)
-        if (
-            is_bare_title
-            and not is_journal
-            and len(text) >= _MIN_RESTATED_CHARACTERS
-            and part.lead != "i"
+        if first and part.index - first.index > _RESTATED_WITHIN:
+            first = None
+        if first and _restates(part, first, title):
+            for later in parts[first.index + 1 : part.index + 1]:
+                later.restates = later is part or not (later.names and later.title)
+        elif _is_bare_title(part) and not (
+            first and first.line.box.heading > part.line.box.heading == 0
         ):
-            titles = [(part, text[:_COMPARED_CHARACTERS])]
+            first, title = part, fold(part.line.text)[:_COMPARED_CHARACTERS]
+
+
+def _is_bare_title(part: Part) -> bool:
+    if part.title is not Sign.SURE or len(part.line.text) < _MIN_RESTATED_CHARACTERS:
+        return False
+    if part.line.box.heading:
+        return True
+    is_plain = not (part.lead or part.dated or part.venue is Sign.SURE)
+    return part.names is not Sign.SURE and (is_plain or bool(part.lead.strip("i")))
+
+
+def _restates(part: Part, first: Part, title: str) -> bool:
+    if not (part.names or (part.dated and not first.dated)):
+        return False
+    position = fold(part.line.text).find(title)
+    return position > 0 or (position == 0 and part.lead != first.lead)
 
 
 def segment(parts: list[Part], structure: Structure, headings: Container[Part]) -> list[list[Part]]:
@@ -117,7 +125,7 @@ class _Tally:
         self.last: Part | None = None
         self.titled: Part | None = None
         self.names = self.title = self.venue = Sign.NONE
-        self.dated = False
+        self.dated = self.has_prose = False
         self.lines = 0
         self.cost = 0.0
         self._add(opener)
@@ -146,6 +154,7 @@ class _Tally:
 
     def _add(self, part: Part) -> None:
         if part.kind not in (Kind.TEXT, Kind.YEAR):
+            self.has_prose = self.has_prose or part.kind is Kind.PROSE
             if part.kind is Kind.BOILERPLATE and part is not self.opener:
                 self.cost += 0.5
             return
@@ -173,6 +182,8 @@ class _Tally:
             cost += 0.5 if is_continued else 1.5 if part.title or self.title else 0.0
         if part.title is Sign.SURE and self.titled:
             cost += 2.0 if part.line.box.heading or part.lead.strip("i") else 0.7
+            # A stressed title behind an abstract begins another entry.
+            cost += 2.0 * (self.has_prose and "b" in part.lead and not part.dated)
             cost += bool(part.names and part.venue)
         signs = (part.names, part.title, part.dated)
         if signs == (first.names, first.title, first.dated) and any(signs):

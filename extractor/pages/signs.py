@@ -1,6 +1,7 @@
 """How clearly a line shows names, a title, and a venue or date."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from enum import IntEnum
 from typing import NamedTuple
@@ -17,6 +18,7 @@ LOCATOR = re.compile(r"d\(d\)|[dy][-:;]d|V\.?:?d|[,.]Id|,i:|u")
 _PIECE = re.compile(r'[^.,;()"]+')
 _QUOTED = re.compile(r'"[^"]*?(?:K|[NWwC][^"]*?[NWwC]|C)[^"]*"')
 _CLAUSE_START = re.compile(r'(?<=[,.;"()-])[^,.;"()-]')
+_WITH_POSITION = re.compile(r'(?<![^(,.;"dy])[fwWNiKC.]')
 _VENUE_START = re.compile(r'[,."]i|V')
 _NOT_AUTHORS = re.compile(r"[,(]*V\.|\.?d|\.[NWV]\.|,V\.?d")
 # One capitalised phrase and a year, as in "Earth Surface Computing, 2020".
@@ -67,7 +69,7 @@ def read_signs(line: Line, body: str, shape: Shape, keywords: Keywords) -> Signs
     if title is Sign.SURE and "y" not in rest and not LOCATOR.search(rest):
         if _PIECE.fullmatch(rest.strip(",.")):
             venue = min(venue, Sign.WEAK)
-    elif not title and count_words(rest) and (not venue or rest.lstrip(",.:")[:1] in "NW"):
+    elif not title and count_words(rest) and (not venue or rest.lstrip(',.:(y)"')[:1] in "NWwKCJ"):
         title = Sign.WEAK if names.sign or not venue else Sign.NONE
     tokens = range(names.start, names.end) if not names.follows_with else ()
     people = tuple(body[shape.starts[n] : shape.ends[n]] for n in tokens if classes[n] in "NC")
@@ -95,7 +97,10 @@ def _possible_names(line: Line, body: str, shape: Shape, keywords: Keywords) -> 
             and _NOT_AUTHORS.match(classes, end - (classes[end - 1] == "d"))
         ):
             continue
-        if start > first and "y" in classes[:start] and "I" not in classes[start:end]:
+        is_quoted = classes.count('"', 0, start) % 2 and classes[start - 1] == '"'
+        if start > first and (
+            is_quoted or ("y" in classes[:start] and "I" not in classes[start:end])
+        ):
             continue
         is_delimited = classes[end : end + 1] in '.,:("'
         if run.sure and not _might_be_title(line, classes[start:end], is_later=start > first):
@@ -117,11 +122,10 @@ def _might_be_title(line: Line, run: str, *, is_later: bool) -> bool:
 
 
 def _coauthors(body: str, shape: Shape, keywords: Keywords) -> Iterator[_Names]:
-    for phrase in keywords.with_phrase.finditer(body[:400]):
-        before = body[: phrase.start()].rstrip()[-1:]
-        if before in '([,.;”"?' or before.isdigit():
-            first = sum(start < phrase.start() for start in shape.starts)
-            start = sum(start < phrase.end() for start in shape.starts)
+    for opening in _WITH_POSITION.finditer(shape.classes):
+        first = opening.start()
+        if phrase := keywords.with_phrase.match(body, shape.starts[first]):
+            start = bisect_left(shape.starts, phrase.end())
             if (run := names_at(shape.classes, start)) and (run.sure or len(phrase[0]) > 3):
                 yield _Names(first, start + run.length, Sign.SURE, follows_with=True)
 

@@ -56,7 +56,7 @@ WORKS = [
 ]
 ABSTRACT = (
     "We show that this effect was larger than earlier studies have assumed, and we explain why it "
-    "has been overlooked since 1990. Our results also suggest which measurements should be repeated."
+    "has been overlooked since 1990. Our results also suggest which tests should be repeated."
 )
 
 # Name: (before the list, one entry, after the list).
@@ -119,7 +119,7 @@ LAYOUTS = {
     ),
     "pictures and blurbs": (
         "<table>",
-        '<tr><td><img src="{n}.png"><td><a href="/p{n}/"><span class="papertitle">{title}</span>'
+        '<tr><td><img src="{n}.png"><td><a href="/{n}"><span class="papertitle">{title}</span>'
         "</a><br>{linked}<br><em>{venue}</em>, {year} <b>(Oral Presentation)</b>"
         '<br><a href="/p{n}/">project page</a> / {pdf} / <a href="/v{n}">video</a><p></p>'
         "<p>A simple trick makes the method faster and more accurate.</p>",
@@ -271,5 +271,5 @@ def page(content, title=f"{OWNER} - Publications", head=""):
     return (
         f"<!doctype html><html><head><title>{title}</title>{head}</head><body>"
         '<nav><a href="/">Home</a> <a href="/teaching">Teaching</a></nav>'
-        f"<main>{content}</main><footer>© 2024 Example University</footer></body></html>"
+        f"<main>{content}</main><footer>&copy; 2024 Example University</footer></body></html>"
     )

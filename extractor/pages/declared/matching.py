@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import groupby
 
 from citation_styles import Record
@@ -55,7 +56,9 @@ def attach(records: list[Record], hits: list[Hit]) -> list[Record]:
         matches = [pair for key in keys for pair in waiting.get(key, ()) if pair[0] in text]
         if matches:
             # A chapter prints the title of its book too, and a preprint that of its article.
-            _, hit.declared = max(matches, key=lambda pair: _fit(pair[1], text))
+            _, best = max(matches, key=lambda pair: _fit(pair[1], text))
+            abstract = best.abstract or (hit.declared.abstract if hit.declared else "")
+            hit.declared = replace(best, abstract=abstract)
             printed.update(id(record) for _, record in matches)
     return [record for record in records if id(record) not in printed]
 

@@ -1,5 +1,6 @@
 """`harvester page`: the publications on saved web pages."""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -80,7 +81,7 @@ def _options(config: Path | None, keep: list[str], *, explain: bool) -> "PageOpt
         raise UsageError(f"--keep {min(unknown)}: use one of {', '.join(sorted(OTHER_KINDS))}")
     settings = load_config(config, None)
     try:
-        options = settings.pages.options(tuple(load_styles(settings.citations.styles)))
+        options = settings.pages.options(load_styles(settings.citations.styles))
     except StyleError as error:
         raise UsageError(str(error)) from None
     return replace(options, keep=options.keep.union(keep), explain=explain)
@@ -89,11 +90,10 @@ def _options(config: Path | None, keep: list[str], *, explain: bool) -> "PageOpt
 def _read(file: str) -> bytes:
     from extractor.pages.document import MAX_BYTES
 
-    with (
-        typer.open_file(file, "rb") if file == _STANDARD_INPUT else Path(file).open("rb") as stream
-    ):
-        body: bytes = stream.read(MAX_BYTES + 1)
-    return body
+    if file == _STANDARD_INPUT:
+        return sys.stdin.buffer.read(MAX_BYTES + 1)
+    with Path(file).open("rb") as stream:
+        return stream.read(MAX_BYTES + 1)
 
 
 def _explain(
