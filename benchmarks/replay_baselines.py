@@ -8,6 +8,7 @@ Each prints its counts as JSON.
 import json
 import re
 import sys
+import warnings
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -38,8 +39,9 @@ def floor(path: str) -> dict[str, int]:
 
 def script(path: str) -> dict[str, int]:
     """What a user would write: BeautifulSoup on its fastest parser, keywords, four patterns."""
-    from bs4 import BeautifulSoup
+    from bs4 import BeautifulSoup, XMLParsedAsHTMLWarning
 
+    warnings.simplefilter("ignore", XMLParsedAsHTMLWarning)
     pages = entries = 0
     for body in pages_in(path):
         pages += 1
