@@ -22,7 +22,7 @@ from harvester.catalogue.schema.works import (
     works,
 )
 from harvester.catalogue.sql import among, insert_rows
-from harvester.catalogue.works import Work, load_works, resolve_id
+from harvester.catalogue.works import Work, load_works, resolve_id, unstructured_conditions
 from harvester.errors import HarvesterError
 
 
@@ -62,6 +62,12 @@ class Action:
         current = self._connection.scalar(select(works.c.revision).where(works.c.id == work_id))
         if current != revision:
             raise ConflictError(f"{work_id}: this work has changed in the meantime")
+
+    def expect_unstructured(self, key: str) -> None:
+        """Raise ConflictError unless the sighting still waits to be completed or rejected."""
+        query = select(sightings.c.id).where(sightings.c.key == key, *unstructured_conditions())
+        if self._connection.scalar(query) is None:
+            raise ConflictError(f"{key}: this hit has been dealt with in the meantime")
 
     def approve(self, work_id: str) -> None:
         self._record(DecisionKind.APPROVE, self._sightings_of_work(work_id))

@@ -40,7 +40,9 @@ class DoubtfulPair(NamedTuple):
 
 
 def totals(catalogue: Catalogue) -> Totals:
-    kinds = works.c["status", "held", "has_file"]
+    lengths = queue_lengths(catalogue)
+    # In the order of the index, which saves sorting.
+    kinds = works.c["status", "year", "type", "source", "held", "has_file"]
     with catalogue.reading() as connection:
 
         def count(source: Any, *conditions: ColumnElement[bool]) -> int:
@@ -51,18 +53,34 @@ def totals(catalogue: Catalogue) -> Totals:
         alive = [row for row in rows if row.status in _ALIVE]
         return Totals(
             works=sum(row.n for row in alive),
-            waiting=sum(row.n for row in rows if row.status == WorkStatus.NEW and not row.held),
+            **lengths._asdict(),
             approved=sum(row.n for row in rows if row.status == WorkStatus.APPROVED),
             rejected=sum(row.n for row in rows if row.status == WorkStatus.REJECTED),
             held=sum(row.n for row in alive if row.held),
             with_file=sum(row.n for row in alive if row.has_file),
-            doubtful_pairs=count(_doubtful().subquery()),
-            unstructured=count(sightings, *unstructured_conditions()),
             lists=count(pages, pages.c.entries > 0),
             sightings=count(sightings),
             unmerged_sightings=count(sightings, IS_PENDING),
             files=count(files),
         )
+
+
+class QueueLengths(NamedTuple):
+    waiting: int
+    doubtful_pairs: int
+    unstructured: int
+
+
+def queue_lengths(catalogue: Catalogue) -> QueueLengths:
+    """Those of the totals that wait for a person, which are quicker to count."""
+    queues = (
+        select(works.c.number).where(works.c.status == WorkStatus.NEW, ~works.c.held),
+        _doubtful(),
+        select(sightings.c.id).where(*unstructured_conditions()),
+    )
+    counts = (select(func.count()).select_from(queue.subquery()) for queue in queues)
+    with catalogue.reading() as connection:
+        return QueueLengths(*(connection.execute(count).scalar_one() for count in counts))
 
 
 def doubtful_pairs(

@@ -109,8 +109,12 @@ def work_ids(catalogue: Catalogue, selection: Selection = _EVERY_WORK) -> list[s
 
 
 def iter_works(catalogue: Catalogue, selection: Selection = _EVERY_WORK) -> Iterator[Work]:
-    """In the order of `work_ids`. No transaction stays open between batches."""
-    ids = work_ids(catalogue, selection)
+    """In the order of `work_ids`."""
+    return iter_works_with_ids(catalogue, work_ids(catalogue, selection))
+
+
+def iter_works_with_ids(catalogue: Catalogue, ids: Sequence[str]) -> Iterator[Work]:
+    """No transaction stays open between batches."""
     for start in range(0, len(ids), _BATCH_SIZE):
         with catalogue.reading() as connection:
             batch = load_works(connection, ids[start : start + _BATCH_SIZE])
@@ -141,7 +145,7 @@ def load_works(connection: Connection, ids: Sequence[str]) -> list[Work]:
     """In the order of `ids`, without those that have retired."""
     found = defaultdict(list)
     for row in connection.execute(_sightings(among(connection, sightings.c.work_id, ids))):
-        found[row.work_id].append(_sighting(row))
+        found[row.work_id].append(read_sighting(row))
     copies, relatives = _load_items(connection, ids), _load_relatives(connection, ids)
     query = select(works).where(among(connection, works.c.id, ids))
     by_id = {
@@ -219,7 +223,7 @@ def unstructured_sightings(
 ) -> list[Sighting]:
     query = _sightings(*unstructured_conditions(selection)).offset(offset).limit(limit)
     with catalogue.reading() as connection:
-        return [_sighting(row) for row in connection.execute(query)]
+        return [read_sighting(row) for row in connection.execute(query)]
 
 
 def _sightings(*conditions: ColumnElement[bool]) -> Select[Any]:
@@ -227,7 +231,7 @@ def _sightings(*conditions: ColumnElement[bool]) -> Select[Any]:
     return select(sightings).where(*conditions).order_by(*order)
 
 
-def _sighting(row: Row[Any]) -> Sighting:
+def read_sighting(row: Row[Any]) -> Sighting:
     return Sighting(
         key=row.key,
         kind=SightingKind(row.kind),

@@ -15,6 +15,7 @@ from harvester.config.papers import PapersConfig
 from harvester.config.replay import ReplayConfig
 from harvester.config.search import SearchConfig
 from harvester.config.section import ConfigPath, Section
+from harvester.config.web import WebConfig
 
 
 class Config(Section):
@@ -33,6 +34,7 @@ class Config(Section):
     enrich: EnrichConfig = Field(default_factory=EnrichConfig)
     nightly: NightlyConfig = Field(default_factory=NightlyConfig)
     delivery: DeliveryConfig = Field(default_factory=DeliveryConfig)
+    web: WebConfig = Field(default_factory=WebConfig)
 
     # The folder of the configuration file; set by `load_config`, never by the user.
     folder: Path = Field(default_factory=Path.cwd, exclude=True)

@@ -52,7 +52,13 @@ works = Table(
     Column("changed", UtcTime, nullable=False, index=True),
     # Counts changes, so that an edit based on an older state can be refused.
     Column("revision", Integer, nullable=False),
-    Index(None, "status", "year", "sort_title"),
+    # Rows are wide. Listings are counted, filtered and sorted from this index alone.
+    Index(
+        "ix_works_listing",
+        *("status", "year", "type", "source", "held", "has_file"),
+        *("confidence", "created", "id", "sort_title"),
+    ),
+    Index("ix_works_published", "was_approved", "number", "changed", "status"),
 )
 
 work_authors = Table(

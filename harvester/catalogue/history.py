@@ -1,0 +1,69 @@
+"""The decisions made so far, by the action that made them."""
+
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, Select, func, select
+
+from citation_styles import Record
+from harvester.catalogue.database import Catalogue
+from harvester.catalogue.schema.evidence import sightings
+from harvester.catalogue.schema.works import DecisionKind, decision_sightings, decisions, works
+
+
+class PastAction(NamedTuple):
+    """`kind` and `subject` are those of its last decision, and `size` counts those of that kind.
+
+    The subject is a work's record, or an unstructured sighting's. None: it has been erased.
+    """
+
+    id: str
+    kind: DecisionKind
+    size: int
+    made_by: str
+    made_at: datetime
+    undone_by: str | None
+    undone_at: datetime | None
+    subject: Record | None
+
+
+def recent_actions(catalogue: Catalogue, offset: int, limit: int) -> list[PastAction]:
+    """Newest first."""
+    last = func.max(decisions.c.id)
+    query = select(last).group_by(decisions.c.action).order_by(last.desc())
+    with catalogue.reading() as connection:
+        return _described(connection, query.offset(offset).limit(limit))
+
+
+def past_action(catalogue: Catalogue, action_id: str) -> PastAction | None:
+    if not (action_id.isascii() and action_id.isalnum()):
+        return None
+    query = select(func.max(decisions.c.id)).where(decisions.c.action == action_id)
+    with catalogue.reading() as connection:
+        return next(iter(_described(connection, query)), None)
+
+
+def _described(connection: Connection, decision_ids: Select[Any]) -> list[PastAction]:
+    siblings = decisions.alias()
+    size = select(func.count()).where(
+        siblings.c.action == decisions.c.action, siblings.c.kind == decisions.c.kind
+    )
+    subject = (
+        select(func.coalesce(works.c.record, sightings.c.record))
+        .select_from(decision_sightings.join(sightings).outerjoin(works))
+        .where(decision_sightings.c.decision_id == decisions.c.id)
+        .order_by(decision_sightings.c.apart)
+        .limit(1)
+    )
+    query = (
+        select(*decisions.c["action", "kind"], size.scalar_subquery())
+        .add_columns(*decisions.c["made_by", "made_at", "undone_by", "undone_at"])
+        .add_columns(subject.scalar_subquery())
+        .where(decisions.c.id.in_(decision_ids.correlate(None)))
+        .order_by(decisions.c.id.desc())
+    )
+    actions = (
+        PastAction(*row[:-1], row[-1] and Record.from_csl(row[-1]))
+        for row in connection.execute(query)
+    )
+    return [action._replace(kind=DecisionKind(action.kind)) for action in actions]

@@ -1,0 +1,1 @@
+"""The web application: pages for review and browsing, the JSON API and the OAI-PMH provider."""

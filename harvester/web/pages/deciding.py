@@ -1,0 +1,128 @@
+"""The forms that make and undo decisions. Each names the revisions that the person saw."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Form, Request, Response
+from fastapi.responses import RedirectResponse
+from pydantic import BaseModel, Field
+
+from harvester.catalogue import decisions
+from harvester.catalogue.decisions import Action, DecisionError
+from harvester.catalogue.history import past_action
+from harvester.web.access import Person
+from harvester.web.addresses import local_address, with_query
+from harvester.web.services import Services, Shared
+
+# One action is one transaction, and harvests and other reviewers wait for it.
+MAX_WORKS_AT_ONCE = 2000
+
+router = APIRouter(prefix="/decisions")
+
+_Word = Annotated[str, Field(pattern=r"^[0-9a-f]{0,64}$")]
+
+
+class DecisionForm(BaseModel):
+    """`works` holds ID:REVISION for each work, separated by spaces."""
+
+    works: list[Annotated[str, Field(pattern=r"^(?:[0-9a-f]{1,16}:[0-9]{1,9} ?)*$")]] = []
+    sighting: list[_Word] = []
+    file: _Word = ""
+    decision: _Word = ""
+    note: str = Field(default="", max_length=2000)
+    next: str = ""
+
+    @property
+    def revisions(self) -> dict[str, int]:
+        pairs = (pair.split(":") for pair in " ".join(self.works).split())
+        return {work_id: int(revision) for work_id, revision in pairs}
+
+    def work_ids(self, count: int | None = None) -> list[str]:
+        ids = list(self.revisions)
+        if count is not None and len(ids) != count:
+            raise DecisionError(f"this decision is about {count} of the works, not {len(ids)}")
+        return ids
+
+
+Sent = Annotated[DecisionForm, Form()]
+
+
+def recall_action(request: Request, services: Shared) -> None:
+    """After a decision, the next page says what was done, and offers to undo it."""
+    if action_id := request.query_params.get("decision"):
+        request.state.action = past_action(services.catalogue, action_id)
+
+
+def onward(address: str, action_id: str) -> Response:
+    return RedirectResponse(with_query(local_address(address), decision=action_id), 303)
+
+
+@router.post("/merge")
+def merge(services: Shared, person: Person, form: Sent) -> Response:
+    with _deciding(services, person, form) as action:
+        action.merge(form.work_ids())
+    return onward(form.next, action.id)
+
+
+@router.post("/keep-apart")
+def keep_apart(services: Shared, person: Person, form: Sent) -> Response:
+    with _deciding(services, person, form) as action:
+        action.keep_apart(*form.work_ids(2))
+    return onward(form.next, action.id)
+
+
+@router.post("/split")
+def split(services: Shared, person: Person, form: Sent) -> Response:
+    with _deciding(services, person, form) as action:
+        action.split(form.work_ids(1)[0], form.sighting)
+    return onward(form.next, action.id)
+
+
+@router.post("/clear-rights")
+def clear_rights(services: Shared, person: Person, form: Sent) -> Response:
+    with _deciding(services, person, form) as action:
+        action.clear_rights(form.work_ids(1)[0], form.file, form.note)
+    return onward(form.next, action.id)
+
+
+@router.post("/dismiss")
+def dismiss(services: Shared, person: Person, form: Sent) -> Response:
+    """Reject unstructured hits."""
+    with _deciding(services, person, form) as action:
+        for key in form.sighting:
+            action.expect_unstructured(key)
+            action.reject(key, form.note)
+    return onward(form.next, action.id)
+
+
+@router.post("/undo")
+def undo(services: Shared, person: Person, form: Sent) -> Response:
+    decisions.undo(services.catalogue, form.decision, person)
+    return onward(form.next, form.decision)
+
+
+@router.post("/{verdict}")
+def judge(
+    services: Shared, person: Person, form: Sent, verdict: Literal["approve", "reject", "reopen"]
+) -> Response:
+    with _deciding(services, person, form) as action:
+        for work_id in form.work_ids():
+            if verdict == "reject":
+                action.reject(work_id, form.note)
+            elif verdict == "approve":
+                action.approve(work_id)
+            else:
+                action.reopen(work_id)
+    return onward(form.next, action.id)
+
+
+@contextmanager
+def _deciding(services: Services, person: str, form: DecisionForm) -> Iterator[Action]:
+    revisions = form.revisions
+    if not 0 < len(revisions or form.sighting) <= MAX_WORKS_AT_ONCE:
+        raise DecisionError(f"choose between 1 and {MAX_WORKS_AT_ONCE:,} works")
+    with decisions.deciding(services.catalogue, person) as action:
+        for work_id, revision in revisions.items():
+            action.expect(work_id, revision)
+        yield action

@@ -1,0 +1,47 @@
+"""Signing in and out."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Request, Response
+from fastapi.responses import RedirectResponse
+
+from harvester.catalogue import accounts
+from harvester.catalogue.passwords import MAX_LENGTH
+from harvester.web.access import SESSION_COOKIE, needs_sign_in
+from harvester.web.addresses import local_address
+from harvester.web.rendering import render
+from harvester.web.services import Shared, base_url
+
+router = APIRouter()
+
+_Typed = Annotated[str, Form(max_length=MAX_LENGTH)]
+
+
+@router.get("/login")
+def login_form(request: Request, services: Shared) -> Response:
+    if not needs_sign_in(services):
+        return RedirectResponse("/", 303)
+    return render(request, "login.html", name="", refusal="")
+
+
+@router.post("/login")
+def login(request: Request, services: Shared, name: _Typed = "", password: _Typed = "") -> Response:
+    client, name = request.client.host if request.client else "", name.strip()
+    if not services.sign_in_throttle.admits(client, name):
+        return render(request, "login.html", 429, name=name, refusal="too_many")
+    if not (secret := accounts.start_session(services.catalogue, name, password)):
+        return render(request, "login.html", 403, name=name, refusal="wrong")
+    services.sign_in_throttle.forgive(client, name)
+    response = RedirectResponse(local_address(request.query_params.get("next", "")), 303)
+    is_encrypted = base_url(request).startswith("https:")
+    response.set_cookie(SESSION_COOKIE, secret, httponly=True, secure=is_encrypted, samesite="lax")
+    return response
+
+
+@router.post("/logout")
+def logout(request: Request, services: Shared) -> Response:
+    if secret := request.cookies.get(SESSION_COOKIE):
+        accounts.end_session(services.catalogue, secret)
+    response = RedirectResponse("/login", 303)
+    response.delete_cookie(SESSION_COOKIE)
+    return response

@@ -1,0 +1,92 @@
+"""The queues: works, possible duplicates and unstructured hits; and what has been decided."""
+
+from typing import Any
+
+from fastapi import APIRouter, Depends, Request, Response
+
+from harvester.catalogue.browsing import found_revisions
+from harvester.catalogue.history import recent_actions
+from harvester.catalogue.overview import DoubtfulPair, doubtful_pairs, queue_lengths
+from harvester.catalogue.works import Work, get_work, unstructured_sightings
+from harvester.delivery import Wait, WaitReason
+from harvester.web.filters import Filters
+from harvester.web.pages.deciding import MAX_WORKS_AT_ONCE, recall_action
+from harvester.web.pages.listing import PAGE_SIZE, Chosen, Offset, Paging, listing_values
+from harvester.web.rendering import render
+from harvester.web.services import Services, Shared
+
+router = APIRouter(prefix="/review", dependencies=[Depends(recall_action)])
+
+
+@router.get("")
+def queue(request: Request, services: Shared, filters: Chosen) -> Response:
+    values = listing_values(request, filters, **_waiting(filters))
+    waits, lengths = _waits(services, values["works"]), queue_lengths(services.catalogue)
+    return render(request, "queue.html", waits=waits, lengths=lengths, **values)
+
+
+@router.get("/works/{work_id}")
+def one_work(request: Request, services: Shared, work_id: str) -> Response:
+    work = get_work(services.catalogue, work_id)
+    return render(request, "review_one.html", work=work, waits=_waits(services, [work]))
+
+
+@router.get("/bulk")
+def bulk(request: Request, services: Shared, filters: Chosen) -> Response:
+    """The form names each work, so that nothing that arrives later is decided unseen."""
+    search = filters.model_copy(update=_waiting(filters)).to_search(services.config)
+    revisions = found_revisions(services.catalogue, search, MAX_WORKS_AT_ONCE)
+    values = listing_values(request, filters, **_waiting(filters))
+    return render(request, "bulk.html", revisions=revisions, **values)
+
+
+@router.get("/duplicates")
+def duplicates(request: Request, services: Shared, offset: Offset = 0) -> Response:
+    lengths = queue_lengths(services.catalogue)
+    paging = _paging(offset, lengths.doubtful_pairs)
+    pairs = doubtful_pairs(services.catalogue, paging.offset, PAGE_SIZE)
+    return render(request, "duplicates.html", pairs=pairs, lengths=lengths, paging=paging)
+
+
+@router.get("/compare")
+def compare(request: Request, services: Shared, filters: Chosen) -> Response:
+    works = {work.id: work for work in (get_work(services.catalogue, id_) for id_ in filters.id)}
+    if len(works) != 2:
+        return render(request, "compare.html", status_code=422, pair=None)
+    first, second = works.values()
+    reason = next((r.reason for r in first.relatives if r.work_id == second.id), "")
+    return render(request, "compare.html", pair=DoubtfulPair(first, second, 0, reason))
+
+
+@router.get("/unstructured")
+def unstructured(request: Request, services: Shared, offset: Offset = 0) -> Response:
+    lengths = queue_lengths(services.catalogue)
+    paging = _paging(offset, lengths.unstructured)
+    found = unstructured_sightings(services.catalogue, offset=paging.offset, limit=PAGE_SIZE)
+    return render(request, "unstructured.html", sightings=found, lengths=lengths, paging=paging)
+
+
+@router.get("/history")
+def history(request: Request, services: Shared, offset: Offset = 0) -> Response:
+    actions = recent_actions(services.catalogue, offset, PAGE_SIZE + 1)
+    return render(
+        request,
+        "history.html",
+        actions=actions[:PAGE_SIZE],
+        lengths=queue_lengths(services.catalogue),
+        paging=Paging(offset, offset + len(actions)),
+    )
+
+
+def _waiting(filters: Filters) -> dict[str, Any]:
+    return {"status": "new", "held": bool(filters.held)}
+
+
+def _paging(offset: int, total: int) -> Paging:
+    return Paging(offset if offset < total else 0, total)
+
+
+def _waits(services: Services, works: list[Work]) -> dict[str, Wait]:
+    """Without the one reason that goes without saying in a queue."""
+    waits = {work.id: services.delivery_status(work).wait for work in works}
+    return {id_: w for id_, w in waits.items() if w and w.reason is not WaitReason.NOT_APPROVED}

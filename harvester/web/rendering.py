@@ -1,0 +1,84 @@
+"""Filling templates. Everything is escaped, and no template marks anything as safe."""
+
+from functools import cache
+from typing import Any
+from urllib.parse import parse_qsl, quote, urlsplit
+
+from fastapi import Request
+from fastapi.responses import HTMLResponse
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from citation_styles.formats import FORMATS
+from harvester.catalogue.name_keys import name_key
+from harvester.urls import is_web_url, site_of
+from harvester.web import addresses, marking, presenting
+from harvester.web.language import Language, choose_language, languages
+
+_LANGUAGE_COOKIE = "harvester_language"
+_YEAR_SECONDS = 365 * 24 * 3600
+
+
+def render(request: Request, template: str, status_code: int = 200, **values: Any) -> HTMLResponse:
+    chosen = request.query_params.get("lang", "")
+    language = choose_language(
+        chosen,
+        request.cookies.get(_LANGUAGE_COOKIE, ""),
+        request.headers.get("accept-language", ""),
+    )
+    page = _environment(language).get_template(template)
+    text = page.render(
+        here=own_address(request),
+        path=request.url.path,
+        account=getattr(request.state, "account", None),
+        action=getattr(request.state, "action", None),
+        **values,
+    )
+    response = HTMLResponse(text.encode(errors="replace"), status_code)
+    if chosen:
+        response.set_cookie(_LANGUAGE_COOKIE, language.code, _YEAR_SECONDS, httponly=True)
+    return response
+
+
+def own_address(request: Request) -> str:
+    """Without the parameters that are meant for one showing only."""
+    path = addresses.local_address(quote(request.scope["path"], safe="/,:"))
+    return addresses.with_query(f"{path}?{request.url.query}", lang=None, decision=None)
+
+
+@cache
+def _environment(language: Language) -> Environment:
+    environment = Environment(
+        loader=PackageLoader("harvester.web"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.tests["web_url"] = is_web_url
+    environment.filters |= {
+        "with_query": addresses.with_query,
+        "query_pairs": lambda address: parse_qsl(urlsplit(address).query),
+        "name_key": name_key,
+        "author_address": addresses.author_address,
+        "source_address": addresses.source_address,
+        "site": site_of,
+        "short_url": presenting.short_url,
+        "number": language.number,
+        "percent": language.percent,
+        "date": language.date,
+        "time": language.time,
+    }
+    environment.globals |= {
+        "t": language,
+        "languages": languages().values(),
+        "formats": FORMATS.values(),
+        "marked_text": marking.marked_text,
+        "field_rows": presenting.field_rows,
+        "compared_rows": presenting.compared_rows,
+        "imprint": presenting.imprint,
+        "best_sightings": presenting.best_sightings,
+        "held_files": presenting.held_files,
+        "rights_of": presenting.rights_of,
+    }
+    return environment

@@ -1,0 +1,93 @@
+"""What all requests share."""
+
+import threading
+import time
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Annotated, NamedTuple
+
+from fastapi import Depends, Request
+
+from harvester.catalogue.browsing import Search, found_ids
+from harvester.catalogue.database import Catalogue
+from harvester.catalogue.ledger import Entry, entries_of
+from harvester.catalogue.similarity import Similarity
+from harvester.catalogue.works import Work
+from harvester.config.model import Config
+from harvester.delivery import Policy, Wait
+from harvester.file_store import FileStore
+from harvester.stages import StageOptions
+from harvester.web.exposure import Exposure
+from harvester.web.throttle import Throttle
+from harvester.workers import WorkerPool
+
+_MAX_WORKERS = 2
+_WORKER_SECONDS = 60
+_POLICY_SECONDS = 60
+
+
+class DeliveryStatus(NamedTuple):
+    """What was sent, the targets that the next night sends to, and what holds back the rest."""
+
+    entries: list[Entry]
+    due: list[str]
+    wait: Wait | None
+
+
+class Services:
+    def __init__(self, catalogue: Catalogue, config: Config) -> None:
+        self.catalogue = catalogue
+        self.config = config
+        self.exposure = Exposure(config.web)
+        self.store = FileStore(config.files_location)
+        self.styles = StageOptions.from_config(config).pages.styles
+        self.similarity = Similarity(catalogue, config.search)
+        self.sign_in_throttle = Throttle()
+        self._policy = Policy(catalogue, config)
+        self._policy_time = time.monotonic()
+        self._policy_lock = threading.Lock()
+        # PDFs are opened in other processes only: a bad one must not take the server down.
+        self.pool = WorkerPool(min(config.worker_count, _MAX_WORKERS), _WORKER_SECONDS)
+        self._background = ThreadPoolExecutor(1)
+        self._background.submit(self._load_similarity)
+
+    def delivery_status(self, work: Work) -> DeliveryStatus:
+        policy, entries = self._recent_policy(), entries_of(self.catalogue, work.id)
+        lacking = {target.name for target in policy.targets}
+        lacking -= {entry.target for entry in entries if entry.may_be_stored}
+        ruling = policy.rule(work)
+        due = [target.name for target in ruling.due if target.name in lacking]
+        return DeliveryStatus(entries, due, ruling.wait if lacking else None)
+
+    def close(self) -> None:
+        self._background.shutdown(cancel_futures=True)
+        self.pool.close()
+
+    def _recent_policy(self) -> Policy:
+        """A policy reads the whole ledger, so no request waits for a new one."""
+        with self._policy_lock:
+            if time.monotonic() - self._policy_time > _POLICY_SECONDS:
+                self._policy_time = time.monotonic()
+                renewal = self._background.submit(Policy, self.catalogue, self.config)
+                renewal.add_done_callback(self._adopt_policy)
+        return self._policy
+
+    def _adopt_policy(self, renewal: Future[Policy]) -> None:
+        if not renewal.cancelled():
+            self._policy = renewal.result()
+
+    def _load_similarity(self) -> None:
+        for work_id in found_ids(self.catalogue, Search(), limit=1):
+            self.similarity.similar_to(work_id)
+
+
+def services_of(request: Request) -> Services:
+    services: Services = request.app.state.services
+    return services
+
+
+Shared = Annotated[Services, Depends(services_of)]
+
+
+def base_url(request: Request) -> str:
+    """The server's address as others reach it, without a final slash."""
+    return services_of(request).config.web.url or str(request.base_url).rstrip("/")
