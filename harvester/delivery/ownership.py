@@ -45,8 +45,8 @@ def identify_people(record: Record, staff: StaffList) -> dict[Name, PersonIds]:
     for name in record.authors + record.editors:
         members = [member for member in staff.named(name) if member.could_publish_in(record.year)]
         identities = {PersonIds(member.orcid, member.gnd) for member in members}
-        has_given_names = name.given and all(member.name.given for member in members)
-        if len(identities) == 1 and has_given_names and any(ids := identities.pop()):
+        is_certain = any(_given_names_agree(name, member.name) for member in members)
+        if len(identities) == 1 and is_certain and any(ids := identities.pop()):
             found[name] = ids
     rivals = [
         [found.get(name) for name in names] for names in (record.authors, record.editors) if names
@@ -54,6 +54,12 @@ def identify_people(record: Record, staff: StaffList) -> dict[Name, PersonIds]:
     return {
         name: ids for name, ids in found.items() if all(role.count(ids) <= 1 for role in rivals)
     }
+
+
+def _given_names_agree(one: Name, other: Name) -> bool:
+    """As far as both are written. "J." is Janine, but Jan is not."""
+    pairs = list(zip(family_key(one.given).split(), family_key(other.given).split(), strict=False))
+    return bool(pairs) and all(a in (b, b[0]) or b == a[0] for a, b in pairs)
 
 
 def _mentions(affiliation: str, name: str) -> bool:

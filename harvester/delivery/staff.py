@@ -20,7 +20,10 @@ from harvester.errors import UsageError
 MAX_BYTES = 20 * 2**20
 # What was written here often appears in the year after its author left.
 _YEARS_IN_PRESS = 1
-_ORCID = re.compile(r"(?:.*orcid\.org/)?(\d{4})\W?(\d{4})\W?(\d{4})\W?(\d{3}[\dX])/?", re.I)
+# No ORCID starts with eight zeros.
+_ORCID = re.compile(
+    r"(?:.*orcid\.org/)?(?!0000\W?0000)(\d{4})\W?(\d{4})\W?(\d{4})\W?(\d{3}[\dX])/?", re.I
+)
 _GND = re.compile(r"(?:.*/gnd/|\(DE-588\))?(\d{7,9}-?[\dX])/?", re.I)
 _YEAR = re.compile(r"(?<!\d)(?:1[89]|2\d|99)\d\d(?!\d)")
 _SHORT_DATE = re.compile(r"\d\d?[./-](?:\d\d?|[^\W\d]{3,4})[./-](\d\d)")

@@ -22,7 +22,7 @@ from tests.support.harvests import SITE, night, paper_of, record, see_document, 
 from tests.support.schemas import assert_valid
 from tests.support.server import Reply
 
-ORCID = "0000-0000-1234-5672"
+ORCID = "0000-0002-1825-0097"
 AWKWARD_DOI = "10.5555/(sici)12:3<45::aid_x>2.0.co;2-1"
 PDF = f"%PDF-1.4 {TITLES[0]}".encode()
 DETAILS = {"volume": "12", "issue": "3", "pages": "45-67", "doi": AWKWARD_DOI, "language": "de"}

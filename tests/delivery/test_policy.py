@@ -156,14 +156,15 @@ def test_a_work_is_ours(library, staff, affiliations):
         ("J. Brühlmann", "Brühlmann;Jens;1990;1995", True),
         ("Jutta Brühlmann", "Brühlmann;Jens", True),
         ("Brühlmann", "", False),
+        ("Jut Brühlmann", "", False),
         ("J. Brühlmann; J. Brühlmann", "", False),
     ],
 )
 def test_an_orcid_goes_along_only_if_one_person_fits(library, authors, others, matched):
     library.add(authors=authors)
-    with_staff(library, f"Brühlmann;Jutta;;;0000-0000-1234-5672\n{others}")
+    with_staff(library, f"Brühlmann;Jutta;;;0000-0002-1825-0097\n{others}")
     (planned,) = library.deliver(dry_run=True).targets[0].delivered
-    assert ("0000-0000-1234-5672" in planned.preview) == matched
+    assert ("0000-0002-1825-0097" in planned.preview) == matched
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from citation_styles import Name
 from harvester.delivery.staff import MAX_BYTES, StaffMember, read_staff_list
 from harvester.errors import UsageError
 
-ORCID = "0000-0000-1234-5672"
+ORCID = "0000-0002-1825-0097"
 JUTTA = Name("Brühlmann", "Jutta")
 
 
@@ -27,7 +27,7 @@ def read(tmp_path):
         f"Name;Vorname;ORCID;von;bis\r\nBrühlmann;Jutta;{ORCID};1.4.2009;30.9.17".encode("cp1252"),
         f"Name\tORCID\tYears\nBrühlmann, Jutta\torcid.org/{ORCID}\t2009–17".encode("utf-16"),
         f"\ufeffsep=;\nPersonal\n\nName;Orcid;Jahre\nProf. Dr. Jutta Brühlmann;{ORCID};2009-2017",
-        "Raum;Nachname;Vorname;ORCID;Eintritt;Austritt\nA 1; Brühlmann ;Jutta;12345672;39904;2017,0",
+        "Nr;Nachname;Vorname;ORCID;Eintritt;Austritt\n1; Brühlmann ;Jutta;218250097;39904;2017,0",
     ],
 )
 def test_a_list_as_spreadsheets_save_it(read, content):
@@ -56,13 +56,13 @@ def test_years_of_employment(read, period, years):
 def test_bad_cells_are_named_and_the_rest_is_used(read):
     staff = read(
         "Nachname;Vorname;ORCID;GND;Von\n"
-        "Brühlmann;Jutta;0000-0000-1234-5673;https://d-nb.info/gnd/100000000X\n"
+        "Brühlmann;Jutta;0000-0002-1825-0098;https://d-nb.info/gnd/100000000X\n"
         "Wendt;Ole;;;irgendwann\n"
         ";Arne;-\n"
     )
     assert staff.named(Name("Bruehlmann", "J.")) == [StaffMember(JUTTA, gnd="100000000X")]
     assert [problem.partition("staff.csv, ")[2] for problem in staff.problems] == [
-        "line 2: 0000-0000-1234-5673 is no valid ORCID",
+        "line 2: 0000-0002-1825-0098 is no valid ORCID",
         "line 3: irgendwann is no year or date",
         "line 4: no family name",
     ]

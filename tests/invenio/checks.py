@@ -17,7 +17,7 @@ from tests.support.server import Reply, Server
 
 ACCESS = json.loads(os.environ["REAL_INVENIO"])
 TARGET = {"type": "invenio", "url": ACCESS["url"], "community": ACCESS["community"]}
-ORCID, GND = "0000-0000-1234-5672", "1000000001"
+ORCID, GND = "0000-0002-1825-0097", "1000000001"  # ORCID's own fictitious example
 
 
 def api(path, method="GET", **arguments):
@@ -62,7 +62,7 @@ def test_a_whole_record_reaches_the_review_queue_and_not_the_public(library, tit
     assert draft["custom_fields"]["journal:journal"]["volume"] == "12"
     assert draft["metadata"]["description"] == "Wenn a &lt; b &amp; c"
     identifiers = draft["metadata"]["creators"][0]["person_or_org"]["identifiers"]
-    assert [entry["identifier"] for entry in identifiers] == [ORCID, GND]
+    assert [entry["identifier"] for entry in identifiers] == [ORCID, f"gnd:{GND}"]
     assert requests.get(f"{ACCESS['url']}/api/records/{draft['id']}").status_code == 404
 
     request = f"requests/{draft['parent']['review']['id']}"
