@@ -27,7 +27,7 @@ def documents_in(folder: Path) -> list[str]:
 def extract_files(
     sources: Iterable[str], config: PapersConfig, workers: int
 ) -> Iterator[Extraction]:
-    """One result per source, in order. A file that hangs or crashes its worker costs only itself."""
+    """One result per source, in order. A file that kills its worker costs only itself."""
     with WorkerPool(workers, config.timeout, config.memory_mb) as pool:
         for source, future in pool.submit_each(_timed, sources, config.options()):
             try:

@@ -1,7 +1,6 @@
 """From a document's layout to what it says."""
 
 from collections.abc import Set
-from itertools import pairwise
 
 from extractor.papers.body.sections import find_sections
 from extractor.papers.header.front import Front, read_header
@@ -11,7 +10,7 @@ from extractor.papers.layout import Document, Line
 from extractor.papers.listings import find_hits
 from extractor.papers.options import PaperOptions
 from extractor.papers.paper import Kind, Paper
-from extractor.papers.passage import Passage, compounds_in
+from extractor.papers.passage import Passage, compounds_in, paragraphs_of
 from extractor.papers.references.anchors import find_anchors
 from extractor.papers.references.locating import ReferenceList, find_references
 from extractor.papers.references.records import parse_entries
@@ -86,7 +85,7 @@ def _read_body(
     if listing.entries:
         paper.references = parse_entries(listing.entries, document.pages, compounds)
         paper.confidence["references"] = listing.confidence
-        paper.anchors = find_anchors(Passage(lines, compounds), paper.references, document.pages)
+        paper.anchors = find_anchors(Passage(lines, compounds), paper.references, document)
     for anchor in paper.anchors:
         contexts = paper.references[anchor.reference].custom["contexts"]
         if anchor.sentence not in contexts:
@@ -95,23 +94,5 @@ def _read_body(
 
 def _plain_text(document: Document, compounds: Set[str]) -> str:
     """One paragraph a line."""
-    paragraphs: list[list[Line]] = [document.lines[:1]]
-    for above, line in pairwise(document.lines):
-        if _starts_paragraph(above, line, document.leading):
-            paragraphs.append([])
-        paragraphs[-1].append(line)
-    return "\n".join(Passage(paragraph, compounds).text for paragraph in paragraphs) + "\n"
-
-
-def _starts_paragraph(above: Line, line: Line, leading: float) -> bool:
-    if abs(above.size - line.size) > 0.6:
-        return True
-    if line.text[0].islower():
-        return False
-    is_apart = line.baseline - above.baseline > 1.25 * leading * max(line.size / leading, 1)
-    return (
-        is_apart
-        or above.font.bold != line.font.bold
-        or above.width < line.width - 3 * line.size
-        or (above.text[-1] in ".?!:。" and 0.6 * line.size < line.left - above.left < 5 * line.size)
-    )
+    paragraphs = paragraphs_of(document.lines, document.leading)
+    return "".join(f"{Passage(lines, compounds).text}\n" for lines in paragraphs)

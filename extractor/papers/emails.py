@@ -4,12 +4,15 @@ import re
 from typing import NamedTuple
 
 _LOCAL = r"[\w+][\w.+'-]{0,63}"
-_DOMAIN = r"(?:[A-Za-z\d-]{1,63}\.(?: (?=[a-z]{2,}(?:\.[a-z]|\b(?! [a-z]))))?){1,6}(?:[a-z]{2,12}|[A-Z]{2,12})"
+# A line break inside the domain has become a space.
+_BREAK = r"(?: (?=[a-z]{2,}(?:\.[a-z]|\b(?! [a-z]))))?"
+_DOMAIN = rf"(?:[A-Za-z\d-]{{1,63}}\.{_BREAK}){{1,6}}(?:[a-z]{{2,12}}|[A-Z]{{2,12}})"
 _AT = r"(?: ?[@＠] ?| ?[\[({](?:at|AT)[\])}] ?)"
+_GROUP = r"[{\[(<]\s?(?P<group>[^{}\[\]()<>@]{1,400})[}\])>]"
 # TeX's braces turn into "f" and "g" in fonts without a Unicode map.
-_GROUP = rf"[{{\[(<]\s?(?P<group>[^{{}}\[\]()<>@]{{1,400}})[}}\])>]|\bf ?(?P<tex>{_LOCAL}(?:, ?{_LOCAL}){{1,20}}) ?g"
+_TEX_GROUP = rf"\bf ?(?P<tex>{_LOCAL}(?:, ?{_LOCAL}){{1,20}}) ?g"
 _LIST = rf"(?P<list>(?<![\w.@-])(?:[a-z][a-z\d._-]{{1,30}}(?:, ?| ?[|/] ?)){{0,12}}{_LOCAL})"
-_ADDRESS = re.compile(rf"(?:{_GROUP}|{_LIST}){_AT}(?P<domain>{_DOMAIN})")
+_ADDRESS = re.compile(rf"(?:{_GROUP}|{_TEX_GROUP}|{_LIST}){_AT}(?P<domain>{_DOMAIN})")
 _SIGN = re.compile(_AT)
 _LOOSE_ADDRESS = re.compile(r"[\w.+'-]{1,64}@[\w-]+(?:\.[\w-]+)*")
 _LABEL = re.compile(r"^e-?mail[.-]", re.IGNORECASE)

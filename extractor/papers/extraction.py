@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from extractor.papers.failure import UnreadableDocumentError
 from extractor.papers.options import DEFAULT_OPTIONS, PaperOptions
-from extractor.papers.paper import Paper, Status
+from extractor.papers.paper import Kind, Paper, Status
 
 if TYPE_CHECKING:
     from extractor.papers.reading.formats import Reader
@@ -60,7 +60,7 @@ def _header(read: "Reader", options: PaperOptions) -> Paper:
             if error.status not in (Status.NO_TEXT, Status.GARBLED):
                 raise
             continue
-        has_body = bool(paper.authors) and not paper.kind.value == "thesis" and limit > early[0]
+        has_body = bool(paper.authors) and paper.kind is not Kind.THESIS and limit > early[0]
         if (paper.authors and paper.abstract) or has_body or limit >= paper.page_count:
             return paper
     return _analysed(read, last, options)

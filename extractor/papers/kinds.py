@@ -1,10 +1,11 @@
 """Whether a document is a paper at all, and if not, what it is."""
 
 import math
+import re
 from typing import NamedTuple
 
 from extractor.papers.header.sheet import is_prose
-from extractor.papers.layout import Document, Line
+from extractor.papers.layout import Document, Line, Page
 from extractor.papers.paper import Kind, Paper
 from extractor.papers.vocabulary import terms
 
@@ -12,6 +13,7 @@ _A3_AREA = 842 * 1191
 _TOP_LINES = 12
 _SAMPLE_LINES = 240
 _PAPER_THRESHOLD = 2.9
+_BLANK_TO_FILL = re.compile(r"_{8}|[☐□❑❏]")
 
 
 class Verdict(NamedTuple):
@@ -22,94 +24,91 @@ class Verdict(NamedTuple):
 def kind_by_form(document: Document) -> Verdict | None:
     """The kinds that show in the page's shape or in the first lines."""
     pages = [page for page in document.pages if page.lines]
-    first, size = pages[0], document.body_font.size
-    if (
-        document.page_count <= 2
-        and first.width * first.height > 0.95 * _A3_AREA
-        and max(first.width, first.height) / size > 45
-        and first.frame
-    ):
-        is_landscape_or_huge = first.width > first.height or size > 13
-        if is_landscape_or_huge:
-            return Verdict(Kind.POSTER, 0.9)
-    lengths = sorted(len(page.text) for page in pages)
-    landscape = sum(page.width > 1.15 * page.height for page in pages) > len(pages) / 2
-    is_sparse = lengths[len(lengths) // 2] < (1300 if landscape else 700)
-    if is_sparse and (landscape or (len(pages) > 3 and first.height / size < 45)):
+    first = pages[0]
+    if document.page_count == 1 and _is_poster(first, document.body_font.size):
+        return Verdict(Kind.POSTER, 0.9)
+    if _are_slides(pages, document.body_font.size):
         return Verdict(Kind.SLIDES, 0.95)
-    top = [cell.text for line in first.margins[:2] + first.lines[:6] for cell in line.cells(2)]
-    prose_share = _prose_share(document.lines)
-    short = [
-        cell.text
-        for line in document.lines[:400]
-        for cell in line.cells(1.2)[:1]
-        if len(cell.text) < 45
-    ]
-    cv_headings = len(
-        {text.lower() for text in short if terms("cv_heading").are(text) and not text.islower()}
+    cells = (cell for line in first.margins[:2] + first.lines[:6] for cell in line.cells(2))
+    top = [cell.text for cell in cells if len(cell.text) < 70]
+    is_mostly_prose = _prose_share(document.lines) > 0.55
+    headings = _cv_heading_count(document.lines)
+    is_named_cv = any(
+        terms("cv").occur_in(text) or (headings and terms("cv_short").are(text)) for text in top
     )
-    if cv_headings > 1 + 3 * (prose_share > 0.55) or any(
-        len(text) < 60
-        and (
-            (terms("cv").are(text) and cv_headings)
-            or "curriculum vit" in text.lower()
-            or text.lower() == "lebenslauf"
-        )
-        for text in top
-    ):
+    if is_named_cv or headings > (4 if is_mostly_prose else 1):
         return Verdict(Kind.CV, 0.92)
-    if any(_names_list(text) for text in top) and prose_share < 0.6:
+    if any(map(_names_list, top)) and not is_mostly_prose:
         return Verdict(Kind.PUBLICATION_LIST, 0.85)
     return None
 
 
-def _names_list(text: str) -> bool:
-    found = terms("publication_list").found_in(text)
-    return (
-        bool(found)
-        and len(text) < 70
-        and (found[0].start() == 0 or found[0].end() >= len(text) - 1)
-        and not terms("publisher").occur_in(text)
+def _is_poster(page: Page, type_size: float) -> bool:
+    """A huge page, or one that was shrunk; a scan in pixels has huge type and few lines too."""
+    is_huge = page.width * page.height > 0.95 * _A3_AREA
+    is_landscape = page.width > page.height
+    return len(page.lines) > 25 and (
+        (is_huge and (is_landscape or type_size > 13)) or type_size < 6
     )
+
+
+def _are_slides(pages: list[Page], type_size: float) -> bool:
+    length = sorted(len(page.text) for page in pages)[len(pages) // 2]
+    if sum(page.width > 1.15 * page.height for page in pages) > len(pages) / 2:
+        return length < 1300
+    return length < 700 and len(pages) > 3 and pages[0].height / type_size < 45
+
+
+def _cv_heading_count(lines: list[Line]) -> int:
+    texts = (line.cells(1.2)[0].text for line in lines[:400])
+    headings = (text for text in texts if len(text) < 45 and not text.islower())
+    return len({text.lower() for text in headings if terms("cv_heading").are(text)})
+
+
+def _names_list(text: str) -> bool:
+    """True for "Publications of Ada Quill" and "Ada Quill: Publications"."""
+    found = terms("publication_list").found_in(text)
+    is_at_edge = any(m.start() == 0 or m.end() >= len(text) - 1 for m in found)
+    return is_at_edge and not terms("publisher").occur_in(text)
 
 
 def kind_by_content(paper: Paper, document: Document, *, is_thesis: bool) -> Verdict:
-    """Weighs the parts that were found against the words of teaching and administration."""
-    prose_share = _prose_share(document.lines)
-    confidence = paper.confidence
-    score = (
-        2.2 * confidence.get("abstract", 0)
-        + 1.3 * confidence.get("authors", 0)
-        + 0.5 * ("affiliations" in confidence)
-        + 1.0 * bool(paper.keywords)
-        + 2.0 * bool(paper.doi or paper.arxiv)
-        + 1.0 * bool(paper.venue)
-        + 1.5 * is_thesis
-        + 1.2 * (len(paper.references) > 2)
-        + 1.2 * (len(paper.anchors) > 2)
-        + 0.8 * any(terms("introduction", "main_heading").are(s.title) for s in paper.sections)
-        + 3.0 * min(prose_share, 0.7)
-        + 0.5 * (document.page_count > 5)
-        - 2.0 * (not paper.authors)
-    )
-    first = next(page for page in document.pages if page.lines)
-    prominent = [
-        line.text
-        for line in first.margins + first.lines[:_TOP_LINES]
-        if not is_prose(line) or len(line.text) < 60
-    ]
-    others = terms("teaching", "business")
-    at_top = {found[0] for text in prominent for found in others.found_in(text)}
-    labels = {
-        line.text[:8]
-        for line in document.lines[:_SAMPLE_LINES]
-        if others.start(line.text) and not line.text[0].islower()
-    }
-    score -= min(1.6 * len(at_top), 3.5) + min(0.5 * len(labels), 2.0)
+    """Weighs the parts that were found against the signs of teaching and administration."""
+    score = _signs_of_paper(paper, document) + 1.5 * is_thesis - _signs_of_other_uses(document)
     probability = 1 / (1 + math.exp(1.2 * (_PAPER_THRESHOLD - score)))
     if probability < 0.5 or not paper.title:
         return Verdict(Kind.OTHER, min(max(1 - probability, 0.5), 0.99))
     return Verdict(Kind.THESIS if is_thesis else Kind.PAPER, min(probability, 0.99))
+
+
+def _signs_of_paper(paper: Paper, document: Document) -> float:
+    usual_headings = terms("introduction", "main_heading")
+    return (
+        2.2 * paper.confidence.get("abstract", 0)
+        + (1.3 * paper.confidence["authors"] if paper.authors else -1.5)
+        + 0.5 * any(author.affiliations for author in paper.authors)
+        + 1.0 * bool(paper.keywords)
+        + 2.0 * bool(paper.doi or paper.arxiv)
+        + 1.0 * bool(paper.venue)
+        + 1.2 * (len(paper.references) > 2)
+        + 1.2 * (len(paper.anchors) > 2)
+        + 0.8 * any(usual_headings.are(section.title) for section in paper.sections)
+        + 3.0 * min(_prose_share(document.lines), 0.7)
+        + 0.5 * (document.page_count > 5)
+    )
+
+
+def _signs_of_other_uses(document: Document) -> float:
+    first = next(page for page in document.pages if page.lines)
+    others = terms("teaching", "business")
+    top = first.margins + first.lines[:_TOP_LINES]
+    prominent = (line.text for line in top if len(line.text) < 60 or not is_prose(line))
+    at_top = {found[0] for text in prominent for found in others.found_in(text)}
+    opening = [line.text for line in document.lines[:_SAMPLE_LINES]]
+    labels = {text[:8] for text in opening if others.start(text) and not text[0].islower()}
+    # Theses have lines to sign on as well, but they are long.
+    blanks = sum(bool(_BLANK_TO_FILL.search(text)) for text in opening) * (document.page_count < 10)
+    return min(1.6 * len(at_top), 4.0) + min(0.5 * len(labels), 2.0) + 2.0 * (blanks > 3)
 
 
 def _prose_share(lines: list[Line]) -> float:

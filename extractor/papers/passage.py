@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence, Set
+from itertools import pairwise
 
 from citation_styles import Span
 from extractor.papers.layout import Line, Page, Word
@@ -26,6 +27,29 @@ def compounds_in(lines: Sequence[Line]) -> set[str]:
         for found in _HYPHEN_BETWEEN_LETTERS.finditer(text)
         if (before := _LAST_WORD.search(text[max(found.start() - 25, 0) : found.start()]))
     }
+
+
+def paragraphs_of(lines: Sequence[Line], leading: float) -> list[list[Line]]:
+    paragraphs = [list(lines[:1])]
+    for above, line in pairwise(lines):
+        if is_set_apart(above, line, leading) or _is_new_paragraph(above, line):
+            paragraphs.append([])
+        paragraphs[-1].append(line)
+    return paragraphs
+
+
+def is_set_apart(above: Line, line: Line, leading: float) -> bool:
+    """Whether a change of type or a gap parts two lines, as around a heading or a footnote."""
+    if abs(above.size - line.size) > 0.6:
+        return True
+    has_gap = line.baseline - above.baseline > 1.25 * max(leading, 1.15 * line.size)
+    return not line.text[0].islower() and (has_gap or above.font.bold != line.font.bold)
+
+
+def _is_new_paragraph(above: Line, line: Line) -> bool:
+    is_indented = 0.6 * line.size < line.left - above.left < 5 * line.size
+    is_after_short_line = above.width < line.width - 3 * line.size
+    return above.text[-1] in ".?!:。" and (is_indented or is_after_short_line)
 
 
 def join_texts(texts: Sequence[str], compounds: Set[str] = frozenset()) -> str:

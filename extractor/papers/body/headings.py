@@ -12,8 +12,10 @@ from extractor.papers.references.entries import is_caption
 from extractor.papers.vocabulary import HAN_OR_KANA, terms
 
 _NUMBER = re.compile(
-    r"(?:§ ?)?(?:(?P<arabic>\d{1,2}(?:[.．] ?\d{1,2}){0,3})(?:[.．):、]\s*|\s+|(?=[A-Z][a-z]{2}|[\u3040-\u9fff])|$)"
-    r"|(?P<roman>[IVX]{1,5})(?:[.):]\s*|\s+(?=[^a-z])|$)|(?P<letter>[A-H])[.)]\s+|(?P<annex>[A-H](?:\.\d{1,2})+)\.?\s+"
+    r"(?:§ ?)?(?:(?P<arabic>\d{1,2}(?:[.．] ?\d{1,2}){0,3})"
+    r"(?:[.．):、]\s*|\s+|(?=[A-Z][a-z]{2}|[\u3040-\u9fff])|$)"
+    r"|(?P<roman>[IVX]{1,5})(?:[.):]\s*|\s+(?=[^a-z])|$)"
+    r"|(?P<letter>[A-H])[.)]\s+"
     r"|第?(?P<han>[一二三四五六七八九十]|\d{1,2}) ?[、章]\s*)(?:[|–—-]\s*)?"
 )
 _HAN_DIGITS = "一二三四五六七八九十"
@@ -30,15 +32,12 @@ class Style(NamedTuple):
 
     def is_like(self, other: "Style") -> bool:
         mine, theirs = self.font, other.font
-        return (
-            same_size(mine.size, theirs.size)
-            and (mine.bold, mine.italic, self.is_upper)
-            == (theirs.bold, theirs.italic, other.is_upper)
-            and (mine.bold or mine.name == theirs.name)
-        )
+        if (mine.bold, mine.italic, self.is_upper) != (theirs.bold, theirs.italic, other.is_upper):
+            return False
+        return same_size(mine.size, theirs.size) and (mine.bold or mine.name == theirs.name)
 
 
-@dataclass(slots=True, kw_only=True)
+@dataclass(slots=True, kw_only=True, eq=False)
 class Heading:
     """`position` is that of its first line; `scheme` names the kind of its number, if any."""
 
@@ -52,6 +51,11 @@ class Heading:
     is_set_off: bool = True
 
     @property
+    def is_usual(self) -> bool:
+        """Whether it is worded as top-level headings often are."""
+        return terms("introduction", "main_heading").are(self.title)
+
+    @property
     def path(self) -> tuple[int, ...]:
         """The number's parts: (2, 1) for "2.1"."""
         if self.scheme == "roman":
@@ -61,6 +65,10 @@ class Heading:
         if self.number and self.number in _HAN_DIGITS:
             return (_HAN_DIGITS.index(self.number) + 1,)
         return tuple(map(int, re.findall(r"\d+", self.number)))
+
+
+Levelled = list[tuple[Heading, int]]
+"""Headings in the order of the text, each with its level."""
 
 
 def split_number(text: str) -> tuple[str, str, str]:
@@ -95,85 +103,74 @@ def find_headings(lines: Sequence[Line], document: Document) -> Iterator[Heading
 
 
 def _may_start(line: Line, above: Line | None, document: Document) -> bool:
-    body = document.body_font
-    if line.size < 0.75 * body.size and line.words[0].font.size < 0.75 * body.size:
+    body, text = document.body_font, line.text
+    if max(line.size, line.words[0].font.size) < 0.75 * body.size:
         return False
-    is_plain = all(word.font == body for word in line.words[:3])
-    if is_plain and not (
-        line.text[:8].isupper()
-        or line.text[0].isdigit()
-        or len(line.text) < 70
-        or _NUMBER.match(line.text)
-    ):
+    is_plain = all(word.font == body for word in line.words[:3]) and not text[:8].isupper()
+    if is_plain and len(text) >= 70 and not _NUMBER.match(text):
         return False
-    if (
-        above is None
-        or line.page != above.page
-        or not 0 < line.baseline - above.baseline < document.leading * 1.12
-    ):
+    if above is None or above.page != line.page:
+        return True
+    if not 0 < line.baseline - above.baseline < 1.12 * document.leading:
         return True
     # Double spacing leaves no extra room above a heading.
-    has_ended = above.text[-1] in ".?!:)”。" or above.text[-1].isdigit() or above.font != body
-    return (has_ended and line.font != above.font) or (
-        has_ended and above.width < 0.8 * line.width and line.words[0].font.bold
-    )
+    has_ended = above.text[-1] in ".?!:)”。0123456789" or above.font != body
+    is_run_in = line.words[0].font.bold and above.width < 0.8 * line.width
+    return has_ended and (line.font != above.font or is_run_in)
 
 
 def _heading_at(
     lines: Sequence[Line], index: int, document: Document
 ) -> tuple[Heading | None, int]:
-    first = line = lines[index]
-    scheme, number, rest = split_number(_ORNAMENT.sub("", line.unraised_text))
-    end = index + 1
-    if number and not rest and end < len(lines):
-        line, rest, end = lines[end], lines[end].unraised_text, end + 1
-        if (
-            line.page != first.page
-            or not 0 <= line.drop_from(first) < 6
-            or (line.font == document.body_font and not rest.isupper())
-        ):
-            return None, 1
-    words = _title_words(line, rest)
-    if not words or is_contents_entry(line) or is_caption(line):
-        return None, 1
-    lead = _run_in_lead(words, document.body_font)
-    font = main_font(lead or words)
-    texts = [Line(lead, line.page).unraised_text if lead else rest]
-    while (
-        not lead
-        and end < len(lines)
-        and end - index < _MAX_LINES
-        and _goes_on(line, lines[end], font, document)
+    """The heading that starts with this line, if any, and how many lines it takes."""
+    first, body = lines[index], document.body_font
+    scheme, number, rest = split_number(_ORNAMENT.sub("", first.unraised_text))
+    start = index
+    if (
+        number
+        and not rest
+        and index + 1 < len(lines)
+        and _is_title_of(first, lines[index + 1], body)
     ):
-        line = lines[end]
-        lead = _run_in_lead(line.words, document.body_font)
-        texts.append(Line(lead, line.page).unraised_text if lead else line.unraised_text)
-        end += 1
-    if is_contents_entry(line):
+        start, rest = index + 1, lines[index + 1].unraised_text
+    words = _title_words(lines[start], rest)
+    if not words or is_contents_entry(lines[start]) or is_caption(lines[start]):
         return None, 1
+    lead = _run_in_lead(words, body)
+    font = main_font(lead or words)
+    texts, end = [Line(lead, first.page).unraised_text if lead else rest], start + 1
+    for line in lines[end : index + _MAX_LINES]:
+        if lead or not _goes_on(lines[end - 1], line, font, document):
+            break
+        lead = _run_in_lead(line.words, body)
+        texts.append(Line(lead or line.words, line.page).unraised_text)
+        end += 1
     title = join_texts(texts)
-    is_upper = sum(map(str.isupper, title)) > 3 * sum(map(str.islower, title)) + 2
-    body = document.body_font
+    style = Style(font, sum(map(str.isupper, title)) > 3 * sum(map(str.islower, title)) + 2)
     is_set_off = (
-        is_upper
-        or font.name != body.name
-        or font.size > 1.06 * body.size
-        or font.italic != body.italic
-        or font.bold != body.bold
+        style.is_upper or font.size > 1.06 * body.size or font._replace(size=body.size) != body
     )
-    if not is_set_off and not _stands_alone(line, lines[end : end + 1], document):
+    if is_contents_entry(lines[end - 1]) or not (
+        is_set_off or _stands_alone(lines[end - 1], lines[end : end + 1], document)
+    ):
         return None, 1
     heading = Heading(
         position=index,
         line=first,
         title=title.rstrip(" .:—"),
-        style=Style(font, is_upper),
+        style=style,
         number=number,
         scheme=scheme,
         is_run_in=bool(lead),
         is_set_off=is_set_off,
     )
     return heading, end - index
+
+
+def _is_title_of(number: Line, line: Line, body: Font) -> bool:
+    """Chapters have "Chapter 3" or a large figure on a line of its own."""
+    is_near = line.page == number.page and 0 <= line.drop_from(number) < 6
+    return is_near and (line.font != body or line.text.isupper())
 
 
 def _title_words(line: Line, title: str) -> list[Word]:
@@ -207,61 +204,41 @@ def _run_in_lead(words: list[Word], body: Font) -> list[Word]:
 
 
 def _goes_on(line: Line, following: Line, font: Font, document: Document) -> bool:
-    if following.page != line.page or not 0.6 < following.drop_from(line) < max(
-        1.65, 1.05 * document.leading / line.size
-    ):
+    limit = max(1.65, 1.05 * document.leading / line.size)
+    if following.page != line.page or not 0.6 < following.drop_from(line) < limit:
         return False
-    if not any(word.font == font for word in following.words[:4]) and following.font != font:
+    if font not in (following.font, *(word.font for word in following.words[:4])):
         return False
-    if (split_number(following.text)[1] and following.text[0].isdigit()) or re.match(
-        r"[A-H]\. ", following.text
-    ):
+    if split_number(following.text)[0] in ("arabic", "letter"):
         return False
     if font == document.body_font or line.text.isupper():
         return line.text.isupper() and following.text.isupper()
     # Otherwise a short heading would take in the subheading under it.
-    return (
-        len(line.text) > 22
-        or following.text[0].islower()
-        or line.size > 1.4 * document.body_font.size
-    )
+    is_large = line.size > 1.4 * document.body_font.size
+    return len(line.text) > 22 or following.text[0].islower() or is_large
 
 
 def _stands_alone(line: Line, following: Sequence[Line], document: Document) -> bool:
-    """A heading in the type of the text is short, has no full stop, and a paragraph follows."""
+    """A heading in the type of the text is short, is no sentence, and a paragraph follows."""
     if not following or line.text[-1] in ",;-" or following[0].text[0].islower():
         return False
     is_apart = following[0].baseline - line.baseline > 1.15 * document.leading
-    return (
-        len(line.text) < 90
-        and (is_apart or line.width < 0.75 * following[0].width)
-        and (line.text[-1] != "." or len(line.text) < 40)
-    )
+    is_short = len(line.text) < (40 if line.text.endswith(".") else 90)
+    return is_short and (is_apart or line.width < 0.75 * following[0].width)
 
 
 def _is_worded_well(heading: Heading) -> bool:
     title = heading.title
     letters = sum(map(str.isalpha, title))
-    if (
-        len(title) > _MAX_LENGTH
-        or letters < (2 if HAN_OR_KANA.match(title) else 3)
-        or letters < 0.55 * len(title)
+    if len(title) > _MAX_LENGTH or letters < max(
+        2 if HAN_OR_KANA.match(title) else 3, 0.55 * len(title)
     ):
         return False
-    if not heading.number and (_FORMULA.search(title) or title[-1] in ",;"):
-        return False
-    if (
-        not heading.number
-        and terms("statement").start(title)
-        and (heading.is_run_in or re.search(r"\d", title) or " " not in title)
-    ):
+    if heading.number:
+        return heading.is_set_off or not title[0].islower()
+    is_bare = heading.is_run_in or " " not in title or any(map(str.isdigit, title))
+    if _FORMULA.search(title) or title[-1] in ",;" or (is_bare and terms("statement").start(title)):
         return False
     # Small capitals come out as small letters in some fonts.
-    return not title[0].islower() or (
-        heading.is_set_off
-        and (
-            bool(heading.number)
-            or not title.split()[0].islower()
-            or "SC" in heading.style.font.name.upper()
-        )
-    )
+    is_small_capitals = "SC" in heading.style.font.name.upper()
+    return not title.split()[0].islower() or is_small_capitals

@@ -11,6 +11,7 @@ from extractor.papers.header.notes import Note, split_notes, text_of
 from extractor.papers.header.people import is_east_asian
 from extractor.papers.header.roles import roles_of
 from extractor.papers.header.sheet import Sheet
+from extractor.papers.header.title_page import is_thesis_page
 from extractor.papers.layout import Line
 from extractor.papers.paper import Author
 from extractor.papers.vocabulary import Terms, terms
@@ -45,7 +46,7 @@ class Affiliations:
         self._any_name = Terms([_key(author) for _, author in authors])
 
     def assign(self) -> float:
-        """Fill in each author's by the most reliable method that finds any; the least confidence."""
+        """Use the most reliable method that finds any, and return the least confidence."""
         methods: list[tuple[Callable[[_Subject], list[str]], float]] = [
             (self._by_mark, 0.93),
             (self._by_position, 0.85),
@@ -64,7 +65,21 @@ class Affiliations:
                     subject.author.affiliations = list(dict.fromkeys(found))
                     least = min(least, confidence)
                     break
-        return least
+        return min(least, 0.5) if self._share_the_only_one() else least
+
+    def _share_the_only_one(self) -> bool:
+        """A paper from one institute may print it only with the corresponding author."""
+        known = {author.affiliations[0] for _, author in self._subjects if author.affiliations}
+        lacking = [
+            author
+            for credit, author in self._subjects
+            if not author.affiliations and not any(map(str.isalnum, credit.person.marks))
+        ]
+        if len(known) != 1:
+            return False
+        for author in lacking:
+            author.affiliations = list(known)
+        return bool(lacking)
 
     def _marked(self, subject: _Subject, notes: list[Note]) -> list[Note]:
         return [
@@ -110,6 +125,9 @@ class Affiliations:
         texts = [credit.rest, *filter(names_institution, beside), text_of(cells) if cells else ""]
         note = next(split_notes(", ".join(filter(None, texts)), cells), None)
         if note is None or (note.marks and self._has_marks):
+            return []
+        # Under the author of a thesis come a birthplace or a student's number.
+        if is_thesis_page(self._sheet) and not names_institution(note.text):
             return []
         # One short line right under a name is a company, whatever it is called.
         is_tag = len(cells) == 1 and len(note.text) < 30 and cells[0].drop_from(last) < 1.6

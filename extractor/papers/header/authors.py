@@ -152,15 +152,17 @@ def _stands_like_name(
     """Where addresses are set like names, a name opens a block or follows another name."""
     first, byline = candidate.first, candidate.byline
     over = sheet.above(first)
-    if not over or first.drop_from(over) >= 1.5 or "@" in over.text or over.text == "and":
-        return byline.likelihood > 0.45
-    if byline.rest and not best.byline.rest:
-        return False
     under = sheet.below(candidate.cells[-1])
+    is_attached = over and first.drop_from(over) < 1.5 and same_size(over.size, first.size)
+    if byline.rest and not best.byline.rest:
+        is_sure = byline.likelihood > 0.8 and terms("institution").occur_in(byline.rest)
+        return is_sure and not is_attached
+    if not over or not is_attached or "@" in over.text or over.text == "and":
+        return byline.likelihood > 0.45
     heads_address = (
         under and under.drop_from(first) < 2 and terms("institution").occur_in(under.text)
     )
-    return bool(heads_address or over in taken) and byline.likelihood > 0.75
+    return bool(heads_address or over in taken or under in taken) and byline.likelihood > 0.75
 
 
 def _in_order(candidates: list[Candidate]) -> list[Candidate]:

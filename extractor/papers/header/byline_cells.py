@@ -51,11 +51,9 @@ def _candidate_from(first: Line, sheet: Sheet, free: set[Line]) -> Candidate:
             break
         longer = _wrapped(text, cells[-1], following)
         more = _read(longer)
-        gained = len(more.people) - len(byline.people)
-        completes_name = " " not in following.unraised_text and not more.rest
-        if gained < 0 or (
-            gained == 0 and not completes_name and not (byline.rest and not more.rest)
-        ):
+        # The line must add a name, or the end of the last one.
+        letters = [sum(len(person.printed) for person in b.people) for b in (byline, more)]
+        if letters[1] <= letters[0] or len(more.people) < len(byline.people):
             break
         cells.append(following)
         text, byline = longer, more
@@ -107,13 +105,14 @@ def _wrapped(text: str, last: Line, following: Line) -> str:
         return ""
     more = _byline_text(following)
     is_marked_note = more.startswith(OPEN) and not text.startswith(OPEN) and text.endswith(CLOSE)
-    if is_marked_note or roles_of(unmarked(more)).affiliation > 0.5:
+    if is_marked_note or roles_of(unmarked(more)).affiliation > (0.9 if OPEN in more else 0.5):
         return ""
     if text.endswith("-"):
         return (text[:-1] if more[:1].islower() else text) + more
     tail = _SEPARATOR.split(text)[-1].split()
     head = _SEPARATOR.split(more.partition(OPEN)[0])[0].split()
-    is_cut = tail and head and (len(tail) == 1 or len(head) == 1 or tail[-1].endswith("."))
+    ends_name = len(head) == 1 and roles_of(" ".join(tail + head)).author > 0.5
+    is_cut = tail and head and (len(tail) == 1 or ends_name or tail[-1].endswith("."))
     return (
         f"{text} {more}"
         if is_cut and not terms("degrees").are(" ".join(tail))

@@ -8,16 +8,21 @@ from functools import cache
 from extractor.papers.emails import remove_addresses
 from extractor.papers.header.marks import CLOSE, MARKED, OPEN, split_marks
 from extractor.papers.header.people import SUFFIX, Person, is_east_asian, is_name
+from extractor.papers.header.roles import roles_of
 from extractor.papers.vocabulary import read_lists, terms
 
 _INITIALS = r"(?:[^\W\d_a-z]\.[ -]?){1,3}"
 _FAMILY = r"[^\W\d_a-z][\w'’-]+"
+_NOT_IN_MARK = rf"(?![^{OPEN}]*{CLOSE})"
 _TIDYINGS = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
         # Icons for ORCID and mail, and accents that found no letter.
-        (r"[\ue000-\uf8ff\u2600-\u265f\u2700-\u2708\U0001f000-\U0001ffff]|\b[iI]D\b", " "),
-        (r"(?<=\w) ?[¨´ˇ˝˘˙¸˛ˆ˜€]|[¨´ˇ˝˘˙¸˛ˆ˜]", ""),
+        (
+            r"[\ue000-\uf8ff\u2600-\u265f\u2700-\u2708\u2e38\U0001f000-\U0001ffff]|(?<![A-Z])[iI]D\b",
+            " ",
+        ),
+        (r"(?: (?=.[a-z]))?[¨´ˇ˝˘˙¸˛ˆ˜€]", ""),
         (r"^\d(?:st|nd|rd|th) ", ""),
         (r"^(\d(?:,\d)*) ?(?=[^\W\d_a-z][a-z.])", rf"{OPEN}\1{CLOSE}"),
         (r"\bJR\b", "Jr"),
@@ -28,21 +33,24 @@ _TIDYINGS = [
         # Marks that are not raised.
         (
             rf"(?<=[^\W\d_]{{2}}) ?(\(?\d{{1,2}}(?:, ?\d{{1,2}})*\)?)(?=[,;{OPEN}]| \D|$)"
-            rf"(?![^{OPEN}]*{CLOSE})",
+            rf"{_NOT_IN_MARK}",
+            rf"{OPEN}\1{CLOSE}",
+        ),
+        (
+            rf"(?<=[^\W\d_]{{2}}) ([a-hxyz]\)?(?:,[a-h])*)(?=,|$| and | &){_NOT_IN_MARK}",
             rf"{OPEN}\1{CLOSE}",
         ),
         # Two names with nothing between them.
         (rf"(\b{_INITIALS}{_FAMILY}) (?=(?:{_FAMILY} )?{_INITIALS}{_FAMILY})", r"\1, "),
     )
 ]
-_INVERTED = re.compile(rf"({_FAMILY}) ?, ?({_INITIALS})(?= ?(?:[,;&{OPEN}]|and |$))")
+_GIVEN = rf"{_INITIALS}|[^\W\d_a-z][a-zà-ÿ-]+(?: {_INITIALS})?"
+_INVERTED = re.compile(rf"({_FAMILY}) ?, ?({_GIVEN})(?= ?(?:[,;&({OPEN}]|and |$))")
 _THESIS_BY = re.compile(r".{5,90}? (?:by|von|par|por):? (?=[^\W\d_a-z])")
 _SHORT_DEGREE = re.compile(
     r"[BM]\.?[AS]\.?|[A-Z]{2,6}|[A-Z][A-Za-z]?[A-Z][A-Za-z]{0,3}|(?:[A-Z]\.){2,}"
 )
-_ABBREVIATED_TITLES = ("Dr", "Prof", "Herr", "Frau", "PhD")
-_RANKS = ("Member", "Senior", "Student", "Professor")
-_AROUND_NAME = " :'’‘\"”“_~£"
+_AROUND_NAME = " :'’‘\"”“_~£¤#0123456789"
 
 
 @dataclass(slots=True)
@@ -71,13 +79,19 @@ def read_byline(marked: str) -> Byline:
     for index, (start, piece) in enumerate(pieces):
         name = _without_degrees(piece)
         if mark := MARKED.fullmatch(piece):
+            if people and people[-1].marks and _opens_address(unlabelled[start - 2 :]):
+                byline.rest = unlabelled[start:]
+                break
             (people[-1].marks if people else first_marks).extend(split_marks(mark[1]))
         elif people and SUFFIX.fullmatch(piece):
             people[-1].printed += f" {piece}"
         elif not name or (people and _SHORT_DEGREE.fullmatch(name)):
             continue
-        elif is_name(name, in_list=bool(people) and _names_follow(pieces[index + 1 :])):
+        elif is_name(name, in_list=False):
             people.append(Person(name))
+        elif _is_inside_list(name, len(people), pieces[index + 1 :]):
+            # One damaged name or unknown degree must not cost all the names after it.
+            people += [Person(name)] * is_name(name, in_list=True)
         else:
             byline.rest = unlabelled[start:].strip()
             break
@@ -88,11 +102,21 @@ def read_byline(marked: str) -> Byline:
     return byline
 
 
+def _opens_address(text: str) -> bool:
+    """Whether the text is the end of one mark, and then another that touches its word."""
+    return re.match(rf"{CLOSE} {OPEN}[^{CLOSE}]*{CLOSE}\w", text) is not None
+
+
 def _tidied(text: str) -> str:
     text = remove_addresses(text)
     for pattern, replacement in _TIDYINGS:
         text = pattern.sub(replacement, text)
-    return _INVERTED.sub(r"\2 \1", text) if _INVERTED.match(text) else text
+    found = _INVERTED.match(text)
+    # "Wexcombe, England" is no name.
+    is_inverted = (
+        found and roles_of(found[0]).affiliation < 0.5 and (found[2][-1] == "." or ";" in text)
+    )
+    return _INVERTED.sub(r"\2 \1", text) if is_inverted else text
 
 
 def _without_label(text: str) -> str:
@@ -107,9 +131,18 @@ def _without_label(text: str) -> str:
     return rest if ":" in punctuation or (is_label and " " in rest) else text
 
 
-def _names_follow(pieces: list[tuple[int, str]]) -> bool:
-    following = next((piece for _, piece in pieces if not piece.startswith(OPEN)), "")
-    return is_name(following, in_list=False) and Person(following).likelihood > 0.4
+def _is_inside_list(piece: str, names_before: int, later: list[tuple[int, str]]) -> bool:
+    following = [name for _, p in later if not p.startswith(OPEN) and (name := _without_degrees(p))]
+    if not following or not is_name(following[0], in_list=False):
+        return False
+    roles = roles_of(piece)
+    if names_before:
+        is_plausible = (
+            len(piece) < 40 and roles.affiliation < 0.6 and not terms("institution").occur_in(piece)
+        )
+    else:
+        is_plausible = " " in piece and roles.author > 0.6
+    return is_plausible and Person(following[0]).likelihood > 0.4
 
 
 @cache
@@ -128,10 +161,14 @@ def _pieces(text: str) -> Iterator[tuple[int, str]]:
     """Marks, and what stands between separators, each with its offset."""
     start = 0
     for found in _separator().finditer(text + ","):
-        piece = text[start : found.start()].strip(_AROUND_NAME).lstrip(". ")
+        printed = text[start : found.start()].strip()
+        # Digits at the edge of a name are marks, but in an address they are part of it.
+        piece = (
+            printed if re.search(r"\d{3}", printed) else printed.strip(_AROUND_NAME).lstrip(". ")
+        )
         if is_east_asian(piece):
             yield from ((start, name) for name in _east_asian_names(piece))
-        elif any(map(str.isalpha, piece)) or len(piece) > 2:
+        elif len(piece) > 2 or piece.isupper():
             yield start, piece
         if found[1]:
             yield found.start(), found[1]
@@ -151,17 +188,18 @@ def _east_asian_names(piece: str) -> list[str]:
 
 
 def _without_degrees(piece: str) -> str:
+    while label := terms("titles").after_label(piece):
+        piece = label[1]
     words = piece.split()
     degrees = terms("degrees")
-    while words and (label := degrees.after_label(" ".join(words))):
-        punctuation, rest = label
-        # "Phil" and "Md" are given names too; as degrees they have a dot or stand alone.
-        is_plain_word = rest and not punctuation and len(words[0]) < 5
-        if is_plain_word and words[0] not in _ABBREVIATED_TITLES:
-            break
-        words = rest.split()
-    for index in range(2, len(words)):
-        is_degree = not words[index].istitle() or words[index] in _RANKS
-        if is_degree and degrees.start(" ".join(words[index:])):
+    for index in (0, *range(2, len(words))):
+        rest = " ".join(words[index:])
+        # "M. D." and "Md" before a family name are given names.
+        if degrees.are(rest) or (index and "." not in words[index][:2] and _starts_degrees(rest)):
             return " ".join(words[:index])
     return " ".join(words)
+
+
+def _starts_degrees(text: str) -> bool:
+    label = terms("degrees").after_label(text)
+    return label is not None and (text[:2].isupper() or terms("degrees").start(label[1]))

@@ -10,9 +10,11 @@ MARKED = re.compile(f"{OPEN}([^{OPEN}{CLOSE}]*){CLOSE}")
 _SYMBOLS = "*⋆★☆†‡§¶‖∥#♯♭♮♠♣♡♥♢♦◊◦•✉⇑⁎✩\ufffd"
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 _INLINE = re.compile(f"[{_SYMBOLS.replace('•', '')}]+|[⁰¹²³⁴-⁹]+(?:,[⁰¹²³⁴-⁹]+)*")
-_ONE_MARK = re.compile(rf"\d+|[^\W\d_]+|([{_SYMBOLS}+?$])\1*|[^\w\s,;()\[\]–-]")
-_RANGE = re.compile(r"(\d{1,2})[–-](\d{1,2})")
+_ONE_MARK = re.compile(rf"\d+|[ivx]{2, 4}\b|[^\W\d_]|([{_SYMBOLS}+?$])\1*|[^\w\s,;()\[\]–-]")
+_RANGE = re.compile(r"(\d{1,2})[–−-](\d{1,2})")
 _ORCID = re.compile(r"\[?(?:https?://)?(?:orcid\.org/)?(?:\d{4} ?[-−–] ?){3}\d{3}[\dX]\]?")
+# A mark that touches the next word, and not the last mark, belongs to that word.
+_NEIGHBOURING_MARKS = re.compile(rf"{CLOSE}(?! {OPEN}[^{CLOSE}]*{CLOSE}\w)( ?,? ?){OPEN}")
 _ORDINAL_ENDING = re.compile(rf"(?<=\d){OPEN}(st|nd|rd|th){CLOSE}")
 
 
@@ -25,7 +27,7 @@ def marked_text(cell: Line) -> str:
         else:
             text = _INLINE.sub(rf"{OPEN}\g<0>{CLOSE}", word.text).translate(_SUPERSCRIPTS)
         parts.append(" " * word.spaced + text)
-    text = re.sub(f"{CLOSE}( ?,? ?){OPEN}", r"\1", "".join(parts))
+    text = _NEIGHBOURING_MARKS.sub(r"\1", "".join(parts))
     return _ORCID.sub("", _ORDINAL_ENDING.sub(r"\1", text)).strip()
 
 

@@ -46,7 +46,9 @@ def text_of(cells: list[Line], known_marks: Collection[str] = ()) -> str:
             and text[-1].isalnum()
             and not re.search(r"\b(?:of|and|for|für|und|de)$", text)
         ):
-            is_centred = abs(cell.middle - following.middle) < 3 < abs(cell.left - following.left)
+            is_centred = (
+                abs(cell.middle - following.middle) < 3 and abs(cell.left - following.left) > 0.1
+            )
             has_room = cell.right + following.words[0].right - following.left + cell.size < right
             if ((has_room or is_centred) and not following.text[0].islower()) or "@" in text:
                 text += ","

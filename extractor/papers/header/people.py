@@ -11,7 +11,7 @@ from extractor.papers.vocabulary import terms
 SUFFIX = re.compile(r"(?:Jr|Sr|II|III|IV)\.?")
 
 _WORD = re.compile(r"(?:(?:d|l|al|el|de|van)['’-])?([^\W\d_])(?:[^\W\d_]|[.'’‘-])*")
-_LINKS = ("y", "e", "i", "v.")
+_LINKS = ("y", "e", "i")
 _EAST_ASIAN = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\uac00-\ud7af々]+")
 _GRAMMATICAL = re.compile(r"..*[はをがのと的与和及]..*")
 _SYLLABLE_IN_CAPITALS = re.compile(r"[A-Z]*[AEIOUY][A-Z]*")
@@ -75,7 +75,9 @@ def is_name(text: str, *, in_list: bool) -> bool:
 
 def _is_name_word(word: str) -> bool:
     found = _WORD.fullmatch(word.lstrip("-"))
-    return found is not None and (found[1].isupper() or word in PARTICLES or word in _LINKS)
+    return found is not None and (
+        found[1].isupper() or word in PARTICLES or word in _LINKS or word[1:] == "."
+    )
 
 
 def _title_case(word: str) -> str:

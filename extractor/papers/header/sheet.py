@@ -89,7 +89,7 @@ class Sheet:
 
     @cached_property
     def texts(self) -> list[Line]:
-        """The cells from top to bottom, without stray marks, which would hide what is under them."""
+        """The cells from top to bottom, but no stray marks: they would hide the text below."""
         texts = (cell for cell in self.cells if sum(map(str.isalnum, cell.text)) > 1)
         return sorted(texts, key=lambda cell: cell.baseline)
 

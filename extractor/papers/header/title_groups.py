@@ -52,7 +52,7 @@ def name_likelihood(cell: Line) -> float:
 def is_thesis_label(text: str) -> bool:
     """True for "Master's Thesis in Physics", but not for a title that mentions a thesis."""
     found = terms("thesis").found_in(text)
-    if not found or found[0].start() > 22:
+    if not found or found[0].start() > 22 or re.search(r"(?i)\bof\b", text[: found[0].start()]):
         return False
     rest = text[found[0].end() :]
     return len(found) > 1 or len(rest) < 6 or rest.lstrip()[:1].islower() or text.isupper()

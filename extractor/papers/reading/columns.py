@@ -62,7 +62,7 @@ def _bands(pieces: list[Line], x: float, drawn: dict[Line, int]) -> list[_Band]:
         else:
             strips[-1].append(piece)
     bands: list[_Band] = []
-    for strip in (part for strip in strips if strip for part in _stacked(strip, x, drawn)):
+    for strip in (part for whole in strips if whole for part in _stacked(whole, x, drawn)):
         band = _Band([p for p in strip if p.left < x], [p for p in strip if p.left >= x])
         if band.right and _are_columns(band, drawn):
             bands.append(band)
@@ -86,11 +86,7 @@ def _stacked(strip: list[Line], x: float, drawn: dict[Line, int]) -> list[list[L
 
 def _are_columns(band: _Band, drawn: dict[Line, int]) -> bool:
     left, right = band
-    if (
-        not left
-        or left[0].baseline > right[-1].baseline + 20
-        or right[0].baseline > left[-1].baseline + 20
-    ):
+    if not left or not _stand_side_by_side(left, right):
         return False
     if not all(any(p.width > _COLUMN_WIDTH * p.size for p in side) for side in band):
         return False
@@ -100,3 +96,11 @@ def _are_columns(band: _Band, drawn: dict[Line, int]) -> bool:
     sides = [side for _, side in sorted((drawn[p], side) for side in (0, 1) for p in band[side])]
     switches = sum(one != other for one, other in pairwise(sides))
     return len(sides) > 2 and switches <= 1 + len(sides) / 8
+
+
+def _stand_side_by_side(left: list[Line], right: list[Line]) -> bool:
+    top, bottom = (
+        max(left[0].baseline, right[0].baseline),
+        min(left[-1].baseline, right[-1].baseline),
+    )
+    return top <= bottom + 2 * left[0].size

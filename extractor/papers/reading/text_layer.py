@@ -192,10 +192,10 @@ class _PageReader:
                 continue
             _get_box(self._handle, other, self._floats_address)
             slack = (box[1] - box[3]) / 3
-            if box[0] <= x <= box[2] and box[3] - slack <= y <= box[1] + 2 * slack:
-                if accented := glyphs.with_accent(characters[other], characters[index]):
-                    characters[other], characters[index] = accented, _REMOVED
-                    return
+            is_under = box[0] <= x <= box[2] and box[3] - slack <= y <= box[1] + 2 * slack
+            if is_under and (accented := glyphs.with_accent(characters[other], characters[index])):
+                characters[other], characters[index] = accented, _REMOVED
+                return
 
     def _read_styles(self) -> dict[int, _Style]:
         handle, matrix = self._handle, self._floats

@@ -4,13 +4,14 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from citation_styles import Record
 from citation_styles.folding import fold
-from extractor.papers.layout import Page
+from extractor.papers.layout import Document, Page
 from extractor.papers.paper import Anchor
-from extractor.papers.passage import Passage
+from extractor.papers.passage import Passage, is_set_apart
 from extractor.papers.vocabulary import squeezed
 
 _NUMBERS = r"\d{1,4}(?:\s?(?:[,;–—−-]|--|\],? ?[–-] ?\[)\s?\d{1,4})*"
@@ -43,9 +44,7 @@ class _Mention(NamedTuple):
     reference: int
 
 
-def find_anchors(
-    body: Passage, references: Sequence[Record], pages: Sequence[Page]
-) -> list[Anchor]:
+def find_anchors(body: Passage, references: Sequence[Record], document: Document) -> list[Anchor]:
     """A paper keeps to one way of citing, so the one that reaches the most references wins."""
     labels = {
         squeezed(reference.custom["label"]): index
@@ -59,8 +58,8 @@ def find_anchors(
     elif labels:
         ways.append(_by_key(body.text, labels))
     mentions = max(map(list, ways), key=lambda found: len({m.reference for m in found}))
-    breaks = _sentence_starts(body) if mentions else []
-    return [_anchor(mention, body, breaks, pages) for mention in sorted(set(mentions))]
+    breaks = _sentence_starts(body, document.leading) if mentions else []
+    return [_anchor(mention, body, breaks, document.pages) for mention in sorted(set(mentions))]
 
 
 def _numbers(text: str, offset: int, labels: dict[str, int]) -> list[_Mention]:
@@ -113,32 +112,31 @@ def _by_key(text: str, labels: dict[str, int]) -> Iterator[_Mention]:
 
 
 def _by_name(text: str, references: Sequence[Record]) -> Iterator[_Mention]:
-    by_year: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
+    by_year = _by_year_and_name(references)
+    for year in _YEAR.finditer(text):
+        known = by_year.get(year[1], {})
+        for name in _NAME.finditer(text, max(year.start() - _NAME_REACH, 0), year.start()):
+            between = text[name.end() : year.start()]
+            if name[0].islower() or fold(name[0]) not in known or not _is_one_citation(between):
+                continue
+            # In "Quill 1999, 2001" the name goes with the first year only.
+            start = year.start() if _YEAR.search(between) else name.start()
+            for letter in re.findall("[a-z]", year[2] or "") or [""]:
+                index = _one_of(known[fold(name[0])], references, between, year[1] + letter)
+                if index is not None:
+                    yield _Mention(start, year.end(), index)
+            break
+
+
+def _by_year_and_name(references: Sequence[Record]) -> dict[str, dict[str, list[int]]]:
+    """Indexes of the references, by their year and the last word of their first family name."""
+    indexes: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
     for index, reference in enumerate(references):
         names = reference.authors or reference.editors
         lead = (names[0].family or names[0].literal) if names else reference.raw.partition(" ")[0]
         if reference.year and (words := _NAME.findall(lead)):
-            by_year[str(reference.year)][fold(words[-1])].append(index)
-    for year in _YEAR.finditer(text):
-        if year[1] not in by_year:
-            continue
-        known = by_year[year[1]]
-        reach = max(year.start() - _NAME_REACH, 0)
-        names = [
-            (name, key)
-            for name in _NAME.finditer(text, reach, year.start())
-            if not name[0].islower()
-            and (key := fold(name[0])) in known
-            and _is_one_citation(text[name.end() : year.start()])
-        ]
-        if not names:
-            continue
-        name, key = names[0]
-        between = text[name.end() : year.start()]
-        start = year.start() if _YEAR.search(between) else name.start()
-        for letter in re.findall("[a-z]", year[2] or "") or [""]:
-            if (index := _one_of(known[key], references, between, year[1] + letter)) is not None:
-                yield _Mention(start, year.end(), index)
+            indexes[str(reference.year)][fold(words[-1])].append(index)
+    return indexes
 
 
 def _is_one_citation(between: str) -> bool:
@@ -171,7 +169,7 @@ def _one_of(
     return best if fit(best) > fit(second) else None
 
 
-def _sentence_starts(body: Passage) -> list[int]:
+def _sentence_starts(body: Passage, leading: float) -> list[int]:
     text = body.text
     starts = {0, len(text)}
     for found in _SENTENCE_END.finditer(text):
@@ -179,11 +177,8 @@ def _sentence_starts(body: Passage) -> list[int]:
             text[max(found.start() - 6, 0) : found.start()]
         ):
             starts.add(found.end())
-    # Headings, captions and footnotes are in another type than the sentence that they interrupt.
-    for above, line, start in zip(body.lines, body.lines[1:], body.starts[1:], strict=False):
-        if (abs(above.size - line.size) > 0.6 or above.font.bold != line.font.bold) and text[
-            start - 1
-        ] == " ":
+    for (above, line), start in zip(pairwise(body.lines), body.starts[1:], strict=True):
+        if text[start - 1] == " " and is_set_apart(above, line, leading):
             starts.add(start)
     return sorted(starts)
 

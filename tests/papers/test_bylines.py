@@ -1,0 +1,56 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from extractor.papers.emails import find_addresses, remove_addresses
+from extractor.papers.header.bylines import read_byline
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Ada Quill, MD, PhD; Milan Brandauer, MSc", ["Quill, Ada", "Brandauer, Milan"]),
+        ("Prof. Dr. rer. nat. Jörg Brandauer", ["Brandauer, Jörg"]),
+        ("ADA McQUILL AND BEN VAN DER LINDE JR.", ["McQuill, Ada", "van der Linde, Ben, Jr."]),
+        ("Quill, A. B., Brandauer, M.", ["Quill, A. B.", "Brandauer, M."]),
+        ("Ada Quill1,2, Milan Brandauer3", ["Quill, Ada", "Brandauer, Milan"]),
+        ("A. Quill M. J. Brandauer", ["Quill, A.", "Brandauer, M. J."]),
+        ("Wei LI et ZHOU Lan", ["Li, Wei", "Zhou, Lan"]),
+        ("Ada Quill \ue840 · Zdeňka Šťovíčková", ["Quill, Ada", "Šťovíčková, Zdeňka"]),
+        ("林 青松，苏白", ["林, 青松", "苏, 白"]),
+        ("Department of Botany", []),
+        ("The Wexcombe Moss Survey", []),
+    ],
+)
+def test_names(text, names):
+    assert [person.name.inverted() for person in read_byline(text).people] == names
+
+
+@pytest.mark.parametrize(
+    "text", ["Ada Quill⟦1-3,*⟧, Ben Corvin⟦a⟧", "⟦1,2,3*⟧Ada Quill and ⟦a⟧Ben Corvin"]
+)
+def test_marks_after_or_before_the_names(text):
+    assert [person.marks for person in read_byline(text).people] == [["1", "2", "3", "*"], ["a"]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "{ada, ben}@example.edu",
+        "(ada|ben)@example.edu",
+        "Email: ada, ben@example.edu.",
+        "fada,beng@example.edu",
+        "ada [at] example.edu; ben (at) example.edu",
+    ],
+)
+def test_grouped_and_disguised_addresses(text):
+    assert [found.email for found in find_addresses(text)] == ["ada@example.edu", "ben@example.edu"]
+    assert "example" not in remove_addresses(text)
+
+
+@given(st.text(alphabet="Aab .,;@{}()⟦⟧1-é林&"))
+def test_any_text_is_survived_and_blanking_keeps_offsets(text):
+    assert all(person.name.family for person in read_byline(text).people)
+    blanked = remove_addresses(text)
+    assert len(blanked) == len(text)
+    assert not find_addresses(blanked)
