@@ -3,7 +3,7 @@
 A query has no syntax. It is cut into terms as the works are, and a work must have them all.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -57,16 +57,9 @@ def search_works(
 ) -> list[Match]:
     """Best first. Scores can be compared within one search only."""
     with catalogue.reading() as connection:
-        found = ranked_matches(connection, query)
-        page = (
-            select(found)
-            .join(works, works.c.number == found.c.number)
-            .where(*selection.conditions(connection))
-            .order_by(found.c.score.desc(), found.c.number)
-            .offset(offset)
-            .limit(limit)
-        )
-        return load_matches(connection, dict(connection.execute(page).all()))
+        page = best_first(connection, query, selection.conditions(connection))
+        scores = dict(connection.execute(page.offset(offset).limit(limit)).all())
+        return load_matches(connection, scores)
 
 
 def count_matches(catalogue: Catalogue, query: str, selection: Selection = _EVERY_WORK) -> int:
@@ -85,6 +78,17 @@ def matches(connection: Connection, query: str) -> ColumnElement[bool]:
 def ranked_matches(connection: Connection, query: str) -> Subquery:
     """The columns `number`, to join with that of `works`, and `score`."""
     return _search(connection, query).subquery("found")
+
+
+def best_first(
+    connection: Connection, query: str, conditions: Iterable[ColumnElement[bool]]
+) -> Select[Any, Any]:
+    """The `number` and `score` of the matching works that meet the conditions, in order."""
+    found = ranked_matches(connection, query)
+    # A join would read each match's wide row, where this reads an index. Without the sum,
+    # SQLite would run the search once for every work.
+    is_selected = (found.c.number + 0).in_(select(works.c.number).where(*conditions))
+    return select(found).where(is_selected).order_by(found.c.score.desc(), found.c.number)
 
 
 def load_matches(connection: Connection, scores: Mapping[int, float]) -> list[Match]:

@@ -122,7 +122,7 @@ def test_graphml(held, run_harvester):
 
 def test_csv(held, run_harvester, tmp_path):
     result = run_harvester("graph", "-o", "edges.csv", "--db", held.db)
-    assert result.stdout == "edges.csv: 2 works, 1 citations\n"
+    assert result.stdout == "Wrote edges.csv; works: 2, citations: 1\n"
     (row,) = csv.DictReader(io.StringIO((tmp_path / "edges.csv").read_text("utf-8")))
     assert (row["source"], row["target"]) == (held.citing, held.cited)
     assert row["target_authors"] == "Brühlmann, Jutta; Oltrogge, Arne"
@@ -132,7 +132,7 @@ def test_csv(held, run_harvester, tmp_path):
 def test_linked_text_of_a_work(held, run_harvester, tmp_path):
     options = ("-o", "out.pdf", "--base-url", "https://lib.example", "--db", held.db)
     result = run_harvester("linked-text", held.citing, *options)
-    assert result.stdout == "out.pdf: 5 anchors and 2 references are links\n"
+    assert result.stdout == "Wrote out.pdf; linked anchors: 5, references: 2\n"
     assert (tmp_path / "out.pdf").read_bytes().startswith(b"%PDF")
 
 

@@ -56,4 +56,6 @@ def command(
     with atomic_write(output) if output else nullcontext(sys.stdout.buffer) as stream:
         (write_csv if is_csv else write_graphml)(graph, stream)
     if output:
-        print_text(f"{output}: {len(graph.records):,} works, {len(graph.edges):,} citations")
+        print_text(
+            f"Wrote {output}; works: {len(graph.records):,}, citations: {len(graph.edges):,}"
+        )

@@ -51,7 +51,7 @@ def command(
     with atomic_write(output) as stream:
         stream.write(linked.data)
     counts = {"anchors": linked.anchors, "references": linked.references}
-    text = f"{output}: {linked.anchors:,} anchors and {linked.references:,} references are links"
+    text = f"Wrote {output}; linked anchors: {linked.anchors:,}, references: {linked.references:,}"
     finish(output_format, text, {"output": str(output), "media_type": linked.media_type, **counts})
 
 
