@@ -17,7 +17,7 @@ from citation_styles.tokens import Tokens, tokenize
 if TYPE_CHECKING:
     from citation_styles.tagger.model import Tagging
 
-PARSER_VERSION = "4"
+PARSER_VERSION = "5"
 """Changes whenever the same text may give another record."""
 MAX_LENGTH = 10_000
 TAGGER = "tagger"

@@ -31,9 +31,9 @@ class Trace(NamedTuple):
     """The values inside one layer, which training needs again."""
 
     inputs: Floats
+    """What each step's weights multiply: the last state, the word's values, and a one."""
     gates: Floats
     cells: Floats
-    states: Floats
 
 
 def make_batch(encoded: Sequence[NDArray[np.int32]]) -> Batch:
@@ -48,7 +48,7 @@ def label_scores(weights: Weights, batch: Batch) -> Floats:
     """Shaped (time, reference, label)."""
     values = embed(weights, batch)
     for layer in range(LAYERS):
-        values, _ = run_layer(weights, layer, values, batch)
+        values, _ = run_layer(weights[f"lstm{layer}"], values, batch)
     return read_out(weights, values)
 
 
@@ -68,26 +68,34 @@ def both_ways(forward: NDArray[np.generic], backward: NDArray[np.generic]) -> Fl
     return np.stack((forward, backward[::-1]), axis=1, dtype=np.float32)
 
 
-def run_layer(weights: Weights, layer: int, values: Floats, batch: Batch) -> tuple[Floats, Trace]:
-    """One bidirectional LSTM. The gates are, in order: input, forget, output, candidate."""
-    recurrent = weights[f"recurrent{layer}"]
-    size = recurrent.shape[2]
-    inputs = both_ways(values, values)
-    gates = weights[f"input{layer}"] @ inputs
-    gates += weights[f"bias{layer}"]
+def run_layer(
+    lstm: Floats, values: Floats, batch: Batch, *, remember: bool = False
+) -> tuple[Floats, Trace]:
+    """One bidirectional LSTM. The gates are, in order: input, forget, output, candidate.
+
+    Unless told to `remember` them, every step overwrites the same gates, which stay in the cache.
+    """
+    steps, _, width = values.shape
+    size = lstm.shape[1] // 4
+    inputs = np.empty((steps + 1, 2, lstm.shape[2], width), np.float32)
+    states = inputs[:, :, :size]
+    states[0], inputs[:, :, -1] = 0, 1
+    inputs[:-1, 0, size:-1], inputs[:-1, 1, size:-1] = values, values[::-1]
     # A shut input gate keeps the state at zero until the backward direction meets a word.
-    gates[:, :, :size] += _SHUT * both_ways(batch.padding, batch.padding)[:, :, None]
-    cells = np.zeros((len(gates) + 1, 2, size, gates.shape[3]), np.float32)
-    states = np.zeros_like(cells)
-    for time, gate in enumerate(gates):
-        gate += recurrent @ states[time]
+    shut = _SHUT * both_ways(batch.padding, batch.padding)[:, :, None]
+    gates = np.empty((steps if remember else 1, 2, 4 * size, width), np.float32)
+    cells = np.zeros((steps + 1 if remember else 1, 2, size, width), np.float32)
+    for time in range(steps):
+        gate = np.matmul(lstm, inputs[time], out=gates[time % len(gates)])
+        gate[:, :size] += shut[time]
         np.tanh(gate, out=gate)
         # The logistic function is a shifted tanh, which NumPy computes much faster.
         logistic = gate[:, : 3 * size]
         logistic *= 0.5
         logistic += 0.5
-        cell = np.multiply(gate[:, size : 2 * size], cells[time], out=cells[time + 1])
+        previous, cell = cells[time % len(cells)], cells[(time + 1) % len(cells)]
+        np.multiply(gate[:, size : 2 * size], previous, out=cell)
         cell += gate[:, :size] * gate[:, 3 * size :]
         np.multiply(np.tanh(cell), gate[:, 2 * size : 3 * size], out=states[time + 1])
     outputs = np.concatenate((states[1:, 0], states[:0:-1, 1]), axis=1)
-    return outputs, Trace(inputs, gates, cells, states)
+    return outputs, Trace(inputs[:-1], gates, cells)

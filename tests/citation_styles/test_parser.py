@@ -36,13 +36,13 @@ def test_italics_settle_where_the_container_starts(container):
 
 
 def test_the_rest_of_a_list_makes_a_doubtful_entry_surer():
-    doubtful = "Ashgrove, A. (2014). Lichen on slate. Moss, Fern and Stone, 7(2), 11-19."
+    doubtful = "Ashgrove, A. (2014). Lichen on slate. Moss, Culture & Society, 7(2), 11-19."
     others = [
-        f"Ashgrove, A. (2014). {title} In: Moss, Fern and Stone, 7(2), 11-19."
+        f"Ashgrove, A. (2014). {title} In: Moss, Culture & Society, 7(2), 11-19."
         for title in ("Why do roofs leak?", "Who owns a gutter?", "Is slate porous?")
     ]
     alone, in_list = parse_reference(doubtful), parse_references([*others, doubtful])[-1]
-    assert in_list.container == "Moss, Fern and Stone"
+    assert in_list.container == "Moss, Culture & Society"
     assert in_list.confidence > alone.confidence
 
 

@@ -106,10 +106,10 @@ def initial_weights(rows: int, width: int, size: int, random: np.random.Generato
     weights["embedding"][UNKNOWN] = 0
     for layer in range(LAYERS):
         inputs = 2 * size if layer else width
-        weights[f"input{layer}"] = normal(inputs**-0.5, 2, 4 * size, inputs)
-        weights[f"recurrent{layer}"] = normal(0.5 * size**-0.5, 2, 4 * size, size)
-        weights[f"bias{layer}"] = normal(0, 2, 4 * size, 1)
-        weights[f"bias{layer}"][:, size : 2 * size] = 0.5
+        lstm = weights[f"lstm{layer}"] = normal(inputs**-0.5, 2, 4 * size, size + inputs + 1)
+        lstm[:, :, :size] *= 0.5
+        # The last column is the bias. Only the forget gates have one at first, so that cells last.
+        lstm[:, :, -1] = np.repeat([0, 0.5, 0, 0], size)
     return weights
 
 

@@ -33,7 +33,7 @@ def gradients(
         masks.append((random.random(values.shape, np.float32) >= dropout) / np.float32(1 - dropout))
         values = values * masks[-1]
         if layer < LAYERS:
-            values, trace = network.run_layer(weights, layer, values, batch)
+            values, trace = network.run_layer(weights[f"lstm{layer}"], values, batch, remember=True)
             traces.append(trace)
     scores = network.read_out(weights, values)
     crf.pin_padding(scores, batch.padding)
@@ -45,7 +45,8 @@ def gradients(
     }
     by_value = weights["output"] @ by_score.transpose(0, 2, 1)
     for layer in reversed(range(LAYERS)):
-        by_value = _layer(weights, layer, traces[layer], by_value * masks[layer + 1], result)
+        name = f"lstm{layer}"
+        result[name], by_value = _layer(weights[name], traces[layer], by_value * masks[layer + 1])
     rows, result["embedding"] = _embedding(batch, by_value * masks[0])
     return Gradients(losses, result, rows)
 
@@ -68,12 +69,11 @@ def _crf(
     return losses, by_score.astype(np.float32), by_transition.astype(np.float32)
 
 
-def _layer(
-    weights: Weights, layer: int, trace: Trace, by_output: Floats, result: Weights
-) -> Floats:
-    """Adds the layer's gradients to `result`, and returns that of its input."""
-    recurrent = weights[f"recurrent{layer}"].transpose(0, 2, 1).copy()
-    size = recurrent.shape[1]
+def _layer(lstm: Floats, trace: Trace, by_output: Floats) -> tuple[Floats, Floats]:
+    """The gradients of a layer's weights and of its input."""
+    size = lstm.shape[1] // 4
+    backward = lstm[:, :, :-1].transpose(0, 2, 1).copy()
+    by_inputs = np.empty_like(trace.inputs[:, :, :-1])
     by_states = network.both_ways(by_output[:, :size], by_output[:, size:])
     by_gates = np.empty_like(trace.gates)
     by_state = by_cell = np.zeros_like(by_states[0])
@@ -91,13 +91,9 @@ def _layer(
         logistic = gates[:, : 3 * size]
         by_gate[:, : 3 * size] *= 2 * logistic * (1 - logistic)
         by_cell = by_cell * forget
-        by_state = recurrent @ by_gate
-    flat = _by_direction(by_gates)
-    result[f"input{layer}"] = flat @ _by_direction(trace.inputs).transpose(0, 2, 1)
-    result[f"recurrent{layer}"] = flat @ _by_direction(trace.states[:-1]).transpose(0, 2, 1)
-    result[f"bias{layer}"] = flat.sum(axis=2, keepdims=True)
-    by_inputs = weights[f"input{layer}"].transpose(0, 2, 1) @ by_gates
-    return by_inputs[:, 0] + by_inputs[::-1, 1]
+        by_state = np.matmul(backward, by_gate, out=by_inputs[time])[:, :size]
+    by_weight = _by_direction(by_gates) @ _by_direction(trace.inputs).transpose(0, 2, 1)
+    return by_weight, by_inputs[:, 0, size:] + by_inputs[::-1, 1, size:]
 
 
 def _by_direction(values: Floats) -> Floats:
