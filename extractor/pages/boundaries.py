@@ -211,7 +211,10 @@ def _weight_of_text(before: Part, after: Part) -> float:
         weight += 2.5
     elif after.kind is Kind.TEXT and after.line.text[0].islower():
         weight -= 1.0
-    if all(part.names and part.dated for part in (before, after)) and not after.restates:
+    if (
+        all(part.dated and (part.names or part.title) for part in (before, after))
+        and not after.restates
+    ):
         weight += 1.5
     if before.kind is Kind.MARKER:
         weight -= 1.5

@@ -20,8 +20,7 @@ _FULL_NAME = re.compile(r"[INJ]p*[NW]|N,?[IJ]")
 # A list ends with the name behind its "and".
 _LAST_NAME = re.compile(r"[^&]+&[IJNWsp]*[IN][IJp]*[NWs](?=,[^IJ&][^&]*$)")
 _BRACKETED_NAMES = re.compile(r"(?:[^();d]|\([NI]+\))+(?=\))")
-# Three nouns, as German titles have them, with no name's initials or year behind.
-_ENUMERATION = re.compile(r"[NW],[NW]&[NW][,.][iNW]")
+_BRACKETS = re.compile(r"\([^()]*\)")
 _VENUE_START = re.compile(r'[,."]i|V')
 _STOP = re.compile(r'[,."(]w?')
 _LONGEST_BYLINE = 3000
@@ -43,16 +42,11 @@ def names_authors(passage: Passage, keywords: Keywords) -> bool:
     for start, end in passage.lines():
         classes = classes_of(passage.text[start : min(end, start + _LONGEST_BYLINE)], keywords)
         run = names_at(classes, classes.startswith("y"))
-        is_enumeration = bool(run and _ENUMERATION.match(classes))
-        if (
-            run
-            and not is_enumeration
-            and (run.sure or classes[run.length : run.length + 1] in ':.(,"')
-        ):
+        if run and (run.sure or classes[run.length : run.length + 1] in ':.(,"'):
             return True
         before_venue = _VENUE_START.split(classes, maxsplit=1)[0]
         later = (names_at(before_venue, stop.end()) for stop in _STOP.finditer(before_venue))
-        if any(run and run.sure for run in later) and not is_enumeration:
+        if any(run and run.sure for run in later):
             return True
         if classes.startswith("i"):
             break
@@ -106,10 +100,8 @@ def _end_of_names(passage: Passage, start: int, keywords: Keywords, *, is_bracke
     return 0
 
 
-def byline_around(
-    passage: Passage, title: Range, keywords: Keywords, *, only_sure: bool
-) -> Byline | None:
-    """The authors of an entry whose title is known. `only_sure` refuses what might be a journal."""
+def byline_around(passage: Passage, title: Range, keywords: Keywords) -> Byline | None:
+    """The authors of an entry whose title is known."""
     marks = [mark for mark in passage.marks if mark.role == "authors"]
     marks = sorted(mark for mark in marks if mark.end <= title[0] or mark.start >= title[1])
     for index, mark in enumerate(marks[1:], 1):
@@ -128,7 +120,6 @@ def byline_around(
         (rank, start, end)
         for low, high in _places(passage, title)
         for rank, start, end in _names_in(passage, low, high, title, keywords)
-        if rank > 2 * only_sure
     ]
     if not found:
         return None
@@ -141,7 +132,8 @@ def byline_around(
 
 def _continues(passage: Passage, position: int) -> bool:
     """A long list of names may be broken into lines."""
-    return passage.text[:position].rstrip().endswith((",", " and", "&"))
+    is_joined = passage.text[:position].rstrip().endswith((",", " and", "&"))
+    return is_joined or passage.text.startswith(("and ", "& "), position)
 
 
 def _places(passage: Passage, title: Range) -> list[Range]:
@@ -161,6 +153,9 @@ def _names_in(
     start = introduction.end() if introduction else low
     classes, _, ends = shape_of(text[start:high], keywords)
     run = names_at(classes)
+    is_whole_line = (low, high) in passage.lines()
+    if is_whole_line and _is_list_of_names(classes):
+        return [(5, start, high)]
     if not run:
         is_before_title = low == 0 and 0 <= title[0] - high <= 1
         return [(1, start, high)] if is_before_title and _is_only_names(classes) else []
@@ -186,11 +181,22 @@ def _without_journal(classes: str, length: int) -> int:
     head, comma, last = classes[:length].rpartition(",")
     if not comma or not _FULL_NAME.search(head):
         return length
-    is_unlike = "I" in head and not set(last) & set("IJe&")
+    is_followed = length < len(classes.rstrip(".,"))
+    all_initialled = head.count("I") > head.count(",") / 2 and "NN" not in head
+    is_unlike = is_followed and all_initialled and not set(last) & set("IJe&")
     is_numbered = classes[length : length + 3].lstrip(".,").startswith("d") or (
         classes.startswith((".N.", ".V", ".W."), length) and len(last) <= 2
     )
     return len(head) if is_unlike or (is_numbered and "&" not in last) else length
+
+
+def _is_list_of_names(classes: str) -> bool:
+    """Three or more short capitalised phrases and nothing else; a name may be a common word."""
+    chunks = [chunk for chunk in re.split("[,;&]", _BRACKETS.sub("", classes).rstrip(".")) if chunk]
+    if len(chunks) < 3 or set(classes) & set("Vyu:") or "." in chunks[-1][:-1]:
+        return False
+    named = sum(bool(set(chunk) & set("NIC")) and len(chunk) <= 5 for chunk in chunks)
+    return 4 * named >= 3 * len(chunks) and len(chunks[-1]) <= 5
 
 
 def _is_only_names(classes: str) -> bool:

@@ -126,10 +126,10 @@ def _unknown_headings(runs: list[list[Part]]) -> Iterator[Part]:
             joined[look] += 1
         else:
             alone[look].append(heads[0])
-    for look, parts in alone.items():
+    for shape, parts in alone.items():
         are_links = len(parts) > 1 and fmean(part.line.share("link") for part in parts) > 0.7
         are_long = fmean(part.words for part in parts) >= 5
-        are_titles = joined[look] > len(parts) or (are_links and are_long)
+        are_titles = joined[shape] > len(parts) or (are_links and are_long)
         yield from (part for part in parts if not are_titles or part.words < _MIN_TITLE_WORDS)
 
 

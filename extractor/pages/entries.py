@@ -91,7 +91,12 @@ def _marks(part: Part, labels: list[Mark], follows_title: bool) -> Iterator[Mark
             yield Mark(label.end, end, label.role)
     if not labels:
         yield from (Mark(0, length, _LABEL_ROLES[key]) for key in part.label & _LABEL_ROLES.keys())
-    yield from (mark for mark in line.marks if mark.role in _FIELD_ROLES)
+    is_whole_reference = part.names is Sign.SURE and part.title is Sign.SURE and part.dated
+    for mark in line.marks:
+        if mark.role in _FIELD_ROLES and not (
+            is_whole_reference and mark.end - mark.start == length
+        ):
+            yield mark
     if line.box.heading and part.title and part.names is not Sign.SURE and not follows_title:
         yield Mark(0, length, "title")
 

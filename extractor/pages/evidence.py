@@ -19,11 +19,17 @@ class Evidence:
         self._count = len(references)
         self._printed = sum(item.is_dated and item.is_printed for item in references)
         published = list(filter(_looks_published, references))
+        if len({frozenset(_people(item)) for item in published}) == 1:
+            # The posts of a blog all have one byline and a date.
+            published = [item for item in published if _names_a_venue(item) or item.links_to_work]
         self._published = len(published)
         self._bylines = [people for item in references if (people := _people(item))]
         self._is_signed_or_dated = any(
             item.is_dated or any(part.names is Sign.SURE for part in item.reference)
             for item in published
+        )
+        self._signed = sum(
+            item.strength is Strength.FULL and len(_people(item)) > 2 for item in published
         )
         self._people = Counter(person for people in self._bylines for person in people)
         self._owners_entries = sum(owner in _people(item) for item in published)
@@ -32,10 +38,23 @@ class Evidence:
             any(part.has_coauthors for part in item.reference) for item in published
         )
 
-    def looks_scholarly(self) -> bool:
-        """For a heading such as "Articles", which a blog or a shop may have too."""
+    def looks_scholarly(self, *, may_be_events: bool) -> bool:
+        """For a heading such as "Articles", which a blog may have too, or "Conferences"."""
+        if may_be_events and 2 * max(self._printed, self._signed) <= self._count:
+            return False
         is_enough = 2 * self._published >= self._count or self._published >= _MIN_LIST
         return is_enough and (self._published > 1 or self._printed > 0) and self._is_signed_or_dated
+
+    def has_scattered_authors(self) -> bool:
+        """Every entry is by someone else, as in a reading list or a list of students' theses."""
+        most = max(self._people.values(), default=0)
+        is_signed = len(self._bylines) >= max(_MIN_LIST + 1, 0.6 * self._count)
+        return (
+            is_signed
+            and most <= max(1, 0.25 * self._count)
+            and not self._shared_authors(self._count, 1)
+            and not self._owners_entries
+        )
 
     def for_unmarked(self, *, on_publication_page: bool) -> str:
         if self._owners_entries >= max(2 - (self._printed > 0), 0.4 * len(self._bylines)) and (
@@ -84,10 +103,17 @@ class Evidence:
 
 
 def _looks_published(candidate: Candidate) -> bool:
-    has_venue = any(part.venue is Sign.SURE for part in candidate.reference)
-    is_full = candidate.strength is Strength.FULL and (has_venue or len(candidate.reference) > 1)
+    has_venue = _names_a_venue(candidate)
+    has_title = any(
+        part.title is Sign.SURE and part.names is not Sign.SURE for part in candidate.reference
+    )
+    is_full = candidate.strength is Strength.FULL and (has_venue or has_title)
     is_cited = is_full or candidate.is_printed
     return (is_cited and candidate.is_dated) or candidate.links_to_work
+
+
+def _names_a_venue(candidate: Candidate) -> bool:
+    return candidate.is_printed or any(part.venue is Sign.SURE for part in candidate.reference)
 
 
 def _people(candidate: Candidate) -> set[str]:

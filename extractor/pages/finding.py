@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from citation_styles import Record
+from citation_styles import Name, Record
 from extractor.pages.candidates import Candidate, Strength, candidate_of, find_candidates
 from extractor.pages.declared.bibliography import declared_hit, read_bibliography
 from extractor.pages.declared.fields import Values
@@ -19,6 +19,7 @@ from extractor.pages.keywords import Keywords, load_keywords
 from extractor.pages.layout import read_lines
 from extractor.pages.lines import Line
 from extractor.pages.links import is_bibliography, is_button, is_document
+from extractor.pages.markup import class_styles
 from extractor.pages.options import DEFAULT_OPTIONS, PageOptions, PageRule
 from extractor.pages.parts import Part, read_parts
 from extractor.pages.reading import hit_of, is_wanted
@@ -78,6 +79,16 @@ def _title_of(document: HtmlDocument) -> str:
     return next((" ".join(node.text().split()) for node in strays), "")
 
 
+def _summary(count: int, above: list[Heading], owner: Name | None) -> str:
+    clauses = [
+        f"taken: {count} {'entry' if count == 1 else 'entries'}"
+        if count
+        else "left: no entry was taken"
+    ]
+    clauses += [f'its title or address says "{heading.text}"' for heading in above]
+    return "; ".join([*clauses, f"its owner is {owner}"] if owner else clauses)
+
+
 class _PageReader:
     def __init__(
         self,
@@ -94,11 +105,15 @@ class _PageReader:
         self._keywords = keywords
         self._candidates: list[Candidate] = []
         self._summary = ""
+        tree = document.tree
+        self._styles = class_styles(tree)
+        self._roots = tree.css(rule.within) if rule.within else tree.tags("body")
+        self._skipped = {node.mem_id for node in tree.css(rule.skip)} if rule.skip else set()
 
     def read(self) -> None:
         tree = self._document.tree
         tags = read_meta_tags(tree)
-        lines = self._lines(self._rule.within)
+        lines = read_lines(self._roots, self._styles, self._skipped)
         parts = read_parts(lines, self._keywords)
         declared = [*schema_works(tree), *records_in(parts)]
         titles = [self._page.title, *(line.text for line in lines if 0 < line.box.heading < 3)][:4]
@@ -109,11 +124,6 @@ class _PageReader:
             self._take_landing_page(work, lines)
         else:
             self._read_lists(tags, lines, parts, declared)
-
-    def _lines(self, selector: str) -> list[Line]:
-        tree = self._document.tree
-        skipped = {node.mem_id for node in tree.css(self._rule.skip)} if self._rule.skip else ()
-        return read_lines(tree, tree.css(selector) if selector else tree.tags("body"), skipped)[1]
 
     def _take_landing_page(self, work: Record, lines: list[Line]) -> None:
         resolve = self._document.resolve
@@ -153,20 +163,15 @@ class _PageReader:
                 hit for hit in map(declared_hit, unprinted) if self._options.wants(hit.kind)
             ]
         if is_announced or page.hits:
-            links = (
-                document.resolve(anchor.href)
-                for line in lines
-                for anchor in line.anchors
-                if is_bibliography(anchor.href)
-            )
-            own = {link.url for hit in page.hits for link in hit.links}
-            page.bibliographies = [url for url in dict.fromkeys(links) if url and url not in own]
-        count = len(page.hits)
-        self._summary = f"taken: {count} entries" if count else "left: no entry was taken"
-        if above:
-            self._summary += f'; its title or address says "{above[0].text}"'
-        if owner:
-            self._summary += f"; its owner is {owner}"
+            page.bibliographies = self._bibliographies(lines)
+        self._summary = _summary(len(page.hits), above, owner)
+
+    def _bibliographies(self, lines: list[Line]) -> list[str]:
+        """The files of whole lists. That of one entry would only repeat it."""
+        hrefs = (anchor.href for line in lines for anchor in line.anchors)
+        urls = dict.fromkeys(map(self._document.resolve, filter(is_bibliography, hrefs)))
+        of_entries = {link.url for hit in self._page.hits for link in hit.links}
+        return [url for url in urls if url and url not in of_entries]
 
     def _is_announced(self, above: list[Heading], lines: list[Line]) -> bool:
         topics = [heading.topic for heading in above]
@@ -174,12 +179,10 @@ class _PageReader:
         return self._rule.take == "always" or Topic.PUBLICATIONS in topics
 
     def _selected_candidates(self) -> Iterator[Candidate]:
-        tree = self._document.tree
         rule = self._rule
-        skipped = {node.mem_id for node in tree.css(rule.skip)} if rule.skip else ()
-        for root in tree.css(rule.within) if rule.within else tree.tags("body"):
+        for root in self._roots:
             for node in root.css(rule.entries):
-                parts = read_parts(read_lines(tree, [node], skipped)[1], self._keywords)
+                parts = read_parts(read_lines([node], self._styles, self._skipped), self._keywords)
                 if reference_parts(parts):
                     candidate = candidate_of(parts, ())
                     candidate.taken, candidate.reason = True, f"a rule selects {rule.entries}"
@@ -188,7 +191,7 @@ class _PageReader:
     def explain(self) -> Iterator[str]:
         yield self._summary
         for candidate in self._candidates:
-            if candidate.taken or candidate.strength > Strength.NOTHING:
+            if candidate.strength > Strength.NOTHING or candidate.is_dated or candidate.taken:
                 verdict = "taken" if is_wanted(candidate, self._options) else "left"
                 kind = f"classed as {candidate.kind}, " if candidate.kind else ""
                 excerpt = candidate.text[:_EXCERPT_CHARACTERS]

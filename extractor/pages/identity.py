@@ -75,7 +75,7 @@ def _mentions(title: str, author: str, lines: list[Line]) -> Iterator[tuple[str,
 def _person_in(text: str, keywords: Keywords) -> Name | None:
     """The name that is left without "Publications of", "Prof. Dr." and "Homepage"."""
     is_possessive = bool(_POSSESSIVE.search(text))
-    words = []
+    words: list[str] = []
     for word in _POSSESSIVE.sub("", text).split():
         person = keywords.people.read(word)
         is_initial = len(word.strip(".,")) == 1 and word[0].isupper()

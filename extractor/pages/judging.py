@@ -111,12 +111,12 @@ class Judge:
         where = f'under "{section.heading.text}"' if section.heading else "without a keyword"
         if section.standing is Standing.FOREIGN:
             return False, where
-        if section.standing is Standing.OWN and self._is_plainly_own(section):
+        if section.standing is Standing.OWN and section.under_publications:
             return True, where
         evidence = Evidence(members, self._owner)
         if section.standing is Standing.OWN:
-            is_list = evidence.looks_scholarly()
-            return is_list, where if is_list else f"{where}, but few entries look published"
+            objection = self._objection(section, evidence)
+            return not objection, f"{where}, but {objection}" if objection else where
         if section.standing is Standing.UNMARKED:
             sign = evidence.for_unmarked(on_publication_page=self._mentions_publications)
         elif section.kind:
@@ -126,6 +126,18 @@ class Judge:
         if sign:
             return True, f"{where}, but {sign}"
         return False, where if section.kind else f"{where}, and no sign that the list is its own"
+
+    def _objection(self, section: Section, evidence: Evidence) -> str:
+        """Against "Books", "Papers" or "Articles" on a page that never says "Publications"."""
+        assert section.heading
+        keys = self._keywords.headings.read(section.heading.text).keys
+        is_series = not keys.isdisjoint(("report", "preprint", "article"))
+        if not is_series and not self._mentions_publications and evidence.has_scattered_authors():
+            return "no author recurs"
+        may_be_events = "conference" in keys and not keys & PRINTED_KEYS
+        if self._is_plainly_own(section) or evidence.looks_scholarly(may_be_events=may_be_events):
+            return ""
+        return "few entries look published"
 
     def _is_plainly_own(self, section: Section) -> bool:
         assert section.heading

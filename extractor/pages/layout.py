@@ -2,10 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborNode
 
 from citation_styles import Span
 from extractor.pages.hit import Mark
@@ -15,7 +15,6 @@ from extractor.pages.markup import (
     HEADING_LEVELS,
     UNSEEN_TAGS,
     Look,
-    class_styles,
     look_of,
 )
 
@@ -25,8 +24,8 @@ _FOOTNOTE_MARK = re.compile(r"[\s*∗†‡§¶#+✉,=^]*")
 _PREFORMATTED = frozenset({"pre", "textarea"})
 _CARD_TAGS = frozenset({"li", "article", "blockquote"})
 _WIDE_GAP = 2
-# A role names a field; on anything longer it names a whole entry or list.
-_MAX_ROLE_LINES = 4
+# A role names a field; on more lines than this it names a whole entry or list.
+_MAX_ROLE_LINES = {"title": 3, "authors": 5, "abstract": 5}
 
 
 @dataclass(slots=True)
@@ -41,14 +40,14 @@ class _Open:
 
 
 def read_lines(
-    tree: LexborHTMLParser, roots: Collection[LexborNode], skipped: Collection[int] = ()
-) -> tuple[Box, list[Line]]:
-    """The lines under `roots`, and the box around them all. `skipped` holds nodes' `mem_id`s."""
-    reader = _Reader(class_styles(tree), skipped)
+    roots: Iterable[LexborNode], styles: dict[str, str], skipped: Collection[int] = ()
+) -> list[Line]:
+    """`styles` are the page's rules by class, and `skipped` the `mem_id`s of nodes to pass over."""
+    reader = _Reader(styles, skipped)
     for root in roots:
         reader.read(root)
     reader.box.end = len(reader.lines)
-    return reader.box, reader.lines
+    return reader.lines
 
 
 class _Reader:
@@ -155,6 +154,8 @@ class _Reader:
 
     def _open_inline(self, tag: str, look: Look, attributes: dict[str, str | None]) -> list[str]:
         href = attributes.get("href") if tag == "a" else None
+        if (outer := self._open.get(look.role)) and outer.first_line < len(self.lines):
+            self._forget(self._open.pop(look.role))
         kinds = (look.italic and "italic", look.bold and "bold", href and "link", look.role)
         opened = [kind for kind in kinds if kind and kind not in self._open]
         for kind in opened:
@@ -170,12 +171,13 @@ class _Reader:
             link.label = f"{link.label} {label}".strip()
 
     def _leave(self, is_block: bool, opened: list[str]) -> None:
-        for kind in opened:
-            item = self._open.pop(kind)
+        for item in filter(None, (self._open.pop(kind, None) for kind in opened)):
             self._note(item, closing=True)
-            if kind not in ("italic", "bold", "link"):
+            if item.kind not in ("italic", "bold", "link"):
                 self._seam = True
-                self._forget_long_role(item)
+                lines = len(self.lines) - item.first_line + bool(self._length)
+                if lines > _MAX_ROLE_LINES.get(item.kind, 1):
+                    self._forget(item)
         if is_block and (parent := self.box.parent):
             self._end_line()
             box, self.box = self.box, parent
@@ -186,10 +188,9 @@ class _Reader:
             elif box.tag == "p":
                 self._line.gap += 1
 
-    def _forget_long_role(self, item: _Open) -> None:
-        if item.kind != "bibtex" and len(self.lines) - item.first_line > _MAX_ROLE_LINES:
-            for line in (*self.lines[item.first_line :], self._line):
-                line.marks = [mark for mark in line.marks if mark.role != item.kind]
+    def _forget(self, role: _Open) -> None:
+        for line in (*self.lines[role.first_line :], self._line):
+            line.marks = [mark for mark in line.marks if mark.role != role.kind]
 
     def _add_text(self, text: str) -> None:
         if self._preformatted and "\n" in text:

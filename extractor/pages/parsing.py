@@ -41,7 +41,7 @@ def parse_hits(hits: Sequence[Hit], options: PageOptions = DEFAULT_OPTIONS) -> l
         else:
             record, coauthors = next(results)
             is_unnamed = not (record.authors or (record.editors and not record.container))
-            lacks_owner = (coauthors and is_unnamed) or (is_unnamed and owner_is_implied)
+            lacks_owner = (coauthors and not record.authors) or (is_unnamed and owner_is_implied)
             record.authors += coauthors.names if coauthors else []
             if hit.declared:
                 _apply_declared(record, deepcopy(hit.declared), hit.text)
@@ -96,5 +96,5 @@ def _complete(record: Record, hit: Hit, keywords: Keywords, *, lacks_owner: bool
 
 def _is_publication(record: Record, hit: Hit) -> bool:
     if record.title:
-        return True
+        return "@" not in record.title or " " in record.title
     return bool(YEAR.search(hit.text)) or any(leads_to_work(link.url) for link in hit.links)

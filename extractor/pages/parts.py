@@ -32,10 +32,12 @@ LABEL = re.compile(r"([^\W\d_][^:：.,;\d]{0,24}(?::innen)?) ?[:：](?!innen) ?"
 
 _BIBTEX_START = re.compile(r"@[A-Za-z]{4,15} ?\{")
 _RIS_FIELD = re.compile(r"^(TY|ER|[AT][1-3UIB]|[JPSEVI][OFYPLSD]|DO|UR|KW|PB|SN|CY|Y1) -(?: |$)")
+_CODE = re.compile(r"[{};]$|[=_`|]|->|::|^[$#>]")
 _BARE_NUMBER = re.compile(r"\W*(?:[A-Z]{0,2}\d{1,3}\W*)?|\[\w{1,12}\]")
 _ONLY_YEARS = re.compile(r"\W*(?:1[89]|20)\d\d(?:\W{1,3}\d{2,4})?年?\W*")
 _BUTTON_LABEL = re.compile(r"[^:]{3,50}: ")
 _LONGEST_REFERENCE_WORDS = 60
+_LONGEST_LINE = 20_000
 _LONGEST_TITLE = 250
 _MAX_BIBTEX_LINES = 80
 
@@ -75,7 +77,7 @@ class Part:
 
 
 def read_parts(lines: list[Line], keywords: Keywords) -> list[Part]:
-    parts = []
+    parts: list[Part] = []
     open_braces = bibtex_lines = 0
     for index, line in enumerate(lines):
         part = Part(line, index)
@@ -88,6 +90,8 @@ def read_parts(lines: list[Line], keywords: Keywords) -> list[Part]:
             part.kind = Kind.SOURCE
             open_braces += line.text.count("{") - line.text.count("}")
             bibtex_lines = bibtex_lines - 1 if open_braces > 0 else 0
+        elif line.box.tag == "pre" and _CODE.search(line.text) and "://" not in line.text:
+            part.kind = Kind.BOILERPLATE
         else:
             if parts and parts[-1].kind is Kind.MARKER and line.box.tag != "th":
                 part.label = parts[-1].label
@@ -114,7 +118,9 @@ def _confirm_names(parts: list[Part]) -> None:
 
 def _read_part(part: Part, keywords: Keywords) -> None:
     line = part.line
-    if _ONLY_YEARS.fullmatch(line.text):
+    if len(line.text) > _LONGEST_LINE:
+        part.kind = Kind.BOILERPLATE
+    elif _ONLY_YEARS.fullmatch(line.text):
         part.kind, part.venue, part.dated = Kind.YEAR, Sign.WEAK, True
     elif _BARE_NUMBER.fullmatch(line.text):
         part.kind = Kind.BUTTONS if line.anchors else Kind.MARKER
@@ -143,7 +149,9 @@ def _read_text(part: Part, keywords: Keywords) -> None:
         part.kind = Kind.BUTTONS
     elif "abstract" in part.label or (role == "abstract" and part.words > 15):
         part.kind = Kind.PROSE
-    elif "note_label" in part.label or (role == "noise" and not YEAR.search(line.text)):
+    elif "note_label" in part.label or (
+        role == "noise" and part.words < 15 and not YEAR.search(line.text)
+    ):
         part.kind = Kind.NOTE
     else:
         signs = read_signs(line, body, shape, keywords)
@@ -205,7 +213,9 @@ def _trust_markup(part: Part, role: str) -> None:
     elif "authors_label" in part.label or (role == "authors" and part.names):
         part.names = Sign.SURE
         part.title = part.title if part.dated else Sign.NONE
-    elif "venue_label" in part.label or role == "venue":
+    elif "venue_label" in part.label or (
+        role == "venue" and not (part.names is Sign.SURE and part.dated)
+    ):
         part.venue = Sign.SURE
         part.title = min(part.title, Sign.WEAK if part.names else Sign.NONE)
     elif any(mark.role == "title" for mark in part.line.marks):

@@ -53,7 +53,9 @@ def pick(
     for peers in groups:
         for candidate in peers.members:
             is_placed = candidate.is_dated or peers.is_published or is_announced
-            if candidate.strength is Strength.FULL and is_placed:
+            if candidate.strength >= Strength.PARTIAL and has_list and _is_aside(candidate, peers):
+                objection = "it has no date, and is set unlike the list"
+            elif candidate.strength is Strength.FULL and is_placed:
                 objection = ""
             elif candidate.strength >= Strength.PARTIAL:
                 objection = _against_partial(candidate, peers, keywords, has_list, is_announced)
@@ -64,6 +66,17 @@ def pick(
             candidate.taken, candidate.reason = not objection, objection or reason
             if candidate.taken:
                 candidate.kind = kind or _remarked_kind(candidate.text, keywords)
+
+
+def _is_aside(candidate: Candidate, peers: _Peers) -> bool:
+    """An address or a profile in a sidebar, whose few lines hold names and an institution."""
+    is_sparse = len(peers.references) <= 2 and len(candidate.reference) > 2
+    has_date = (
+        any(part.dated for item in peers.references for part in item.reference)
+        if is_sparse
+        else True
+    )
+    return not (has_date or candidate.links_to_work or _is_item(candidate))
 
 
 def _against_partial(
@@ -77,7 +90,10 @@ def _against_partial(
     is_whole = candidate.is_dated and (has_names or (has_title and _fills_a_box(candidate)))
     if not (is_usual or is_item or is_whole):
         return "it is incomplete, and begins unlike the other entries"
-    if not (has_names or has_title or is_item or (first.lead and peers.open_stressed)):
+    is_short_entry = first.title and peers.is_published and _fills_a_box(candidate)
+    if not (
+        has_names or has_title or is_item or is_short_entry or (first.lead and peers.open_stressed)
+    ):
         return "it names only a venue"
     is_stray = len(peers.references) == 1 and has_list and not candidate.links_to_work
     if is_stray and len(candidate.reference) > 2 and not candidate.is_printed:

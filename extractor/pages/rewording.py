@@ -13,6 +13,7 @@ from typing import NamedTuple
 from citation_styles import Record, Span, Style, parse_references
 from citation_styles.folding import fold
 from citation_styles.names import repeats_previous
+from citation_styles.record import FIELDS
 from extractor.pages.bylines import Byline, byline_around, names_authors, with_clause
 from extractor.pages.keywords import Keywords
 from extractor.pages.passage import Passage, Range
@@ -25,8 +26,10 @@ from extractor.pages.titles import (
     trusted_ways,
 )
 
-_ANY_AUTHOR = Passage("Smith, J. A.:")
-_ANY_TITLE = Passage("“A study of some effects in practice.”")
+_ANY_FAMILY_NAME = "Hendersmith"
+_ANY_WORDS = "some effects in practice"
+_ANY_AUTHOR = Passage(f"{_ANY_FAMILY_NAME}, J. A.:")
+_ANY_TITLE = Passage(f"“A study of {_ANY_WORDS}.”")
 _SHORTEST_RESTATED_TITLE = 10
 _LEAST_CONFIDENCE = 0.7
 _STOP = re.compile(r"(?:\w[.,]|[.,]) \w|\w \d")
@@ -52,15 +55,16 @@ def parse_entries(
     """A record for each passage of a list, and the co-authors that it names after "with"."""
     entries = [_prepare(passage, keywords) for passage in passages]
     unmarked = [entry for entry in entries if entry.title is None]
-    nameless = [entry for entry in unmarked if not names_authors(entry.passage, keywords)]
+    nameless = [entry for entry in unmarked if _is_nameless(entry, keywords)]
     for entry in nameless:
         entry.lacks_names = bool(entry.coauthors) or 2 * len(nameless) > len(unmarked)
-    plain = parse_references([_as_printed(entry) for entry in unmarked], styles=styles)
+    plain = parse_references([_as_printed(entry, keywords) for entry in unmarked], styles=styles)
     choices = [title_choices(entry.passage, keywords) for entry in unmarked]
     trusted = trusted_ways([entry.passage for entry in unmarked], choices, plain)
     for entry, options, record in zip(unmarked, choices, plain, strict=True):
         if entry.lacks_names:
             record.authors = []
+            _drop_stand_ins(record)
         entry.record, record.title = record, tidy_title(record.title)
         title = chosen_title(entry.passage, options, trusted, record)
         if title and not _is_understood(entry, title, record):
@@ -100,6 +104,12 @@ def _prepare(passage: Passage, keywords: Keywords) -> Entry:
     return Entry(passage, coauthors, marked_title(passage, keywords))
 
 
+def _is_nameless(entry: Entry, keywords: Keywords) -> bool:
+    if entry.coauthors:
+        return not has_names(classes_of(entry.passage.text[:80], keywords))
+    return not names_authors(entry.passage, keywords)
+
+
 def _close_gap(passage: Passage, gap: Range) -> Passage:
     before = passage.only(0, gap[0]).stripped(trailing=" ,;")
     after = passage.only(gap[1], len(passage.text)).stripped(leading=" .,;:")
@@ -113,17 +123,26 @@ def _close_gap(passage: Passage, gap: Range) -> Passage:
     return before.then(after, on_new_line=is_line)
 
 
-def _as_printed(entry: Entry) -> tuple[str, Sequence[Span]]:
+def _as_printed(entry: Entry, keywords: Keywords) -> tuple[str, Sequence[Span]]:
     passage = _ANY_AUTHOR.then(entry.passage) if entry.lacks_names else entry.passage
-    return passage.text, passage.spans
+    # Pages set their owner's name in bold, and the parser might take it for a title.
+    spans = [span for span in passage.spans if not _is_name_in_bold(passage.text, span, keywords)]
+    return passage.text, spans
+
+
+def _is_name_in_bold(text: str, span: Span, keywords: Keywords) -> bool:
+    if span.kind != "bold" or span.start or len(text[: span.end].split()) > 3:
+        return False
+    return has_names(classes_of(text[:80], keywords))
 
 
 def _is_understood(entry: Entry, title: Range, record: Record) -> bool:
     """The parser found this title by itself, in an entry of the kind that it knows."""
-    is_usual = (title[0] > 0 or entry.lacks_names or bool(record.authors)) and len(
-        entry.passage.lines()
-    ) == 1
-    return is_usual and fold(record.title) == fold(entry.passage.text[slice(*title)])
+    is_usual = title[0] > 0 or entry.lacks_names or bool(record.authors and record.container)
+    is_one_line = len(entry.passage.lines()) == 1
+    return (
+        is_usual and is_one_line and fold(record.title) == fold(entry.passage.text[slice(*title)])
+    )
 
 
 class _Division(NamedTuple):
@@ -139,20 +158,26 @@ def _parse_around_titles(entries: list[Entry], keywords: Keywords) -> None:
     divisions = [_divide(entry, keywords) for entry in entries]
     records = parse_references([(item.reworded.text, item.reworded.spans) for item in divisions])
     for entry, division, record in zip(entries, divisions, records, strict=True):
+        _drop_stand_ins(record)
         record.title, record.style = division.title, ""
         record.field_confidence["title"] = _LAYOUT_CONFIDENCE
         record.confidence = min(max(record.confidence, _LEAST_CONFIDENCE), _LAYOUT_CONFIDENCE)
         if not division.holds_authors:
             _set_names(record, division.byline)
-        earlier = entry.record
-        if (
-            earlier
-            and not (division.byline or record.authors or entry.coauthors)
-            and fold(earlier.title) == fold(record.title)
-        ):
-            record.authors = earlier.authors
+        is_unnamed = not (division.byline or record.authors or entry.coauthors)
+        if is_unnamed and entry.record and fold(entry.record.title) == fold(record.title):
+            record.authors = entry.record.authors
         record.container = _marked_venue(division.reworded, keywords) or record.container
         entry.record = record
+
+
+def _drop_stand_ins(record: Record) -> None:
+    """Should the parser misread them, they must not reach a record."""
+    record.editors = [name for name in record.editors if name.family != _ANY_FAMILY_NAME]
+    for field in FIELDS:
+        value = getattr(record, field)
+        if isinstance(value, str) and (_ANY_FAMILY_NAME in value or _ANY_WORDS in value):
+            setattr(record, field, "")
 
 
 def _set_names(record: Record, byline: Byline | None) -> None:
@@ -168,13 +193,17 @@ def _divide(entry: Entry, keywords: Keywords) -> _Division:
     assert entry.title
     title = tidy_title(entry.passage.text[slice(*entry.title)])
     passage, place = _fullest_mention(entry.passage, entry.title, title, keywords)
-    byline = byline_around(passage, place, keywords, only_sure=bool(entry.coauthors))
+    byline = byline_around(passage, place, keywords)
+    if entry.coauthors and byline and byline.range[0] >= place[1] and not byline.is_marked:
+        byline = None
     before = passage.only(0, place[0]).stripped(trailing=" “„\"'«‘")
     opens_with_names = has_names(classes_of(before.text, keywords)) or repeats_previous(before.text)
     is_in_order = len(before.lines()) == 1 and not (byline and byline.range[0] > 0)
     if opens_with_names and is_in_order and not (byline and byline.is_marked):
         rest = _rest(passage, [(0, place[1])], keywords)
-        return _Division(title, None, before.then(_ANY_TITLE).then(rest), holds_authors=True)
+        return _Division(
+            title, None, Passage(before.text).then(_ANY_TITLE).then(rest), holds_authors=True
+        )
     rest = _rest(passage, [place, *([byline.range] if byline else [])], keywords)
     return _Division(title, byline, _ANY_AUTHOR.then(_ANY_TITLE).then(rest), holds_authors=False)
 
@@ -214,7 +243,8 @@ def _rest(passage: Passage, taken: list[Range], keywords: Keywords) -> Passage:
 
 
 def _is_comment(piece: Passage, classes: str) -> bool:
-    return not piece.marks and classes.count("w") > 2 and not set(classes) & set("Vydu")
+    is_venue_by_markup = any(mark.role == "venue" for mark in piece.marks)
+    return not is_venue_by_markup and classes.count("w") > 2 and not set(classes) & set("Vydu")
 
 
 def _marked_venue(rest: Passage, keywords: Keywords) -> str:

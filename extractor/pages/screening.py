@@ -37,6 +37,7 @@ _REFERENCE_SIGN = re.compile(
 )
 _COAUTHOR = re.compile(rb"(?:and|with|und|mit) (?:[A-Z]\. ?[A-Z]|" + _NAME + rb"(?= ?[,.)|(]))")
 _REFERENCE_WORDS = (b"doi.org/10", b"arxiv.org/", b" et al", b"Proceedings", b"Journal of")
+_WORK_SIGNS = (b".pdf", b"Abstract", b"doi.org/10", b"arxiv.org/", b"ISBN")
 _BYTES_BEFORE_YEAR = 600
 _BYTES_AFTER_YEAR = 150
 _MIN_YEARS = 3
@@ -57,28 +58,32 @@ def may_hold_hits(body: bytes, url: str, options: PageOptions = DEFAULT_OPTIONS)
 
 def looks_promising(source: bytes, url: str, keywords: Keywords) -> bool:
     """The page names publications in a heading, shows references, or declares a work."""
-    return (
-        _announces_works(source, keywords)
-        or _has_references(source)
-        or _declares_works(source)
-        or _is_announcing(page_name(url), keywords)
-    )
+    topics = {_announced(heading, keywords) for heading in (page_name(url), *_headings(source))}
+    if Topic.PUBLICATIONS in topics:
+        return True
+    if Topic.WORKS in topics:
+        # Manuals have their "Reports" and "Chapters" too.
+        is_supported = any(map(source.__contains__, _WORK_SIGNS))
+        is_supported = is_supported or _reference_signs(source, least_years=1) > 1
+    else:
+        is_supported = _reference_signs(source, _MIN_YEARS) >= _ENOUGH_SIGNS
+    return is_supported or _declares_works(source)
 
 
-def _announces_works(source: bytes, keywords: Keywords) -> bool:
+def _headings(source: bytes) -> set[str]:
     headings = [(real or bold)[:_LONGEST_HEADING_BYTES] for real, bold in _HEADING.findall(source)]
     text = _TAG.sub(b" ", b"\0".join(headings)).decode(errors="ignore")
-    return any(
-        _is_announcing(heading, keywords) for heading in set(html.unescape(text).split("\0"))
-    )
+    return set(html.unescape(text).split("\0"))
 
 
 @lru_cache(maxsize=8192)
-def _is_announcing(heading: str, keywords: Keywords) -> bool:
-    has_keyword = any(_may_announce(word, keywords) for word in heading.split())
-    topic = topic_of(heading, keywords) if has_keyword else Topic.UNKNOWN
-    is_about_works = topic is Topic.WORKS and keywords.headings.read(heading).unknown <= 2
-    return topic is Topic.PUBLICATIONS or is_about_works
+def _announced(heading: str, keywords: Keywords) -> Topic:
+    """The heading's topic, if it is about works."""
+    if not any(_may_announce(word, keywords) for word in heading.split()):
+        return Topic.UNKNOWN
+    topic = topic_of(heading, keywords)
+    is_in_passing = topic is Topic.WORKS and keywords.headings.read(heading).unknown > 2
+    return Topic.UNKNOWN if is_in_passing else topic
 
 
 @lru_cache(maxsize=65_536)
@@ -86,11 +91,15 @@ def _may_announce(word: str, keywords: Keywords) -> bool:
     return keywords.works.occurs_with(word)
 
 
-def _has_references(source: bytes) -> bool:
+def _reference_signs(source: bytes, least_years: int) -> int:
     """Names, volumes and pages near years. Only the text around a sample of years is searched."""
     years = sorted(year.start() for pattern in _YEARS for year in pattern.finditer(source))
-    if len(years) < _MIN_YEARS:
-        return False
+    # One year over and over is a copyright notice.
+    is_repeated = least_years > 1 and len({source[year : year + 4] for year in years}) == 1
+    if len(years) < least_years or (
+        is_repeated and b"Copyright " + source[years[0] : years[0] + 4] in source
+    ):
+        return 0
     excerpts, end = [], 0
     for position in years[:: len(years) // _MAX_YEARS + 1]:
         start, end = max(end, position - _BYTES_BEFORE_YEAR), position + _BYTES_AFTER_YEAR
@@ -102,7 +111,7 @@ def _has_references(source: bytes) -> bool:
     text = b" ".join(_TAG.sub(b"", markup).split())
     for pattern in (_REFERENCE_SIGN, _COAUTHOR):
         signs += len(list(islice(pattern.finditer(text), _ENOUGH_SIGNS)))
-    return signs >= _ENOUGH_SIGNS
+    return signs
 
 
 def _declares_works(source: bytes) -> bool:

@@ -98,6 +98,9 @@ def names_at(classes: str, start: int = 0) -> NameRun | None:
     if not found:
         return None
     run = found[0]
+    if classes.startswith((",i:", ".i:"), found.end()) and not start and "I" not in run:
+        # "Salt, Peat and Taxes, in: …"
+        return None
     full_names = len(_FULL_NAME.findall(run))
     if run.count("W") * 2 > run.count("N") + run.count("I") + run.count("J") + 1:
         return None

@@ -23,6 +23,8 @@ _VENUE_START = re.compile(r'[,."]i|V')
 _NOT_AUTHORS = re.compile(r"[,(]*V\.|\.?d|\.[NWV]\.|,V\.?d")
 # One capitalised phrase and a year, as in "Earth Surface Computing, 2020".
 _BARE_VENUE = re.compile(r"[NWJfp&i:]{1,8}(?:\([JN]\))?[,.(]*(?:d(?:\(d\))?[,.(]*)?y[).,(d-]*")
+# A word or two before a venue, as in "Sea law, 3rd ed., Kiel 2012".
+_SHORT_TITLE = re.compile(r',[NW][NWwfp&."]*,(?:i|[^y]*V)')
 _VOLUME = re.compile(r",? \d{1,3}\b")
 _MAX_SPANS = 12
 
@@ -70,7 +72,7 @@ def read_signs(line: Line, body: str, shape: Shape, keywords: Keywords) -> Signs
         if _PIECE.fullmatch(rest.strip(",.")):
             venue = min(venue, Sign.WEAK)
     elif not title and count_words(rest) and (not venue or rest.lstrip(',.:(y)"')[:1] in "NWwKCJ"):
-        title = Sign.WEAK if names.sign or not venue else Sign.NONE
+        title = Sign.WEAK if names.sign or not venue or _SHORT_TITLE.match(rest) else Sign.NONE
     tokens = range(names.start, names.end) if not names.follows_with else ()
     people = tuple(body[shape.starts[n] : shape.ends[n]] for n in tokens if classes[n] in "NC")
     return Signs(names.sign, title, venue, people, names.follows_with)

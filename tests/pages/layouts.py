@@ -12,7 +12,7 @@ class Work(NamedTuple):
 
     @property
     def families(self):
-        return [person.split(" ", 1)[1] for person in self.people]
+        return [person.split()[-1] for person in self.people]
 
 
 OWNER = "Mirela Oakhurst"
@@ -151,6 +151,11 @@ LAYOUTS = {
         '<a class="c" href="{href}"><div>{year}</div><div><b>{title}</b></div><div>{full}</div>'
         "<div>{venue}</div></a>",
         "</div>",
+    ),
+    "classed by type": (
+        "<ul>",
+        '<li class="journal"><b>{title}</b><br>{full}<br>{venue}, {year} {pdf}</li>',
+        "</ul>",
     ),
     "spans": (
         "<ul>",

@@ -44,7 +44,7 @@ def attach(records: list[Record], hits: list[Hit]) -> list[Record]:
     for record in records:
         title = fold(record.title)
         waiting[tuple(title.split()[:_KEY_WORDS])].append((f" {title} ", record))
-    printed = set()
+    printed: set[int] = set()
     for hit in hits if records else ():
         text = f" {fold(hit.text)} "
         words = text.split()
