@@ -10,7 +10,7 @@ from pathlib import Path
 
 import invenio_rdm_records.config as defaults
 import yaml
-from invenio_access.permissions import system_identity
+from invenio_access.permissions import any_user, authenticated_user, system_identity
 from invenio_access.utils import get_identity
 from invenio_accounts.proxies import current_datastore
 from invenio_app.factory import create_api
@@ -77,7 +77,7 @@ def create_depositor():
     token = Token.create_personal("harvester", user.id)
     db.session.commit()
     identity = get_identity(user)
-    identity.provides |= system_identity.provides
+    identity.provides |= {any_user, authenticated_user}
     community = {
         "slug": "bibliography",
         "metadata": {"title": "Bibliography"},
