@@ -13,8 +13,10 @@ from itertools import count
 from harvester.crawl.target import Kind, Target
 from harvester.crawl.urls import shape_of
 
-GIVE_UP_AFTER = 1000
-"""Pages of one shape without any publication, after which only promising links are followed."""
+# A shape without any list is given up early where its pages keep leading to more of their kind,
+# as in a generated space, and late where it is merely large.
+GIVE_UP_DEEP_AFTER, GIVE_UP_AFTER = 1000, 20_000
+DEEP = 5
 _PROMISING = 0.45
 _PAGES_WORTH_A_LIST = 25
 _PATIENCE = 12
@@ -27,12 +29,15 @@ class _Shape:
     waiting: list[tuple[float, int, Target]] = field(default_factory=list)
     fetched: int = 0
     lists: int = 0
+    least_depth: float = math.inf
     ticket: int = 0
     """Marks the one entry in the host's heap that is up to date."""
 
-    @property
-    def is_barren(self) -> bool:
-        return self.fetched >= GIVE_UP_AFTER and not self.lists
+    def is_hopeless(self, target: Target) -> bool:
+        if self.lists or target.score >= _PROMISING:
+            return False
+        is_deep = target.depth >= self.least_depth + DEEP
+        return self.fetched >= (GIVE_UP_DEEP_AFTER if is_deep else GIVE_UP_AFTER)
 
     @property
     def bonus(self) -> float:
@@ -51,6 +56,7 @@ class HostQueue:
         """Add a target, in the place of a waiting one with the same key."""
         self._waiting[target.key] = target
         shape = self._shape(target.url, target.kind)
+        shape.least_depth = min(shape.least_depth, target.depth)
         heapq.heappush(shape.waiting, (-target.score, next(self._tickets), target))
         if shape.waiting[0][2] is target:
             self._rank(shape)
@@ -66,7 +72,7 @@ class HostQueue:
                 heapq.heappop(self._heap)
             elif self._waiting.get((target := shape.waiting[0][2]).key) is not target:
                 self._take_from(shape)
-            elif shape.is_barren and target.score < _PROMISING:
+            elif shape.is_hopeless(target):
                 give_up(self._take_from(shape))
             else:
                 return -negated

@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 
 from harvester.crawl.frontier import Frontier
 from harvester.crawl.host import Hosts
-from harvester.crawl.host_queue import GIVE_UP_AFTER
+from harvester.crawl.host_queue import DEEP, GIVE_UP_DEEP_AFTER
 from harvester.crawl.target import Kind, Target
 
 
@@ -41,13 +41,21 @@ def test_addresses_like_one_that_led_to_a_list_come_first():
     assert frontier.choose().url.endswith("/y/1")
 
 
-def test_a_barren_section_sinks_and_is_given_up_except_for_promising_links():
-    barren = [target(f"/x/{number}", 0.2) for number in range(2 * GIVE_UP_AFTER)]
-    frontier = filled([*barren, target("/y/1", 0)])
-    order = [each.url for each in drain(frontier)]
+def test_a_large_barren_section_sinks_but_is_fetched():
+    barren = [target(f"/x/{number}", 0.2) for number in range(2 * GIVE_UP_DEEP_AFTER)]
+    order = [each.url for each in drain(filled([*barren, target("/y/1", 0)]))]
     assert order.index("http://uni.test/y/1") < 100
-    assert (len(order), frontier.given_up, len(frontier)) == (GIVE_UP_AFTER + 1, GIVE_UP_AFTER, 0)
-    frontier.add(target("/x/publications", 1))
+    assert len(order) == len(barren) + 1
+
+
+def test_a_section_that_generates_itself_is_given_up_except_for_promising_links():
+    frontier, fetched = filled([target("/x/0", 0)]), 0
+    for fetched, page in enumerate(iter(frontier.choose, None), 1):
+        assert fetched <= GIVE_UP_DEEP_AFTER + 3**DEEP
+        for branch in "abc":
+            frontier.add(Target(page.url + branch, Kind.PAGE, 0, page.depth + 1))
+    assert (fetched >= GIVE_UP_DEEP_AFTER, frontier.given_up > 0, len(frontier)) == (True, True, 0)
+    frontier.add(Target("http://uni.test/x/publications", Kind.PAGE, 1, depth=20))
     assert len(drain(frontier)) == 1
 
 

@@ -50,7 +50,8 @@ def entry(title, link="", authors="Brühlmann, J., &amp; Oltrogge, A.", year=201
 
 def entry_for(work, href, text="PDF"):
     authors = ", ".join(f"{name.family}, {name.given[0]}." for name in work.authors)
-    return entry(work.title, links((href, text)), authors, work.year)
+    source = f"<i>{work.container}</i>, {work.pages.replace('-', '–')}."
+    return f"<li>{authors} ({work.year}). {work.title}. {source} {links((href, text))}</li>"
 
 
 def list_page(topic, extra="", count=3, entries="", head=""):
