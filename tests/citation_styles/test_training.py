@@ -101,7 +101,7 @@ def test_gradients_agree_with_finite_differences(network):
 def test_training_is_repeatable_and_learns_its_examples(tmp_path):
     counts = count_features(REFERENCES * 2)
     for name in ("first.npz", "second.npz"):
-        fit(iter(REFERENCES * 600), 1200, counts, seed=1).save(tmp_path / name)
+        fit(iter(REFERENCES * 2000), 4000, counts, seed=1).save(tmp_path / name)
     assert (tmp_path / "first.npz").read_bytes() == (tmp_path / "second.npz").read_bytes()
     tagger = Tagger.load(tmp_path / "first.npz")
     tokens = tokenize(REFERENCES[0].text)
