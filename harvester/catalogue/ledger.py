@@ -136,7 +136,7 @@ def _row(entry: Entry) -> dict[str, Any]:
 
 
 def _entry(row: Row[Any]) -> Entry:
-    typed = {
+    typed: dict[str, Any] = {
         "state": DeliveryState(row.state),
         "record": row.record and Record.from_csl(row.record),
     }
