@@ -9,6 +9,7 @@ from functools import cached_property
 from statistics import fmean
 
 from extractor.pages.boundaries import Structure
+from extractor.pages.cards import one_run_per_card
 from extractor.pages.entries import reference_parts
 from extractor.pages.keywords import Keywords
 from extractor.pages.links import leads_to_work
@@ -19,8 +20,8 @@ from extractor.pages.signs import Sign
 
 IN_PRINT = re.compile(
     r"\d ?\(\d{1,4}\)|\b(?:pp?|S|s|pages|[Vv]ol|No|С)\.? ?\d|\d{2,4}[-–]+\d{2,4}，"
-    r"|\d\)?[:,] ?\d{1,5} ?[-–]+ ?\d{1,5}\b(?![./ ]\w)"
-    r"|\b10\.\d{4,9}/|arXiv|ISBN|\bProc(?:\.|eedings)|Journal|Transactions"
+    r"|\d\)?[:,] ?\d{1,5} ?[-–]+ ?\d{1,5}\b(?![./ :]\w)"
+    r"|\b10\.\d{4,9}/|arXiv|ISBN|\bProc(?:\.|eedings)|Journal(?! [Cc]lub)|Transactions"
 )
 """Volume, pages or an identifier: what a talk, a grant or a course does not have."""
 
@@ -73,6 +74,22 @@ class Candidate:
     def is_printed(self) -> bool:
         return bool(IN_PRINT.search(self.text))
 
+    @property
+    def has_names(self) -> bool:
+        return any(part.names for part in self.reference)
+
+    @property
+    def names_a_venue(self) -> bool:
+        return self.is_printed or any(part.venue is Sign.SURE for part in self.reference)
+
+    @cached_property
+    def looks_published(self) -> bool:
+        has_title = any(
+            part.title is Sign.SURE and part.names is not Sign.SURE for part in self.reference
+        )
+        is_full = self.strength is Strength.FULL and (self.names_a_venue or has_title)
+        return ((is_full or self.is_printed) and self.is_dated) or self.links_to_work
+
     @cached_property
     def links_to_work(self) -> bool:
         return _links_to_work(self.parts)
@@ -83,7 +100,7 @@ def find_candidates(parts: list[Part], keywords: Keywords) -> list[Candidate]:
     structure = Structure(parts)
     content = _without_chrome(parts)
     headings = sure_headings(content, structure, keywords)
-    runs = segment(content, structure, headings)
+    runs = one_run_per_card(segment(content, structure, headings), headings)
     headings.update(_unknown_headings(runs))
     outline = Outline(keywords)
     candidates = []

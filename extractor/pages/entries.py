@@ -91,7 +91,7 @@ def _marks(part: Part, labels: list[Mark], follows_title: bool) -> Iterator[Mark
             yield Mark(label.end, end, label.role)
     if not labels:
         yield from (Mark(0, length, _LABEL_ROLES[key]) for key in part.label & _LABEL_ROLES.keys())
-    is_whole_reference = part.names is Sign.SURE and part.title is Sign.SURE and part.dated
+    is_whole_reference = part.names is Sign.SURE and part.title and part.dated
     for mark in line.marks:
         if mark.role in _FIELD_ROLES and not (
             is_whole_reference and mark.end - mark.start == length

@@ -39,13 +39,16 @@ class Judge:
         self._keywords = keywords
         self._page = page
         self._owner = fold(owner.family.split()[-1]) if owner and owner.family else ""
-        self._mentions_publications = False
+        self._mentions_publications = self._lists_works = False
 
     def judge(self, candidates: list[Candidate], *, always: bool = False) -> None:
         sections: dict[Section, list[Candidate]] = defaultdict(list)
         headings = list(dict.fromkeys(h for item in candidates for h in item.headings))
         topics = {heading.topic for heading in (*self._page, *headings)}
         self._mentions_publications = Topic.PUBLICATIONS in topics
+        self._lists_works = self._mentions_publications or any(
+            self._keywords.headings.read(heading.text).keys & PRINTED_KEYS for heading in headings
+        )
         course = None if self._mentions_publications else self._course_heading(headings)
         known: dict[Sequence[Heading], Section] = {}
         for candidate in candidates:
@@ -117,12 +120,14 @@ class Judge:
         if section.standing is Standing.OWN:
             objection = self._objection(section, evidence)
             return not objection, f"{where}, but {objection}" if objection else where
-        if section.standing is Standing.UNMARKED:
+        if section.heading is None:
             sign = evidence.for_unmarked(on_publication_page=self._mentions_publications)
         elif section.kind:
             sign = evidence.against_other_kind()
         else:
-            sign = evidence.against_heading(on_publication_page=section.under_publications)
+            sign = evidence.against_heading(
+                section.heading, on_publication_page=section.under_publications
+            )
         if sign:
             return True, f"{where}, but {sign}"
         return False, where if section.kind else f"{where}, and no sign that the list is its own"
@@ -134,7 +139,7 @@ class Judge:
         is_series = not keys.isdisjoint(("report", "preprint", "article"))
         if not is_series and not self._mentions_publications and evidence.has_scattered_authors():
             return "no author recurs"
-        may_be_events = "conference" in keys and not keys & PRINTED_KEYS
+        may_be_events = "conference" in keys and not (keys & PRINTED_KEYS or self._lists_works)
         if self._is_plainly_own(section) or evidence.looks_scholarly(may_be_events=may_be_events):
             return ""
         return "few entries look published"

@@ -97,4 +97,7 @@ def _complete(record: Record, hit: Hit, keywords: Keywords, *, lacks_owner: bool
 def _is_publication(record: Record, hit: Hit) -> bool:
     if record.title:
         return "@" not in record.title or " " in record.title
-    return bool(YEAR.search(hit.text)) or any(leads_to_work(link.url) for link in hit.links)
+    is_named = bool(record.authors or record.editors or hit.owner)
+    return (is_named and bool(YEAR.search(hit.text))) or any(
+        leads_to_work(link.url) for link in hit.links
+    )

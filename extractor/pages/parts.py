@@ -213,9 +213,7 @@ def _trust_markup(part: Part, role: str) -> None:
     elif "authors_label" in part.label or (role == "authors" and part.names):
         part.names = Sign.SURE
         part.title = part.title if part.dated else Sign.NONE
-    elif "venue_label" in part.label or (
-        role == "venue" and not (part.names is Sign.SURE and part.dated)
-    ):
+    elif "venue_label" in part.label or role == "venue":
         part.venue = Sign.SURE
         part.title = min(part.title, Sign.WEAK if part.names else Sign.NONE)
     elif any(mark.role == "title" for mark in part.line.marks):

@@ -3,10 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Hashable
+from typing import NamedTuple
 
 from extractor.pages.candidates import IN_PRINT, Candidate, Strength
 from extractor.pages.keywords import TYPES, Keywords
-from extractor.pages.sections import Topic
+from extractor.pages.sections import Heading, Topic
 from extractor.pages.signs import Sign
 
 _REMARKED_KINDS = {
@@ -21,6 +22,15 @@ _JOURNAL_PAGES = re.compile(r"\d[:,] ?\d{1,4}[-–]\d{1,4}\b|Journal|pp\. ?\d")
 _LONGEST_REMARK_WORDS = 7
 _MIN_LIST = 3
 _MIN_HABIT = 5
+_MIN_SIGNED_LIST = 6
+
+
+class _List(NamedTuple):
+    """What holds for a whole section. In a signed one, nearly all entries name their authors."""
+
+    is_announced: bool
+    is_long: bool
+    is_signed: bool
 
 
 class _Peers:
@@ -30,6 +40,8 @@ class _Peers:
         self.members = members
         self.references = [item for item in members if item.strength >= Strength.PARTIAL]
         self.is_published = any(item.is_dated or item.links_to_work for item in self.references)
+        published = sum(item.looks_published for item in self.references)
+        self.look_published = published >= 0.4 * len(self.references)
         stressed = sum(item.opens_stressed for item in self.references)
         self.open_stressed = stressed >= max(_MIN_HABIT, 0.7 * len(self.references))
         named = sum(bool(item.reference[0].names) for item in self.references)
@@ -47,30 +59,44 @@ def pick(
     """Record the verdict on each member. `is_announced` says that a heading promises a list."""
     by_look: dict[Hashable, list[Candidate]] = defaultdict(list)
     for candidate in members:
-        by_look[candidate.look].append(candidate)
+        subject = None if is_announced else _innermost_heading(candidate)
+        by_look[candidate.look, subject].append(candidate)
     groups = [_Peers(group) for group in by_look.values()]
     has_list = any(len(peers.references) >= _MIN_LIST for peers in groups)
+    references = [item for peers in groups for item in peers.references]
+    named = sum(item.has_names for item in references)
+    whole = _List(is_announced, has_list, named >= max(_MIN_SIGNED_LIST, 0.8 * len(references)))
     for peers in groups:
         for candidate in peers.members:
-            is_placed = candidate.is_dated or peers.is_published or is_announced
-            if candidate.strength >= Strength.PARTIAL and has_list and _is_aside(candidate, peers):
-                objection = "it has no date, and is set unlike the list"
-            elif candidate.strength is Strength.FULL and is_placed:
-                objection = ""
-            elif candidate.strength >= Strength.PARTIAL:
-                objection = _against_partial(candidate, peers, keywords, has_list, is_announced)
-            elif is_announced and _is_listed_title(candidate, peers, keywords):
-                objection = ""
-            else:
-                objection = "it has only a title" if candidate.strength else "it has no title"
+            objection = _objection(candidate, peers, whole, keywords, is_publication=not kind)
             candidate.taken, candidate.reason = not objection, objection or reason
             if candidate.taken:
                 candidate.kind = kind or _remarked_kind(candidate.text, keywords)
 
 
+def _objection(
+    candidate: Candidate, peers: _Peers, whole: _List, keywords: Keywords, *, is_publication: bool
+) -> str:
+    if candidate.strength < Strength.PARTIAL:
+        if whole.is_announced and _is_listed_title(candidate, peers, keywords):
+            return ""
+        return "it has only a title" if candidate.strength else "it has no title"
+    if whole.is_long and _is_aside(candidate, peers):
+        return "it has no date, and is set unlike the list"
+    if is_publication and not whole.is_announced and not peers.look_published:
+        return "no heading announces it, and its neighbours do not look published"
+    is_placed = candidate.is_dated or peers.is_published or whole.is_announced
+    if candidate.strength is Strength.FULL and is_placed:
+        return ""
+    is_listed = whole.is_announced and (_is_item(candidate) or _fills_a_box(candidate))
+    if whole.is_signed and not (candidate.has_names or candidate.is_printed or is_listed):
+        return "it names nobody, unlike the other entries"
+    return _against_partial(candidate, peers, keywords, whole)
+
+
 def _is_aside(candidate: Candidate, peers: _Peers) -> bool:
     """An address or a profile in a sidebar, whose few lines hold names and an institution."""
-    is_sparse = len(peers.references) <= 2 and len(candidate.reference) > 2
+    is_sparse = len(peers.references) <= 2 and len(candidate.reference) > 1
     has_date = (
         any(part.dated for item in peers.references for part in item.reference)
         if is_sparse
@@ -79,11 +105,10 @@ def _is_aside(candidate: Candidate, peers: _Peers) -> bool:
     return not (has_date or candidate.links_to_work or _is_item(candidate))
 
 
-def _against_partial(
-    candidate: Candidate, peers: _Peers, keywords: Keywords, has_list: bool, is_announced: bool
-) -> str:
+def _against_partial(candidate: Candidate, peers: _Peers, keywords: Keywords, whole: _List) -> str:
+    is_announced, has_list, _ = whole
     first = candidate.reference[0]
-    has_names = any(part.names for part in candidate.reference)
+    has_names = candidate.has_names
     is_usual = peers.open_like(candidate)
     is_item = _is_item(candidate) and len(peers.references) >= _MIN_LIST
     has_title = any(part.title is Sign.SURE for part in candidate.reference)
@@ -141,13 +166,18 @@ def _is_listed_title(candidate: Candidate, peers: _Peers, keywords: Keywords) ->
     return is_list and _is_under_a_type(candidate, keywords)
 
 
-def _is_under_a_type(candidate: Candidate, keywords: Keywords) -> bool:
-    inner = [heading for heading in candidate.headings if heading.topic is not Topic.YEAR][-1:]
-    return any(
-        heading.topic in (Topic.WORKS, Topic.PUBLICATIONS)
-        and not keywords.headings.read(heading.text).keys.isdisjoint(TYPES)
-        for heading in inner
+def _innermost_heading(candidate: Candidate) -> Heading | None:
+    headings = (
+        heading for heading in reversed(candidate.headings) if heading.topic is not Topic.YEAR
     )
+    return next(headings, None)
+
+
+def _is_under_a_type(candidate: Candidate, keywords: Keywords) -> bool:
+    heading = _innermost_heading(candidate)
+    if heading is None or heading.topic not in (Topic.WORKS, Topic.PUBLICATIONS):
+        return False
+    return not keywords.headings.read(heading.text).keys.isdisjoint(TYPES)
 
 
 def _remarked_kind(text: str, keywords: Keywords) -> str:

@@ -33,6 +33,8 @@ _ANY_TITLE = Passage(f"“A study of {_ANY_WORDS}.”")
 _SHORTEST_RESTATED_TITLE = 10
 _LEAST_CONFIDENCE = 0.7
 _STOP = re.compile(r"(?:\w[.,]|[.,]) \w|\w \d")
+# Stars and daggers behind names mark equal or corresponding authors.
+_AUTHOR_MARK = re.compile(r"(?<=[a-z]{2})[*∗†‡#]+(?=[,;]| and | &| \(\d)")
 _NO_DATES = re.compile(r"(?:http|www\.|10\.\d{4}|arXiv:|nbn:)\S+|\d+[-–]+\d{3,}|[-–]\d+")
 _LAYOUT_CONFIDENCE = 0.9
 _SEPARATORS = " .,;:|·–—-”“\"'’»，．"
@@ -99,6 +101,7 @@ def _within_italics(container: str, passage: Passage) -> str:
 
 
 def _prepare(passage: Passage, keywords: Keywords) -> Entry:
+    passage = passage.without(mark.span() for mark in _AUTHOR_MARK.finditer(passage.text))
     if coauthors := with_clause(passage, keywords):
         passage = _close_gap(passage, coauthors.range)
     return Entry(passage, coauthors, marked_title(passage, keywords))

@@ -177,9 +177,13 @@ def chosen_title(
     text = passage.text[start:end]
     if record.title and not _overlap(text, record.title) and start:
         # A first author in bold may have been taken for the title.
-        is_name = passage.text.startswith(record.title) and len(record.title.split()) <= 3
+        is_name = (
+            passage.text.startswith(record.title)
+            and len(record.title.split()) <= 3
+            and bool(record.authors)
+        )
         is_after_title = 0 <= passage.text.find(record.title[:20]) < start and not is_name
-        is_sure = trusted[way] >= _OVERRULING_AGREEMENT and not is_after_title
+        is_sure = (trusted[way] >= _OVERRULING_AGREEMENT or is_name) and not is_after_title
         return (start, end) if is_sure and way != "italic" else None
     if way != "line" and _is_fragment(passage.text, start, end, record.title):
         return None
