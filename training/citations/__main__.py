@@ -6,8 +6,6 @@ from itertools import chain, islice
 from pathlib import Path
 from random import Random
 
-from threadpoolctl import threadpool_limits
-
 from citation_styles.tagger.model import WEIGHTS_FILE
 from training.citations.csl import style_layouts
 from training.citations.fitting import count_features, fit
@@ -38,8 +36,7 @@ def main() -> None:
     log.info("%d references, %d layouts from CSL styles", len(references), len(layouts))
     examples = iter(Mixture(references, layouts, grammar, arguments.seed))
     counts = count_features(chain(references, islice(examples, _VOCABULARY_SAMPLE)))
-    with threadpool_limits(1):
-        fit(examples, arguments.examples, counts, arguments.seed).save(arguments.output)
+    fit(examples, arguments.examples, counts, arguments.seed).save(arguments.output)
     log.info("wrote %s", arguments.output)
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
 from citation_styles.labels import LABELS
 from citation_styles.tagger import features
@@ -67,6 +68,8 @@ def count_features(examples: Iterable[Example]) -> Counter[str]:
     return counts
 
 
+# More BLAS threads only spin at these sizes, and would make the sums depend on their number.
+@threadpool_limits.wrap(limits=1)
 def fit(examples: Iterator[Example], total: int, counts: Counter[str], seed: int) -> Tagger:
     random = np.random.default_rng(seed)
     frequent = [(name, count) for name, count in counts.most_common(MAX_FEATURES) if count > 1]
