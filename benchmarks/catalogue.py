@@ -115,7 +115,7 @@ def measure_answers(catalogue: Catalogue) -> None:
     search = partial(search_works, catalogue, limit=20)
     _report_answers("search for a title", search, titles)
     _report_answers("search for one word", search, [title.split()[0] for title in titles])
-    _report_answers("search for the commonest words", search, ["of", "the", "and in"])
+    _report_answers("search for the commonest words", search, ["of", "for", "and in"])
     similarity = Similarity(catalogue, SearchConfig())
     print(f"  loading the vectors: {_cost(partial(similarity.similar_to, ids[0])):.1f} s")
     _report_answers("similar", similarity.similar_to, ids)

@@ -87,7 +87,8 @@ def best_first(
     found = ranked_matches(connection, query)
     # A join would read each match's wide row, where this reads an index. Without the sum,
     # SQLite would run the search once for every work.
-    is_selected = (found.c.number + 0).in_(select(works.c.number).where(*conditions))
+    selected = select(works.c.number).where(matches(connection, query), *conditions)
+    is_selected = (found.c.number + 0).in_(selected)
     return select(found).where(is_selected).order_by(found.c.score.desc(), found.c.number)
 
 
