@@ -4,6 +4,7 @@ import math
 import re
 from typing import NamedTuple
 
+from extractor.papers.header.labels import without_bullet
 from extractor.papers.header.sheet import is_prose
 from extractor.papers.layout import Document, Line, Page
 from extractor.papers.paper import Kind, Paper
@@ -60,8 +61,8 @@ def _are_slides(pages: list[Page], type_size: float) -> bool:
 
 
 def _cv_heading_count(lines: list[Line]) -> int:
-    texts = (line.cells(1.2)[0].text for line in lines[:400])
-    headings = (text for text in texts if len(text) < 45 and not text.islower())
+    texts = (cell.text for line in lines[:400] for cell in line.cells(1.2))
+    headings = (without_bullet(text) for text in texts if len(text) < 45 and not text.islower())
     return len({text.lower() for text in headings if terms("cv_heading").are(text)})
 
 

@@ -138,12 +138,13 @@ class Bookmark(NamedTuple):
 
 @dataclass(kw_only=True)
 class Document:
-    """`title_hint` is the file's Title field, often junk; `declared` is reliable metadata."""
+    """The hints are the file's Title and Author fields, often junk; `declared` is reliable."""
 
     pages: list[Page]
     page_count: int
     outline: list[Bookmark] = field(default_factory=list)
     title_hint: str = ""
+    author_hint: str = ""
     declared: Paper | None = None
     warnings: list[str] = field(default_factory=list)
 

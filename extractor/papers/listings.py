@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Set
+from itertools import pairwise
 
 from extractor.pages import Hit, TextLine, hits_from_entries
 from extractor.papers.layout import Document, Line
@@ -13,6 +14,8 @@ from extractor.papers.vocabulary import terms
 
 _YEAR_ALONE = re.compile(r"(?:19|20)\d\d:?")
 _MAX_HEADING_LENGTH = 65
+# More than a date, an entry and a place in one line is a table or a chart.
+_MAX_CELLS = 3
 
 
 def find_hits(document: Document, compounds: Set[str]) -> list[Hit]:
@@ -73,15 +76,25 @@ def _is_heading(line: Line, above: Line | None, below: Line | None, document: Do
     )
 
 
-def _entries(lines: list[Line]) -> list[Entry]:
+def _entries(section: list[Line]) -> list[Entry]:
+    lines = [line for line in section if len(line.cells(1.2)) <= _MAX_CELLS]
     if not lines:
         return []
     label = label_of(lines[0])
     if label and label.style not in ("key", "roman"):
         entries = split_numbered(lines, label)
-        if (
-            sum(len(entry.lines) for entry in entries) > 0.8 * len(lines)
-            and len(entries) > len(lines) / 6
-        ):
+        is_complete = sum(len(entry.lines) for entry in entries) > 0.8 * len(lines)
+        if is_complete and len(entries) > len(lines) / 6:
             return entries
+    # Publication lists also count down.
+    if (
+        label
+        and label.style != "roman"
+        and sum(bool(label_of(line, label.style)) for line in lines) > len(lines) / 4
+    ):
+        starts = [i for i, line in enumerate(lines) if label_of(line, label.style)]
+        return [
+            Entry(lines[a:b], label_of(lines[a], label.style))
+            for a, b in pairwise([*starts, len(lines)])
+        ]
     return split_unnumbered(lines)

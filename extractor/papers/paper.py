@@ -54,6 +54,10 @@ class Author:
     email: str = ""
     affiliations: list[str] = field(default_factory=list)
 
+    @classmethod
+    def named(cls, name: Name) -> Self:
+        return cls(given=name.given, family=name.family or name.literal, suffix=name.suffix)
+
     @property
     def name(self) -> Name:
         return Name(family=self.family, given=self.given, suffix=self.suffix)

@@ -2,7 +2,6 @@
 
 import re
 import tomllib
-import unicodedata
 from functools import cache, cached_property
 from importlib import resources
 
@@ -19,7 +18,7 @@ class _PlainLetters(dict[int, str]):
 
     def __missing__(self, code: int) -> str:
         plain = fold(chr(code))
-        self[code] = plain if len(plain) == 1 else unicodedata.normalize("NFC", chr(code))[0]
+        self[code] = plain if len(plain) == 1 else chr(code).lower()[0]
         return self[code]
 
 

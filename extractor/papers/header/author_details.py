@@ -1,18 +1,18 @@
 """The authors of a paper in full: names, e-mail addresses and affiliations."""
 
-import re
 from collections.abc import Set
 
-from citation_styles import Name
 from extractor.papers.emails import has_address
 from extractor.papers.header.affiliations import Affiliations
+from extractor.papers.header.bylines import read_byline
+from extractor.papers.header.family_names import with_whole_family
 from extractor.papers.header.mailboxes import assign_emails
 from extractor.papers.header.notes import Note, read_notes, split_notes, text_of
 from extractor.papers.header.sheet import Sheet
 from extractor.papers.header.title_page import TitlePage
 from extractor.papers.layout import Document, Line, Page
 from extractor.papers.paper import Author, Paper
-from extractor.papers.vocabulary import terms
+from extractor.papers.vocabulary import squeezed, terms
 
 _CLOSING_PAGES = 2
 _SPARSE_PAGE_CELLS = 25
@@ -24,7 +24,8 @@ def read_authors(
     """`front` are the pages around the title page; `taken` are the lines of other parts."""
     credited = page.credited.authors
     front_text = " ".join(c.text for sheet in front for c in sheet.page.margins + sheet.cells)
-    paper.authors = [_author(credit.person.name, front_text, paper.language) for credit in credited]
+    names = [with_whole_family(c.person.name, paper.language, front_text) for c in credited]
+    paper.authors = [Author.named(name) for name in names]
     paper.confidence["authors"] = page.credited.confidence
 
     bylines = {credit.cells[0]: credit for credit in credited}.values()
@@ -48,23 +49,16 @@ def read_authors(
         paper.confidence["affiliations"] = confidence
 
 
-def _author(name: Name, front_text: str, language: str) -> Author:
-    given, _, middle = name.given.rpartition(" ")
-    could_be_family = given and len(middle) > 2 and "." not in middle and name.family.isalpha()
-    double = f"{middle} {name.family}"
-    if could_be_family and _is_double_family(given, double, front_text, language):
-        return Author(given=given, family=double, suffix=name.suffix)
-    return Author(given=name.given, family=name.family, suffix=name.suffix)
-
-
-def _is_double_family(given: str, double: str, front_text: str, language: str) -> bool:
-    """Two family names are the rule in Spanish; elsewhere a citation of the paper may show them."""
-    # A middle name that is spelled out does not follow a middle initial.
-    if re.search(r"\S ?[A-Z]\.$", given) or (language == "es" and "." not in given):
-        return True
-    family, initial = re.escape(double), re.escape(given[0])
-    cited = rf"{family}(?:,? {initial}\b|, {re.escape(given)})|\b{initial}\. {family} et al"
-    return re.search(cited, front_text) is not None
+def read_hinted_authors(paper: Paper, document: Document) -> None:
+    """Without a byline: the file's Author field, if the first or last pages print those names."""
+    byline = read_byline(document.author_hint)
+    pages = document.pages[:2] + document.pages[-_CLOSING_PAGES:]
+    text = squeezed(" ".join(line.text for page in pages for line in page.margins + page.lines))
+    if byline.likelihood > 0.5 and all(
+        squeezed(person.printed) in text for person in byline.people
+    ):
+        paper.authors = [Author.named(person.name) for person in byline.people]
+        paper.confidence["authors"] = 0.6
 
 
 def _address_pages(document: Document) -> list[Page]:

@@ -5,7 +5,9 @@ from collections.abc import Set
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from extractor.papers.emails import find_addresses, has_address
 from extractor.papers.header.byline_cells import Candidate, candidates_in
+from extractor.papers.header.labels import is_first_heading
 from extractor.papers.header.marks import unmarked
 from extractor.papers.header.people import Person
 from extractor.papers.header.roles import roles_of
@@ -66,6 +68,7 @@ def _wording_score(candidate: Candidate, sheet: Sheet) -> float:
     byline = candidate.byline
     score = 2.6 * byline.likelihood + 0.5 * (len(byline.people) > 1)
     score += 0.5 * any(person.marks for person in byline.people)
+    score += 0.6 * _has_mailbox(candidate, sheet) - 1.0 * is_first_heading(candidate.first)
     score += 1.5 * (byline.labelled or _has_label(candidate.first, sheet))
     if byline.rest:
         score -= 0.3 if _rest_is_address(candidate) or len(byline.people) > 2 else 1.3
@@ -101,8 +104,21 @@ def _has_label(cell: Line, sheet: Sheet) -> bool:
 
 
 def _rest_is_address(candidate: Candidate) -> bool:
-    rest = unmarked(candidate.byline.rest)
-    return roles_of(rest).affiliation > 0.4 or terms("institution").occur_in(rest)
+    return _is_address(unmarked(candidate.byline.rest))
+
+
+def _is_address(text: str) -> bool:
+    return roles_of(text).affiliation > 0.5 or terms("institution").occur_in(text)
+
+
+def _has_mailbox(candidate: Candidate, sheet: Sheet) -> bool:
+    """Whether a name is borne out by an e-mail address on the page."""
+    lines = (cell.text for cell in sheet.cells if has_address(cell.text))
+    mailboxes = [
+        found.email.partition("@")[0].lower() for text in lines for found in find_addresses(text)
+    ]
+    families = (squeezed(person.name.family) for person in candidate.byline.people)
+    return any(len(family) > 3 and family in box for family in families for box in mailboxes)
 
 
 def _is_listed_under(candidate: Candidate, other: Candidate, sheet: Sheet) -> bool:
@@ -116,7 +132,9 @@ def _is_listed_under(candidate: Candidate, other: Candidate, sheet: Sheet) -> bo
 
 def _belongs(candidate: Candidate, chosen: list[Candidate], sheet: Sheet, prose: Set[Line]) -> bool:
     best, first, byline = chosen[0], candidate.first, candidate.byline
-    if not _is_set_like(candidate, best):
+    if not _is_set_like(candidate, best) or (
+        is_first_heading(first) and not is_first_heading(best.first)
+    ):
         return False
     if byline.rest and not best.byline.rest and not _rest_is_address(candidate):
         return len(byline.people) > 2
@@ -124,18 +142,22 @@ def _belongs(candidate: Candidate, chosen: list[Candidate], sheet: Sheet, prose:
         (c.baseline for other in chosen for c in other.cells), key=lambda y: abs(y - first.baseline)
     )
     distance = abs(nearest - first.baseline) / first.size
-    if distance < 0.5:
+    if distance < 0.5 or (distance < _MAX_DISTANCE and _has_mailbox(candidate, sheet)):
         return byline.likelihood > 0.05
     if distance > _MAX_DISTANCE or not prose.isdisjoint(_between(first, nearest, sheet)):
         return False
     taken = {cell for other in chosen for cell in other.cells}
     addresses_look_alike = any(
-        cell.font == first.font and roles_of(cell.unraised_text).affiliation > 0.7
+        cell.font == first.font and _is_address(cell.unraised_text)
         for cell in sheet.cells
         if cell not in prose and cell not in taken
     )
+    if sheet.below(candidate.cells[-1]) in prose and byline.likelihood < 0.7:
+        return False
     if not addresses_look_alike:
-        return byline.likelihood > 0.2
+        return byline.likelihood > (
+            0.2 if len(byline.people) > 1 or byline.people[0].marks else 0.35
+        )
     return _stands_like_name(candidate, best, sheet, taken)
 
 

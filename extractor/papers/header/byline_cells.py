@@ -79,6 +79,9 @@ def _byline_text(cell: Line) -> str:
     """The marked text, with a comma where a gap or a change of type parts the words."""
     if HAN_OR_KANA.match(cell.text):
         return marked_text(cell)
+    # Some fonts map their small capitals to small letters.
+    if cell.text.islower() and len(cell.text) < 40 and roles_of(cell.text.title()).author > 0.95:
+        return marked_text(cell).title().replace(" And ", " and ")
     gaps = [b.left - a.right for a, b in pairwise(cell.words) if b.spaced and not b.raised]
     parts = cell.cells(max(_NAME_GAP, 1.8 * min(gaps, default=0) / cell.size))
     if any(" " not in part.unraised_text or part.text.endswith(".") for part in parts):

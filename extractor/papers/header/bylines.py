@@ -48,7 +48,7 @@ _GIVEN = rf"{_INITIALS}|[^\W\d_a-z][a-zà-ÿ-]+(?: {_INITIALS})?"
 _INVERTED = re.compile(rf"({_FAMILY}) ?, ?({_GIVEN})(?= ?(?:[,;&({OPEN}]|and |$))")
 _THESIS_BY = re.compile(r".{5,90}? (?:by|von|par|por):? (?=[^\W\d_a-z])")
 _SHORT_DEGREE = re.compile(
-    r"[BM]\.?[AS]\.?|[A-Z]{2,6}|[A-Z][A-Za-z]?[A-Z][A-Za-z]{0,3}|(?:[A-Z]\.){2,}"
+    r"(?:[BM]\.?[AS]\.? ?)+|[A-Z]{2,6}|[A-Z][A-Za-z]?[A-Z][A-Za-z]{0,3}|(?:[A-Z]\.){2,}"
 )
 _AROUND_NAME = " :'’‘\"”“_~£¤#0123456789"
 

@@ -4,7 +4,7 @@ from collections.abc import Set
 from typing import NamedTuple
 
 from extractor.papers.header.abstract import find_abstract
-from extractor.papers.header.author_details import read_authors
+from extractor.papers.header.author_details import read_authors, read_hinted_authors
 from extractor.papers.header.imprint import read_imprint
 from extractor.papers.header.keywords import find_keywords
 from extractor.papers.header.sheet import Sheet
@@ -51,6 +51,8 @@ def read_header(
 
     if page.credited.authors:
         read_authors(paper, page, front, document, {*taken, *references})
+    else:
+        read_hinted_authors(paper, document)
     read_imprint(paper, [page.sheet, *covers], document, set(taken), references)
     taken += [cell for credit in page.credited.authors for cell in credit.cells]
     return Front(page.sheet.page.index, taken, any(map(is_thesis_page, [page.sheet, *covers])))

@@ -52,7 +52,7 @@ def read_imprint(
     closing = (_text(other) for other in document.pages[-2:])
     statements = [text[m.start() :] for text in closing if (m := _CLOSING_LICENCE.search(text))]
     read_licence(paper, [*paragraphs, *map(_text, verso), *statements])
-    paper.publisher_signs = publisher_signs([*lines, tail], paper.venue)
+    paper.publisher_signs = publisher_signs([*lines, tail], running, paper)
 
 
 def _text(page: Page) -> str:

@@ -21,7 +21,7 @@ def is_introduction(cell: Line) -> bool:
 def is_first_heading(cell: Line) -> bool:
     """Whether the body starts here: with "Introduction", or any section 1."""
     title = _FIRST_NUMBER.sub("", cell.text)
-    if title != cell.text and title[:1].isupper():
+    if title != cell.text and title[:1].isupper() and not cell.words[0].raised:
         return cell.words[0].font.bold or len(title) < 45 or terms("introduction").start(title)
     return is_introduction(cell) and not title.islower()
 

@@ -87,34 +87,23 @@ def _likeness_of_spelling(local: str, given: str, family: str) -> float:
     givens, families = fold(given).split(), fold(family).split()
     if not local or not families:
         return 0.0
-    whole_given, whole_family = "".join(givens), "".join(families)
-    initials = "".join(word[0] for word in givens)
-    orders = (whole_given + whole_family, whole_family + whole_given)
+    given, family = "".join(givens), "".join(families)
+    orders = (given + family, family + given)
     covered = max(LCSseq.similarity(local, order) for order in orders) / len(local)
-    if any(word in local for word in (*families, whole_family) if len(word) > 3):
+    if any(word in local for word in (*families, family) if len(word) > 3):
         return 0.8 + 0.5 * covered
-    if any(word in local for word in (*givens, whole_given) if len(word) > 3) or (
-        len(whole_family) > 4 and whole_family[:4] in local
-    ):
+    if any(word in local for word in (*givens, given, family[:4]) if len(word) > 3):
         return 0.4 + 0.5 * covered
-    if local in (
-        initials + whole_family[0],
-        initials[:1] + whole_family[0],
-        whole_family[0] + initials,
-    ):
+    initials = "".join(word[0] for word in givens)
+    # The byline may lack the middle initial.
+    if re.fullmatch(f"{initials}{family[0]}|{given[:1]}.?{family[0]}|{family[0]}{initials}", local):
         return 0.7
-    if len(local) == 3 and local[0] + local[2] == initials[:1] + whole_family[0]:
-        return 0.66
-    starts_right = local[0] in (whole_given[:1], whole_family[0])
-    if covered == 1 and starts_right:
-        return 0.85 if whole_family in local else 0.55
-    return (
-        0.5
-        if starts_right
-        and covered > 0.75
-        and local.startswith((whole_given[:3] or "?", whole_family[:3]))
-        else 0.3 * covered * starts_right
-    )
+    if local[0] not in (given[:1], family[0]):
+        return 0.0
+    if covered == 1:
+        return 0.85 if family in local else 0.55
+    is_clipped = covered > 0.75 and local[:3] in (given[:3], family[:3])
+    return 0.5 if is_clipped else 0.3 * covered
 
 
 def _context_score(box: _Mailbox, author: Author, authors: list[Author]) -> float:

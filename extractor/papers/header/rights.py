@@ -51,12 +51,13 @@ def _licence_url(text: str) -> str:
     return f"{_SITE}/licenses/{'-'.join(['by', *conditions])}/{version[0]}/"
 
 
-def publisher_signs(lines: list[str], venue: str) -> list[str]:
+def publisher_signs(lines: list[str], running_heads: list[str], paper: Paper) -> list[str]:
     """The lines that show a publisher's hand, unless the file calls itself a manuscript."""
     if any(terms("manuscript").occur_in(text) and "posted online" not in text for text in lines):
         return []
-    signs = (text[:200] for text in lines if _is_sign(text, venue))
-    return list(dict.fromkeys(signs))[:_MAX_SIGNS]
+    signs = [text for text in lines if _is_sign(text, paper.venue)]
+    signs += [text for text in running_heads if paper.doi and paper.doi in text.lower()]
+    return list(dict.fromkeys(text[:200] for text in signs))[:_MAX_SIGNS]
 
 
 def _is_sign(text: str, venue: str) -> bool:

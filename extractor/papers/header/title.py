@@ -160,7 +160,12 @@ def _layout(group: _Group, sheet: Sheet, document: Document, largest: float) -> 
 def _is_subtitle(cells: _Group, title: _Group, document: Document) -> bool:
     first, text = cells[0], text_of(cells)
     distance = (first.baseline - title[-1].baseline) / title[-1].size
-    if not text or len(cells) > 3 or distance > 2.9 or not 0.42 < first.size / title[0].size < 1.05:
+    if (
+        not text
+        or len(cells) > 3
+        or distance > (3.6 if first.font == title[0].font else 2.9)
+        or not 0.42 < first.size / title[0].size < 1.05
+    ):
         return False
     if _is_other_part(text) or name_likelihood(first) > 0.5:
         return False

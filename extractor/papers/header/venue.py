@@ -3,6 +3,7 @@
 import datetime
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from extractor.papers.header.roles import roles_of
 from extractor.papers.paper import Paper
@@ -17,10 +18,11 @@ VOLUME = re.compile(
     r"|\b\d{1,4} ?\((?:19|20)\d\d\)"
     r"|\(?(?:19|20)\d\d\)?(?: [A-Za-z]+)? ?[,;:]? ?(?i:vol\. ?)?\d{1,4} ?[:(,]"
     r"|\b\d{1,4}[,:] ?e?\d+(?:[–-]\d+)? \((?:19|20)\d\d\)"
-    r"|\((?:19|20)\d\d\)$"
+    r"|\((?:19|20)\d\d\)$|\b\d{1,3}, (?:19|20)\d\d$|\bv\. ?\d+,"
 )
 _JOURNAL_LINE = re.compile(rf"([^\W\d_][^\d|@:]{{3,90}}?)[\s,.|•]*(?:{VOLUME.pattern})")
-_VOLUME_LINE = re.compile(rf"(?:{_MONTH} \d{{4}}, )?(?i:vol(?:ume|\.)) ?\d")
+_BARRED_LINE = re.compile(r"([A-Z][^\d|]{2,50}) \| .*\b(?:19|20)\d\d\b")
+_VOLUME_LINE = re.compile(rf"(?:(?:{_MONTH} )?\d{{4}}, )?(?i:vol(?:ume|\.)) ?\d")
 _BEFORE_JOURNAL = re.compile(r"^(?:[^/]{3,40} / |.{3,25} et al\.,? |Citation: |[\d–]+ (?:\| )?)")
 _PROCEEDINGS = re.compile(
     r"(?:Proceedings of|Proc\. |(?:\d{4} )?(?:IEEE|ACM|\d+(?:st|nd|rd|th))\b.{0,80}"
@@ -33,7 +35,7 @@ _DATE = re.compile(
 
 
 def read_venue_and_year(paper: Paper, lines: list[str]) -> None:
-    venues = [_venue_in(text, above) for above, text in zip(["", *lines], lines, strict=False)]
+    venues = [_venue_in(text, above) for above, text in pairwise(["", *lines])]
     if venue := next(filter(None, venues), ""):
         paper.venue, paper.confidence["venue"] = venue, 0.7
     next_year = datetime.datetime.now(datetime.UTC).year + 1
@@ -64,8 +66,9 @@ def _venue_in(text: str, above: str) -> str:
         return found[0] if found.start() < 25 else ""
     text = _BEFORE_JOURNAL.sub("", text)
     if _VOLUME_LINE.match(text):
-        return above if len(above) < 70 and not any(map(str.isdigit, above)) else ""
-    found = _JOURNAL_LINE.match(text)
+        is_name = 3 < len(above) < 70 and not any(map(str.isdigit, above))
+        return above if is_name else ""
+    found = _JOURNAL_LINE.match(text) or _BARRED_LINE.match(text)
     name = found[1].strip(" ,(") if found else ""
     if not name[:1].isupper() or name.count(" ") > 9 or "et al" in name:
         return ""

@@ -53,6 +53,7 @@ _TOKEN = re.compile(r"\S+")
 _WORDLIKE = re.compile(
     r"""[(\[“"'‘„«¿¡]*(?:[^\W\d_]+(?:[-’'/–—.][^\W\d_]+)*|[\d.,:%/–-]+)[-–)\]”"'’“».,;:!?\d]*"""
 )
+_SYLLABLES = re.compile(r"[a-z][aeiou][a-z]{2}|[a-z]{2}[aeiou][a-z]")
 _UNSPACED_SCRIPT = re.compile(r"[\u0900-\u0eff\u2e80-\ud7ff]")
 
 
@@ -83,8 +84,9 @@ def bad_share(text: str) -> float:
     bad = total = 0
     for token in _TOKEN.findall(text):
         total += len(token)
-        if _UNSPACED_SCRIPT.search(token) or len(token) < 3:
+        if _UNSPACED_SCRIPT.search(token) or len(token) < 4:
             bad += len(_BAD.findall(token))
         elif not _WORDLIKE.fullmatch(token):
-            bad += len(token)
+            # Program code and formulas are full of signs, but have words between them.
+            bad += 0 if _SYLLABLES.search(token) else len(token)
     return bad / total if total else 0.0

@@ -24,9 +24,7 @@ def _take(paper: Paper, name: str, value: str) -> None:
         case "title":
             paper.title = value
         case "author":
-            person = parse_name(value)
-            family = person.family or person.literal
-            paper.authors.append(Author(given=person.given, family=family, suffix=person.suffix))
+            paper.authors.append(Author.named(parse_name(value)))
         case "author_institution" if paper.authors:
             paper.authors[-1].affiliations.append(value)
         case "author_email" if paper.authors:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 import pypdfium2
@@ -22,6 +23,7 @@ _MAX_BAD_SHARE = 0.35
 _MIN_PAGE_CHARACTERS = 150
 _MAX_BOOKMARKS, _MAX_OUTLINE_DEPTH = 2000, 50
 _MAX_NAMED_PAGES = 10
+_SAMPLE_LINES = 25
 _OCR_ADVICE = "install Tesseract and ask for OCR (--ocr, or ocr = true under [papers])"
 
 
@@ -33,6 +35,7 @@ class PdfReader:
         self._pdf = _open(data)
         self._pages: list[Page] = []
         self._scanned: set[int] = set()
+        self._recognised: set[int] = set()
 
     def close(self) -> None:
         self._pdf.close()
@@ -41,32 +44,21 @@ class PdfReader:
         """The document as far as its first `page_limit` pages."""
         for index in range(len(self._pages), min(page_limit, len(self._pdf))):
             self._pages.append(self._page(index, read_text_layer))
-        garbled = {page.index for page in self._pages if _is_garbled(page)}
-        # One page of formulas is no broken text layer.
-        if _length(self._pages, garbled) < 0.6 * _length(self._pages, None):
-            garbled = {
-                i
-                for i in garbled
-                if bad_share(self._pages[i].text) > 0.8 and len(self._pages[i].text) > 1000
-            }
+        garbled = _garbled(self._pages)
         if self._options.ocr:
-            for index in garbled | self._scanned:
-                self._pages[index] = self._page(index, lambda page: recognise(page, self._options))
-            self._scanned.clear()
-        else:
-            self._check_legible(garbled)
+            for index in sorted({*garbled, *self._scanned} - self._recognised):
+                self._pages[index] = self._page(index, partial(recognise, options=self._options))
+                self._recognised.add(index)
+            garbled, self._scanned = [], set()
+        self._check_legible(garbled)
+        blank = [p.index for p in self._pages if not p.lines or p.index in self._scanned]
         return Document(
             pages=arranged(self._pages),
             page_count=len(self._pdf),
             outline=self._outline(),
-            title_hint=self._title_field(),
-            warnings=[
-                *_pages_that(
-                    "no text",
-                    [p.index for p in self._pages if not p.lines or p.index in self._scanned],
-                ),
-                *_pages_that("a garbled text layer", [] if self._options.ocr else sorted(garbled)),
-            ],
+            title_hint=self._field("Title"),
+            author_hint=self._field("Author"),
+            warnings=_pages_with("no text", blank) + _pages_with("a garbled text layer", garbled),
         )
 
     def _page(self, index: int, read: Callable[[pypdfium2.PdfPage], TextLayer]) -> Page:
@@ -87,16 +79,11 @@ class PdfReader:
         )
         return replace(page, stamps=layer.stamps, frame=layer.frame)
 
-    def _check_legible(self, garbled: set[int]) -> None:
-        total = _length(self._pages, None)
-        if len(self._scanned) == len(self._pages) or (self._scanned and not total):
-            raise UnreadableDocumentError(
-                Status.NO_TEXT, f"a scan without a text layer: {_OCR_ADVICE}"
-            )
-        if garbled and _length(self._pages, garbled) >= 0.6 * total:
-            raise UnreadableDocumentError(
-                Status.GARBLED, f"the text layer is garbled: {_OCR_ADVICE}"
-            )
+    def _check_legible(self, garbled: list[int]) -> None:
+        if self._scanned and all(p.index in self._scanned or not p.lines for p in self._pages):
+            raise UnreadableDocumentError(Status.NO_TEXT, f"a scan without text: {_OCR_ADVICE}")
+        if _is_most_of_text(garbled, self._pages):
+            raise UnreadableDocumentError(Status.GARBLED, f"the text is garbled: {_OCR_ADVICE}")
 
     def _outline(self) -> list[Bookmark]:
         try:
@@ -105,9 +92,9 @@ class PdfReader:
         except UnicodeError:
             return []
 
-    def _title_field(self) -> str:
+    def _field(self, name: str) -> str:
         try:
-            return str(self._pdf.get_metadata_value("Title"))
+            return str(self._pdf.get_metadata_value(name))
         except UnicodeError:
             return ""
 
@@ -140,24 +127,26 @@ def _is_scan(page: pypdfium2.PdfPage) -> bool:
     return False
 
 
-def _is_garbled(page: Page) -> bool:
-    sample = page.lines[:: len(page.lines) // 25 + 1]
-    return bad_share(" ".join(line.text for line in sample)) > _MAX_BAD_SHARE
+def _garbled(pages: list[Page]) -> list[int]:
+    samples = (page.lines[:: len(page.lines) // _SAMPLE_LINES + 1] for page in pages)
+    shares = [bad_share(" ".join(line.text for line in sample)) for sample in samples]
+    suspect = [index for index, share in enumerate(shares) if share > _MAX_BAD_SHARE]
+    if _is_most_of_text(suspect, pages):
+        return suspect
+    # In a legible document, such a page is more likely to be full of formulas.
+    return [index for index in suspect if shares[index] > 0.8 and len(pages[index].text) > 1000]
 
 
-def _length(pages: list[Page], indexes: set[int] | None) -> int:
-    return sum(
-        len(line.text)
-        for page in pages
-        if indexes is None or page.index in indexes
-        for line in page.lines
-    )
+def _is_most_of_text(indexes: list[int], pages: list[Page]) -> bool:
+    lengths = [len(page.text) for page in pages]
+    return sum(lengths[index] for index in indexes) > 0.6 * sum(lengths)
 
 
-def _pages_that(have: str, indexes: list[int]) -> list[str]:
+def _pages_with(fault: str, indexes: list[int]) -> list[str]:
+    """A warning, if there are any such pages."""
+    if len(indexes) < 2:
+        return [f"page {index + 1} has {fault}" for index in indexes]
     numbers = ", ".join(str(index + 1) for index in indexes[:_MAX_NAMED_PAGES])
     if len(indexes) > _MAX_NAMED_PAGES:
         numbers += f" and {len(indexes) - _MAX_NAMED_PAGES} more"
-    return [
-        f"page {numbers} has {have}" if len(indexes) == 1 else f"pages {numbers} have {have}"
-    ] * bool(indexes)
+    return [f"pages {numbers} have {fault}"]

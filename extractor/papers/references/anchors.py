@@ -14,7 +14,9 @@ from extractor.papers.paper import Anchor
 from extractor.papers.passage import Passage, is_set_apart
 from extractor.papers.vocabulary import squeezed
 
-_NUMBERS = r"\d{1,4}(?:\s?(?:[,;–—−-]|--|\],? ?[–-] ?\[)\s?\d{1,4})*"
+# Reviews mark the references that they recommend with dots.
+_NUMBER = r"\d{1,4}[•\ufffd]{0,2}"
+_NUMBERS = rf"{_NUMBER}(?:\s?(?:[,;–—−-]|--|\],? ?[–-] ?\[)\s?{_NUMBER})*"
 _NUMERIC_STYLES = (
     re.compile(rf"[\[［] ?({_NUMBERS})(?:[,:] [^\[\]]{{1,30}})? ?[\]］]"),
     re.compile(rf"(?<=\s)\((?:refs?\.? )?({_NUMBERS})\)"),
@@ -121,10 +123,13 @@ def _by_name(text: str, references: Sequence[Record]) -> Iterator[_Mention]:
                 continue
             # In "Quill 1999, 2001" the name goes with the first year only.
             start = year.start() if _YEAR.search(between) else name.start()
+            end = year.end() + (
+                "(" in text[start : year.end()] and text.startswith(")", year.end())
+            )
             for letter in re.findall("[a-z]", year[2] or "") or [""]:
                 index = _one_of(known[fold(name[0])], references, between, year[1] + letter)
                 if index is not None:
-                    yield _Mention(start, year.end(), index)
+                    yield _Mention(start, end, index)
             break
 
 
@@ -140,14 +145,12 @@ def _by_year_and_name(references: Sequence[Record]) -> dict[str, dict[str, list[
 
 
 def _is_one_citation(between: str) -> bool:
-    """Co-authors and earlier years may stand between a name and its year, or a word or two."""
+    """Co-authors and earlier years may stand between a name and its year, or a single word."""
+    if not _BETWEEN_NAME_AND_YEAR.fullmatch(between) or re.search(r"\d{4}\w?[,;] [^\d]", between):
+        return False
     words = [word for word in _NAME.findall(between) if word.islower() and len(word) > 3]
-    is_bracketed = re.search(r"[(\[{（]", between)
-    return (
-        len(words) <= (1 if is_bracketed or len(between) < 14 else 0)
-        and bool(_BETWEEN_NAME_AND_YEAR.fullmatch(between))
-        and not re.search(r"\d{4}\w?[,;] [^\d]", between)
-    )
+    is_close = len(between) < 14 or re.search(r"[(\[{（]", between) is not None
+    return len(words) <= is_close
 
 
 def _one_of(

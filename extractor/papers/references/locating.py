@@ -112,13 +112,17 @@ def _lines_of_list(heading: Line, lines: list[Line]) -> list[Line]:
         return []
     size = sizes.most_common(1)[0][0]
     kept: list[Line] = []
-    in_caption = False
+    is_aside = False
     for above, line in pairwise([heading, *lines]):
         is_apart = not 0 < line.drop_from(above) < 1.5
         if kept and is_apart and _ends_list(line, heading, size):
             break
-        in_caption = is_caption(line) or (in_caption and not is_apart)
-        if in_caption or _is_heading(line) or (is_apart and line.text.isdecimal()):
+        mark = line.words[0].text if line.words[0].raised else ""
+        # Endnotes may follow the list without a heading.
+        if mark == "1" and line.page > heading.page and kept:
+            break
+        is_aside = is_caption(line) or mark.isdecimal() or (is_aside and not is_apart)
+        if is_aside or _is_heading(line) or (is_apart and line.text.isdecimal()):
             continue
         is_attached = kept[-1:] == [above] and not is_apart
         if abs(line.size - size) < 0.07 * size or (is_attached and line.size > 0.8 * size):

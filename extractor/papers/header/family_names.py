@@ -1,0 +1,50 @@
+"""Where the given names end and the family name starts, in names of more than two words."""
+
+import re
+from dataclasses import replace
+
+from citation_styles import Name
+from citation_styles.names import PARTICLES
+from extractor.papers.vocabulary import terms
+
+_PORTUGUESE_PARTICLE = re.compile(r"d(?:a|as|o|os) ")
+
+
+def with_whole_family(name: Name, language: str, front_text: str) -> Name:
+    """`front_text` is that of the first pages, where a citation of the paper may show the name."""
+    if language == "pt" or _PORTUGUESE_PARTICLE.match(name.family):
+        return _portuguese(name)
+    given, _, middle = name.given.rpartition(" ")
+    if not given or "." in middle or len(middle) < 3 or "-" in name.family:
+        return name
+    double = f"{middle} {name.family}"
+    if (
+        terms("generation").are(name.family)
+        or _is_double(given, middle, language)
+        or _is_cited(given, double, front_text)
+    ):
+        return replace(name, given=given, family=double)
+    return name
+
+
+def _portuguese(name: Name) -> Name:
+    """Only the last word counts, with its particle and any "Filho" after it."""
+    words = f"{name.given} {name.family}".split()
+    start = len(words) - 1 - terms("generation").are(words[-1])
+    start -= start > 1 and words[start - 1] in PARTICLES
+    if start < 1:
+        return name
+    return replace(name, given=" ".join(words[:start]), family=" ".join(words[start:]))
+
+
+def _is_double(given: str, middle: str, language: str) -> bool:
+    # A middle name that is spelled out does not follow a middle initial.
+    if re.search(r"\S ?[A-Z]\.$", given) or terms("spanish_family_name").are(middle):
+        return True
+    return language == "es" and not terms("spanish_given_name").are(middle)
+
+
+def _is_cited(given: str, double: str, text: str) -> bool:
+    family, initial = re.escape(double), re.escape(given[0])
+    cited = rf"{family}(?:,? {initial}\b|, {re.escape(given)})|\b{initial}\. {family} et al"
+    return re.search(cited, text) is not None
