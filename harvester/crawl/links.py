@@ -22,6 +22,7 @@ _MAX_TEXT = 120
 _PLAIN_REFERENCE = re.compile(
     r"(https?://[^/?#\\]+)?((?:/[\w~-][\w.~-]{0,99}){0,15}/?)(?:#.*)?", re.ASCII
 )
+_PLAIN_NAME = re.compile(r"([\w~-][\w.~-]{0,99})(?:#.*)?", re.ASCII)
 _REFRESH = re.compile(r"""[\d.\s]*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.IGNORECASE)
 _LOOKS_LIKE_ADDRESS = re.compile(r"https?://|\.{0,2}/|\?|[\w/-]+\.(?:s?html?|php|aspx?|jsp)\b")
 _YEAR_LABEL = re.compile(r"(?:[^\W\d]+ )?(?:19|20)\d\d(?: \w+){0,2}")
@@ -39,14 +40,17 @@ class Anchor(NamedTuple):
 
 def find_anchors(document: HtmlDocument) -> Iterator[Anchor]:
     """All links with canonical addresses, except those marked nofollow."""
-    own_root = "/".join(normal_url(document.base_url).split("/", 3)[:3])
+    folder = canonical_url(document.resolve("./"))
+    own_root = "/".join(folder.split("/", 3)[:3])
     for href, text, continues in _references(document):
         if not href or href.startswith("#"):
             continue
-        # Most links are of this kind, and resolving them would cost more than parsing the page.
+        # Most links are of these two kinds, and resolving them would cost more than parsing the page.
         plain = _PLAIN_REFERENCE.fullmatch(href)
         if plain and plain[2] and (root := _root_of(plain[1] or own_root)):
             yield Anchor(root + plain[2], text, continues)
+        elif folder and (name := _PLAIN_NAME.fullmatch(href)):
+            yield Anchor(folder + name[1], text, continues)
         elif url := canonical_url(document.resolve(href)):
             yield Anchor(url, text, continues)
 
