@@ -1,9 +1,10 @@
 PYTHON ?= python3
+INVENIO_FOLDER ?= .invenio
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 SAMPLE := warcs/sample/uni-erlenfurt.example.warc.gz
 
-.PHONY: install demo test lint lock clean
+.PHONY: install demo test test-invenio lint lock clean
 
 install: $(INSTALLED)
 
@@ -26,6 +27,10 @@ demo: $(INSTALLED) $(SAMPLE)
 
 test: $(INSTALLED)
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 -rs $(PYTEST_OPTIONS)
+
+# Installs and starts a real InvenioRDM. Needs micromamba, 2 GB of disk and 2 GB of memory.
+test-invenio: $(INSTALLED)
+	$(BIN)/python -m tests.invenio $(INVENIO_FOLDER)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -33,11 +33,16 @@ class Catalogue:
         self.engine = _sqlite_engine(url) if self.path else _postgresql_engine(url)
 
     @classmethod
+    def at(cls, location: str | Path) -> Self:
+        """The database as it is, whatever its format."""
+        return cls(_database_url(str(location)))
+
+    @classmethod
     def open(cls, location: str | Path, create: bool = False) -> Self:
         """Open a path or a database URL, and bring its format up to date."""
         from harvester.catalogue.migrations import ensure_current_format
 
-        catalogue = cls(_database_url(str(location)))
+        catalogue = cls.at(location)
         if catalogue.path and not catalogue.path.exists():
             if not create:
                 raise CatalogueError(
