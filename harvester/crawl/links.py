@@ -45,7 +45,7 @@ def find_anchors(document: HtmlDocument) -> Iterator[Anchor]:
     for href, text, continues in _references(document):
         if not href or href.startswith("#"):
             continue
-        # Most links are of these two kinds, and resolving them would cost more than parsing the page.
+        # Most links are of these two kinds, and resolving them costs more than parsing.
         plain = _PLAIN_REFERENCE.fullmatch(href)
         if plain and plain[2] and (root := _root_of(plain[1] or own_root)):
             yield Anchor(root + plain[2], text, continues)
