@@ -1,17 +1,18 @@
 """Listing works a screenful at a time, with the counts by which a listing can be narrowed."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Select, func, select
+from sqlalchemy import ColumnElement, Connection, and_, func, select, true
 
 from harvester.catalogue.database import Catalogue
 from harvester.catalogue.directories import Author, authors_of, sites_of
 from harvester.catalogue.schema.evidence import sightings
 from harvester.catalogue.schema.works import work_authors, works
-from harvester.catalogue.search import matches, ranked_matches
+from harvester.catalogue.search import best_first, matches, ranked_matches
 from harvester.catalogue.selection import Selection
 from harvester.catalogue.sql import among
 from harvester.catalogue.works import Work, load_works
@@ -19,6 +20,7 @@ from harvester.catalogue.works import Work, load_works
 # Counting authors and sites takes a look-up for each work, so it is done for no more than these.
 MAX_WORKS_FOR_DETAILED_FACETS = 2500
 _AUTHORS_COUNTED = 30
+_SPARE_MATCHES = 500
 _FACET_COLUMNS = ("status", "year", "type", "source", "held", "has_file")
 
 
@@ -56,7 +58,14 @@ class Search:
 
     def conditions(self, connection: Connection) -> list[ColumnElement[bool]]:
         """All but the text."""
-        found = self.selection.conditions(connection)
+        selection = self.selection
+        status, *found = replace(selection, held=None).conditions(connection)
+        # SQLite would scan the index on status even where a few works can be looked up by id.
+        is_narrow = selection.ids is not None or selection.page or self.name_key
+        found.append(_without_index(status) if is_narrow else status)
+        if selection.held is not None:
+            # Given an equality, SQLite would sort the index before grouping by its columns.
+            found.append(works.c.held != (not selection.held))
         if self.name_key:
             named = select(work_authors.c.work_id).where(work_authors.c.name_key == self.name_key)
             found.append(works.c.id.in_(named))
@@ -91,22 +100,23 @@ def list_works(catalogue: Catalogue, search: Search, offset: int, limit: int) ->
         facets = _count_facets(connection, conditions, search.min_confidence)
         total, authors = facets["status"].total(), []
         if total <= MAX_WORKS_FOR_DETAILED_FACETS:
-            found = connection.scalars(select(works.c.id).where(*conditions)).all()
-            facets["site"] = sites_of(connection, found)
-            authors = authors_of(connection, found, _AUTHORS_COUNTED)
-        ids = connection.scalars(_ordered(connection, search).offset(offset).limit(limit)).all()
-        return Listing(load_works(connection, ids), total, facets, authors)
+            ids = _first_ids(connection, search, None)
+            facets["site"] = sites_of(connection, ids)
+            authors = authors_of(connection, ids, _AUTHORS_COUNTED)
+        else:
+            ids = _first_ids(connection, search, offset + limit)
+        return Listing(load_works(connection, ids[offset : offset + limit]), total, facets, authors)
 
 
 def found_ids(catalogue: Catalogue, search: Search, limit: int | None = None) -> list[str]:
     with catalogue.reading() as connection:
-        return list(connection.scalars(_ordered(connection, search).limit(limit)))
+        return _first_ids(connection, search, limit)
 
 
 def found_revisions(catalogue: Catalogue, search: Search, limit: int) -> list[Revision]:
     """Of the first works found."""
     with catalogue.reading() as connection:
-        ids = connection.scalars(_ordered(connection, search).limit(limit)).all()
+        ids = _first_ids(connection, search, limit)
         query = select(*works.c["id", "revision"]).where(among(connection, works.c.id, ids))
         return [Revision(*row) for row in connection.execute(query)]
 
@@ -116,18 +126,37 @@ def _all_conditions(connection: Connection, search: Search) -> list[ColumnElemen
     return search.conditions(connection) + wanted
 
 
-def _ordered(connection: Connection, search: Search) -> Select[Any]:
+def _without_index(*conditions: ColumnElement[bool]) -> ColumnElement[bool]:
+    return func.coalesce(and_(*conditions), False) == true()
+
+
+def _first_ids(connection: Connection, search: Search, limit: int | None) -> list[str]:
     if search.text and search.order is Order.RELEVANCE:
-        ranked = ranked_matches(connection, search.text)
-        return (
-            select(works.c.id)
-            .join_from(ranked, works, works.c.number == ranked.c.number)
-            .where(*search.conditions(connection))
-            .order_by(ranked.c.score.desc(), works.c.number)
-        )
+        return _best_ids(connection, search, limit)
     order = _ORDERS.get(search.order, _ORDERS[Order.YEAR])
     query = select(works.c.id).where(*_all_conditions(connection, search))
-    return query.order_by(*order, works.c.id)
+    return list(connection.scalars(query.order_by(*order, works.c.id).limit(limit)))
+
+
+def _best_ids(connection: Connection, search: Search, limit: int | None) -> list[str]:
+    """A common word matches most works. Usually the best few hundred include enough that fit."""
+    conditions, ranked = search.conditions(connection), ranked_matches(connection, search.text)
+    size = (limit or MAX_WORKS_FOR_DETAILED_FACETS) + _SPARE_MATCHES
+    best = select(ranked.c.number).order_by(ranked.c.score.desc(), ranked.c.number).limit(size)
+    numbers = connection.scalars(best).all()
+    ids = _ids_of(connection, numbers, _without_index(*conditions))
+    if len(numbers) == size and (limit is None or len(ids) < limit):
+        query = best_first(connection, search.text, conditions).limit(limit)
+        return _ids_of(connection, connection.scalars(query).all())
+    return ids[:limit]
+
+
+def _ids_of(
+    connection: Connection, numbers: Sequence[int], *conditions: ColumnElement[bool]
+) -> list[str]:
+    query = select(*works.c["number", "id"]).where(among(connection, works.c.number, numbers))
+    ids: dict[int, str] = dict(connection.execute(query.where(*conditions)).all())
+    return [ids[number] for number in numbers if number in ids]
 
 
 def _count_facets(

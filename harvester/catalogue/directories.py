@@ -17,7 +17,7 @@ _REJECTED = select(works.c.id).where(works.c.status == WorkStatus.REJECTED)
 
 
 class Author(NamedTuple):
-    """All who share a family name and an initial, under the fullest of their spellings."""
+    """All who share a family name and an initial, under their usual spelling."""
 
     name_key: str
     name: str
@@ -51,21 +51,24 @@ def authors_from(catalogue: Catalogue, first_key: str, limit: int) -> list[Autho
     """In alphabetical order, starting at this name key."""
     query = _authors(work_authors.c.name_key >= first_key, work_authors.c.work_id.not_in(_REJECTED))
     with catalogue.reading() as connection:
-        rows = connection.execute(query.order_by(work_authors.c.name_key).limit(limit))
-        return [Author(*row) for row in rows]
+        return _named(connection, query.order_by(work_authors.c.name_key).limit(limit))
 
 
 def authors_of(connection: Connection, work_ids: Collection[str], limit: int) -> list[Author]:
     """Those with the most of these works."""
     query = _authors(among(connection, work_authors.c.work_id, work_ids))
     query = query.order_by(query.selected_columns.works.desc(), work_authors.c.name_key)
-    return [Author(*row) for row in connection.execute(query.limit(limit))]
+    return _named(connection, query.limit(limit))
 
 
 def spellings(catalogue: Catalogue, name_key: str) -> Counter[str]:
-    query = select(work_authors.c.name, func.count()).where(work_authors.c.name_key == name_key)
     with catalogue.reading() as connection:
-        return Counter(dict(connection.execute(query.group_by(work_authors.c.name)).all()))
+        return _spellings(connection, [name_key])[name_key]
+
+
+def usual_spelling(counts: Counter[str]) -> str:
+    """The commonest of those that spell out a given name, if any does."""
+    return max(counts, key=lambda name: (not name.partition(",")[2].isupper(), counts[name], name))
 
 
 def sources(catalogue: Catalogue) -> list[Source]:
@@ -106,8 +109,23 @@ def cohorts(catalogue: Catalogue) -> list[Cohort]:
 
 def _authors(*conditions: ColumnElement[bool]) -> Select[Any]:
     count = func.count(work_authors.c.work_id.distinct()).label("works")
-    query = select(work_authors.c.name_key, func.max(work_authors.c.name), count)
+    query = select(work_authors.c.name_key, count)
     return query.where(*conditions).group_by(work_authors.c.name_key)
+
+
+def _named(connection: Connection, authors: Select[Any]) -> list[Author]:
+    counts: dict[str, int] = dict(connection.execute(authors).all())
+    names = _spellings(connection, counts)
+    return [Author(key, usual_spelling(names[key]), count) for key, count in counts.items()]
+
+
+def _spellings(connection: Connection, name_keys: Collection[str]) -> dict[str, Counter[str]]:
+    names = work_authors.c["name_key", "name"]
+    query = select(*names, func.count()).where(among(connection, names.name_key, name_keys))
+    found: dict[str, Counter[str]] = {key: Counter() for key in name_keys}
+    for key, name, count in connection.execute(query.group_by(*names)):
+        found[key][name] = count
+    return found
 
 
 def _harvested_sites(connection: Connection) -> set[str]:

@@ -7,7 +7,7 @@ from harvester.catalogue.browsing import Listing
 from harvester.web.addresses import person_slug
 from harvester.web.filters import Filters
 
-_FACETS = ("confident", "status", "year", "type", "site", "person", "has_file", "held", "source")
+_FACETS = ("year", "type", "site", "person", "status", "confident", "has_file", "held", "source")
 _NOT_NARROWING = {"q", "order", "offset"}
 
 

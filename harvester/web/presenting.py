@@ -8,6 +8,7 @@ from citation_styles import Record
 from citation_styles.folding import fold
 from citation_styles.formats.outgoing import date_text, identifier_links
 from harvester.catalogue.corrections import field_text
+from harvester.catalogue.name_keys import may_be_same_person
 from harvester.catalogue.works import Item, Sighting, Work
 from harvester.delivery.deposit import permitted_items
 
@@ -44,7 +45,7 @@ def field_rows(record: Record) -> list[FieldRow]:
 
 def compared_rows(first: Record, second: Record) -> list[ComparedRow]:
     return [
-        ComparedRow(one.name, (one, other), fold(one.text) != fold(other.text))
+        ComparedRow(one.name, (one, other), _contradict(first, second, one.name))
         for one, other in zip(_all_rows(first), _all_rows(second), strict=True)
         if one.text or other.text
     ]
@@ -100,6 +101,16 @@ def _all_rows(record: Record) -> Iterator[FieldRow]:
     for name in _SHOWN_FIELDS:
         text = date_text(record) if name == "year" else field_text(record, name)
         yield FieldRow(name, text, links.get(name, ""), doubt_about(record, name))
+
+
+def _contradict(first: Record, second: Record, name: str) -> bool:
+    """A gap is no contradiction, and neither is an initial for a given name."""
+    one, other = getattr(first, name), getattr(second, name)
+    if not (one and other):
+        return False
+    if name in ("authors", "editors"):
+        return len(one) != len(other) or not all(map(may_be_same_person, one, other))
+    return fold(str(one)) != fold(str(other))
 
 
 def _is_expected(record: Record, name: str) -> bool:

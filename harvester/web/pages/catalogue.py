@@ -35,7 +35,8 @@ def author(request: Request, services: Shared, slug: str, filters: Chosen) -> Re
     if not (spellings := directories.spellings(services.catalogue, name_key_of(slug))):
         raise HTTPException(404)
     values = listing_values(request, filters, person=slug)
-    return render(request, "author.html", name=max(spellings), spellings=spellings, **values)
+    name = directories.usual_spelling(spellings)
+    return render(request, "author.html", name=name, spellings=spellings, **values)
 
 
 @router.get("/sources")

@@ -26,7 +26,7 @@ _Word = Annotated[str, Field(pattern=r"^[0-9a-f]{0,64}$")]
 class DecisionForm(BaseModel):
     """`works` holds ID:REVISION for each work, separated by spaces."""
 
-    works: list[Annotated[str, Field(pattern=r"^(?:[0-9a-f]{1,16}:[0-9]{1,9} ?)*$")]] = []
+    works: list[Annotated[str, Field(pattern=r"^(?:[0-9a-f]{1,16}:[0-9]{1,9}(?: |$))*$")]] = []
     sighting: list[_Word] = []
     file: _Word = ""
     decision: _Word = ""
@@ -40,6 +40,8 @@ class DecisionForm(BaseModel):
 
     def work_ids(self, count: int | None = None) -> list[str]:
         ids = list(self.revisions)
+        if not ids:
+            raise DecisionError("no work was chosen")
         if count is not None and len(ids) != count:
             raise DecisionError(f"this decision is about {count} of the works, not {len(ids)}")
         return ids
@@ -120,8 +122,8 @@ def judge(
 @contextmanager
 def _deciding(services: Services, person: str, form: DecisionForm) -> Iterator[Action]:
     revisions = form.revisions
-    if not 0 < len(revisions or form.sighting) <= MAX_WORKS_AT_ONCE:
-        raise DecisionError(f"choose between 1 and {MAX_WORKS_AT_ONCE:,} works")
+    if len(revisions) > MAX_WORKS_AT_ONCE:
+        raise DecisionError(f"more than {MAX_WORKS_AT_ONCE:,} works at once")
     with decisions.deciding(services.catalogue, person) as action:
         for work_id, revision in revisions.items():
             action.expect(work_id, revision)

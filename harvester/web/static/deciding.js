@@ -67,6 +67,7 @@ function replaceCard(card, fresh) {
   const top = reading?.getBoundingClientRect().top;
   fresh.id = card.id;
   card.replaceWith(leadingBackHere(fresh));
+  fresh.dispatchEvent(new Event("change", { bubbles: true }));
   if (hadFocus) fresh.focus({ preventScroll: true });
   else if (reading) scrollBy(0, reading.getBoundingClientRect().top - top);
 }

@@ -57,7 +57,7 @@ function resumePlace() {
 function pressKey(key) {
   if (key === "j" || key === "k") return move(key === "j" ? 1 : -1);
   if (key === "u" && undoLast(goTo)) return;
-  const selector = `[data-key="${CSS.escape(key)}"]`;
+  const selector = `[data-key="${CSS.escape(key)}"]:not([hidden])`;
   const control =
     currentStop()?.querySelector(selector) ??
     all(selector).find((element) => !element.closest("[data-stop], .results"));
@@ -78,7 +78,7 @@ function onKey(event) {
   const isTyping = event.target.matches("textarea, select, input:not([type=checkbox])");
   if (isTyping || event.ctrlKey || event.metaKey || event.altKey || !useKeys.checked) return;
   // A key that is held down must not decide one record after another.
-  if (!/^[a-z/?]$/.test(event.key) || (event.repeat && !"jk".includes(event.key))) return;
+  if (!/^[a-zA-Z/?]$/.test(event.key) || (event.repeat && !"jk".includes(event.key))) return;
   event.preventDefault();
   pressKey(event.key);
 }
@@ -111,12 +111,20 @@ function showSelection() {
   }
 }
 
+function showProgress() {
+  const decided = all(".card:is(.approved, .rejected)").length;
+  for (const counter of all("[data-waiting]")) {
+    counter.textContent = (counter.dataset.waiting - decided).toLocaleString(document.documentElement.lang);
+  }
+}
+
 function onChange({ target }) {
   if (target.id === "select-all") {
     for (const box of all(".card.new [data-key=x]")) box.checked = target.checked;
   }
   if (target === useKeys) localStorage.setItem("keys", useKeys.checked ? "on" : "off");
   showSelection();
+  showProgress();
 }
 
 const useKeys = document.querySelector("#use-keys");

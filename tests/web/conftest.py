@@ -1,0 +1,71 @@
+import shutil
+
+import httpx
+import pytest
+
+from harvester.catalogue.database import Catalogue
+from tests.web.library import furnish
+from tests.web.serving import serving
+
+_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+
+
+@pytest.fixture(scope="session")
+def _furnished_folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("library")
+    with Catalogue.open(folder / "catalogue.db", create=True) as catalogue:
+        furnish(catalogue, folder)
+    return folder
+
+
+@pytest.fixture
+def library(_furnished_folder, tmp_path):
+    """A served SQLite catalogue with something of everything, which the test may change."""
+    shutil.copytree(_furnished_folder, tmp_path, dirs_exist_ok=True)
+    with serving(tmp_path / "catalogue.db", tmp_path) as site:
+        yield site
+
+
+@pytest.fixture(scope="module")
+def shelf(_furnished_folder):
+    """The same, shared by the tests that only read."""
+    with serving(_furnished_folder / "catalogue.db", _furnished_folder) as site:
+        yield site
+
+
+@pytest.fixture
+def any_library(catalogue, catalogue_location, tmp_path):
+    """The same, on each kind of database."""
+    furnish(catalogue, tmp_path)
+    with serving(catalogue_location, tmp_path) as site:
+        yield site
+
+
+@pytest.fixture
+def stranger(library):
+    """A client that is no browser, and has no cookies."""
+    with httpx.Client(base_url=library.url, verify=False, timeout=60) as client:
+        yield client
+
+
+# Playwright runs an event loop in this thread, so it must not outlast the module.
+@pytest.fixture(scope="module")
+def browser(need_program):
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=30_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=need_program("chromium"), args=[*_QUIET, "--disable-gpu"]
+        )
+
+
+@pytest.fixture
+def page(browser):
+    """Fails the test if a script throws, or opens a dialog."""
+    with browser.new_context(locale="en-GB") as context:
+        page, troubles = context.new_page(), []
+        page.on("pageerror", lambda error: troubles.append(error))
+        page.on("dialog", lambda dialog: (troubles.append(dialog.type), dialog.accept()))
+        yield page
+    assert not troubles
