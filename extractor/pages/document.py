@@ -11,6 +11,7 @@ from extractor.pages.encoding import to_utf8
 
 MAX_BYTES = 20_000_000
 MAX_DEPTH = 12_000
+MAX_UNCLOSED_STYLES = 1_000
 
 # Elements that stay open until their end tag; `p`, `li` and `td` close one another.
 _NESTING_TAG = re.compile(
@@ -18,6 +19,10 @@ _NESTING_TAG = re.compile(
     rb"|tbody|track|embed|base|frame\b|path|circle|rect|line|poly|use|stop)[a-z]",
     re.IGNORECASE,
 )
+_STYLES = rb"(?:b|big|code|em|font|i|s|small|strike|strong|tt|u)"
+_STYLE_TAG = re.compile(rb"<" + _STYLES + rb"\s[^<>]*+>", re.IGNORECASE)
+_STYLE_END_TAG = re.compile(rb"</" + _STYLES + rb">", re.IGNORECASE)
+_ALWAYS_SHALLOW_BYTES = 16_000
 _URL_NOISE = str.maketrans({"\t": None, "\n": None, "\r": None, "\\": "/", " ": "%20"})
 
 
@@ -45,7 +50,7 @@ class HtmlDocument:
 
 
 def parse_html(body: bytes, url: str, content_type: str = "") -> HtmlDocument:
-    """Raises PageError past MAX_BYTES or MAX_DEPTH."""
+    """Raises PageError past MAX_BYTES, MAX_DEPTH or MAX_UNCLOSED_STYLES."""
     if len(body) > MAX_BYTES:
         raise PageError(f"the page is larger than {MAX_BYTES // 1_000_000} MB")
     source = to_utf8(body, content_type)
@@ -63,10 +68,20 @@ def join_url(base: str, href: str) -> str:
 
 def _check_depth(source: bytes) -> None:
     # Building a tree takes time quadratic in its depth, so this has to come first.
-    if len(source) < 3 * MAX_DEPTH or source.count(b"<") <= MAX_DEPTH:
-        return
+    tags = source.count(b"<") if len(source) > _ALWAYS_SHALLOW_BYTES else 0
+    if tags > 2 * MAX_UNCLOSED_STYLES:
+        _check_unclosed_styles(source)
     depth = 0
-    for slash in _NESTING_TAG.findall(source):
+    for slash in _NESTING_TAG.findall(source) if tags > MAX_DEPTH else ():
         depth = max(depth - 1, 0) if slash else depth + 1
         if depth > MAX_DEPTH:
             raise PageError(f"elements are nested more than {MAX_DEPTH:,} deep")
+
+
+def _check_unclosed_styles(source: bytes) -> None:
+    """A browser repeats each distinct unclosed `<b …>` or `<font …>` in every later paragraph."""
+    opened = _STYLE_TAG.findall(source)
+    if len(set(opened)) <= MAX_UNCLOSED_STYLES:
+        return
+    if len(opened) - len(_STYLE_END_TAG.findall(source)) > MAX_UNCLOSED_STYLES:
+        raise PageError(f"more than {MAX_UNCLOSED_STYLES:,} different styles are left unclosed")

@@ -29,6 +29,10 @@ class Evidence:
             item.is_dated or any(part.names is Sign.SURE for part in item.reference)
             for item in published
         )
+        self._cited = sum(
+            item.strength is Strength.FULL and (item.is_printed or item.links_to_work)
+            for item in published
+        )
         self._people = Counter(person for people in self._bylines for person in people)
         self._owners_entries = sum(owner in _people(item) for item in published)
         self._unsigned = sum(not _people(item) for item in published)
@@ -42,6 +46,9 @@ class Evidence:
             return False
         is_enough = 2 * self._published >= self._count or self._published >= _MIN_LIST
         return is_enough and (self._published > 1 or self._printed > 0) and self._is_signed_or_dated
+
+    def is_one_work(self) -> bool:
+        return self._count == 1
 
     def has_scattered_authors(self) -> bool:
         """Every entry is by someone else, as in a reading list or a list of students' theses."""
@@ -62,7 +69,7 @@ class Evidence:
             return ""
         if on_publication_page and self._printed >= _MIN_LIST:
             return "the page speaks of publications, and its entries look published"
-        return self._shared_authors(_MIN_LIST, 0.4) or self._implied_author(_MIN_LIST)
+        return self._shared_authors(_MIN_LIST, 0.3) or self._implied_author(_MIN_LIST)
 
     def against_heading(self, heading: Heading, *, on_publication_page: bool) -> str:
         """For "References", "Projects" or "Teaching": other people's works, or none, as a rule."""
@@ -70,7 +77,8 @@ class Evidence:
             return ""
         if on_publication_page and self._printed >= max(2, 0.4 * self._count):
             return "its entries look published"
-        is_printed = 2 * self._printed >= self._count
+        is_cited = heading.topic is Topic.UNRELATED and self._cited >= 0.7 * self._count
+        is_printed = is_cited or 2 * self._printed >= self._count
         is_mostly_owners = self._owners_entries >= max(_MIN_LIST, 0.8 * self._count)
         if is_mostly_owners and (is_printed or heading.level == 0):
             return "the page's owner is an author"
@@ -79,11 +87,11 @@ class Evidence:
         if not is_printed or not (is_bibliography or heading.topic is Topic.UNRELATED):
             return ""
         implied = self._implied_author(2 * _MIN_LIST) if is_bibliography else ""
-        return self._shared_authors(2 * _MIN_LIST, 0.7) or implied
+        return self._shared_authors(2 * _MIN_LIST, 0.7 if is_bibliography else 0.5) or implied
 
     def against_other_kind(self) -> str:
         """For "Software testing", and for a bold "Poster" that only labels the entry before."""
-        is_printed = self._printed >= max(_MIN_LIST, 0.7 * self._count)
+        is_printed = self._printed >= max(_MIN_LIST, 0.6 * self._count)
         return "its entries name volumes, pages or identifiers" if is_printed else ""
 
     def _shared_authors(self, least: int, share: float) -> str:
@@ -95,7 +103,7 @@ class Evidence:
             sum(self._people[person] >= _MIN_LIST for person in people) > 1
             for people in self._bylines
         )
-        is_group = linked >= max(_MIN_GROUP_LIST, 0.75 * self._count)
+        is_group = linked >= max(_MIN_GROUP_LIST, 0.6 * self._count)
         return "the same group of authors recurs" if is_group else ""
 
     def _implied_author(self, least: int) -> str:

@@ -139,6 +139,8 @@ class Judge:
         is_series = not keys.isdisjoint(("report", "preprint", "article"))
         if not is_series and not self._mentions_publications and evidence.has_scattered_authors():
             return "no author recurs"
+        if "thesis" in keys and self._owner and evidence.is_one_work():
+            return ""
         may_be_events = "conference" in keys and not (keys & PRINTED_KEYS or self._lists_works)
         if self._is_plainly_own(section) or evidence.looks_scholarly(may_be_events=may_be_events):
             return ""

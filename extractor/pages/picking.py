@@ -6,7 +6,7 @@ from collections.abc import Hashable
 from typing import NamedTuple
 
 from extractor.pages.candidates import IN_PRINT, Candidate, Strength
-from extractor.pages.keywords import TYPES, Keywords
+from extractor.pages.keywords import STATUSES, TYPES, Keywords
 from extractor.pages.sections import Heading, Topic
 from extractor.pages.signs import Sign
 
@@ -81,9 +81,11 @@ def _objection(
         if whole.is_announced and _is_listed_title(candidate, peers, keywords):
             return ""
         return "it has only a title" if candidate.strength else "it has no title"
-    if whole.is_long and _is_aside(candidate, peers):
+    if whole.is_long and _is_aside(candidate, peers) and not _has_status(candidate, keywords):
         return "it has no date, and is set unlike the list"
-    if is_publication and not whole.is_announced and not peers.look_published:
+    is_typed = _is_under_a_type(candidate, keywords)
+    is_expected = whole.is_announced or is_typed or peers.look_published
+    if is_publication and not (is_expected or _has_status(candidate, keywords)):
         return "no heading announces it, and its neighbours do not look published"
     is_placed = candidate.is_dated or peers.is_published or whole.is_announced
     if candidate.strength is Strength.FULL and is_placed:
@@ -92,6 +94,15 @@ def _objection(
     if whole.is_signed and not (candidate.has_names or candidate.is_printed or is_listed):
         return "it names nobody, unlike the other entries"
     return _against_partial(candidate, peers, keywords, whole)
+
+
+def _has_status(candidate: Candidate, keywords: Keywords) -> bool:
+    """ "Submitted" or "in press", in the entry or its heading, stands in for a date."""
+    texts = (candidate.text, *(heading.text for heading in candidate.headings[-1:]))
+    return any(
+        not keywords.headings.read(text).keys.isdisjoint((*STATUSES, "preprint", "report"))
+        for text in texts
+    )
 
 
 def _is_aside(candidate: Candidate, peers: _Peers) -> bool:

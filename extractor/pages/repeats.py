@@ -14,22 +14,24 @@ _CONNECTIVES = frozenset({"and", "und", "in", "with", "et", "al", "of", "on", "t
 
 def without_repeats(records: Sequence[Record | None]) -> list[Record | None]:
     """Each work stays where it is described most fully, and gains what its repeats add."""
-    result = list(records)
+    kept: dict[int, Record] = {}
     seen: dict[str, list[int]] = defaultdict(list)
     for index, record in enumerate(records):
         if record is None:
             continue
         namesakes = seen[fold(record.title or record.raw)]
-        for place in reversed(namesakes[-_MAX_COMPARED:]):
-            earlier = result[place]
-            if earlier and _is_same(earlier, record):
-                is_fuller = _fullness(record) > _fullness(earlier)
-                kept, dropped = (record, earlier) if is_fuller else (earlier, record)
-                fill_gaps(kept, dropped)
-                result[place if is_fuller else index] = None
-                break
+        twin = next(
+            (n for n in namesakes[: -_MAX_COMPARED - 1 : -1] if _is_same(kept[n], record)), None
+        )
+        if twin is not None and _fullness(record) <= _fullness(kept[twin]):
+            fill_gaps(kept[twin], record)
+            continue
+        if twin is not None:
+            fill_gaps(record, kept.pop(twin))
+            namesakes.remove(twin)
+        kept[index] = record
         namesakes.append(index)
-    return result
+    return [kept.get(index) for index in range(len(records))]
 
 
 def fill_gaps(record: Record, other: Record) -> list[str]:

@@ -175,6 +175,12 @@ def _is_keyword_heading(
     is_inside_item = item is not None and item.first < part.index
     if line.box.heading:
         return (not unknown and not is_inside_item) or (topic is Topic.PUBLICATIONS and unknown < 4)
+    if (
+        topic is Topic.PUBLICATIONS
+        and not (unknown or line.anchors or part.label)
+        and "b" in part.lead
+    ):
+        return True
     if is_inside_item or line.share("link") > 0.5 or part.names is Sign.SURE:
         return False
     if following.kind is Kind.BUTTONS and part.kind is Kind.BUTTONS and line.gap < 2:

@@ -17,7 +17,7 @@ LOCATOR = re.compile(r"d\(d\)|[dy][-:;]d|V\.?:?d|[,.]Id|,i:|u")
 
 _PIECE = re.compile(r'[^.,;()"]+')
 _QUOTED = re.compile(r'"[^"]*?(?:K|[NWwC][^"]*?[NWwC]|C)[^"]*"')
-_CLAUSE_START = re.compile(r'(?<=[,.;"()-])[^,.;"()-]')
+_CLAUSE_START = re.compile(r'(?<=[,.;"()-])[^,.;"()-]|(?<=[wW])I(?=I*N[,&])')
 _WITH_POSITION = re.compile(r'(?<![^(,.;"dy])[fwWNiKC.]')
 _VENUE_START = re.compile(r'[,."]i|V')
 _NOT_AUTHORS = re.compile(r"[,(]*V\.|\.?d|\.[NWV]\.|,V\.?d")

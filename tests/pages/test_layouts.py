@@ -75,6 +75,18 @@ def test_a_card_that_repeats_its_title_in_a_citation_is_one_entry():
     ]
 
 
+def test_long_lists_of_names_with_middle_initials():
+    people = ("Mirela T. Oakhurst", "Will Quellmalz", "Yuting Ferrowick", "Piet Vandermolen")
+    works = [work._replace(people=people) for work in WORKS]
+    for record in records(page(render("pictures and blurbs", works))):
+        assert families(record) == ["Oakhurst", "Quellmalz", "Ferrowick", "Vandermolen"]
+
+
+def test_a_second_version_within_an_item_is_no_entry_of_its_own():
+    note = "<br>Also in: T. Quellmalz (ed.), Collected Papers on Sand, Quay Press, 2022.</ul>"
+    assert titles(page(render("list items").replace("</ul>", note))) == TITLES
+
+
 def test_an_entry_without_title_is_kept_unstructured():
     short = "<li>Quellmalz, T., Oakhurst, M., &amp; Ferrowick, A. 2012, JCM, 44, 101</ul>"
     got = records(page(render("list items").replace("</ul>", short)))

@@ -22,6 +22,19 @@ TALKS = """<ul><li>M. Oakhurst. What dunes remember. Coastal Days, Harbourton, 3
         ("Why sand moves", "<p>We have all seen it.</p><h2>References</h2>" + OTHERS),
         ("Library guide", "<h1>How to cite</h1><h2>Journal articles</h2>" + OTHERS),
         ("Week 3", OTHERS),
+        ("Coastal links", "<h2>Books</h2>" + OTHERS),
+        (
+            "Sand moves faster than thought",
+            "<h3>Original publication</h3>" + render("list items", WORKS[:1]),
+        ),
+        (
+            OWNER,
+            "".join(
+                f'<article><h2><a href="/{work.year}">{work.title}</a></h2><p>{OWNER}, Piet Ash'
+                f"<p>March 3, {work.year}</article>"
+                for work in WORKS
+            ),
+        ),
         ("Notes", OTHERS),
         (f"{OWNER} - Talks", TALKS),
         (

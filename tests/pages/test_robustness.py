@@ -97,6 +97,15 @@ def test_pages_past_the_limits_are_refused_with_a_reason():
         parse_html(b"<div>" * (MAX_DEPTH + 1) + b"</div>" * (MAX_DEPTH + 1), URL)
 
 
+def test_styles_that_would_multiply_are_refused():
+    with pytest.raises(PageError, match="left unclosed"):
+        parse_html("".join(f"<p><b id={n}>x</p>" for n in range(2000)).encode(), URL)
+
+
+def test_many_repeats_are_one_record():
+    assert len(records(page(render("list items", WORKS[:1]) * 60))) == 1
+
+
 def test_a_page_within_the_depth_limit_is_read():
     assert len(records(page("<div>" * 5000 + render("list items")))) == len(WORKS)
 

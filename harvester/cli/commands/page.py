@@ -114,4 +114,4 @@ def _print_list(file: str, records: list["Record"]) -> None:
         links = (record.doi and f"doi:{record.doi}", record.pdf)
         for line in ((*details, str(record.year or "")), links):
             if any(line):
-                print_text("      " + " · ".join(filter(None, line)))
+                print_text("      " + " | ".join(filter(None, line)))
