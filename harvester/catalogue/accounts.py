@@ -33,7 +33,7 @@ def list_accounts(catalogue: Catalogue) -> list[Account]:
     tokens = select(func.count()).where(
         credentials.c.account == accounts.c.name, credentials.c.kind == CredentialKind.TOKEN
     )
-    query = select(*accounts.c["name", "created"], tokens.scalar_subquery())
+    query = select(accounts.c.name, accounts.c.created, tokens.scalar_subquery())
     with catalogue.reading() as connection:
         return [Account(*row) for row in connection.execute(query.order_by(accounts.c.name))]
 

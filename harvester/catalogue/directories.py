@@ -102,29 +102,31 @@ def cohorts(catalogue: Catalogue) -> list[Cohort]:
     """Of the works that nobody rejected. Grouped in the order of the index, so some repeat."""
     grouped = works.c["status", "year", "type", "source", "held"]
     with catalogue.reading() as connection:
-        query = select(*works.c["year", "type", "held"], func.count()).group_by(*grouped)
+        query = select(works.c.year, works.c.type, works.c.held, func.count()).group_by(*grouped)
         rows = connection.execute(query.where(*Selection().conditions(connection)))
         return [Cohort(*row) for row in rows]
 
 
-def _authors(*conditions: ColumnElement[bool]) -> Select[Any]:
+def _authors(*conditions: ColumnElement[bool]) -> Select[*tuple[Any, ...]]:
     count = func.count(work_authors.c.work_id.distinct()).label("works")
     query = select(work_authors.c.name_key, count)
     return query.where(*conditions).group_by(work_authors.c.name_key)
 
 
-def _named(connection: Connection, authors: Select[Any]) -> list[Author]:
-    counts: dict[str, int] = dict(connection.execute(authors).all())
+def _named(connection: Connection, authors: Select[*tuple[Any, ...]]) -> list[Author]:
+    counts = {row.name_key: row.works for row in connection.execute(authors)}
     names = _spellings(connection, counts)
     return [Author(key, usual_spelling(names[key]), count) for key, count in counts.items()]
 
 
 def _spellings(connection: Connection, name_keys: Collection[str]) -> dict[str, Counter[str]]:
     names = work_authors.c["name_key", "name"]
-    query = select(*names, func.count()).where(among(connection, names.name_key, name_keys))
+    query = select(*names, func.count().label("uses")).where(
+        among(connection, names.name_key, name_keys)
+    )
     found: dict[str, Counter[str]] = {key: Counter() for key in name_keys}
-    for key, name, count in connection.execute(query.group_by(*names)):
-        found[key][name] = count
+    for row in connection.execute(query.group_by(*names)):
+        found[row.name_key][row.name] = row.uses
     return found
 
 

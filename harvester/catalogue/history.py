@@ -56,14 +56,20 @@ def _described(connection: Connection, decision_ids: Select[Any]) -> list[PastAc
         .limit(1)
     )
     query = (
-        select(*decisions.c["action", "kind"], size.scalar_subquery())
-        .add_columns(*decisions.c["made_by", "made_at", "undone_by", "undone_at"])
-        .add_columns(subject.scalar_subquery())
+        select(decisions, size.label("size"), subject.label("subject"))
         .where(decisions.c.id.in_(decision_ids.correlate(None)))
         .order_by(decisions.c.id.desc())
     )
-    actions = (
-        PastAction(*row[:-1], row[-1] and Record.from_csl(row[-1]))
+    return [
+        PastAction(
+            id=row.action,
+            kind=DecisionKind(row.kind),
+            size=row.size,
+            made_by=row.made_by,
+            made_at=row.made_at,
+            undone_by=row.undone_by,
+            undone_at=row.undone_at,
+            subject=row.subject and Record.from_csl(row.subject),
+        )
         for row in connection.execute(query)
-    )
-    return [action._replace(kind=DecisionKind(action.kind)) for action in actions]
+    ]

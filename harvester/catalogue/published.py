@@ -95,11 +95,11 @@ def facet_values(catalogue: Catalogue) -> dict[str, list[str]]:
         }
 
 
-def _publications() -> Select[Any]:
+def _publications() -> Select[*tuple[Any, ...]]:
     return select(*works.c["number", "id", "changed", "status", "record"])
 
 
-def _load(connection: Connection, query: Select[Any]) -> list[Publication]:
+def _load(connection: Connection, query: Select[*tuple[Any, ...]]) -> list[Publication]:
     found, approved = [], {}
     for number, work_id, changed, status, record in connection.execute(query):
         shown = Record.from_csl(record) if status == WorkStatus.APPROVED else None

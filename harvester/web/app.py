@@ -8,9 +8,9 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from harvester import __version__
 from harvester.web.access import api_user, refuse_foreign_forms, signed_in_person
-from harvester.web.api import routes as api
+from harvester.web.api.routes import router as api
 from harvester.web.guard import MAX_BODY_BYTES, Guard
-from harvester.web.oai import routes as oai
+from harvester.web.oai.routes import router as oai
 from harvester.web.pages import catalogue, deciding, editing, files, login, overview, review, work
 from harvester.web.problems import explain_problems
 from harvester.web.services import Services
@@ -29,9 +29,9 @@ def create_app(services: Services) -> FastAPI:
     for pages in (overview, review, editing, deciding, catalogue, work):
         app.include_router(pages.router, dependencies=[own_forms, person], include_in_schema=False)
     app.include_router(files.router, dependencies=[Depends(api_user)], include_in_schema=False)
-    app.include_router(api.router, dependencies=[Depends(api_user)])
+    app.include_router(api, dependencies=[Depends(api_user)])
     app.include_router(login.router, dependencies=[own_forms], include_in_schema=False)
-    app.include_router(oai.router, include_in_schema=False)
+    app.include_router(oai, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     explain_problems(app)
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_BODY_BYTES)

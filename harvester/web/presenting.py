@@ -39,8 +39,10 @@ class ComparedRow(NamedTuple):
 
 
 def field_rows(record: Record) -> list[FieldRow]:
-    """The fields that the record has, or ought to have."""
-    return [row for row in _all_rows(record) if row.text or row.doubt]
+    """The fields that the record has, or ought to have, but no URL that repeats an identifier."""
+    repeats = identifier_links(record).values()
+    rows = (row for row in _all_rows(record) if row.text or row.doubt)
+    return [row for row in rows if row.name != "url" or row.text not in repeats]
 
 
 def compared_rows(first: Record, second: Record) -> list[ComparedRow]:

@@ -85,8 +85,10 @@ def test_completing_an_unstructured_hit(library, page):
     page.goto(f"{library.url}/review/unstructured")
     press_and_load(page, "j e")
     expect(page.locator("#field-title")).to_be_focused()
-    page.keyboard.type("Priele\tEva Weiß\t1999")
-    press_and_load(page, "Enter")
+    for text in ("Priele", "Eva Weiß"):
+        page.keyboard.type(text)
+        page.keyboard.press("Tab")
+    press_and_load(page, "1 9 9 9 Enter")
     record = library.work("Priele").record
     assert (record.authors[0].family, record.year) == ("Weiß", 1999)
     assert unstructured_sightings(library.catalogue) == []

@@ -28,7 +28,7 @@ router = APIRouter(responses={"4XX": _PROBLEM}, generate_unique_id_function=lamb
 
 
 def _file_of(*media_types: str) -> dict[str, Any]:
-    content = {media_type: {} for media_type in media_types}
+    content: dict[str, Any] = {media_type: {} for media_type in media_types}
     return {"response_class": Response, "responses": {200: {"content": content}}}
 
 

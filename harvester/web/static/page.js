@@ -87,8 +87,12 @@ function onSubmit(event) {
   const stop = event.target.closest("[data-stop]");
   if (!stop?.dataset.refresh) return;
   event.preventDefault();
+  // A key typed ahead at the end of the page was not meant for the last record.
+  if (stop.matches("[aria-busy][data-judged]")) return;
+  const isVerdict = !event.target.matches("[data-stay]");
+  stop.toggleAttribute("data-judged", isVerdict);
   decideInPlace(stop, event.submitter);
-  if (!event.target.matches("[data-stay]") && stop.matches(".new")) advanceFrom(stop);
+  if (isVerdict && stop.matches(".new")) advanceFrom(stop);
 }
 
 function onClick(event) {
