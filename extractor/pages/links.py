@@ -25,9 +25,11 @@ _BIBLIOGRAPHY = re.compile(r"\.(?:bib|bibtex|ris)$", re.IGNORECASE)
 _OTHER_FILE = re.compile(r"\.(?:pptx?|key|zip|gz|tgz|mp[34]|png|jpe?g|gif|txt|xlsx?|csv)$", re.I)
 _ASIDE_FILE = re.compile(
     r"slide|poster|presentation|praesentation|folien|vortrag|handout|appendix|supplement|erratum"
+    r"|corrigend|correction"
     r"|(?<![a-z])(?:talks?|suppl?|si|cv|toc)(?![a-z])"
 )
 _NO_LANDING_PAGE = re.compile(r"scholar\.google|youtu\.?be|twitter\.com|github\.com|orcid\.org")
+_VIEWER = re.compile(r"//(?:drive|docs)\.google\.|\.html?$|/htm$")
 _IDENTIFIERS = ("doi", "arxiv", "pmid", "urn", "handle")
 _LONGEST_BUTTON = 60
 
@@ -119,7 +121,9 @@ def _rank_as_full_text(link: Link, title: str, keywords: Keywords) -> int:
         if _OTHER_FILE.search(url) or is_bibliography(url):
             return 0
         says_pdf = "pdf" in label and len(label) <= 3 and "fa" not in label
-        if re.search("[/=]e?pdf", url, re.IGNORECASE) or (says_pdf and not _has_identifier(url)):
+        if re.search("[/=]e?pdf", url, re.IGNORECASE) or (
+            says_pdf and not (_has_identifier(url) or _VIEWER.search(url))
+        ):
             return 3
         says_full_text = "fulltext" in keywords.links.read(link.text[:200]).keys
         return int(bool(_DOCUMENT_PATH.search(url)) and says_full_text)

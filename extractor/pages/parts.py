@@ -203,7 +203,13 @@ def _is_only_buttons(part: Part, body: str, classes: str, keywords: Keywords) ->
     is_venue = not line.anchors and classes.strip(".") == "V"
     if is_button(body, keywords) and "y" not in classes and not is_venue:
         return True
-    return has_buttons and is_linked and part.words <= 4 and "b" not in part.lead
+    return (
+        has_buttons
+        and is_linked
+        and part.words <= 4
+        and "b" not in part.lead
+        and not is_title_like(classes.partition("(")[0])
+    )
 
 
 def _trust_markup(part: Part, role: str) -> None:

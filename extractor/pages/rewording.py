@@ -14,7 +14,12 @@ from citation_styles import Record, Span, Style, parse_references
 from citation_styles.folding import fold
 from citation_styles.names import repeats_previous
 from citation_styles.record import FIELDS
-from extractor.pages.bylines import Byline, byline_around, names_authors, with_clause
+from extractor.pages.bylines import (
+    Byline,
+    byline_around,
+    names_authors,
+    with_clause,
+)
 from extractor.pages.keywords import Keywords
 from extractor.pages.passage import Passage, Range
 from extractor.pages.shapes import SHORT_YEAR, YEAR, classes_of, has_names, is_venue
@@ -60,7 +65,7 @@ def parse_entries(
     nameless = [entry for entry in unmarked if _is_nameless(entry, keywords)]
     for entry in nameless:
         entry.lacks_names = bool(entry.coauthors) or 2 * len(nameless) > len(unmarked)
-    plain = parse_references([_as_printed(entry, keywords) for entry in unmarked], styles=styles)
+    plain = parse_references([_as_printed(entry) for entry in unmarked], styles=styles)
     choices = [title_choices(entry.passage, keywords) for entry in unmarked]
     trusted = trusted_ways([entry.passage for entry in unmarked], choices, plain)
     for entry, options, record in zip(unmarked, choices, plain, strict=True):
@@ -126,17 +131,9 @@ def _close_gap(passage: Passage, gap: Range) -> Passage:
     return before.then(after, on_new_line=is_line)
 
 
-def _as_printed(entry: Entry, keywords: Keywords) -> tuple[str, Sequence[Span]]:
+def _as_printed(entry: Entry) -> tuple[str, Sequence[Span]]:
     passage = _ANY_AUTHOR.then(entry.passage) if entry.lacks_names else entry.passage
-    # Pages set their owner's name in bold, and the parser might take it for a title.
-    spans = [span for span in passage.spans if not _is_name_in_bold(passage.text, span, keywords)]
-    return passage.text, spans
-
-
-def _is_name_in_bold(text: str, span: Span, keywords: Keywords) -> bool:
-    if span.kind != "bold" or span.start or len(text[: span.end].split()) > 3:
-        return False
-    return has_names(classes_of(text[:80], keywords))
+    return passage.text, passage.spans
 
 
 def _is_understood(entry: Entry, title: Range, record: Record) -> bool:

@@ -153,7 +153,7 @@ def _word_class(word: str, keywords: Keywords) -> str:
     keys = keywords.words.read(word).keys
     if "-" in word:
         keys &= {"common"}
-    if "venue" in keys:
+    if "venue" in keys and not (len(word) == 2 and word.isupper()):
         return "V"
     if _IS_UNSPACED.match(word):
         return "s" if "prose" in keys else "C" if len(word) <= _LONGEST_UNSPACED_NAME else "K"

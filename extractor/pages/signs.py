@@ -22,7 +22,9 @@ _WITH_POSITION = re.compile(r'(?<![^(,.;"dy])[fwWNiKC.]')
 _VENUE_START = re.compile(r'[,."]i|V')
 _NOT_AUTHORS = re.compile(r"[,(]*V\.|\.?d|\.[NWV]\.|,V\.?d")
 # One capitalised phrase and a year, as in "Earth Surface Computing, 2020".
-_BARE_VENUE = re.compile(r"[NWJfp&i:]{1,8}(?:\([JN]\))?[,.(]*(?:d(?:\(d\))?[,.(]*)?y[).,(d-]*")
+_BARE_VENUE = re.compile(
+    r"[NWJfp&i:]{1,8}(?:\([JN]\))?[,.(]*(?:(?:d(?:\(d\))?[,.(]*)?y|d\(d\):w?)[).,(d-]*"
+)
 # A word or two before a venue, as in "Sea law, 3rd ed., Kiel 2012".
 _SHORT_TITLE = re.compile(r',[NW][NWwfp&."]*,(?:i|[^y]*V)')
 _VOLUME = re.compile(r",? \d{1,3}\b")
@@ -154,7 +156,7 @@ def _title_in_words(classes: str) -> Sign:
 def _might_be_venue(line: Line, names: _Names, rest: str) -> bool:
     """A lone capitalised phrase before a year, with or without names before it."""
     if not names.sign:
-        return bool(_BARE_VENUE.fullmatch(rest, 1)) and not line.box.heading
+        return bool(_BARE_VENUE.fullmatch(rest, 1)) and not (line.box.heading and "d" not in rest)
     phrases = [piece for piece in _PIECE.findall(rest) if set(piece) & set("NWwK")]
     is_linked = any(kind == "link" and end - start > 25 for start, end, kind in line.spans)
     is_dated = "y" in rest.lstrip(",.(")[2:]

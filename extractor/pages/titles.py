@@ -8,7 +8,7 @@ from citation_styles import Record
 from citation_styles.folding import fold
 from extractor.pages.keywords import Keywords
 from extractor.pages.passage import Passage, Range
-from extractor.pages.shapes import YEAR, classes_of, count_words, is_title_like, names_at
+from extractor.pages.shapes import YEAR, classes_of, count_words, has_names, is_title_like, names_at
 
 _QUOTED = re.compile(
     r"(?:^|(?<=[\s:,.(，．]))"
@@ -130,7 +130,12 @@ def _could_be_title(passage: Passage, way: str, start: int, end: int, keywords: 
         and not classes.rstrip(".").endswith(("wy", "fy", "iy", "y-y", "y-y)"))
     ):
         return False
-    is_first = start == 0 and len(passage.lines()) > 1
+    lines = passage.lines()
+    is_first = (
+        start == 0
+        and len(lines) > 1
+        and not has_names(classes_of(passage.text[: lines[0][1]], keywords))
+    )
     is_short_title = (count_words(classes) == 2 and not run) or (
         is_first and not (run and run.sure)
     )
@@ -176,14 +181,8 @@ def chosen_title(
         start, end = choices["line"]
     text = passage.text[start:end]
     if record.title and not _overlap(text, record.title) and start:
-        # A first author in bold may have been taken for the title.
-        is_name = (
-            passage.text.startswith(record.title)
-            and len(record.title.split()) <= 3
-            and bool(record.authors)
-        )
-        is_after_title = 0 <= passage.text.find(record.title[:20]) < start and not is_name
-        is_sure = (trusted[way] >= _OVERRULING_AGREEMENT or is_name) and not is_after_title
+        is_after_title = 0 <= passage.text.find(record.title[:20]) < start
+        is_sure = trusted[way] >= _OVERRULING_AGREEMENT and not is_after_title
         return (start, end) if is_sure and way != "italic" else None
     if way != "line" and _is_fragment(passage.text, start, end, record.title):
         return None

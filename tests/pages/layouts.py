@@ -67,6 +67,11 @@ LAYOUTS = {
         "</ul>",
     ),
     "paragraphs": ("", '<p>{short}, "{title}," {venue}, pp. {pages}, {year}. {pdf}</p>', ""),
+    "linked names": (
+        "<ol>",
+        "<li>{linked}, {title}, <i>{venue}</i> {n} ({year}).<br>MR123456 {pdf}",
+        "</ol>",
+    ),
     "one break": ("<p>", "{short}: {title}. {venue} {n}, {pages} ({year}) {pdf}<br>", "</p>"),
     "two breaks": ("", "<b>{title}</b><br>{full}<br><i>{venue}</i>, {year} {pdf}<br><br>", ""),
     "breaks alone": ("", '<a href="{href}">{title}</a><br>{full}<br>{venue}, {year}<br>', ""),
