@@ -5,39 +5,46 @@ from contextlib import suppress
 from dataclasses import dataclass
 from importlib import import_module
 from itertools import chain
+from pathlib import Path
 from types import ModuleType
 from typing import BinaryIO
 
 from citation_styles.formats.detection import detect_format, text_of
-from citation_styles.formats.entries import BrokenEntry, FormatError
+from citation_styles.formats.entries import MAX_FILE_BYTES, BrokenEntry, FormatError
 from citation_styles.record import Record
 
 
 @dataclass(frozen=True, slots=True)
 class Format:
-    """`module` names the module of this package that has the format's `read` and `write`."""
-
     name: str
     label: str
     extension: str
     media_type: str
-    module: str
 
 
-FORMATS = {
-    known.name: known
-    for known in (
-        Format("csl-json", "CSL-JSON", ".json", "application/vnd.citationstyles.csl+json", "csl"),
-        Format("jsonl", "JSON Lines", ".jsonl", "application/x-ndjson", "json_lines"),
-        Format("bibtex", "BibTeX", ".bib", "application/x-bibtex", "bibtex"),
-        Format("ris", "RIS", ".ris", "application/x-research-info-systems", "ris"),
-        Format("endnote", "EndNote", ".enw", "application/x-endnote-refer", "endnote"),
-        Format("endnote-xml", "EndNote XML", ".xml", "application/xml", "endnote_xml"),
-        Format("csv", "CSV", ".csv", "text/csv", "spreadsheet"),
-        Format("dc", "Dublin Core", ".xml", "application/xml", "dublin_core"),
-        Format("mods", "MODS", ".xml", "application/mods+xml", "mods"),
-    )
+# By the module of this package that has the format's `read` and `write`.
+_BY_MODULE = {
+    "csl": Format("csl-json", "CSL-JSON", ".json", "application/vnd.citationstyles.csl+json"),
+    "json_lines": Format("jsonl", "JSON Lines", ".jsonl", "application/x-ndjson"),
+    "bibtex": Format("bibtex", "BibTeX", ".bib", "application/x-bibtex"),
+    "ris": Format("ris", "RIS", ".ris", "application/x-research-info-systems"),
+    "endnote": Format("endnote", "EndNote", ".enw", "application/x-endnote-refer"),
+    "endnote_xml": Format("endnote-xml", "EndNote XML", ".xml", "application/xml"),
+    "spreadsheet": Format("csv", "CSV", ".csv", "text/csv"),
+    "dublin_core": Format("dc", "Dublin Core", ".xml", "application/xml"),
+    "mods": Format("mods", "MODS", ".xml", "application/mods+xml"),
 }
+FORMATS = {known.name: known for known in _BY_MODULE.values()}
+
+
+def read_file(path: Path) -> Iterator[Record | BrokenEntry]:
+    """As `read_records`, and a file that cannot be opened is a FormatError too."""
+    try:
+        with path.open("rb") as stream:
+            # One byte more than is allowed, so that a huge file is refused without being read.
+            return read_records(stream.read(MAX_FILE_BYTES + 1))
+    except OSError as error:
+        raise FormatError(error.strerror) from None
 
 
 def read_records(
@@ -75,6 +82,7 @@ def write_records(records: Iterable[Record], format_name: str, stream: BinaryIO)
 
 
 def _module(format_name: str) -> ModuleType:
-    if format_name not in FORMATS:
-        raise FormatError(f"unknown format '{format_name}': choose from {', '.join(FORMATS)}")
-    return import_module(f"{__package__}.{FORMATS[format_name].module}")
+    for module, known in _BY_MODULE.items():
+        if known.name == format_name:
+            return import_module(f"{__package__}.{module}")
+    raise FormatError(f"unknown format '{format_name}': choose from {', '.join(FORMATS)}")

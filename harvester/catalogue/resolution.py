@@ -8,12 +8,11 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, func, select
+from sqlalchemy import ColumnElement, Connection, select
 
 from citation_styles import Record
-from harvester.catalogue.matching import MAX_BLOCK, Relation, best_match, blocking_keys
-from harvester.catalogue.matching.profile import read_profile
-from harvester.catalogue.matching.rules import judge
+from harvester.catalogue.blocks import load_blocks
+from harvester.catalogue.matching import Relation, best_match, blocking_keys, judge, read_profile
 from harvester.catalogue.schema import evidence
 from harvester.catalogue.schema.evidence import files, sightings
 from harvester.catalogue.schema.links import (
@@ -114,16 +113,7 @@ def _sharing_a_key(connection: Connection, condition: ColumnElement[bool]) -> _P
 
 
 def _blocks(connection: Connection, keys: Collection[int]) -> dict[int, set[str]]:
-    """The works under each of the keys, except those keys that too many works have."""
-    table = evidence.blocking_keys
-    query = (
-        select(table.c.key, func.aggregate_strings(sightings.c.work_id, ","))
-        .join_from(table, sightings)
-        .where(among(connection, table.c.key, keys), sightings.c.work_id.is_not(None))
-        .group_by(table.c.key)
-        .having(func.count(sightings.c.work_id.distinct()) <= MAX_BLOCK)
-    )
-    return {key: set(block.split(",")) for key, block in connection.execute(query)}
+    return load_blocks(connection, among(connection, evidence.blocking_keys.c.key, keys))
 
 
 def _fitting(connection: Connection, pairs: _Pairs) -> _Pairs:

@@ -3,13 +3,12 @@
 import re
 
 from citation_styles import Record
-from citation_styles.folding import fold
+from citation_styles.folding import fold_umlauts
 
 # PostgreSQL refuses a text vector of more than a megabyte.
 MAX_FIELD_LENGTH = 20_000
 
 _INVISIBLE = re.compile(r"[\u00ad\u200b-\u200d\u2060\ufeff]")
-_SPELLED_OUT_UMLAUT = re.compile(r"(?<=[aou])e+")
 # Kana, Chinese characters and Hangul: scripts in which spaces do not mark the words.
 _UNSPACED = re.compile(
     r"[\u3005\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003ffff]+"
@@ -41,7 +40,7 @@ def _indexed(text: str) -> str:
 
 
 def _folded(text: str) -> str:
-    return _SPELLED_OUT_UMLAUT.sub("", fold(_INVISIBLE.sub("", text[:MAX_FIELD_LENGTH])))
+    return fold_umlauts(_INVISIBLE.sub("", text[:MAX_FIELD_LENGTH]))
 
 
 def _pairs(run: str) -> str:

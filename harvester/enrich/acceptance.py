@@ -6,12 +6,8 @@ from typing import Any
 
 from citation_styles import Record
 from citation_styles.formats.crossref import from_work
-from harvester.catalogue.matching import best_match
-from harvester.catalogue.matching.evidence import compare_titles, gather_evidence
-from harvester.catalogue.matching.profile import read_profile
-from harvester.catalogue.matching.title_match import TitleMatch
+from harvester.catalogue.matching import best_match, titles_and_people_agree
 
-_AGREEING_TITLES = frozenset({TitleMatch.EQUAL, TitleMatch.MISSPELLED, TitleMatch.SHORTENED})
 # An article that is online in December and printed in January is cited under either year.
 _DATES = ("issued", "published-print", "published-online")
 
@@ -28,16 +24,13 @@ def accepted_record(record: Record, answer: Sequence[dict[str, Any]]) -> Record 
 
 
 def _agreeing(record: Record, answer: Sequence[dict[str, Any]]) -> Iterator[Record]:
-    ours = read_profile(record)
     for work in answer:
         candidate = from_work(work)
         if not (candidate.doi and can_be_verified(candidate) and record.year in _years(work)):
             continue
         if candidate.year != record.year:
             candidate = replace(candidate, year=record.year, month=None, day=None)
-        theirs = read_profile(candidate)
-        evidence = gather_evidence(ours, theirs, *compare_titles(ours, theirs))
-        if evidence.title in _AGREEING_TITLES and evidence.people_agree:
+        if titles_and_people_agree(record, candidate):
             yield candidate
 
 

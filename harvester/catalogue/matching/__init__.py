@@ -3,7 +3,14 @@
 from harvester.catalogue.matching.blocking import MAX_BLOCK, blocking_keys
 from harvester.catalogue.matching.clustering import Clustering, Link, cluster
 from harvester.catalogue.matching.merging import merge_records
-from harvester.catalogue.matching.rules import best_match, compare, plainly_different
+from harvester.catalogue.matching.profile import read_profile
+from harvester.catalogue.matching.rules import (
+    best_match,
+    compare,
+    judge,
+    plainly_different,
+    titles_and_people_agree,
+)
 from harvester.catalogue.matching.verdict import Reason, Relation, Verdict
 
 MATCHER_VERSION = 4
@@ -21,6 +28,9 @@ __all__ = [
     "blocking_keys",
     "cluster",
     "compare",
+    "judge",
     "merge_records",
     "plainly_different",
+    "read_profile",
+    "titles_and_people_agree",
 ]

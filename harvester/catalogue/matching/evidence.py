@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from harvester.catalogue.matching.people import PeopleMatch, match_people
 from harvester.catalogue.matching.profile import Profile
-from harvester.catalogue.matching.title_match import TitleMatch, match_titles
+from harvester.catalogue.matching.title_match import WHOLE_TITLE_MATCHES, TitleMatch, match_titles
 from harvester.catalogue.matching.venues import Agreement, match_pages, match_venues, may_share_page
 
 _TITLE_POINTS = {
@@ -116,8 +116,7 @@ def compare_titles(a: Profile, b: Profile) -> tuple[TitleMatch, int]:
     if 0 < shared < 3:
         # One German compound says as much as several English words.
         letters = min(len(a.title.letters), len(b.title.letters))
-        is_whole = match in (TitleMatch.EQUAL, TitleMatch.MISSPELLED, TitleMatch.SHORTENED)
-        shared += is_whole and letters >= _COMPOUND_LETTERS * shared
+        shared += match in WHOLE_TITLE_MATCHES and letters >= _COMPOUND_LETTERS * shared
     return match, shared
 
 

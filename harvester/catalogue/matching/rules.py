@@ -11,7 +11,7 @@ from harvester.catalogue.matching.evidence import (
 )
 from harvester.catalogue.matching.people import PeopleMatch
 from harvester.catalogue.matching.profile import IDENTIFIERS, Profile, read_profile
-from harvester.catalogue.matching.title_match import TitleMatch
+from harvester.catalogue.matching.title_match import WHOLE_TITLE_MATCHES, TitleMatch
 from harvester.catalogue.matching.venues import Agreement, Kind, names_kind
 from harvester.catalogue.matching.verdict import Reason, Relation, Verdict
 
@@ -42,6 +42,13 @@ def best_match(record: Record, candidates: Sequence[Record]) -> int | None:
     return leaders[0] if len(leaders) == 1 else None
 
 
+def titles_and_people_agree(first: Record, second: Record) -> bool:
+    """Apart from typing errors and a missing subtitle. A shared identifier does not count."""
+    a, b = read_profile(first), read_profile(second)
+    evidence = gather_evidence(a, b, *compare_titles(a, b))
+    return evidence.title in WHOLE_TITLE_MATCHES and evidence.people_agree
+
+
 def plainly_different(entry: Record, paper: Record) -> bool:
     """Whether a file cannot be the text of the entry that links to it.
 
@@ -59,6 +66,7 @@ def plainly_different(entry: Record, paper: Record) -> bool:
 
 
 def judge(a: Profile, b: Profile) -> Verdict:
+    """As `compare`, for those who compare one record with many and so keep its profile."""
     if b < a:
         a, b = b, a
     title, shared_words = compare_titles(a, b)

@@ -33,6 +33,9 @@ class TitleMatch(Enum):
     UNRELATED = auto()
 
 
+WHOLE_TITLE_MATCHES = (TitleMatch.EQUAL, TitleMatch.MISSPELLED, TitleMatch.SHORTENED)
+
+
 def match_titles(a: Title, b: Title, names: Set[str], venues: Set[str]) -> tuple[TitleMatch, int]:
     """The relation, and the number of words in common.
 

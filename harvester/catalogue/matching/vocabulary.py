@@ -6,11 +6,9 @@ import sys
 import tomllib
 from importlib.resources import files
 
-from citation_styles.folding import fold
+from citation_styles.folding import fold_umlauts
 
 _TAG = re.compile(r"</?[a-zA-Z][\w:-]*/?>")
-# Müller, Mueller and Muller must meet, and only dropping the "e" serves all three.
-_UMLAUT_E = re.compile(r"(?<=[aou])e+")
 _UNSPACED_SCRIPT = re.compile(r"([\u3040-\u30ff\u3400-\u9fff])")
 
 
@@ -20,7 +18,7 @@ def without_markup(text: str) -> str:
 
 def spell(text: str) -> list[str]:
     """The words of a text, in a spelling that its usual variants share."""
-    folded = _UMLAUT_E.sub("", fold(text))
+    folded = fold_umlauts(text)
     if not folded.isascii():
         folded = _UNSPACED_SCRIPT.sub(r" \1 ", folded)
     return list(map(sys.intern, folded.split()))

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from sqlalchemy import ColumnElement, Connection, func, select
 
 from citation_styles import Record
+from harvester.catalogue.blocks import load_blocks
 from harvester.catalogue.documents import follow_links
-from harvester.catalogue.matching import MAX_BLOCK, blocking_keys
+from harvester.catalogue.matching import blocking_keys
 from harvester.catalogue.merging.papers import complete_entry, is_full_text_of, load_documents
 from harvester.catalogue.merging.rulings import load_rulings
 from harvester.catalogue.schema import evidence
@@ -99,14 +100,7 @@ def load_neighbourhood(connection: Connection, changed: list[Member]) -> list[Me
 def _similar_works(connection: Connection, sighting_ids: Collection[int]) -> set[str]:
     own, shared = evidence.blocking_keys.alias(), evidence.blocking_keys
     own_keys = select(own.c.key).where(among(connection, own.c.sighting_id, sighting_ids))
-    blocks = (
-        select(func.aggregate_strings(sightings.c.work_id, ","))
-        .join_from(shared, sightings)
-        .where(shared.c.key.in_(own_keys), sightings.c.work_id.is_not(None))
-        .group_by(shared.c.key)
-        .having(func.count(sightings.c.work_id.distinct()) <= MAX_BLOCK)
-    )
-    return {work_id for block in connection.scalars(blocks) for work_id in block.split(",")}
+    return set[str]().union(*load_blocks(connection, shared.c.key.in_(own_keys)).values())
 
 
 def _load(

@@ -33,7 +33,7 @@ def command(
       harvester dedupe zotero.bib citavi.ris
       harvester dedupe zotero.bib citavi.ris --format bibtex > merged.bib
     """
-    from harvester.catalogue.matching.deduplication import deduplicate, read_files
+    from harvester.deduplication import deduplicate, read_files
 
     if output_format not in _FORMAT_NAMES:
         raise UsageError(

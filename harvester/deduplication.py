@@ -4,11 +4,10 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from citation_styles.formats import BrokenEntry, FormatError, read_records
-from citation_styles.formats.entries import MAX_FILE_BYTES
+from citation_styles.formats import BrokenEntry, FormatError
+from citation_styles.formats.registry import read_file
 from citation_styles.record import Record
-from harvester.catalogue.matching.clustering import cluster
-from harvester.catalogue.matching.merging import merge_records
+from harvester.catalogue.matching import cluster, merge_records
 
 
 def read_files(paths: Iterable[Path], report: Callable[[str], None]) -> list[Record]:
@@ -19,7 +18,7 @@ def read_files(paths: Iterable[Path], report: Callable[[str], None]) -> list[Rec
     found = [
         (path, position, record)
         for path in dict.fromkeys(paths)
-        for position, record in _read_file(path, report)
+        for position, record in _numbered_records(path, report)
     ]
     overall = Counter(record.id for _, _, record in found)
     in_file = Counter((path, record.id) for path, _, record in found)
@@ -31,17 +30,13 @@ def read_files(paths: Iterable[Path], report: Callable[[str], None]) -> list[Rec
     return [record for _, _, record in found]
 
 
-def _read_file(path: Path, report: Callable[[str], None]) -> Iterator[tuple[int, Record]]:
+def _numbered_records(path: Path, report: Callable[[str], None]) -> Iterator[tuple[int, Record]]:
     try:
-        with path.open("rb") as stream:
-            entries = read_records(stream.read(MAX_FILE_BYTES + 1))
-        for position, entry in enumerate(entries, start=1):
+        for position, entry in enumerate(read_file(path), start=1):
             if isinstance(entry, BrokenEntry):
                 report(f"{path}: {entry}")
             else:
                 yield position, entry
-    except OSError as error:
-        report(f"{path}: {error.strerror}")
     except FormatError as error:
         report(f"{path}: {error}")
 
