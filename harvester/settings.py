@@ -1,5 +1,7 @@
 """Scrapy settings for every spider. Those for live crawls come from harvester.toml."""
 
+from scrapy.settings import default_settings
+
 BOT_NAME = "harvester"
 SPIDER_MODULES = ["harvester.spiders"]
 COMMANDS_MODULE = "harvester.scrapy_commands"
@@ -10,12 +12,16 @@ ITEM_PIPELINES = {
     "harvester.pipelines.route.RoutePipeline": 300,
     "harvester.pipelines.store.StorePipeline": 400,
 }
+# Both open a port that runs Python. Set to None in EXTENSIONS, they would still be imported.
+EXTENSIONS_BASE = {
+    name: order
+    for name, order in default_settings.EXTENSIONS_BASE.items()
+    if not name.endswith((".TelnetConsole", ".RemoteControl"))
+}
 EXTENSIONS = {
     "scrapy.extensions.feedexport.FeedExporter": None,
     "harvester.feeds.RecordFeedExporter": 0,
-    # Both of these open a port that runs Python.
-    "scrapy.extensions.telnet.TelnetConsole": None,
-    "scrapy.extensions.remote_control.RemoteControl": None,
+    "harvester.shutdown.CloseWhenDrained": 0,
 }
 TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False

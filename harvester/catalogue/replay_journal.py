@@ -156,7 +156,7 @@ class ReplayJournal:
         return self._linked("linked_bibliographies", Role.BIBLIOGRAPHY)
 
     def landing_pages(self) -> Iterator[Reread]:
-        """The stored pages that an entry without a full text links to."""
+        """The stored pages that an entry links to, in place of a document."""
         return self._linked("landing_pages", Role.PLAIN_PAGE, Role.LIST)
 
     def redirects_to_documents(self) -> Iterator[Redirect]:

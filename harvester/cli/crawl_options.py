@@ -41,7 +41,11 @@ RenderOption = Annotated[
         help="Run the scripts of pages that build their list. Default: if a browser is installed.",
     ),
 ]
+ContactOption = Annotated[
+    str | None, typer.Option(metavar="EMAIL_OR_URL", help="Tell webmasters who runs this crawl.")
+]
 
 
-def with_crawl_options(config: "Config", **options: Any) -> "Config":
-    return config.model_copy(update={"crawl": config.crawl.overridden(options)})
+def with_crawl_options(config: "Config", contact: str | None, **options: Any) -> "Config":
+    crawl = config.crawl.overridden(options)
+    return config.model_copy(update={"crawl": crawl, "contact": contact or config.contact})

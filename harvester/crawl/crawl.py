@@ -20,6 +20,7 @@ from harvester.crawl.links import kind_by_extension
 from harvester.crawl.memory import Memory
 from harvester.crawl.outbox import Outbox
 from harvester.crawl.plan import Plan
+from harvester.crawl.recording import Recorder
 from harvester.crawl.rendering import Renderer
 from harvester.crawl.reply import Reply
 from harvester.crawl.robots import RobotsRules
@@ -37,6 +38,7 @@ logger = logging.getLogger(__name__)
 _CHECKPOINT_SECONDS = 1
 _POLL_SECONDS = 0.25
 _UNCOUNTED = (Kind.DOCUMENT, Kind.SITEMAP)
+_NOT_ASKED = ("disallowed", "host-skipped")
 
 
 class Crawl:
@@ -66,7 +68,7 @@ class Crawl:
         self.fetcher = Fetcher(crawler, self._hosts, plan.scope, self._on_rules)
         self.memory = Memory(self.run, plan.name)
         self.outbox = Outbox(crawler)
-        self.warc = WarcWriter(
+        warc = WarcWriter(
             spider.config.warcs_folder,
             {
                 "operator": spider.config.contact,
@@ -74,6 +76,7 @@ class Crawl:
                 "robots": "obey" if settings.getbool("ROBOTSTXT_OBEY") else "ignore",
             },
         )
+        self.recorder = Recorder(warc, self.run.exclusions)
         self._renderer = Renderer.if_available(crawler, config, self.fetcher, self.focus)
         self.unrendered: list[str] = []
         self._max_visits = settings.getint("CONCURRENT_REQUESTS") or math.inf
@@ -96,7 +99,7 @@ class Crawl:
 
     async def close(self) -> None:
         await self._stop()
-        self.warc.close()
+        self.recorder.close()
         # A checkpoint that cannot be stored only means that its pages are fetched again.
         with suppress(HarvesterError):
             await self.memory.save(self.frontier.changes)
@@ -160,9 +163,7 @@ class Crawl:
             if time.monotonic() > next_checkpoint:
                 await self.memory.save(self.frontier.changes)
                 next_checkpoint = time.monotonic() + _CHECKPOINT_SECONDS
-            if self._pages_left <= 0 and not self.frontier.only_documents:
-                self.frontier.stop_pages()
-            busy = len(self._visits) >= self._max_visits
+            busy = self._awaits_last_pages() or len(self._visits) >= self._max_visits
             backing_out = busy or self._spider.crawler.engine.needs_backout()
             choice = _POLL_SECONDS if backing_out else self.frontier.choose()
             if isinstance(choice, Target):
@@ -176,6 +177,15 @@ class Crawl:
                 with suppress(TimeoutError):
                     async with asyncio.timeout(min(choice or math.inf, _POLL_SECONDS)):
                         await self._changed.wait()
+
+    def _awaits_last_pages(self) -> bool:
+        """The budget is used up only when its last pages were really asked for."""
+        if self._pages_left > 0 or self.frontier.only_documents:
+            return False
+        if any(host.claims for host in self._hosts.values()):
+            return True
+        self.frontier.stop_pages()
+        return False
 
     @property
     def _out_of_time(self) -> bool:
@@ -204,6 +214,8 @@ class Crawl:
         except NotStoredError:
             return
         except FetchError as error:
+            if error.status in _NOT_ASKED:
+                self._pages_left += target.kind not in _UNCOUNTED
             # Most sitemaps are only guessed.
             if target.kind is not Kind.SITEMAP:
                 self.run.summary.add_problem(error.at(target.url))
@@ -227,7 +239,7 @@ class Crawl:
                     visit.finish()
             except FetchError as error:
                 errors[origin_of(url)] = error
-                if error.status in ("disallowed", "host-skipped"):
+                if error.status in _NOT_ASKED:
                     break
             else:
                 for origin in errors:

@@ -91,6 +91,16 @@ def find_full_text(document: HtmlDocument, title: str, keywords: Keywords) -> st
     return found.pop() if len(found) == 1 else ""
 
 
+def find_unfollowed(document: HtmlDocument) -> set[str]:
+    """The normal URLs that the page links to only with `rel=nofollow`."""
+    if not document.tree.css_first("a[rel*=nofollow i]"):
+        return set()
+    urls: dict[bool, set[str]] = {True: set(), False: set()}
+    for node in document.tree.css("a[href]")[:_MAX_LINKS]:
+        urls[_is_nofollow(node)].add(normal_url(document.resolve(node.attrs.get("href") or "")))
+    return urls[True] - urls[False]
+
+
 def kind_by_extension(url: str) -> Kind | None:
     """None for images, archives and the like."""
     extension = extension_of(url)

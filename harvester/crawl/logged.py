@@ -1,6 +1,7 @@
 """The plan for fetching again what crawl logs name."""
 
 from collections.abc import Iterator, Sequence
+from ipaddress import ip_address
 from itertools import chain
 from pathlib import Path
 
@@ -39,8 +40,13 @@ def plan_from_logs(
             kind = Kind.DOCUMENT if entry.kind == "pdf" else Kind.PAGE
             targets.append(Target(normal_url(entry.url), kind, START))
     sites = [Site.parse(str(origin)) for origin in {origin_of(each.url) for each in targets}]
-    # Whoever hands in a log of 127.0.0.1 means that host. A name may have changed hands since.
-    literal = [site for site in sites if is_address(site.host) or site.host == "localhost"]
+    # Whoever hands in a log of 127.0.0.1 means their own machine. Any other private address may
+    # be one that the logged crawler was lured to, or belong to somebody else's network.
+    local = [site for site in sites if _is_this_machine(site.host)]
     name = " ".join(["crawllog", *sorted(str(path.absolute()) for path in paths)])
-    scope = scope_of(config, sites, named=[*domains, *literal])
+    scope = scope_of(config, sites, named=[*domains, *local])
     return Plan(name=name, scope=scope, targets=targets), failures
+
+
+def _is_this_machine(host: str) -> bool:
+    return host == "localhost" or (is_address(host) and ip_address(host).is_loopback)

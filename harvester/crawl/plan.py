@@ -74,6 +74,6 @@ def component_settings() -> dict[str, dict[str, Any]]:
     """To be merged into the project's settings of these names."""
     return {
         "DOWNLOAD_HANDLERS": {"http": _HANDLER, "https": _HANDLER},
-        "EXTENSIONS": {"harvester.shutdown.CloseWhenDrained": 0},
+        "ITEM_PIPELINES": {"harvester.pipelines.record.RecordPipeline": 350},
         "DOWNLOADER_MIDDLEWARES": dict.fromkeys(_REPLACED_MIDDLEWARES),
     }

@@ -8,7 +8,7 @@ from extractor.pages import Hit, HtmlDocument, hits_from_bibliography
 from extractor.pages.keywords import Keywords, load_keywords
 from harvester import stages
 from harvester.capture import Capture, Failure
-from harvester.crawl.links import find_full_text, find_leads, kind_by_extension
+from harvester.crawl.links import find_full_text, find_leads, find_unfollowed, kind_by_extension
 from harvester.crawl.robots import PRODUCT_TOKEN, read_directives
 from harvester.crawl.scoring import LIST, score_label, score_link
 from harvester.crawl.scripted import needs_rendering
@@ -59,10 +59,15 @@ def _read_page(
     if nofollow:
         return Reading(Outlook((), "", _digest(entries), nofollow=True), entries, scripted)
     leads = find_leads(document, keywords, has_list=bool(entries), names_list=names_list)
-    bibliographies = filter(None, map(canonical_url, () if noindex else page.bibliographies))
-    leads += [Lead(url, Kind.BIBLIOGRAPHY, LIST) for url in bibliographies]
+    unfollowed = find_unfollowed(document) if entries or page.bibliographies else set()
+    leads += [
+        Lead(canonical_url(url), Kind.BIBLIOGRAPHY, LIST)
+        for url in map(normal_url, () if noindex else page.bibliographies)
+        if url and url not in unfollowed
+    ]
     full_text = "" if noindex else _full_text(document, page.title, entries, keywords)
-    return Reading(Outlook(leads, full_text, _digest(entries)), entries, scripted)
+    outlook = Outlook(leads, full_text, _digest(entries), unfollowed=sorted(unfollowed))
+    return Reading(outlook, entries, scripted)
 
 
 def _parse(capture: Capture, hits: list[Hit], title: str, options: StageOptions) -> ListItem | None:

@@ -11,6 +11,7 @@ from scrapy.http import Headers, Response
 from harvester.archives.writer import Exchange
 from harvester.capture import Capture, Provenance
 from harvester.crawl.handler import PASSED_OVER
+from harvester.crawl.robots import Directives, read_directives
 from harvester.crawl.urls import normal_url
 
 _REDIRECTS = (301, 302, 303, 307, 308)
@@ -46,6 +47,10 @@ class Reply:
     @property
     def robots_tags(self) -> list[str]:
         return [value.decode("latin-1") for value in self.response.headers.getlist("X-Robots-Tag")]
+
+    @property
+    def directives(self) -> Directives:
+        return read_directives(self.robots_tags)
 
     @property
     def retry_after(self) -> float | None:

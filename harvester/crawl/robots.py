@@ -3,13 +3,15 @@
 import re
 from collections.abc import Iterable
 from typing import NamedTuple
-from urllib.parse import urljoin
 
 from protego import Protego
+
+from harvester.crawl.urls import origin_of
 
 PRODUCT_TOKEN = "harvester"
 MAX_AGE_SECONDS = 24 * 3600
 _MAX_BYTES = 512 * 1024
+_AGENT_LINE = re.compile(r"^[ \t]*user[- ]?agent[ \t:]+([\w-]+).*", re.IGNORECASE | re.MULTILINE)
 _DIRECTIVES_WITH_VALUE = re.compile(r"max-[a-z-]+|unavailable_after")
 
 
@@ -20,16 +22,32 @@ class RobotsRules:
         if len(body) > _MAX_BYTES:
             body = body[:_MAX_BYTES].rpartition(b"\n")[0]
         wide = body.startswith((b"\xff\xfe", b"\xfe\xff"))
-        self._rules = Protego.parse(body.decode("utf-16" if wide else "utf-8-sig", "replace"))
+        text = body.decode("utf-16" if wide else "utf-8-sig", "replace")
+        token = re.split(r"[^\w-]", token)[0]
+        self._rules = Protego.parse(_with_exact_agents(text, token))
         self._token = token
-        self.crawl_delay: float = self._rules.crawl_delay(token) or 0
-        self.sitemaps = [
-            urljoin(url, sitemap) if sitemap.startswith("/") and sitemap[1:2] != "/" else sitemap
-            for sitemap in self._rules.sitemaps
-        ]
+        delay = self._rules.crawl_delay(token) or 0
+        self.crawl_delay: float = delay if delay > 0 else 0
+        self.sitemaps = [_absolute(sitemap, url) for sitemap in self._rules.sitemaps]
 
     def allows(self, url: str) -> bool:
         return bool(self._rules.can_fetch(url, self._token))
+
+
+def _with_exact_agents(text: str, token: str) -> str:
+    """Protego takes a group for "Harvest" to mean us, and one for "harvester/1.0" not to."""
+
+    def exact(line: re.Match[str]) -> str:
+        return f"User-agent: {token}" if line[1].lower() == token.lower() else "User-agent: (other)"
+
+    return _AGENT_LINE.sub(exact, "\n".join(text.splitlines()))
+
+
+def _absolute(sitemap: str, robots_url: str) -> str:
+    if not sitemap.startswith("/"):
+        return sitemap
+    origin = origin_of(robots_url)
+    return f"{origin.scheme}:{sitemap}" if sitemap.startswith("//") else f"{origin}{sitemap}"
 
 
 class Directives(NamedTuple):

@@ -36,7 +36,9 @@ def _locations(body: bytes) -> Iterator[tuple[str, Kind]]:
     )
     with suppress(etree.XMLSyntaxError):
         for _, entry in entries:
-            if location := entry.findtext("{*}loc"):
-                is_page = str(entry.tag).endswith("url")
-                yield location.strip(), Kind.PAGE if is_page else Kind.SITEMAP
+            # In recovering, libxml2 lets through text that is not UTF-8.
+            with suppress(UnicodeDecodeError):
+                if location := entry.findtext("{*}loc"):
+                    is_page = str(entry.tag).endswith("url")
+                    yield location.strip(), Kind.PAGE if is_page else Kind.SITEMAP
             entry.clear()

@@ -33,9 +33,11 @@ class Outlook(NamedTuple):
     list_digest: str = ""
     """The same for all pages with the same entries; empty if there are none."""
     nofollow: bool = False
+    unfollowed: Sequence[str] = ()
+    """What a list links to only with `rel=nofollow`, be it an entry's full text."""
 
     def urls(self) -> list[str]:
-        return [self.full_text, *(lead.url for lead in self.leads)]
+        return [self.full_text, *self.unfollowed, *(lead.url for lead in self.leads)]
 
 
 @dataclass(slots=True, eq=False)

@@ -1,13 +1,13 @@
 """One target, from the request to the moment when all that it held is in the catalogue."""
 
-import asyncio
+import hashlib
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 from extractor.papers import sniff_document
-from harvester import stages
-from harvester.capture import Capture, Failure, Provenance
+from harvester.capture import Capture, Failure
 from harvester.catalogue.crawl_state import PastVisit
 from harvester.catalogue.sightings import mark_gone, records_at
 from harvester.crawl.failures import FetchError
@@ -16,9 +16,8 @@ from harvester.crawl.frontier import LISTS_DUE, OTHER_PAGES_DUE
 from harvester.crawl.links import kind_by_extension
 from harvester.crawl.reading import Reading, read_response
 from harvester.crawl.reply import Reply
-from harvester.crawl.robots import read_directives
 from harvester.crawl.target import Kind, Lead, Outlook, Target
-from harvester.crawl.urls import canonical_url
+from harvester.crawl.urls import canonical_url, origin_of
 from harvester.items import DocumentItem, ListItem, PipelineItem, RedirectItem
 from harvester.urls import url_key
 from harvester.workers import WorkerError
@@ -66,6 +65,9 @@ class Visit:
         while True:
             self._past = await crawl.memory.recall(self._url)
             reply = await crawl.fetcher.get(address, _WISHES[kind], _conditions(self._past))
+            if reply.status == 304 and any(reply.directives):
+                # Had they been there last time, we would have kept no validators.
+                reply = await crawl.fetcher.get(address, _WISHES[kind])
             if not reply.is_redirect:
                 return reply
             self._hops.append(reply)
@@ -108,9 +110,11 @@ class Visit:
     async def _read(self, reply: Reply) -> None:
         reply = replace(reply, url=self._url)
         capture = reply.capture()
-        digest = stages.digest(capture)
+        digest = _digest(reply)
+        # A 304 does not tell that a header such as noindex has been taken back.
+        etag, modified = ("", "") if any(reply.directives) else (reply.etag, reply.last_modified)
         if self._past and self._past.digest == digest:
-            renewed = self._past._replace(etag=reply.etag, last_modified=reply.last_modified)
+            renewed = self._past._replace(etag=etag, last_modified=modified)
             self._crawl.memory.remember(renewed)
             await self._carry_on(renewed)
             return
@@ -123,7 +127,7 @@ class Visit:
             repeatable = await self._read_page(reply, capture)
         if repeatable:
             memory = self._crawl.memory
-            validators = (digest, reply.etag, reply.last_modified)
+            validators = (digest, etag, modified)
             memory.remember(
                 PastVisit(self._url, self.target.depth, memory.reader, *validators, self._outlook)
             )
@@ -139,33 +143,32 @@ class Visit:
         )
 
     async def _read_document(self, reply: Reply, capture: Capture) -> None:
-        directives = read_directives(reply.robots_tags)
-        if directives.noindex:
+        if reply.directives.noindex:
             raise FetchError("noindex", "the server asks robots not to keep it")
         if sniff_document(capture.body) is None:
             raise FetchError("not-a-document", "its bytes are not those of a document")
         self._run.summary.pdfs += 1
-        provenance = await self._record(reply)
-        item = DocumentItem(provenance, replace(capture, provenance=provenance))
-        self._outlook = Outlook(nofollow=directives.nofollow)
-        await self._go_on(await self._store(item), unchanged=False)
+        item = DocumentItem(capture.provenance, capture)
+        self._outlook = Outlook(nofollow=reply.directives.nofollow)
+        await self._go_on(await self._store(item, [*self._hops, reply]), unchanged=False)
 
     async def _read_page(self, reply: Reply, capture: Capture) -> bool:
         """Returns whether the same bytes would give the same result."""
         crawl = self._crawl
         self._run.summary.pages += self.target.kind is not Kind.SITEMAP
         reading = await self._read_in_worker(reply, capture)
+        if not crawl.plan.scope.covers(origin_of(self._url)):
+            reading = _only_full_text(reading)
         scripted = reading.needs_rendering
         if scripted and (rendered := await crawl.render(reply)):
             reply = rendered
             reading = await self._read_in_worker(reply, reply.capture())
         self._outlook = reading.outlook
         for_entries = []
-        if reading.entries or self._is_evidence(reading.outlook):
-            provenance = await self._record(reply)
+        if not reading.entries and self._is_evidence(reading.outlook):
+            await crawl.recorder.write([*self._hops, reply])
         if reading.entries:
-            reading.entries.provenance = provenance
-            for_entries = await self._store(reading.entries)
+            for_entries = await self._store(reading.entries, [*self._hops, reply])
         elif reading.needs_rendering:
             crawl.unrendered.append(self._url)
         elif crawl.memory.had_list(self._url):
@@ -207,6 +210,7 @@ class Visit:
         crawl, outlook = self._crawl, self._outlook
         if outlook.nofollow or not crawl.plan.explores:
             return
+        for_entries = [lead for lead in for_entries if lead.url not in outlook.unfollowed]
         if self.target.kind in _FOR_AN_ENTRY:
             crawl.frontier.take(self._url, Kind.PAGE)
             self._also_taken.append(replace(self.target, url=self._url, kind=Kind.PAGE))
@@ -233,19 +237,27 @@ class Visit:
                 if await self._run.in_catalogue(mark_gone, url, datetime.now(UTC)):
                     self._run.summary.warnings.append(f"{url}: the list is no longer there")
 
-    async def _record(self, reply: Reply) -> Provenance:
-        """Write the reply to the WARC, behind the redirects by which a replay will find it."""
-        for hop in self._hops:
-            await asyncio.to_thread(self._crawl.warc.write, hop.exchange())
-        pointer = await asyncio.to_thread(self._crawl.warc.write, reply.exchange())
-        return Provenance(reply.url, reply.time, pointer)
-
-    async def _store(self, item: PipelineItem) -> list[Lead]:
+    async def _store(self, item: PipelineItem, evidence: Sequence[Reply] = ()) -> list[Lead]:
         """Returns the full texts and landing pages that the pipelines asked for."""
-        with self._crawl.collecting_leads(self._url) as leads:
-            if not await self._crawl.outbox.send(item):
+        crawl = self._crawl
+        with crawl.collecting_leads(self._url) as leads, crawl.recorder.expecting(item, evidence):
+            if not await crawl.outbox.send(item):
                 raise NotStoredError
         return leads
+
+
+def _digest(reply: Reply) -> str:
+    """Of all in the reply that decides what is read from it."""
+    digest = hashlib.sha256(reply.response.body)
+    digest.update(bytes(reply.directives))
+    return digest.hexdigest()
+
+
+def _only_full_text(reading: Reading) -> Reading:
+    """A page on another domain came in place of a PDF. Its lists and links are not ours."""
+    if not reading.outlook.full_text:
+        raise FetchError("not-a-document", "it is a page on another domain")
+    return Reading(Outlook(full_text=reading.outlook.full_text))
 
 
 def _conditions(past: PastVisit | None) -> dict[str, str]:

@@ -1,1 +1,1 @@
-"""The steps that every item takes: route, citations, full text, store."""
+"""The steps that every item takes: full text, citations, route, record, store."""

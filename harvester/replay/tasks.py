@@ -130,11 +130,9 @@ def _take_page(capture: Capture, outcome: Outcome, options: StageOptions) -> Rol
         return Role.PLAIN_PAGE
     item = ListItem(capture.provenance, page.hits, page.title)
     outcome.items.append(stages.parse_list(item, options))
-    outcome.landing_pages += [
-        record.url
-        for record in item.records or ()
-        if record and record.url not in ("", capture.url) and not record.pdf
-    ]
+    # A link labelled as the full text may lead to a landing page, too.
+    links = (record.pdf or record.url for record in item.records or () if record)
+    outcome.landing_pages += [url for url in links if url not in ("", capture.url)]
     return Role.LIST
 
 

@@ -1,7 +1,8 @@
 """What all spiders share."""
 
 import asyncio
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, Self
 
@@ -14,6 +15,7 @@ from harvester.capture import Failure
 from harvester.config import load_config
 from harvester.config.model import Config
 from harvester.errors import HarvesterError
+from harvester.items import DocumentItem, ListItem
 from harvester.run import Run
 from harvester.urls import is_web_url
 
@@ -64,6 +66,9 @@ class HarvestSpider(Spider):
     def request_landing_page(self, url: str, referrer: str) -> None:
         """An entry without a full text links to this page, which may offer one."""
 
+    async def record(self, item: ListItem | DocumentItem) -> None:
+        """The item has been read. Spiders that keep a WARC write its capture now."""
+
     def abort(self, error: HarvesterError | OSError) -> None:
         """Stop because nothing more can be stored, as on a full disk."""
         summary = self.run.summary
@@ -88,3 +93,12 @@ class HarvestSpider(Spider):
             self.run.summary.add_failure(
                 Failure(self.name, "interrupted", "interrupted; the same command resumes")
             )
+
+
+def split_paths(path: str | Sequence[str | Path]) -> tuple[str, ...]:
+    """`-a path=...` names one location, or several with commas between them."""
+    if not isinstance(path, str):
+        return tuple(map(str, path))
+    if os.path.lexists(path):
+        return (path,)
+    return tuple(filter(None, map(str.strip, path.split(","))))

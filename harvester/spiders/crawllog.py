@@ -1,6 +1,5 @@
 """`scrapy crawl crawllog -a path=crawl.log`."""
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from harvester.crawl.logged import plan_from_logs
 from harvester.crawl.plan import Plan
 from harvester.crawl.scope import parse_sites
 from harvester.errors import UsageError
+from harvester.spiders.base import split_paths
 from harvester.spiders.live import LiveSpider
 
 
@@ -21,10 +21,9 @@ class CrawlLogSpider(LiveSpider):
     domain: str | Sequence[str] = ()
 
     def configure(self, crawler: Crawler) -> None:
-        if not self.path:
+        self._paths = [Path(path).expanduser() for path in split_paths(self.path)]
+        if not self._paths:
             raise UsageError("name a crawl log: -a path=FILE")
-        paths = self.path.split(os.pathsep) if isinstance(self.path, str) else self.path
-        self._paths = [Path(path).expanduser() for path in paths]
         self._domains = parse_sites(self.domain)
         super().configure(crawler)
 

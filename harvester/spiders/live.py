@@ -7,7 +7,7 @@ from scrapy.crawler import Crawler
 
 from harvester.crawl.plan import Plan, component_settings, scrapy_settings
 from harvester.crawl.target import Kind
-from harvester.items import PipelineItem
+from harvester.items import DocumentItem, ListItem, PipelineItem
 from harvester.spiders.base import HarvestSpider
 
 if TYPE_CHECKING:
@@ -49,6 +49,10 @@ class LiveSpider(HarvestSpider):
     def request_landing_page(self, url: str, referrer: str) -> None:
         if self._crawl:
             self._crawl.request(url, Kind.LANDING_PAGE, referrer)
+
+    async def record(self, item: ListItem | DocumentItem) -> None:
+        if self._crawl:
+            await self._crawl.recorder.record(item)
 
     async def closed(self, reason: str) -> None:
         if self._crawl:

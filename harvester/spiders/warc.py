@@ -1,7 +1,6 @@
 """`scrapy crawl warc -a path=... -a domain=...`: a harvest from web archives, offline."""
 
 import asyncio
-import os
 from collections.abc import AsyncIterator, Sequence
 from contextlib import aclosing
 from typing import Any
@@ -13,11 +12,11 @@ from harvester.crawl.scope import parse_sites
 from harvester.errors import HarvesterError
 from harvester.items import PipelineItem
 from harvester.replay.replay import Order, Replay
-from harvester.spiders.base import HarvestSpider
+from harvester.spiders.base import HarvestSpider, split_paths
 
 
 class WarcSpider(HarvestSpider):
-    """`path` is one location, or several with commas between them."""
+    """Replays the archives at `path`, optionally only the captures of `domain`."""
 
     name = "warc"
 
@@ -30,7 +29,7 @@ class WarcSpider(HarvestSpider):
         **arguments: Any,
     ) -> None:
         super().__init__(**arguments)
-        self._locations = _split(path) if isinstance(path, str) else tuple(path)
+        self._locations = split_paths(path)
         self._domains = tuple(
             f"{site.domain}:{site.port}" if site.port else site.domain
             for site in parse_sites(domain)
@@ -41,9 +40,9 @@ class WarcSpider(HarvestSpider):
 
     def configure(self, crawler: Crawler) -> None:
         # No request is ever made, so nothing that could make one is loaded.
-        for setting in ("DOWNLOAD_HANDLERS_BASE", "DOWNLOADER_MIDDLEWARES_BASE"):
-            unused = dict.fromkeys(crawler.settings.getdict(setting))
-            crawler.settings.set(setting.removesuffix("_BASE"), unused, priority="spider")
+        for setting in ("DOWNLOAD_HANDLERS", "DOWNLOADER_MIDDLEWARES"):
+            crawler.settings[setting].clear()
+            crawler.settings[f"{setting}_BASE"].clear()
         for signal in (signals.item_scraped, signals.item_dropped, signals.item_error):
             crawler.signals.connect(self._on_item_settled, signal)
 
@@ -69,9 +68,3 @@ class WarcSpider(HarvestSpider):
 
     def _on_item_settled(self) -> None:
         self._settled.release()
-
-
-def _split(path: str) -> tuple[str, ...]:
-    if os.path.lexists(path):
-        return (path,)
-    return tuple(filter(None, map(str.strip, path.split(","))))

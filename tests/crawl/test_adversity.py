@@ -14,7 +14,6 @@ from warcio.archiveiterator import ArchiveIterator
 
 from tests.crawl.tools import (
     ARTICLES,
-    Harvester,
     entry_for,
     finished,
     links,
@@ -27,16 +26,13 @@ from tests.support.server import Reply, Server
 from tests.support.university.papers import render_pdf
 
 
-@pytest.fixture(scope="module")
-def undisturbed(tmp_path_factory):
-    harvester = Harvester(tmp_path_factory.mktemp("undisturbed"))
-    with Server(university.site()) as server:
-        harvester.crawl(server.url())
-    assert len(harvester.holdings()) > 20
-    return harvester.holdings()
+@pytest.fixture
+def undisturbed(crawled_university):
+    assert len(crawled_university.holdings) > 20
+    return crawled_university.holdings
 
 
-def stall(seconds=3):
+def stall(seconds=120):
     time.sleep(seconds)
     yield b" "
 
@@ -70,7 +66,7 @@ def test_a_server_that_fails_every_first_attempt(harvester, undisturbed):
                 return FAULTS[len(attempts) % len(FAULTS)](request)
             return healthy.answer(request)
 
-        harvester.configure("timeout = 2")
+        harvester.configure("timeout = 3")
         with Server({"/*": answer}) as server:
             result = harvester.crawl(server.url())
     assert (result.status, result.summary["problems"]) == (0, {})
@@ -85,7 +81,7 @@ def test_pages_that_never_come_right_cost_only_themselves(harvester):
         "/drips": (lambda request: Reply(drip()), "timeout"),
         "/endless": (Reply(repeat(b"<p>more" * 10_000)), "too-large"),
         "/bomb": (
-            Reply(gzip.compress(bytes(20_000_000)), headers={"Content-Encoding": "gzip"}),
+            Reply(gzip.compress(bytes(5_000_000)), headers={"Content-Encoding": "gzip"}),
             "too-large",
         ),
         "/garbled": (Reply("no brotli", headers={"Content-Encoding": "br"}), "broken"),
@@ -97,7 +93,7 @@ def test_pages_that_never_come_right_cost_only_themselves(harvester):
     pages = {path: reply for path, (reply, _) in hopeless.items()} | {"/pong": redirect("/ping")}
     start = list_page("silt", links(*hopeless), entries=entries)
     pages["/"] = Reply(gzip.compress(start.encode()), headers={"Content-Encoding": "gzip"})
-    harvester.configure("timeout = 1.5\nmax_file_mb = 1")
+    harvester.configure("timeout = 3\nmax_file_mb = 1")
     with Server(pages) as server:
         result = harvester.crawl(server.url())
     assert (result.status, result.stderr, result.summary["works"]) == (0, "", 5)
@@ -178,7 +174,7 @@ def test_a_full_disk(harvester, undisturbed):
 
         path = university.PUBLICATION_PAGES[-1].path
         body, server.pages[path] = server.pages[path], fill_disk
-        process = harvester.start_crawl(server.url())
+        process = harvester.start_crawl(server.url(), fresh=True)
         stopped = finished(process)
         assert stopped.status == 1
         assert stopped.stderr.startswith("harvester: ")

@@ -2,6 +2,9 @@ import gzip
 
 import pytest
 
+from harvester.config.model import Config
+from harvester.crawl.logged import plan_from_logs
+from harvester.crawl.urls import origin_of
 from tests.crawl.tools import ARTICLES, entry_for, links, list_page, titles_about
 from tests.support.server import Server
 from tests.support.university.papers import render_pdf
@@ -42,12 +45,29 @@ def server(harvester):
 
 
 def test_only_the_logs_successful_pages_and_pdfs_are_fetched(harvester, server):
-    result = harvester.run("crawllog", "crawl.log.gz", "--delay", 0, "--format", "jsonl")
+    options = ("--delay", 0, "--contact", "library@uni.test", "--format", "jsonl")
+    result = harvester.run("crawllog", "crawl.log.gz", *options)
+    assert all("library@uni.test" in each.headers["User-Agent"] for each in server.requests)
     assert sorted(server.paths()) == ["/a.pdf", "/list", "/robots.txt"]
     assert (result.status, result.summary["pages"], result.summary["pdfs"]) == (0, 1, 1)
     assert result.problem_at("/private") == "private-address"
     assert harvester.titles() == {*titles_about("logged"), LOGGED.title, UNLOGGED.title}
     assert harvester.files_of(LOGGED.title)
+
+
+def test_scrapy_crawl_takes_several_logs(harvester, server):
+    for name in ("list", "a.pdf"):
+        (harvester.folder / name).write_text(line(server.url(f"/{name}")))
+    result = harvester.scrapy_crawl("crawllog", "-a", "path=list,a.pdf", "-a", "delay=0")
+    assert (result.status, sorted(server.paths())) == (0, ["/a.pdf", "/list", "/robots.txt"])
+
+
+def test_a_log_vouches_for_no_private_address_but_this_machines(tmp_path):
+    """Only the plan is made: nothing is fetched."""
+    urls = {"http://127.0.0.1:81/": True, "http://localhost/": True, "http://10.1.2.3/": False}
+    (tmp_path / "log").write_text("".join(map(line, urls)))
+    plan, _ = plan_from_logs([tmp_path / "log"], [], Config())
+    assert {url: plan.scope.may_be_private(origin_of(url)) for url in urls} == urls
 
 
 def test_they_can_be_listed_without_fetching(harvester, server):

@@ -138,16 +138,15 @@ def test_a_dead_link_is_no_failure(crawled):
 
 def test_a_replay_of_all_this_gives_the_same_works(crawled, harvester):
     harvester.run("replay", crawled.harvester.folder / "warcs")
-    assert [each[:2] for each in harvester.holdings()] == [
-        each[:2] for each in crawled.harvester.holdings()
-    ]
-    assert harvester.files_of(MOVED.title) == crawled.harvester.files_of(MOVED.title)
+    assert harvester.holdings() == crawled.harvester.holdings()
 
 
 def test_a_page_budget_goes_to_the_way_to_the_list_and_the_next_run_goes_on(harvester):
     filler = [(f"/{number}", "Sonstiges") for number in range(40)]
+    closed = [(f"/closed/{number}", "Publikationen") for number in range(9)]
     pages = {
-        "/": page(links(*filler, ("/a", "Institut für Küstenkunde"))),
+        "/robots.txt": "User-agent: *\nDisallow: /closed/",
+        "/": page(links(*filler, *closed, ("/a", "Institut für Küstenkunde"))),
         "/a": page(links(("/a/x", "Lehre"), ("/a/b", "Mitarbeitende"))),
         "/a/b": page(links(("/a/b/c", "Dr. Jutta Brühlmann"))),
         "/a/b/c": page(links(("/a/b/c/d", "Sonstiges"))),
@@ -156,8 +155,14 @@ def test_a_page_budget_goes_to_the_way_to_the_list_and_the_next_run_goes_on(harv
         "/*": page(""),
     }
     with Server(pages) as server:
-        first = harvester.crawl(server.url(), "--max-pages", 5, "--delay", 0.3)
-        assert (first.status, first.summary["pages"], first.summary["complete"]) == (0, 5, False)
+        # One visit at a time, or the order would depend on how fast a page is read.
+        first = harvester.scrapy_crawl(
+            *("uni", "-a", f"domain={server.url()}", "-a", "max_pages=5", "-a", "delay=0"),
+            *("-s", "CONCURRENT_REQUESTS=1"),
+        )
+        assert first.status == 0
+        assert "Read 5 pages" in first.stderr
+        assert "page budget is used up" in first.stderr
         assert harvester.files_of(PLAIN.title)
         server.requests.clear()
         second = harvester.crawl(server.url(), "--max-pages", 100, "--delay", 0.01)
@@ -173,7 +178,8 @@ def test_depth_patterns_and_further_hosts(harvester):
             name: f"http://{name}.test:{server.port}"
             for name in ("uni", "lab.uni", "ally", "press")
         }
-        entries = entry_for(OFFSITE, f"{at['press']}/x.pdf")
+        entries = entry_for(OFFSITE, f"{at['press']}/get?id=1")
+        entries += entry_for(MOVED, f"{at['press']}/get?id=2")
         sites |= {
             "uni.test": {
                 "/": page(links(f"{at['lab.uni']}/in/1", f"{at['ally']}/in/", "/out")),
@@ -184,14 +190,19 @@ def test_depth_patterns_and_further_hosts(harvester):
                 "/in/2": list_page("sub", links("/in/3")),
             },
             "ally.test": {"/in/": list_page("ally", links(f"{at['press']}/in/"), entries=entries)},
-            "press.test": {"/x.pdf": render_pdf(OFFSITE)},
+            "press.test": {
+                "/get?id=1": page(links(("/x.pdf", "Download"), ("/cv.pdf", "Publikationsliste"))),
+                "/x.pdf": render_pdf(OFFSITE),
+                "/get?id=2": list_page("somebody else's"),
+            },
         }
         harvester.configure(
             f"""sites = ["{at["uni"]}"]\nallowed_hosts = ["{at["ally"]}"]\ninclude = ["/in/"]
             private_networks = ["uni.test", "press.test"]\noffsite_pdfs = true\nmax_depth = 2"""
         )
-        assert harvester.crawl().summary["problems"] == {}
-    assert harvester.titles() == {*titles_about("sub"), *titles_about("ally"), OFFSITE.title}
+        assert harvester.crawl().summary["problems"] == {"not-a-document": 1}
+    linked = {OFFSITE.title, MOVED.title}
+    assert harvester.titles() == {*titles_about("sub"), *titles_about("ally"), *linked}
     assert harvester.files_of(OFFSITE.title)
     assert hosts_asked(server) == set(sites)
 

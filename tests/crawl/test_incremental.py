@@ -26,12 +26,24 @@ def dated(request):
     return Reply(list_page("dated"), status, headers={"Last-Modified": LONG_AGO})
 
 
+def tagged(topic, robots_tag=""):
+    """The same body and ETag, whatever the header says."""
+
+    def answer(request):
+        status = 304 if request.headers["If-None-Match"] == '"1"' else 200
+        return Reply(list_page(topic), status, headers={"ETag": '"1"', "X-Robots-Tag": robots_tag})
+
+    return answer
+
+
 @pytest.fixture(scope="module")
 def nights(tmp_path_factory):
     harvester = Harvester(tmp_path_factory.mktemp("nights"))
     names = ("shrinks", "empties", "deleted", "fails", "moves", "pauses", "unlinked")
     pages = {f"/{name}": list_page(name) for name in names} | {
         "/dated": dated,
+        "/closes": tagged("closes"),
+        "/opens": tagged("opens", "noindex"),
         "/plain": Reply(list_page("plain")),
         "/waits": list_page("waits", entries=entry_for(LATE, "/late.pdf")),
         "/hub": page(links("/person")),
@@ -47,6 +59,8 @@ def nights(tmp_path_factory):
             "/": pages["/"].replace("/unlinked", "/hub"),
             "/shrinks": list_page("shrinks", count=2),
             "/empties": page("<p>Under construction</p>", "Publications"),
+            "/closes": tagged("closes", "noindex"),
+            "/opens": tagged("opens"),
             "/deleted": Reply(status=410),
             "/fails": Reply(status=500),
             "/moves": redirect("/moved", 301),
@@ -73,6 +87,8 @@ def sightings_at(nights, url):
         ("/shrinks", [False, False, True]),
         ("/empties", [True] * 3),
         ("/deleted", [True] * 3),
+        ("/closes", [True] * 3),
+        ("/opens", [False] * 3),
         ("/moves", [True] * 3),
         ("/moved", [False] * 3),
         ("/fails", [False] * 3),

@@ -17,7 +17,7 @@ from tests.crawl.tools import (
 from tests.support.server import Reply, Server
 from tests.support.university.papers import render_pdf
 
-UNFOLLOWED, UNINDEXED = ARTICLES[:2]
+UNFOLLOWED, UNINDEXED, MARKED = ARTICLES[:3]
 
 
 def in_turn(*replies):
@@ -37,6 +37,11 @@ def crawled(tmp_path_factory):
         "moved": {"/robots.txt": redirect("/r"), "/r": "User-agent: *\nDisallow: /a"} | three_pages,
         "busy": {"/": in_turn(Reply(status=429, headers={"Retry-After": "3"}), list_page("busy"))},
         "away": {"/": Reply(status=503, headers={"Retry-After": "Fri, 01 Jan 2100 00:00:00 GMT"})},
+        "marked": {
+            "/": list_page(
+                "marked", links(("/all.bib", "BibTeX")), entries=entry_for(MARKED, "/a.pdf")
+            ).replace("<a ", '<a rel="nofollow" ')
+        },
         "meta": {
             "/": list_page("meta", links("/nofollow"), entries=entry_for(UNINDEXED, "/kept.pdf")),
             "/kept.pdf": Reply(render_pdf(UNINDEXED), headers={"X-Robots-Tag": "noindex"}),
@@ -96,5 +101,6 @@ def test_a_host_that_asks_for_a_long_pause_is_skipped(crawled):
 
 def test_nofollow_and_noindex_hold_for_full_texts_too(crawled):
     assert paths(crawled.asked("meta")) == {"/", "/nofollow", "/kept.pdf"}
+    assert paths(crawled.asked("marked")) == {"/"}
     assert crawled.harvester.files_of(UNINDEXED.title) == set()
     assert UNFOLLOWED.title in crawled.harvester.titles()

@@ -145,6 +145,21 @@ def test_robots_rules_as_people_save_them(encoding, newline):
     assert (rules.crawl_delay, rules.sitemaps) == (2.5, [f"{SITE}/map.xml"])
 
 
+@pytest.mark.parametrize(
+    ("agent", "is_us"),
+    [("HARVESTER", True), ("harvester/0.1", True), ("Harvest", False), ("harvester-2", False)],
+)
+def test_a_group_applies_by_the_whole_product_token(agent, is_us):
+    rules = RobotsRules(f"{SITE}/robots.txt", f"User-agent: {agent}\nDisallow: /".encode())
+    assert rules.allows(f"{SITE}/") is not is_us
+
+
+def test_odd_lines_in_robots_txt_do_no_harm():
+    body = b"User-agent: *\nCrawl-delay: nan\nSitemap: /\t/[\nSitemap: //uni.test/map.xml"
+    rules = RobotsRules(f"{SITE}/robots.txt", body)
+    assert (rules.crawl_delay, rules.sitemaps[1]) == (0, f"{SITE}/map.xml")
+
+
 SITEMAP = (
     b'\n<?xml version="1.0"?><urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">'
     b"<url><loc> https://uni.test/a?x=1&amp;y=2 </loc></url><url><lastmod>2020</lastmod></url>"
@@ -156,10 +171,11 @@ SITEMAP = (
     [
         SITEMAP + b"</urlset>",
         SITEMAP + b"<url><lo",
+        SITEMAP + b"<url><loc>https://uni.test/&#xD800;</loc></url>",
         gzip.compress(SITEMAP),
         b"\xef\xbb\xbfhttps://uni.test/a?x=1&y=2\r\n",
     ],
-    ids=["xml", "cut", "gzip", "text"],
+    ids=["xml", "cut", "surrogate", "gzip", "text"],
 )
 def test_sitemaps(body):
     assert read_sitemap(body) == [(f"{SITE}/a?x=1&y=2", Kind.PAGE)]

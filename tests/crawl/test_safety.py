@@ -100,7 +100,8 @@ def test_certificates_are_checked(harvester, certificate):
         untrusted = harvester.crawl(named)
         assert (untrusted.status, server.requests) == (1, [])
         assert "certificate is not valid" in untrusted.stderr
-        trusted = harvester.crawl(named, misnamed, env={"SSL_CERT_FILE": str(certificate)})
+        env = {"SSL_CERT_FILE": str(certificate)}
+        trusted = harvester.crawl(named, misnamed, env=env, fresh=True)
     assert [failure["source"] for failure in trusted.summary["failures"]] == [misnamed]
     assert harvester.titles() == set(titles_about("secure"))
 

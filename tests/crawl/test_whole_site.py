@@ -1,25 +1,22 @@
 """The invented university, from the start page to the catalogue, and from there again."""
 
 import json
-from types import SimpleNamespace
 
 import pytest
 from warcio.archiveiterator import ArchiveIterator
 
-from tests.crawl.tools import Harvester, finished, links, list_page, titles_about
+from harvester.archives import read_captures
+from harvester.catalogue.database import Catalogue
+from harvester.catalogue.exclusions import ExclusionKind, add_exclusion
+from tests.crawl.tools import ARTICLES, entry, entry_for, finished, links, list_page, titles_about
 from tests.support import university
 from tests.support.server import Server
+from tests.support.university.papers import render_pdf
 
 
-@pytest.fixture(scope="module")
-def crawled(tmp_path_factory):
-    harvester = Harvester(tmp_path_factory.mktemp("whole"))
-    with Server(university.site()) as server:
-        first = harvester.crawl(server.address, "--contact", "library@uni.test")
-        first_requests, server.requests = server.requests, []
-        holdings = harvester.holdings()
-        second = harvester.crawl(server.address)
-    return SimpleNamespace(**locals())
+@pytest.fixture
+def crawled(crawled_university):
+    return crawled_university
 
 
 def test_the_lists_and_their_pdfs_are_harvested(crawled):
@@ -74,12 +71,11 @@ def test_a_second_crawl_downloads_and_adds_next_to_nothing(crawled):
 
 def test_scrapy_crawl_takes_a_feed_and_settings(harvester):
     with Server({"/": list_page("silt", links("/alt/")), "/alt/": list_page("old")}) as server:
-        result = harvester.run(
-            *("crawl", "uni", "-a", f"domain={server.url()}", "-O", "out.jsonl"),
+        result = harvester.scrapy_crawl(
+            *("uni", "-a", f"domain={server.url()}", "-O", "out.jsonl"),
             *("-a", "exclude=/intern/ /alt/"),
             *("-s", "DOWNLOAD_DELAY=0", "-s", "USER_AGENT=our-library"),
-            module="scrapy",
-            env={"SCRAPY_SETTINGS_MODULE": "harvester.settings"},
+            fresh=True,
         )
     assert result.status == 0
     lines = (harvester.folder / "out.jsonl").read_text().splitlines()
@@ -92,14 +88,42 @@ def test_scrapys_own_limits_end_a_crawl(harvester):
         return list_page(request.path, links(*(f"/{len(server.requests)}-{n}" for n in range(5))))
 
     with Server({"/*": endless}) as server:
-        result = harvester.run(
-            *("crawl", "uni", "-a", f"domain={server.url()}", "-a", "delay=0", "-O", "out.jsonl"),
+        result = harvester.scrapy_crawl(
+            *("uni", "-a", f"domain={server.url()}", "-a", "delay=0", "-O", "out.jsonl"),
             *("-s", "CLOSESPIDER_PAGECOUNT=20"),
-            module="scrapy",
-            env={"SCRAPY_SETTINGS_MODULE": "harvester.settings"},
         )
     assert result.status == 0
     assert 20 <= len(server.requests) < 60
+
+
+def test_they_end_a_replay_with_items_still_in_the_pipelines(crawled, harvester):
+    path = crawled.harvester.folder / "warcs"
+    result = harvester.scrapy_crawl("warc", "-a", f"path={path}", "-s", "CLOSESPIDER_ITEMCOUNT=1")
+    assert result.status == 0
+    assert "closespider_itemcount" in result.stderr
+
+
+def test_a_forgotten_person_stays_out_of_the_warc(harvester):
+    theirs, others = ARTICLES[:2]
+    pages = {
+        "/": list_page("silt", links("/mixed"), entries=entry_for(others, "/others.pdf")),
+        "/mixed": list_page(
+            "dunes",
+            entries=entry_for(theirs, "/linked.pdf")
+            + entry("Dykes", links(("/hidden.pdf", "PDF"))),
+        ),
+        "/others.pdf": render_pdf(others),
+        "/hidden.pdf": render_pdf(theirs),
+    }
+    person = next(name for name in theirs.authors if name not in others.authors)
+    with Catalogue.open(harvester.db, create=True) as catalogue:
+        add_exclusion(catalogue, ExclusionKind.PERSON, f"{person.family}, {person.given}")
+    with Server(pages) as server:
+        harvester.crawl(server.url())
+    assert "/hidden.pdf" in server.paths()
+    recorded = {capture.url for capture in read_captures([str(harvester.folder / "warcs")])}
+    assert recorded == {server.url("/"), server.url("/others.pdf")}
+    assert harvester.titles() >= set(titles_about("dunes"))
 
 
 def test_an_unreachable_domain_gives_one_line(harvester):

@@ -11,6 +11,7 @@ from pathlib import Path
 from harvester.catalogue.database import Catalogue
 from harvester.catalogue.schema.evidence import sightings
 from harvester.catalogue.works import iter_works
+from tests.support.forked import Forked
 from tests.support.server import Reply
 from tests.support.university import WORKS
 
@@ -108,20 +109,23 @@ class Harvester:
     def configure(self, crawl_table):
         (self.folder / "harvester.toml").write_text(f"workers = 1\n[crawl]\n{crawl_table}\n")
 
-    def start(self, *arguments, module="tests.support.mock_resolver", env=None, **options):
+    def start(self, *arguments, module="tests.support.mock_resolver", env=None, fresh=False):
+        """`fresh` starts a new interpreter, with pipes for its output."""
         inherited = {
             name: value
             for name, value in os.environ.items()
             if not (name.startswith("HARVESTER_") or name.lower().endswith("_proxy"))
         }
+        env = inherited | {"PYTHONPATH": str(ROOT), "HARVESTER_DB": self.db} | (env or {})
+        if not fresh:
+            return Forked(module, [*map(str, arguments)], self.folder, env)
         return subprocess.Popen(
             [sys.executable, "-m", module, *map(str, arguments)],
             cwd=self.folder,
-            env=inherited | {"PYTHONPATH": str(ROOT), "HARVESTER_DB": self.db} | (env or {}),
+            env=env,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             encoding="utf-8",
-            **options,
         )
 
     def run(self, *arguments, **options):
@@ -132,6 +136,10 @@ class Harvester:
 
     def crawl(self, *arguments, **options):
         return finished(self.start_crawl(*arguments, **options))
+
+    def scrapy_crawl(self, *arguments, **options):
+        env = {"SCRAPY_SETTINGS_MODULE": "harvester.settings"}
+        return self.run("crawl", *arguments, module="scrapy", env=env, **options)
 
     def works(self):
         with Catalogue.open(self.db) as catalogue:
@@ -168,4 +176,4 @@ def finished(process):
         finally:
             process.kill()
     assert "Traceback" not in stderr, stderr
-    return Result(process.returncode, stdout, stderr)
+    return Result(process.poll(), stdout, stderr)

@@ -35,10 +35,7 @@ def command(
     ] = None,
     private_networks: crawl_options.PrivateNetworksOption = None,
     render: crawl_options.RenderOption = None,
-    contact: Annotated[
-        str | None,
-        typer.Option(metavar="EMAIL_OR_URL", help="Tell webmasters who runs this crawl."),
-    ] = None,
+    contact: crawl_options.ContactOption = None,
     db: DatabaseOption = None,
     config_file: ConfigOption = None,
     output_format: FormatOption = OutputFormat.TEXT,
@@ -55,6 +52,7 @@ def command(
     """
     config = crawl_options.with_crawl_options(
         load_config(config_file, db),
+        contact=contact,
         delay=delay,
         max_pages=max_pages,
         max_hours=max_hours,
@@ -66,6 +64,4 @@ def command(
         private_networks=private_networks,
         render=render,
     )
-    if contact:
-        config = config.model_copy(update={"contact": contact})
     harvest("uni", config, output_format, domain=sites or ())

@@ -39,6 +39,7 @@ def command(
     exclude: crawl_options.ExcludeOption = None,
     private_networks: crawl_options.PrivateNetworksOption = None,
     render: crawl_options.RenderOption = None,
+    contact: crawl_options.ContactOption = None,
     db: DatabaseOption = None,
     config_file: ConfigOption = None,
     output_format: FormatOption = OutputFormat.TEXT,
@@ -55,6 +56,7 @@ def command(
 
     config = crawl_options.with_crawl_options(
         load_config(config_file, db),
+        contact=contact,
         delay=delay,
         max_pages=max_pages,
         max_hours=max_hours,
