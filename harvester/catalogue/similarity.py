@@ -7,6 +7,7 @@ Based on VSM" (2009). Among N works, n of which have a term, its weight in one o
 """
 
 import threading
+import time
 from array import array
 from collections import defaultdict
 from collections.abc import Sequence
@@ -38,13 +39,17 @@ _SCORE_DIGITS = 6
 class Similarity:
     """Keeps the vectors of all works in memory, so keep one. Threads may share it.
 
-    The first question loads them, and each later one only the works that have changed.
+    The first question loads them, and each later one only the works that have changed. That
+    reweighs every vector, so for `lag` seconds afterwards it is done again only if the work in
+    question has itself changed.
     """
 
-    def __init__(self, catalogue: Catalogue, config: SearchConfig) -> None:
+    def __init__(self, catalogue: Catalogue, config: SearchConfig, lag: float = 0) -> None:
         self._catalogue = catalogue
         self._vectors = _Vectors(config.field_weights)
         self._revision = 0
+        self._lag = lag
+        self._next_update = 0.0
         self._lock = threading.Lock()
 
     def similar_to(
@@ -52,9 +57,13 @@ class Similarity:
     ) -> list[Match]:
         """The selected works that share a term with this one, best first. Scores are up to 1."""
         with self._lock, self._catalogue.reading() as connection:
-            own = select(works.c.number).where(works.c.id == resolve_id(connection, work_id))
-            self._catch_up(connection)
-            numbers, scores = self._vectors.neighbours(connection.execute(own).scalar_one())
+            query = select(work_terms.c.number, work_terms.c.revision).join(works)
+            own = connection.execute(
+                query.where(works.c.id == resolve_id(connection, work_id))
+            ).one()
+            if own.revision > self._revision or time.monotonic() >= self._next_update:
+                self._catch_up(connection)
+            numbers, scores = self._vectors.neighbours(own.number)
             chosen = _first_selected(connection, numbers, selection, limit)
             return load_matches(connection, {int(numbers[i]): float(scores[i]) for i in chosen})
 
@@ -65,6 +74,7 @@ class Similarity:
             result = connection.execute(changed.execution_options(yield_per=_ROWS_AT_ONCE))
             self._vectors.update([self._vectors.read(rows) for rows in result.partitions()])
             self._revision = revision
+            self._next_update = time.monotonic() + self._lag
 
 
 def _first_selected(

@@ -23,6 +23,7 @@ from harvester.workers import WorkerPool
 _MAX_WORKERS = 2
 _WORKER_SECONDS = 60
 _POLICY_SECONDS = 60
+_SIMILARITY_LAG_SECONDS = 120
 
 
 class DeliveryStatus(NamedTuple):
@@ -40,7 +41,7 @@ class Services:
         self.exposure = Exposure(config.web)
         self.store = FileStore(config.files_location)
         self.styles = StageOptions.from_config(config).pages.styles
-        self.similarity = Similarity(catalogue, config.search)
+        self.similarity = Similarity(catalogue, config.search, _SIMILARITY_LAG_SECONDS)
         self.sign_in_throttle = Throttle()
         self._policy = Policy(catalogue, config)
         self._policy_time = time.monotonic()

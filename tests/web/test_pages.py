@@ -4,7 +4,7 @@ from harvester.catalogue import browsing
 from harvester.catalogue.runs import finish_run, start_run
 from harvester.delivery import deliver
 from harvester.nightly.outcome import Outcome
-from tests.support.harvests import SITE, night, see_list
+from tests.support.harvests import SITE, night, record, see_list
 from tests.web.library import DIKES, DUNES, HELD, MARSH, TIDES, WAITING, many_records
 from tests.web.serving import serving, texts_in
 
@@ -117,6 +117,13 @@ def test_the_page_of_a_work(any_library):
     assert texts_in(page, "#similar .work-title") == [MARSH.title]
     assert page.css_first(".field-doi a").attributes["href"].endswith("/watt%3C1%3E_2")
     assert any_library.texts(f"/works/{dunes.id}", "#citations .work-title") == [TIDES.title]
+
+
+def test_a_work_that_has_just_arrived_has_similar_works(library):
+    library.page(f"/works/{library.work(TIDES.title).id}")
+    see_list(library.catalogue, "/neu", [record("Salzwiesen im Winter", "Ole Spät")])
+    address = f"/works/{library.work('Salzwiesen im Winter').id}"
+    assert library.texts(address, "#similar .work-title") == [MARSH.title]
 
 
 def test_zotero_finds_the_record_and_its_pdf(shelf):
