@@ -12,7 +12,8 @@ from harvester.catalogue.matching import Relation
 from harvester.catalogue.name_keys import family_key
 from harvester.catalogue.schema.evidence import SightingKind
 from harvester.catalogue.schema.works import WorkStatus
-from harvester.catalogue.works import UnknownWorkError, Work, get_work
+from harvester.catalogue.succession import predecessors
+from harvester.catalogue.works import UnknownWorkError, Work, get_work, iter_works_with_ids
 from harvester.config.model import Config
 from harvester.delivery.deposit import Deposit, load_files, permitted_items
 from harvester.delivery.ownership import identify_people, why_not_ours
@@ -94,6 +95,14 @@ class Policy:
         if confidence < minimum:
             values = {"confidence": f"{confidence:g}", "minimum": f"{minimum:g}"}
             return Wait(WaitReason.LOW_CONFIDENCE, values)
+        return self._edited_from_another(work)
+
+    def _edited_from_another(self, work: Work) -> Wait | None:
+        """An edit on its page must not get an entry past the ledger, a rejection or a holding."""
+        for earlier in iter_works_with_ids(self._catalogue, predecessors(self._catalogue, work.id)):
+            was_sent = any(entry.may_be_stored for entry in self.ledger.get(earlier.id, ()))
+            if was_sent or earlier.held or earlier.status is WorkStatus.REJECTED:
+                return Wait(WaitReason.DOUBTFUL_MATCH, {"other": earlier.id})
         return None
 
     def _why_not_ours(self, work: Work) -> Wait | None:

@@ -133,3 +133,11 @@ def test_decisions_are_undone_newest_first_and_stay_on_record(catalogue, ids):
         for d in decisions_about(catalogue, get_work(catalogue, ids[0]).id)
     ]
     assert history == [("merge", "librarian", None), ("approve", "librarian", "colleague")]
+
+
+def test_reopening_one_work_does_not_end_the_rejection_of_another(catalogue, ids):
+    decide(catalogue, "reject", ids[0])
+    decide(catalogue, "approve", ids[1])
+    decide(catalogue, "reopen", ids[1])
+    decide(catalogue, "merge", ids)
+    assert get_work(catalogue, ids[0]).status == "rejected"

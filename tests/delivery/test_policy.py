@@ -232,3 +232,24 @@ def test_a_dry_run_shows_what_is_then_sent_and_changes_nothing(library, invenio)
     assert bag.preview == (data / "metadata.json").read_text() and bag.files == ["paper.pdf"]
     assert json.loads(draft.preview)["metadata"] == invenio.queue[0].metadata["metadata"]
     assert "Inferred, not printed in the entry: year" in invenio.queue[0].metadata["comment"]
+
+
+@pytest.mark.parametrize("fate", ["delivered", "rejected"])
+@pytest.mark.parametrize("verdict", ["merge", "keep_apart", "approve"])
+def test_an_entry_edited_into_another_work_waits(library, fate, verdict):
+    old = library.add(volume="12", pages="1-10")
+    library.deliver() if fate == "delivered" else library.decide("reject", old.id)
+    edited = record(TITLES[0], year=2022, volume="13", pages="33-44")
+    see_list(library.catalogue, "/list-1", [edited], on_night=1)
+    (waiting,) = library.deliver().waiting
+    assert waiting.wait == Wait(WaitReason.DOUBTFUL_MATCH, {"other": old.id})
+    ids = [waiting.work_id, old.id]
+    library.decide(verdict, *{"merge": [ids], "keep_apart": ids, "approve": ids[:1]}[verdict])
+    assert library.deliver().delivered == (verdict != "merge")
+
+
+def test_the_paper_that_replaces_its_preprint_goes_out(library):
+    library.add(type="article", container="arXiv")
+    library.deliver()
+    see_list(library.catalogue, "/list-1", [record(TITLES[0], year=2022)], on_night=1)
+    assert library.deliver().delivered == 1

@@ -74,8 +74,13 @@ class Rulings:
         ]
 
     def status(self, sightings: Collection[int]) -> WorkStatus:
-        verdicts = self.about(sightings, *_STATUS_AFTER)
-        return _STATUS_AFTER[verdicts[-1].kind] if verdicts else WorkStatus.NEW
+        """Reopening ends the verdict on its own sightings, and not on those that join them."""
+        last = {id_: r for r in self.about(sightings, *_STATUS_AFTER) for id_ in r.sightings}
+        standing = [
+            last[id_] for id_ in sightings if id_ in last and last[id_].kind != DecisionKind.REOPEN
+        ]
+        newest = max(standing, key=lambda ruling: ruling.id, default=None)
+        return _STATUS_AFTER[newest.kind] if newest else WorkStatus.NEW
 
     def corrected_record(self, sightings: Collection[int]) -> Record | None:
         """The whole record as the last person to correct it left it."""
@@ -85,6 +90,9 @@ class Rulings:
     def was_split_off(self, sighting: int) -> bool:
         splits = [r for r in self._by_sighting.get(sighting, ()) if r.kind is DecisionKind.SPLIT]
         return bool(splits) and sighting in splits[-1].apart
+
+    def keep_apart(self, one: int, other: int) -> bool:
+        return any(all(side & {one, other} for side in sides) for sides in self.apart())
 
     def together(self) -> Iterator[set[int]]:
         for ruling in self._all:
