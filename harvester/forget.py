@@ -1,22 +1,29 @@
 """Erasing a URL, a site or a person from everything that harvester keeps."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 
-from citation_styles.names import parse_name
+from citation_styles.names import parse_name, parse_names
 from harvester.archives import ArchiveError
 from harvester.archives.rewriting import remove_records
 from harvester.capture import Failure
-from harvester.catalogue import erasure, upkeep
+from harvester.catalogue import erasure, ledger, upkeep
 from harvester.catalogue.crawl_state import forget_crawl_state
 from harvester.catalogue.database import Catalogue
 from harvester.catalogue.erasure import Traces
-from harvester.catalogue.exclusions import ExclusionKind, Exclusions, add_exclusion
+from harvester.catalogue.exclusions import (
+    ExclusionKind,
+    Exclusions,
+    add_exclusion,
+    list_exclusions,
+    remove_exclusion,
+)
 from harvester.catalogue.services import drop_answers_before
 from harvester.config.model import Config
-from harvester.delivery import erase_deliveries
-from harvester.errors import UsageError
+from harvester.delivery import check_delivery, erase_deliveries
+from harvester.errors import HarvesterError, UsageError
 from harvester.file_store import FileStore
 from harvester.nightly.report import saved_reports
 from harvester.nightly.retention import own_warcs
@@ -41,7 +48,9 @@ def exclusion_value(kind: ExclusionKind, text: str) -> str:
     """What the user typed, checked, in the form in which it is stored."""
     text = text.strip()
     if kind is ExclusionKind.PERSON:
-        name = parse_name(text)
+        # The reader of lists drops academic titles, but may take one long name for two.
+        names = parse_names(text)
+        name = names[0] if len(names) == 1 else parse_name(text)
         if not (name.family and name.given):
             raise UsageError(f"--person {text}: give both names, as in 'Weiß, Eva'")
         return name.inverted()
@@ -61,7 +70,9 @@ def forget(
     catalogue: Catalogue, config: Config, kind: ExclusionKind, value: str, dry_run: bool
 ) -> Forgotten:
     target = Exclusions([(kind, value)])
-    with catalogue.harvest_lock():
+    # Whatever could stop the erasure of packages must do so before the catalogue is erased.
+    check_delivery(config, servers=False)
+    with catalogue.harvest_lock(), nullcontext() if dry_run else ledger.delivery_lock(catalogue):
         if not dry_run:
             add_exclusion(catalogue, kind, value)
         traces = erasure.find_traces(catalogue, target)
@@ -70,6 +81,7 @@ def forget(
         )
         ours = own_warcs(config)
         result.out_of_reach = sorted(traces.warc_paths - set(map(str, ours)))
+        result.out_of_reach += sorted(traces.holdings)
         reports = _reports_mentioning(config, target, traces)
         result.reports = len(reports)
         if not dry_run:
@@ -86,6 +98,20 @@ def forget(
         if not dry_run:
             upkeep.compact(catalogue)
     return result
+
+
+def lift(catalogue: Catalogue, kind: ExclusionKind, value: str) -> None:
+    """Sources that have not changed are read again, or they would stay without what was kept out.
+
+    For the archive's holdings, that would mean delivering what it has.
+    """
+    if (kind, value) not in list_exclusions(catalogue):
+        raise HarvesterError(f"{value}: not being kept out; see 'harvester forget --list'")
+    with catalogue.harvest_lock():
+        erasure.reread_repositories(catalogue)
+        if kind is ExclusionKind.PERSON:
+            forget_crawl_state(catalogue, lambda url: True)
+        remove_exclusion(catalogue, kind, value)
 
 
 def _reports_mentioning(config: Config, target: Exclusions, traces: Traces) -> list[Path]:

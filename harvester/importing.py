@@ -6,16 +6,18 @@ from datetime import UTC, datetime
 from itertools import islice
 from pathlib import Path
 
-from citation_styles.formats import BrokenEntry, FormatError, read_records
+from citation_styles.formats import BrokenEntry, FormatError
+from citation_styles.formats.registry import read_file
 from harvester.capture import Failure, Provenance
 from harvester.catalogue.database import Catalogue
 from harvester.catalogue.exclusions import load_exclusions
 from harvester.catalogue.merging import merge_pending
 from harvester.catalogue.schema.evidence import SightingKind
 from harvester.catalogue.sightings import NewSighting, store_records
-from harvester.catalogue.works import count_works
+from harvester.catalogue.works import count_new_works, count_works
 
 _BATCH_SIZE = 1000
+_SITE_OF_FILES = ""
 
 
 @dataclass
@@ -30,7 +32,7 @@ def import_files(catalogue: Catalogue, paths: Iterable[Path], holdings: bool) ->
     """With `holdings`, the records are those that the archive system already has."""
     summary = ImportSummary()
     exclusions = load_exclusions(catalogue)
-    works_before = count_works(catalogue)
+    started = datetime.now(UTC)
     for path in paths:
         found = (
             s for s in _read(path, summary.failures) if not exclusions.excludes_record(s.record)
@@ -40,16 +42,16 @@ def import_files(catalogue: Catalogue, paths: Iterable[Path], holdings: bool) ->
             summary.records += len(batch)
     merge_pending(catalogue)
     summary.works = count_works(catalogue)
-    summary.new = max(0, summary.works - works_before)
+    summary.new = count_new_works(catalogue, started, [_SITE_OF_FILES])
     return summary
 
 
 def _read(path: Path, failures: list[Failure]) -> Iterator[NewSighting]:
     provenance = Provenance(path.absolute().as_uri(), datetime.now(UTC))
     try:
-        entries = read_records(path.read_bytes())
-    except (OSError, FormatError) as error:
-        failures.append(Failure(str(path), "unreadable", getattr(error, "strerror", str(error))))
+        entries = read_file(path)
+    except FormatError as error:
+        failures.append(Failure(str(path), "unreadable", str(error)))
         return
     position = -1
     for position, entry in enumerate(entries):

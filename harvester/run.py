@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from datetime import UTC, datetime
 from functools import partial
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
@@ -12,7 +13,7 @@ from harvester.catalogue import runs
 from harvester.catalogue.database import Catalogue
 from harvester.catalogue.exclusions import load_exclusions
 from harvester.catalogue.merging import merge_pending
-from harvester.catalogue.works import count_works
+from harvester.catalogue.works import count_new_works, count_works
 from harvester.config.model import Config
 from harvester.stages import StageOptions
 from harvester.summary import Summary
@@ -30,12 +31,12 @@ class Run:
         self.name = name
         self.options = StageOptions.from_config(config)
         self.summary = Summary()
-        self._started = time.monotonic()
+        self.sites_stored: set[str] = set()
+        self._started, self._start_time = time.monotonic(), datetime.now(UTC)
         with ExitStack() as resources:
             self.catalogue = resources.enter_context(Catalogue.open(config.db, create=True))
             resources.enter_context(self.catalogue.harvest_lock())
             self.exclusions = load_exclusions(self.catalogue)
-            self._works_before = count_works(self.catalogue)
             self._id = runs.start_run(self.catalogue, name)
             # One thread, so that what is asked for first is committed first.
             self._sql_thread = resources.enter_context(ThreadPoolExecutor(1))
@@ -66,7 +67,7 @@ class Run:
         self._sql_thread.shutdown()
         merge_pending(self.catalogue)
         self.summary.works = count_works(self.catalogue)
-        self.summary.new = max(0, self.summary.works - self._works_before)
+        self.summary.new = count_new_works(self.catalogue, self._start_time, self.sites_stored)
         self.summary.seconds = time.monotonic() - self._started
         runs.finish_run(self.catalogue, self._id, self.summary.to_json())
 

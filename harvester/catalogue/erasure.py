@@ -7,11 +7,14 @@ from typing import Any
 from sqlalchemy import Connection, Row, Select, select
 
 from citation_styles import Record
+from extractor.pages.hit import Hit
 from harvester.catalogue.database import Catalogue
+from harvester.catalogue.erasing_decisions import erase_decisions
 from harvester.catalogue.exclusions import Exclusions
 from harvester.catalogue.merging import merge_sightings
 from harvester.catalogue.schema.evidence import documents, files, pages, redirects, runs, sightings
-from harvester.catalogue.schema.works import decision_sightings, decisions, works
+from harvester.catalogue.schema.services import oai_checkpoints
+from harvester.catalogue.schema.works import items, works
 from harvester.catalogue.sightings import record_columns
 from harvester.catalogue.sql import among, update_rows
 
@@ -23,6 +26,8 @@ class Traces:
     """What is to go. `work_ids` lose all their evidence; `touched_work_ids` at least some.
 
     `urls` are the captures that hold any of it, and `warc_paths` the archives known to have them.
+    `holdings` are the archive system's own records among the sightings. `hits` are what remains of
+    the surviving hits that name the person in their context, by sighting.
     """
 
     sighting_ids: set[int] = field(default_factory=set)
@@ -32,6 +37,8 @@ class Traces:
     touched_work_ids: set[str] = field(default_factory=set)
     urls: set[str] = field(default_factory=set)
     warc_paths: set[str] = field(default_factory=set)
+    holdings: set[str] = field(default_factory=set)
+    hits: dict[int, Hit] = field(default_factory=dict)
 
     def note_capture(self, row: Row[Any]) -> None:
         self.urls.add(row.url)
@@ -53,9 +60,12 @@ def find_traces(catalogue: Catalogue, target: Exclusions) -> Traces:
             record = Record.from_csl(row.completed_record or row.record)
             if (
                 row.work_id in personal
-                or target.excludes_url(row.url)
+                # The archive may be on an erased site, and what it holds must still not be sent.
+                or (target.excludes_url(row.url) and not row.holding)
                 or target.excludes_record(record)
             ):
+                if row.holding:
+                    traces.holdings.add(f"the archive's record {record.id} in {row.url}")
                 traces.sighting_ids.add(row.id)
                 traces.note_capture(row)
                 traces.touched_work_ids.update(filter(None, [row.work_id]))
@@ -63,6 +73,10 @@ def find_traces(catalogue: Catalogue, target: Exclusions) -> Traces:
             else:
                 still_linked.add(row.document_key)
                 surviving.add(row.work_id)
+                hit = row.hit and Hit.from_json(row.hit)
+                if hit and (rest := target.without_people(hit)) != hit:
+                    traces.hits[row.id] = rest
+                    traces.note_capture(row)
         traces.work_ids = traces.touched_work_ids - surviving
         _find_documents(connection, target, orphaned - still_linked, traces)
     return traces
@@ -73,28 +87,38 @@ def _find_documents(
 ) -> None:
     in_use = set()
     for row in _stream(connection, select(documents, *files.c["name", "record"]).join(files)):
-        names_person = row.record and target.excludes_record(Record.from_csl(row.record))
-        if row.url_key in orphaned or names_person or target.excludes_url(row.url):
+        if row.url_key in orphaned or _names_person(row, target) or target.excludes_url(row.url):
             traces.document_keys.add(row.url_key)
             traces.note_capture(row)
         else:
             in_use.add(row.name)
-    # Earlier versions of a document go too: nothing says any more where they came from.
-    traces.file_names = set(connection.scalars(select(files.c.name))) - in_use
+    for row in _stream(connection, select(*files.c["name", "record"])):
+        # Nothing says where a superseded file came from: it may be any erased document's past.
+        if row.name not in in_use and (traces.document_keys or _names_person(row, target)):
+            traces.file_names.add(row.name)
     linking = select(sightings.c.work_id).where(
         among(connection, sightings.c.document_key, traces.document_keys)
     )
-    traces.touched_work_ids.update(filter(None, connection.scalars(linking)))
+    # A work also lists the copies of its file that none of its entries links.
+    listing = select(items.c.work_id).where(among(connection, items.c.url, traces.urls))
+    traces.touched_work_ids.update(filter(None, connection.scalars(linking.union(listing))))
+
+
+def _names_person(file: Row[Any], target: Exclusions) -> bool:
+    return bool(file.record) and target.excludes_record(Record.from_csl(file.record))
 
 
 def erase(catalogue: Catalogue, target: Exclusions, traces: Traces) -> None:
     with catalogue.writing() as connection:
         erased = among(connection, sightings.c.id, traces.sighting_ids)
-        _erase_decisions(connection, traces.sighting_ids)
-        linking = select(sightings.c.id).where(
+        erase_decisions(connection, target, traces.sighting_ids)
+        touched = select(sightings.c.id).where(
             among(connection, sightings.c.document_key, traces.document_keys)
+            | among(connection, sightings.c.work_id, traces.touched_work_ids)
         )
-        concerned = traces.sighting_ids | set(connection.scalars(linking))
+        concerned = traces.sighting_ids | set(connection.scalars(touched))
+        hits = [{"id": id_, "hit": hit.to_json()} for id_, hit in traces.hits.items()]
+        update_rows(connection, sightings, "id", hits)
         for table, column, values in (
             (documents, documents.c.url_key, traces.document_keys),
             (redirects, redirects.c.target_key, traces.document_keys),
@@ -108,19 +132,18 @@ def erase(catalogue: Catalogue, target: Exclusions, traces: Traces) -> None:
         _erase_pages_and_logs(connection, target)
 
 
-def _erase_decisions(connection: Connection, sighting_ids: Collection[int]) -> None:
-    bindings = decision_sightings
-    connection.execute(
-        bindings.delete().where(among(connection, bindings.c.sighting_id, sighting_ids))
-    )
-    connection.execute(
-        decisions.delete().where(decisions.c.id.not_in(select(bindings.c.decision_id)))
-    )
+def reread_repositories(catalogue: Catalogue) -> None:
+    """The next OAI-PMH harvests read their whole lists, and so bring back what was kept out."""
+    with catalogue.writing() as connection:
+        connection.execute(oai_checkpoints.update(), {"response_date": None})
 
 
 def _erase_pages_and_logs(connection: Connection, target: Exclusions) -> None:
     listed = pages.c.url_key.in_(select(sightings.c.url_key))
     connection.execute(pages.delete().where(~listed))
+    titles = connection.execute(select(*pages.c["url_key", "title"])).all()
+    named = [{"url_key": key, "title": ""} for key, title in titles if target.is_named_in(title)]
+    update_rows(connection, pages, "url_key", named)
     finished = connection.execute(
         select(*runs.c["id", "summary"]).where(runs.c.summary.is_not(None))
     )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import UTC, datetime
 from enum import StrEnum
 from typing import TYPE_CHECKING
@@ -10,6 +11,7 @@ from sqlalchemy import select
 
 from citation_styles import Name, Record
 from citation_styles.names import parse_name
+from extractor.pages.hit import Hit
 from harvester.catalogue.database import Catalogue
 from harvester.catalogue.name_keys import family_key, may_be_same_person
 from harvester.catalogue.schema.evidence import exclusions
@@ -52,7 +54,7 @@ class Exclusions:
         return any(url_key(candidate) in self._url_keys for candidate in candidates)
 
     def excludes_name(self, name: Name) -> bool:
-        return any(may_be_same_person(name, person) for person in self._people)
+        return any(_is_meant(name, person) for person in self._people)
 
     def excludes_record(self, record: Record) -> bool:
         if not self._people:
@@ -63,8 +65,26 @@ class Exclusions:
 
     def is_mentioned_in(self, text: str) -> bool:
         """For running text, such as a report, where a family name has to be enough."""
+        return self._names_person(text) or self.is_named_in(text)
+
+    def is_named_in(self, text: str) -> bool:
+        """By URL, or by family and given name."""
         urls = (url.rstrip(".,:;)") for url in _URL.findall(text))
-        return self._names_person(text) or any(map(self.excludes_url, urls))
+        words = set(family_key(text).split()) if self._people else set()
+        return any(map(self.excludes_url, urls)) or any(
+            words.issuperset([*family_key(person.family).split(), _first_name(person)])
+            for person in self._people
+        )
+
+    def without_people(self, hit: Hit) -> Hit:
+        """Somebody else's entry may stand on the person's page, or under their name."""
+        if not self._people:
+            return hit
+        return replace(
+            hit,
+            owner=None if hit.owner and self.excludes_name(hit.owner) else hit.owner,
+            headings=[heading for heading in hit.headings if not self.is_named_in(heading)],
+        )
 
     def _names_person(self, text: str) -> bool:
         words = f" {family_key(text)} " if self._people else ""
@@ -74,6 +94,19 @@ class Exclusions:
         return self.excludes_url(url) or (
             bool(self._people) and self.excludes_record(document.paper.to_record())
         )
+
+
+def _is_meant(name: Name, person: Name) -> bool:
+    """The abbreviations "J." and "Chr." fit any name that starts so, but Jan is not Janine."""
+    if not may_be_same_person(name, person):
+        return False
+    shorter, longer = sorted((name, person), key=lambda one: len(_first_name(one)))
+    is_abbreviated = len(_first_name(shorter)) <= 2 or shorter.given.split()[0].endswith(".")
+    return is_abbreviated or _first_name(shorter) == _first_name(longer)
+
+
+def _first_name(name: Name) -> str:
+    return family_key(name.given).partition(" ")[0]
 
 
 def load_exclusions(catalogue: Catalogue) -> Exclusions:
@@ -92,7 +125,7 @@ def list_exclusions(catalogue: Catalogue) -> list[tuple[str, str]]:
         return [(row.kind, row.value) for row in connection.execute(query)]
 
 
-def remove_exclusion(catalogue: Catalogue, kind: ExclusionKind, value: str) -> bool:
+def remove_exclusion(catalogue: Catalogue, kind: ExclusionKind, value: str) -> None:
     removal = exclusions.delete().where(exclusions.c.kind == kind, exclusions.c.value == value)
     with catalogue.writing() as connection:
-        return connection.execute(removal).rowcount > 0
+        connection.execute(removal)

@@ -1,7 +1,7 @@
 """Reading works, with their evidence."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -97,6 +97,17 @@ class Work:
 def count_works(catalogue: Catalogue, selection: Selection = _EVERY_WORK) -> int:
     with catalogue.reading() as connection:
         query = select(func.count()).select_from(works).where(*selection.conditions(connection))
+        return connection.execute(query).scalar_one()
+
+
+def count_new_works(catalogue: Catalogue, since: datetime, sites: Collection[str]) -> int:
+    """On these sites alone, since other harvesters may be writing to the same database."""
+    with catalogue.reading() as connection:
+        query = (
+            select(func.count(works.c.id.distinct()))
+            .join_from(works, sightings)
+            .where(works.c.created >= since, among(connection, sightings.c.site, sites))
+        )
         return connection.execute(query).scalar_one()
 
 

@@ -12,17 +12,22 @@ from harvester.delivery.policy import Policy
 from harvester.delivery.report import DeliveryReport, Waiting
 from harvester.delivery.staff import read_staff_list
 from harvester.delivery.targets import configured_targets
+from harvester.delivery.targets.folder import FolderTarget
 from harvester.describing import one_line
 from harvester.errors import UsageError
 
 
-def check_delivery(config: Config) -> None:
-    """Raise UsageError if [delivery] cannot work. Nothing is contacted or written."""
+def check_delivery(config: Config, *, servers: bool = True) -> None:
+    """Raise UsageError if [delivery] cannot work. Nothing is contacted or written.
+
+    Without `servers`, no secret is needed.
+    """
     if config.delivery.staff_list:
         read_staff_list(config.delivery.staff_list)
     for number, target in enumerate(configured_targets(config), start=1):
         try:
-            target.check()
+            if servers or isinstance(target, FolderTarget):
+                target.check()
         except UsageError as error:
             raise UsageError(f"delivery.targets.{number}.{error}") from None
 

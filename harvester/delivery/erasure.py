@@ -1,7 +1,6 @@
 """The part of `forget` that concerns deliveries."""
 
 from collections.abc import Collection, Iterator
-from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -34,23 +33,23 @@ def erase_deliveries(
     dry_run: bool = False,
     urls: Collection[str] = (),
 ) -> ErasedDeliveries:
-    """Call it once the catalogue is erased. `urls` are the captures that held what was erased.
+    """Call it under the delivery lock, once the catalogue is erased.
 
+    `urls` are the captures that held what was erased.
     An erased work's package is removed. That of a surviving work, which may cite an erased page or
     hold it whole as evidence, is written anew under its old name, so it is no second delivery.
     """
-    with nullcontext() if dry_run else ledger.delivery_lock(catalogue):
-        eraser = _Eraser(catalogue, config, {*touched_work_ids, *erased_work_ids}, set(urls))
-        result = ErasedDeliveries()
-        for work_id, entry in eraser.concerned_entries():
-            work = None if work_id in erased_work_ids else find_work(catalogue, work_id)
-            if package := eraser.package_of(entry):
-                (result.rewritten if work else result.removed).append(str(package))
-            elif entry.may_be_stored:
-                place = entry.url or entry.remote_id or f"work {entry.work_id}, outcome unknown"
-                result.out_of_reach.append(f"{entry.target}: {place}")
-            if not dry_run:
-                eraser.erase(entry, work)
+    eraser = _Eraser(catalogue, config, {*touched_work_ids, *erased_work_ids}, set(urls))
+    result = ErasedDeliveries()
+    for work_id, entry in eraser.concerned_entries():
+        work = None if work_id in erased_work_ids else find_work(catalogue, work_id)
+        if package := eraser.package_of(entry):
+            (result.rewritten if work else result.removed).append(str(package))
+        elif entry.may_be_stored:
+            place = entry.url or entry.remote_id or f"work {entry.work_id}, outcome unknown"
+            result.out_of_reach.append(f"{entry.target}: {place}")
+        if not dry_run:
+            eraser.erase(entry, work)
     return result
 
 
@@ -62,12 +61,18 @@ class _Eraser:
         self._exclusions = load_exclusions(catalogue)
         self._policy = Policy(catalogue, config)
         self._outboxes = {t.name: t for t in self._policy.targets if isinstance(t, FolderTarget)}
+        self._entries = [(id_, e) for id_, entries in self._policy.ledger.items() for e in entries]
+        # After a kill, only the person's own entries still tell which pages list them.
+        self._entries.sort(key=lambda pair: self._names_person(pair[1]))
+        self._urls.update(u for _, e in self._entries if self._names_person(e) for u in e.sources)
 
     def concerned_entries(self) -> Iterator[tuple[str, Entry]]:
-        for work_id, entries in self._policy.ledger.items():
-            for entry in entries:
-                if {work_id, entry.work_id} & self._work_ids or self._has_traces(entry):
-                    yield work_id, entry
+        for work_id, entry in self._entries:
+            if {work_id, entry.work_id} & self._work_ids or self._has_traces(entry):
+                yield work_id, entry
+
+    def _names_person(self, entry: Entry) -> bool:
+        return entry.record is not None and self._exclusions.excludes_record(entry.record)
 
     def package_of(self, entry: Entry) -> Path | None:
         """Unless it has been collected."""
@@ -93,7 +98,7 @@ class _Eraser:
         outbox = self._outboxes.get(entry.target)
         return bool(
             (outbox and outbox.holds_evidence and self._urls.intersection(entry.sources))
-            or (entry.record and self._exclusions.excludes_record(entry.record))
+            or self._names_person(entry)
             or any(map(self._exclusions.excludes_url, entry.sources))
         )
 

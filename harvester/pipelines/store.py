@@ -7,6 +7,7 @@ from harvester.catalogue.sightings import store_list
 from harvester.errors import HarvesterError
 from harvester.items import DocumentItem, ListItem, PipelineItem, RedirectItem
 from harvester.pipelines.base import Pipeline
+from harvester.urls import site_of
 
 
 class StorePipeline(Pipeline):
@@ -30,6 +31,7 @@ class StorePipeline(Pipeline):
             await self.run.in_catalogue(discard_file, self.run.options.files, item.document)
             raise DropItem("excluded")
         await self.run.in_catalogue(store_document, item.provenance, item.document)
+        self.run.sites_stored.add(site_of(item.provenance.url))
         if item.entries:
             await self._store_list(item.entries)
 
@@ -43,9 +45,13 @@ class StorePipeline(Pipeline):
             for record in item.records
         ]
         entries = [
-            (hit, record) for hit, record in zip(item.hits, item.records, strict=True) if record
+            (exclusions.without_people(hit), record)
+            for hit, record in zip(item.hits, item.records, strict=True)
+            if record
         ]
-        vanished = await self.run.in_catalogue(store_list, item.provenance, item.title, entries)
+        title = "" if exclusions.is_named_in(item.title) else item.title
+        vanished = await self.run.in_catalogue(store_list, item.provenance, title, entries)
+        self.run.sites_stored.add(site_of(item.provenance.url))
         summary.lists += bool(entries)
         summary.entries += len(entries)
         summary.unstructured += sum(not record.title for _, record in entries)

@@ -11,6 +11,7 @@ from harvester.capture import Failure
 from harvester.errors import HarvesterError, UsageError
 from harvester.oai import Harvest, Source
 from harvester.spiders.base import HarvestSpider
+from harvester.urls import site_of
 
 
 class OaiSpider(HarvestSpider):
@@ -37,6 +38,7 @@ class OaiSpider(HarvestSpider):
 
     async def start(self) -> AsyncIterator[dict[str, Any]]:
         summary = self.run.summary
+        self.run.sites_stored.add(site_of(self._name))
         begin = partial(Harvest, source=self._source, contact=self.config.contact)
         try:
             harvest = await self.run.in_catalogue(begin, **self._options)

@@ -1,5 +1,6 @@
 import itertools
 from dataclasses import replace
+from datetime import UTC, datetime
 
 from citation_styles import Record
 from harvester.capture import Provenance
@@ -13,7 +14,7 @@ from harvester.catalogue.sightings import (
     store_records,
     withdraw_records,
 )
-from harvester.catalogue.works import unstructured_sightings
+from harvester.catalogue.works import count_new_works, unstructured_sightings
 from tests.support.harvests import SITE, all_works, night, record, see_list, work_titled
 
 DIKES = record("Deichbau und Sturmfluten an der Unterelbe")
@@ -100,3 +101,11 @@ def test_text_that_databases_refuse_is_stored(catalogue):
     )
     (work,) = all_works(catalogue)
     assert work.record.title.endswith("im Titel'; DROP TABLE works")
+
+
+def test_another_harvesters_works_are_not_counted_as_new(catalogue):
+    see_list(catalogue, "/old", [record("Sieltore im Wandel der Zeit")])
+    started = datetime.now(UTC)
+    see_list(catalogue, "/a", [record("Mikroplastik in Miesmuscheln")])
+    see_list(catalogue, "https://other.example.org/", [record("Acoustic tracking of porpoises")])
+    assert count_new_works(catalogue, started, ["uni.example.edu"]) == 1

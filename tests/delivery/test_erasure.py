@@ -105,3 +105,11 @@ def test_the_package_of_a_work_withdrawn_earlier_goes_too(library):
     assert "withdrawn" in library.deliver().warnings[0]
     assert len(forget(library, "person", "Ole Wendtland").removed) == 1
     assert "Wendtland" not in all_we_keep(library)
+
+
+def test_an_erasure_killed_before_the_outbox_is_completed_by_the_next(library, works):
+    library.deliver()
+    target = Exclusions([("person", "Ole Wendtland")])
+    erase(library.catalogue, target, find_traces(library.catalogue, target))
+    forget(library, "person", "Ole Wendtland")
+    assert "Wendtland" not in all_we_keep(library)

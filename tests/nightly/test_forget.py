@@ -5,9 +5,10 @@ import pytest
 
 from harvester.archives import read_capture
 from harvester.catalogue.database import Catalogue
+from harvester.catalogue.ledger import delivery_lock
 from harvester.catalogue.works import UnknownWorkError, get_work
 from tests.support import university
-from tests.support.harvests import all_works
+from tests.support.harvests import all_works, record, see_list
 from tests.support.server import Server
 from tests.support.small_list import ENTRIES, publication_page
 
@@ -89,3 +90,30 @@ def test_other_peoples_archives_are_named_as_out_of_reach(run_harvester, forget,
     assert forget("--site", university.DOMAIN)["out_of_reach"] == [str(archive)]
     summary = json.loads(run_harvester("replay", archive, "--format", "jsonl").stdout)
     assert (summary["works"], list(tmp_path.glob("files/*/*"))) == (0, [])
+
+
+def test_after_lifting_what_the_archive_holds_is_still_not_sent(
+    configure, night, forget, repository
+):
+    held = ENTRIES[0]
+    creators = ["Brühlmann, Jutta", "Oltrogge, Arne"]
+    repository.put("oai:archive:1", title=held.title, creator=creators, date=str(held.year))
+    repository.advance(days=3)
+    configure(f'[[nightly.holdings]]\nurl = "{repository.url}"')
+    before = night("--dry-run")
+    forget("--person", "Jutta Brühlmann")
+    night("--dry-run")
+    forget("--person", "Jutta Brühlmann", "--lift")
+    after = night()
+    assert (after["works"], after["held"], after["delivered"]) == (before["works"], 1, 3)
+
+
+def test_nothing_is_erased_unless_the_outbox_can_be_too(run_harvester, tmp_path):
+    with Catalogue.open(tmp_path / "catalogue.db", create=True) as catalogue:
+        see_list(catalogue, "/a", [record("Sieltore im Wandel")])
+        erasure = ("forget", "--person", "Jutta Brühlmann")
+        with delivery_lock(catalogue):
+            assert "is delivering" in run_harvester(*erasure).stderr
+        (tmp_path / "harvester.toml").write_text('[delivery]\nstaff_list = "absent.csv"')
+        assert run_harvester(*erasure).returncode == 2
+        assert len(all_works(catalogue)) == 1

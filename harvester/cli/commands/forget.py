@@ -5,7 +5,7 @@ import typer
 
 from harvester.cli.options import ConfigOption, DatabaseOption, FormatOption, OutputFormat
 from harvester.cli.output import finish
-from harvester.errors import HarvesterError, UsageError
+from harvester.errors import UsageError
 
 if TYPE_CHECKING:
     from harvester.forget import Forgotten
@@ -38,6 +38,7 @@ def command(
     from harvester.catalogue.database import Catalogue
     from harvester.config import load_config
     from harvester.forget import exclusion_value, forget
+    from harvester.forget import lift as lift_exclusion
 
     given = [
         pair for pair in zip(exclusions.ExclusionKind, (url, site, person), strict=True) if pair[1]
@@ -54,8 +55,7 @@ def command(
             return finish(output_format, text or "Nothing is kept out.", {"exclusions": entries})
         kind, value = given[0][0], exclusion_value(*given[0])
         if lift:
-            if not exclusions.remove_exclusion(catalogue, kind, value):
-                raise HarvesterError(f"{value}: not being kept out; see 'harvester forget --list'")
+            lift_exclusion(catalogue, kind, value)
             return finish(output_format, f"{value} may be harvested again.", {"lifted": value})
         result = forget(catalogue, config, kind, value, dry_run)
     return finish(output_format, _describe(result, dry_run), asdict(result), result.failures)
@@ -73,5 +73,7 @@ def _describe(result: "Forgotten", dry_run: bool) -> str:
         lines = [f"Erased {counts}, and {result.warc_records:,} WARC records."]
         lines.append(f"Removed or rewrote {result.packages:,} packages. It stays out from now on.")
     lines += ["Out of reach:", *(f"  {place}" for place in result.out_of_reach)]
-    lines.append("  your backups and exports, and mentions within other people's papers")
+    lines.append(
+        "  your backups and exports, and mentions within other papers and entries"
+    )
     return "\n".join(lines)
