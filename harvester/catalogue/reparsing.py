@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlalchemy import select
 
@@ -18,12 +18,16 @@ from harvester.catalogue.sql import among, update_rows
 
 
 class StoredList(NamedTuple):
-    """The hits that stood on one page together."""
+    """The hits that stood on one page together.
+
+    Those in `after_gap` have lost an entry above them, to which an "Idem" may have referred.
+    """
 
     url: str
     sighting_ids: list[int]
     hits: list[Hit]
     is_present: bool
+    after_gap: set[int]
 
 
 def stored_lists(catalogue: Catalogue) -> Iterator[StoredList]:
@@ -31,7 +35,7 @@ def stored_lists(catalogue: Catalogue) -> Iterator[StoredList]:
         known = connection.execute(select(*pages.c["url_key", "url", "last_seen"])).all()
     for page in known:
         query = (
-            select(*sightings.c["id", "hit", "last_seen"])
+            select(*sightings.c["id", "hit", "last_seen", "position"])
             .where(sightings.c.url_key == page.url_key, sightings.c.kind == SightingKind.LIST)
             .order_by(*sightings.c["last_seen", "position"])
         )
@@ -40,7 +44,9 @@ def stored_lists(catalogue: Catalogue) -> Iterator[StoredList]:
         for last_seen, group in groupby(found, key=lambda row: row.last_seen):
             rows = list(group)
             hits = [Hit.from_json(row.hit) for row in rows]
-            yield StoredList(page.url, [row.id for row in rows], hits, last_seen >= page.last_seen)
+            after_gap = {row.id for place, row in enumerate(rows) if row.position > place}
+            is_present = last_seen >= page.last_seen
+            yield StoredList(page.url, [row.id for row in rows], hits, is_present, after_gap)
 
 
 def replace_records(
@@ -53,17 +59,23 @@ def replace_records(
         decided = set(connection.scalars(select(bound).where(among(connection, bound, ids))))
         query = select(*sightings.c["id", "record"]).where(among(connection, sightings.c.id, ids))
         old = {row.id: row.record for row in connection.execute(query)}
+        kept = {id_ for id_ in stored.after_gap & old.keys() if _borrows_from_above(old[id_])}
         rows = [
             {
                 "id": id_,
                 **record_columns(record or Record(raw=hit.text)),
                 "gone": record is None or not stored.is_present,
+                "pending": True,
             }
             for id_, hit, record in zip(ids, stored.hits, records, strict=True)
-            if id_ in old and (id_ not in decided or (record and record.title))
+            if id_ in old and id_ not in kept and (id_ not in decided or (record and record.title))
         ]
         update_rows(connection, sightings, "id", rows)
     return sum(row["record"] != old[row["id"]] for row in rows)
+
+
+def _borrows_from_above(stored_record: dict[str, Any]) -> bool:
+    return not {"authors", "editors"}.isdisjoint(Record.from_csl(stored_record).inferred)
 
 
 def stored_files(catalogue: Catalogue) -> dict[str, str]:
