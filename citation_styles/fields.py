@@ -30,6 +30,7 @@ _TEXT_ATTRIBUTES = {
 _PAGE_RANGE = re.compile(r"([A-Za-z]{0,2})(\d+) ?[-‐‑‒–—−~]+ ?([A-Za-z]{0,2})(\d+)")
 _LETTERED_VOLUME = re.compile(r"([A-E]) ?(\d+)")
 _SHORT_YEAR = re.compile(r"(?<=[A-Za-z ]['’‘])\d\d(?!\d)")
+_ISSUE_AND_YEAR = re.compile(r"([1-9][0-9]?)/([0-9]{2})")
 _NOT_PUBLICATION_YEAR = re.compile(
     r"(?i)access|retriev|visited|cited|zugriff|abgerufen|abruf|stand\b|geprüft|consult|isbn|issn"
 )
@@ -67,6 +68,7 @@ def build_record(
     _promote_editors(record, fields)
     _set_collaborations_apart(record)
     _set_date(record, fields, identifiers)
+    _take_year_from_issue(record)
     _tidy_numbers(record)
     remarks = " ".join(text[s.start : s.end] for s in fields.get(Label.OTHER, ()))
     record.status = _status(remarks)
@@ -159,6 +161,18 @@ def _is_loose_year(
     )
 
 
+def _take_year_from_issue(record: Record) -> None:
+    """In "Heft 4/03", unlike the double issue "3/4", the second number is the year."""
+    match = _ISSUE_AND_YEAR.fullmatch(record.issue)
+    if not match or (match[2][0] != "0" and int(match[2]) <= int(match[1]) + 2):
+        return
+    year = year_from_two_digits(match[2])
+    if record.year is None:
+        record.year, record.field_confidence["year"] = year, record.field_confidence["issue"]
+    if record.year == year:
+        record.issue = match[1]
+
+
 def _tidy_numbers(record: Record) -> None:
     if match := _PAGE_RANGE.fullmatch(record.pages):
         prefix, first, last_prefix, last = match.groups()
@@ -200,7 +214,10 @@ def _type_of_part(record: Record, fields: Fields) -> str:
         return "article"
     if Label.BOOKTITLE not in fields:
         return "article-journal"
-    is_bare = not (record.editors or record.publisher or record.place or record.pages)
+    is_in_no_book = not (record.editors or record.publisher or record.place)
+    if is_in_no_book and vocabulary.JOURNAL_ABBREVIATION.fullmatch(record.container):
+        return "article-journal"
+    is_bare = is_in_no_book and not record.pages
     if vocabulary.CONFERENCE.search(record.container) or (is_bare and " " not in record.container):
         return "paper-conference"
     return "chapter"

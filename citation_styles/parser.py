@@ -12,12 +12,13 @@ from citation_styles.repetition import repeat_names
 from citation_styles.segments import find_segments
 from citation_styles.spans import Span
 from citation_styles.styles import Style, built_in_styles
+from citation_styles.tidying import with_plain_spaces
 from citation_styles.tokens import Tokens, tokenize
 
 if TYPE_CHECKING:
     from citation_styles.tagger.model import Tagging
 
-PARSER_VERSION = "5"
+PARSER_VERSION = "6"
 """Changes whenever the same text may give another record."""
 MAX_LENGTH = 10_000
 TAGGER = "tagger"
@@ -61,7 +62,8 @@ def explain_references(
     from citation_styles.tagger.context import tag_list
     from citation_styles.tagger.model import shipped_tagger
 
-    entries = [(entry, ()) if isinstance(entry, str) else entry for entry in references]
+    printed = [(entry, ()) if isinstance(entry, str) else entry for entry in references]
+    entries = [(with_plain_spaces(text), spans) for text, spans in printed]
     tokens = [tokenize(text if len(text) <= MAX_LENGTH else "", spans) for text, spans in entries]
     taggings = tag_list(shipped_tagger(), tokens)
     all_styles = (*styles, *built_in_styles())
@@ -70,9 +72,9 @@ def explain_references(
         for (text, _), words, tagging in zip(entries, tokens, taggings, strict=True)
     ]
     previous = None
-    for record, segments, _ in explanations:
+    for (record, segments, _), (text, _) in zip(explanations, printed, strict=True):
         repeat_names(record, segments, previous)
-        previous = record
+        record.raw, previous = text, record
     return explanations
 
 

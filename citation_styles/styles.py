@@ -65,10 +65,10 @@ def _load_style(path: Path) -> Style:
         return _style_from(tomllib.loads(decode_text(path.read_bytes())))
     except OSError as error:
         raise StyleError(f"{path}: {error.strerror}") from None
-    except tomllib.TOMLDecodeError as error:
-        raise StyleError(f"{path}: not valid TOML: {error}") from None
     except (StyleError, TemplateError) as error:
         raise StyleError(f"{path}: {error}") from None
+    except ValueError as error:
+        raise StyleError(f"{path}: not valid TOML: {error}") from None
 
 
 def _style_from(table: Mapping[str, Any]) -> Style:

@@ -48,8 +48,9 @@ def compile_template(template: str, shapes: Mapping[str, str]) -> re.Pattern[str
     pieces = [_piece(parts, index, shapes) for index in range(len(parts))]
     try:
         return re.compile("".join(pieces) + _END)
-    except re.error as error:
-        raise TemplateError(f"template {template!r}: {error.msg}") from None
+    except (re.error, OverflowError, ValueError) as error:
+        # A position would count in the compiled pattern, which the user never sees.
+        raise TemplateError(f"template {template!r}: {getattr(error, 'msg', error)}") from None
 
 
 def _parse(template: str) -> list[_Part]:

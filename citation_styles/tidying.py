@@ -1,5 +1,6 @@
 """Text as it should be stored: composed, on one line, and with its accents on their letters."""
 
+import html
 import re
 import unicodedata
 
@@ -8,6 +9,8 @@ _COMBINING |= {"˘": "\u0306", "˚": "\u030a", "˝": "\u030b"}
 # "´s" and "d´Or" use the accent as an apostrophe.
 _LOOSE_ACCENT = re.compile(rf"(?!´s\b|(?<=\w)´[A-Z])([{''.join(_COMBINING)}])([A-Za-zı])")
 _INVISIBLE = re.compile("[\u00ad\u200b\ufeff]")
+_UNUSUAL_SPACE = re.compile(r"[^\S \n\t]|[\x00-\x08]")
+_ENTITY = re.compile(r"&#?\w{1,32};")
 
 
 def tidy(text: str) -> str:
@@ -15,6 +18,16 @@ def tidy(text: str) -> str:
         text = _LOOSE_ACCENT.sub(_accented, _INVISIBLE.sub("", text))
         text = unicodedata.normalize("NFC", text)
     return " ".join(text.split())
+
+
+def with_plain_spaces(text: str) -> str:
+    """No-break spaces and their like as ordinary ones. Every offset stays as it is."""
+    return text if text.isprintable() else _UNUSUAL_SPACE.sub(" ", text)
+
+
+def decode_entities(text: str) -> str:
+    """Unlike `html.unescape`, it needs the semicolon and survives a number of any length."""
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text) if "&" in text else text
 
 
 def _accented(match: re.Match[str]) -> str:

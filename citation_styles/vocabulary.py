@@ -15,6 +15,7 @@ THESIS = _any_word_of("thesis-words")
 PREPRINT = _any_word_of("preprint-words")
 IN_PRESS = _any_word_of("in-press-words")
 SUBMITTED = _any_word_of("submitted-words")
+JOURNAL_ABBREVIATION = re.compile(read_alternatives("journal-abbreviations"))
 MONTHS = {
     word: number
     for number, line in enumerate(read_entries(DATA_FOLDER / "months.txt"), 1)

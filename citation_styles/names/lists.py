@@ -3,6 +3,7 @@
 import re
 from itertools import pairwise
 
+from citation_styles.names.order import turn_if_family_first
 from citation_styles.names.person import (
     EAST_ASIAN,
     SUFFIXES,
@@ -55,7 +56,8 @@ def parse_names(text: str) -> list[Name]:
         return _east_asian_names(text)
     parts = _LIST_SEPARATOR.split(text)
     separated = len(parts) > 1
-    return [name for part in parts for name in _names_in(part, separated)]
+    names = [name for part in parts for name in _names_in(part, separated)]
+    return turn_if_family_first(names, text)
 
 
 def _east_asian_names(text: str) -> list[Name]:

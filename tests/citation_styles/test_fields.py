@@ -157,6 +157,18 @@ CASES = {
         "林小松, 柳杉. 屋顶地衣的分布研究[J]. 屋顶生态学报, 2014, 7(2): 11-19.",
         {"title": "屋顶地衣的分布研究", "container": "屋顶生态学报", "authors": "林小松 柳杉"},
     ),
+    "a journal cited like a conference": (
+        "Ulmen, Otto: Das Moos als Rechtsproblem, in: NJW 2018, S. 1234-1240.",
+        {"type": "article-journal", "container": "NJW", "year": 2018},
+    ),
+    "issue and short year": (
+        "Ulmen, Otto: Moos am Bau, in: Dachdecker-Bote, Heft 4/03, S. 31.",
+        {"issue": "4", "year": 2003},
+    ),
+    "double issue that looks like a year": (
+        "Ulmen, Otto (2012): Moos am Bau, in: Dachdecker-Bote, Heft 11/12, S. 31.",
+        {"issue": "11/12", "year": 2012},
+    ),
     "GOST": (
         "Берёзкин И.И. Лишайники на крышах // Вестник экологии. 2014. Т. 7. № 2. С. 11–19.",
         {"title": "Лишайники на крышах", "container": "Вестник экологии", "issue": "2"},

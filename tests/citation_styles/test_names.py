@@ -6,6 +6,13 @@ from citation_styles import Name
 from citation_styles.names import parse_name, parse_names
 
 LISTS = {
+    "Tanner Ilse": "Tanner, Ilse",
+    "Ulmen Otto, Tanner Eva Maria und Birkner Hans-Peter": (
+        "Ulmen, Otto | Tanner, Eva Maria | Birkner, Hans-Peter"
+    ),
+    "Tjalf Otto; Wibo Werner": "Otto, Tjalf | Werner, Wibo",
+    "Otto Ulmen, Tjalf Ilse": "Ulmen, Otto | Ilse, Tjalf",
+    "Ilse, Tjalf": "Ilse, Tjalf",
     "Ann Ashgrove, Bo Birchall and Cy Cedarby": "Ashgrove, Ann | Birchall, Bo | Cedarby, Cy",
     "Ashgrove, A. B., Birchall, C., & Cedarby, D.-E.": (
         "Ashgrove, A. B. | Birchall, C. | Cedarby, D.-E."

@@ -1,6 +1,7 @@
 import subprocess
 import sys
 import unicodedata
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -95,6 +96,13 @@ def test_a_plain_reference_gets_a_high_confidence():
 
 def test_decomposed_accents_give_the_same_fields():
     assert parse_reference(unicodedata.normalize("NFD", ARTICLE)).authors == [Name("Chénier", "Z.")]
+
+
+@pytest.mark.parametrize("space", ["\xa0", "\u202f"])
+def test_no_break_spaces_give_the_same_record(space):
+    text = "Ulmen, O. u. a. (im Druck). Lernen mit Moosen. Zeitschrift für Dachkunde."
+    spaced = text.replace(" ", space)
+    assert parse_reference(spaced) == replace(parse_reference(text), raw=spaced)
 
 
 def test_a_string_past_the_limit_is_refused_with_a_reason():

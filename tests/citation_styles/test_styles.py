@@ -99,6 +99,8 @@ def test_a_template_never_retries_a_free_text_field(style_file):
         ("name = 'x'\ntemplates = ['{title}[, {year}']", "do not pair up"),
         ("name = 'x'\ntemplates = ['{title} {title}']", "redefinition"),
         ("name = 'x'\ntemplates = ['{title} {year}']\nfields.year = '('", "missing )"),
+        ("name = 'x'\ntemplates = ['{title} {year}']\nfields.year = '1{9999999999}'", "too large"),
+        pytest.param("name = " + "9" * 5000, "not valid TOML", id="endless number"),
         ("name = 'x'\ntemplates = ['{title} {year}']\nexamples = ['Moss']", "example 'Moss'"),
     ],
 )
