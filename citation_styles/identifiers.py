@@ -4,11 +4,12 @@
 `normalize_*` takes a value that is known to be of that kind. Both give "" for nothing valid.
 """
 
-import html
 import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
+
+from citation_styles.tidying import decode_entities
 
 
 class Identifier(NamedTuple):
@@ -94,7 +95,7 @@ def _doi(match: re.Match[str]) -> str:
     before = match.string[max(0, match.start("value") - 200) : match.start("value")]
     if "/" in before.rpartition(" ")[2]:
         value = _DOI_IN_URL_END.sub("", _trimmed(value), count=1)
-    value = html.unescape(unquote(value)).translate(_DASHES).lower()
+    value = decode_entities(unquote(value)).translate(_DASHES).lower()
     value = _trimmed(_DOI_MARKUP.sub("", value.replace("{_}", "_")))
     return value if value.partition("/")[2] else ""
 

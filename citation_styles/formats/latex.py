@@ -49,6 +49,11 @@ _TOKEN = re.compile(
 )
 _SCRIPT_MARK = re.compile(r"(?<!\\)[_^]")
 _LIGATURE = re.compile(r"""(?<=-)(?=-)|(?<=<)(?=<)|(?<=>)(?=>)|(?<=["`'])(?=[`'])|(?<=[!?])(?=`)""")
+# German LaTeX writes M"uller and Stra"se.
+_SHORTHAND = re.compile(r'(?<!\\)"([aouAOUs])')
+_SHORTHAND_IN_WORD = re.compile(r'(?<=[^\W\d])"(?=[aou]|s\w)')
+_QUOTATION_MARK = re.compile(r"""(?<!\\)"(?![aouAOUs`'])""")
+_SHORTHAND_LETTERS = dict(zip("aouAOUs", "äöüÄÖÜß", strict=True))
 _PLAIN_BRACES = re.compile(r"[^{}]*+(?:\{[^{}]*+\}[^{}]*+)*+")
 _WITH_ANY_BRACES = str.maketrans(_ESCAPES)
 _WITH_PAIRED_BRACES = str.maketrans(_ESCAPES | {"{": r"\{", "}": r"\}"})
@@ -56,14 +61,21 @@ _WITH_PAIRED_BRACES = str.maketrans(_ESCAPES | {"{": r"\{", "}": r"\}"})
 
 def from_latex(source: str) -> str:
     """The text that the source prints. Unlike in LaTeX, a bare `%` or `&` is itself."""
-    return unicodedata.normalize("NFC", _TOKEN.sub(_printed, source))
+    return unicodedata.normalize("NFC", _TOKEN.sub(_printed, _expand_shorthands(source)))
 
 
 def to_latex(text: str) -> str:
     """Source that prints the text. Letters outside ASCII stay as they are."""
     # BibTeX counts a brace even behind a backslash, so a lone one needs a macro.
     escapes = _WITH_PAIRED_BRACES if _PLAIN_BRACES.fullmatch(text) else _WITH_ANY_BRACES
-    return _LIGATURE.sub("{}", text.translate(escapes))
+    return _SHORTHAND_IN_WORD.sub('"{}', _LIGATURE.sub("{}", text.translate(escapes)))
+
+
+def _expand_shorthands(source: str) -> str:
+    """Only where a `"` stands within a word, and none can be a quotation mark."""
+    if '"' not in source or not _SHORTHAND_IN_WORD.search(source) or _QUOTATION_MARK.search(source):
+        return source
+    return _SHORTHAND.sub(lambda shorthand: _SHORTHAND_LETTERS[shorthand[1]], source)
 
 
 def _printed(token: re.Match[str]) -> str:

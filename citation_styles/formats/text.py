@@ -1,7 +1,8 @@
 """Field values as plain text on one line."""
 
-import html
 import re
+
+from citation_styles.tidying import decode_entities
 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
 _ATTRIBUTES = r"""(?:\s++[\w:-]++=(?:"[^"<]*+"|'[^'<]*+'))*+\s*+/?>"""
@@ -10,7 +11,6 @@ _BLOCK_TAG = re.compile(rf"</?(?:jats:)?(?:p|br|div|sec|title|ul|ol|li){_ATTRIBU
 _INLINE_TAG = re.compile(
     rf"</?(?:(?:jats|mml):[\w-]++|a|b|i|u|em|strong|sub|sup|sc|scp|tt|span){_ATTRIBUTES}", re.I
 )
-_ENTITY = re.compile(r"&#?\w{1,10};")
 
 
 def one_line(text: str) -> str:
@@ -22,4 +22,4 @@ def without_markup(text: str) -> str:
     """Drop the HTML and JATS tags that publishers leave in metadata; any other `<` stays."""
     if "<" in text:
         text = _INLINE_TAG.sub("", _BLOCK_TAG.sub(" ", _HEADING.sub("", text)))
-    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    return decode_entities(text)

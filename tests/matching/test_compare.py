@@ -93,6 +93,31 @@ def test_german_spellings_of_a_title_match(paper):
     assert relation(paper(title=a), paper(title=b)) == "same"
 
 
+@pytest.mark.parametrize(
+    ("a", "b"),
+    [
+        (
+            "Wahlverhalten junger Frauen in Ostdeutschland",
+            "Wahlverhalten junger Frauen in Westdeutschland",
+        ),
+        ("Dorfkirchen und ihre Stifter in Nordhessen", "Dorfkirchen und ihre Stifter in Südhessen"),
+        (
+            "Grundlagen der Statistik für Biologen",
+            "Arbeitsbuch Grundlagen der Statistik für Biologen",
+        ),
+        ("Moose der Alpen und ihre Namen", "Moose der Alpen und ihre Namen. Lösungsbuch"),
+        ("Urteilsanmerkung", "Urteilsanmerkung"),
+    ],
+)
+def test_german_siblings_stay_apart(paper, a, b):
+    assert relation(paper(title=a, **BOOK), paper(title=b, **BOOK)) != "same"
+
+
+def test_an_endless_character_reference_is_only_text(paper):
+    odd = paper(**dict.fromkeys(("container", "doi"), f"&#{'9' * 5000};"))
+    assert relation(odd, paper()) == "same"
+
+
 def test_a_single_compound_is_title_enough(paper):
     full = paper("Müller, J.", title="Küstenschutzpolitik. Schutz und Streit an der Küste")
     assert relation(full, paper("Müller, J.", title="Küstenschutzpolitik")) == "same"

@@ -1,19 +1,19 @@
 """The word lists of vocabulary.toml, and the spelling in which all text is compared."""
 
-import html
 import re
 import sys
 import tomllib
 from importlib.resources import files
 
 from citation_styles.folding import fold_umlauts
+from citation_styles.tidying import decode_entities
 
 _TAG = re.compile(r"</?[a-zA-Z][\w:-]*/?>")
 _UNSPACED_SCRIPT = re.compile(r"([\u3040-\u30ff\u3400-\u9fff])")
 
 
 def without_markup(text: str) -> str:
-    return _TAG.sub("", html.unescape(text))
+    return _TAG.sub("", decode_entities(text))
 
 
 def spell(text: str) -> list[str]:

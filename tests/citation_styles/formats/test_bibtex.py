@@ -6,7 +6,7 @@ from pylatexenc.latex2text import LatexNodes2Text
 
 from citation_styles import Name, Record
 from citation_styles.formats import read_records
-from citation_styles.formats.latex import from_latex
+from citation_styles.formats.latex import from_latex, to_latex
 from tests.citation_styles.formats.samples import (
     ARTICLE,
     AWKWARD_DOI,
@@ -136,10 +136,16 @@ def test_names(source, names):
         (r"from $5 to $10", "from $5 to $10"),
         (r"``wet'' \enquote{dry} \LaTeX", "“wet” “dry” LaTeX"),
         (r"\href{https://example.edu}{Fens} hy\-phen", "Fens hyphen"),
+        ('"Uber die "`Linde"\' im Gro"sraum K"oln', "Über die „Linde“ im Großraum Köln"),
+        ('The "apple"s of "old" orchards', 'The "apple"s of "old" orchards'),
     ],
 )
 def test_latex(source, text):
     assert from_latex(source) == text
+
+
+def test_a_quotation_mark_within_a_word_is_not_written_as_an_umlaut():
+    assert from_latex(to_latex('K"oln')) == 'K"oln'
 
 
 @pytest.mark.parametrize(

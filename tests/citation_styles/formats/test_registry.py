@@ -2,12 +2,14 @@ import io
 import subprocess
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 from citation_styles import Record
 from citation_styles.formats import FORMATS, FormatError, read_records, write_records
 from citation_styles.formats.entries import MAX_ENTRY_CHARACTERS, MAX_FILE_BYTES
+from citation_styles.formats.registry import read_file
 from tests.citation_styles.formats.samples import ARTICLE, CHAPTER, written
 
 every_format = pytest.mark.parametrize("format_name", FORMATS)
@@ -42,6 +44,11 @@ def test_a_file_in_another_format_than_the_named_one_is_not_taken_for_empty(form
 def test_an_unknown_format_name_lists_the_known_ones():
     with pytest.raises(FormatError, match="choose from csl-json, jsonl"):
         write_records([], "marc", io.BytesIO())
+
+
+def test_an_endless_file_is_refused_without_being_read_whole():
+    with pytest.raises(FormatError, match="larger than"):
+        read_file(Path("/dev/zero"))
 
 
 def test_an_oversized_file_is_refused():
