@@ -1,9 +1,12 @@
 """When two URLs are the same place."""
 
 import hashlib
+from functools import lru_cache
 from urllib.parse import unquote, urlsplit
 
 
+# Each entry of a list asks again about the URL of its page.
+@lru_cache(maxsize=16)
 def site_of(url: str) -> str:
     """The host in lower case, with its port unless that is the default; "" if there is none."""
     try:
@@ -22,6 +25,7 @@ def is_web_url(url: str) -> bool:
     return url[:8].lower().startswith(("http://", "https://"))
 
 
+@lru_cache(maxsize=16)
 def url_key(url: str) -> int:
     """A signed 64-bit number that ignores the scheme, the fragment and percent-encoding."""
     if site := site_of(url):

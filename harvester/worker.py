@@ -1,12 +1,15 @@
 """The main program of one process in a `WorkerPool`."""
 
 import contextlib
+import gc
 import math
 import resource
 import signal
 import sys
 from multiprocessing.connection import Connection
 from typing import Any
+
+from harvester.garbage import collect_rarely
 
 _GRACE_SECONDS = 5
 
@@ -17,6 +20,7 @@ def serve(connection: Connection, memory_mb: int) -> None:
     with contextlib.suppress(EOFError, OSError):  # The parent has gone.
         while True:
             connection.send(_run_next_task(connection, memory_mb))
+            gc.collect(0)  # A cycle may hold a whole document.
 
 
 def _run_next_task(connection: Connection, memory_mb: int) -> tuple[Any, Any]:
@@ -37,4 +41,5 @@ def _run_next_task(connection: Connection, memory_mb: int) -> tuple[Any, Any]:
 
 
 if __name__ == "__main__":
+    collect_rarely()
     serve(Connection(int(sys.argv[1])), int(sys.argv[2]))

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, select
 
 from citation_styles import PARSER_VERSION, Record
 from citation_styles.folding import fold
@@ -21,6 +21,18 @@ from harvester.catalogue.sql import among, insert_rows, update_rows, upsert_rows
 from harvester.urls import site_of, url_key
 
 _MERGE_ORDER_LENGTH = 32
+# Built once, since building a statement costs more than running it.
+_PAGE_LAST_SEEN = select(pages.c.last_seen).where(pages.c.url_key == bindparam("page"))
+_MARK_VANISHED = (
+    sightings.update()
+    .where(
+        sightings.c.url_key == bindparam("page"),
+        sightings.c.kind == SightingKind.LIST,
+        sightings.c.last_seen < bindparam("latest"),
+        ~sightings.c.gone,
+    )
+    .values(gone=True, pending=True)
+)
 
 
 class NewSighting(NamedTuple):
@@ -48,7 +60,7 @@ def store_list(
     """Store all entries of one page. Returns how many of its earlier entries have vanished."""
     key = url_key(provenance.url)
     with catalogue.writing() as connection:
-        latest = connection.scalar(select(pages.c.last_seen).where(pages.c.url_key == key))
+        latest = connection.scalar(_PAGE_LAST_SEEN, {"page": key})
         if latest is None and not entries:
             return 0
         found = [
@@ -61,13 +73,7 @@ def store_list(
             page = {"url_key": key, "url": provenance.url, "site": site_of(provenance.url)}
             page |= {"title": title, "entries": len(entries), "last_seen": latest}
             upsert_rows(connection, pages, [page])
-        vanished = sightings.update().where(
-            sightings.c.url_key == key,
-            sightings.c.kind == SightingKind.LIST,
-            sightings.c.last_seen < latest,
-            ~sightings.c.gone,
-        )
-        return connection.execute(vanished.values(gone=True, pending=True)).rowcount
+        return connection.execute(_MARK_VANISHED, {"page": key, "latest": latest}).rowcount
 
 
 def store_records(

@@ -2,12 +2,14 @@
 
 import json
 from collections.abc import Collection, Mapping, Sequence
+from functools import cache
 from typing import Any
 
 from sqlalchemy import (
     ARRAY,
     ColumnElement,
     Connection,
+    Insert,
     Table,
     any_,
     bindparam,
@@ -37,15 +39,19 @@ def insert_rows(connection: Connection, table: Table, rows: Sequence[Values]) ->
 
 def upsert_rows(connection: Connection, table: Table, rows: Sequence[Values]) -> None:
     """Insert, or where the primary key exists, set the other columns that the rows name."""
-    if not rows:
-        return
-    dialect = postgresql if connection.dialect.name == "postgresql" else sqlite
-    insert = dialect.insert(table)
+    if rows:
+        connection.execute(_upsert(connection.dialect.name, table, tuple(rows[0])), rows)
+
+
+@cache
+def _upsert(dialect: str, table: Table, columns: tuple[str, ...]) -> Insert:
+    insert = (postgresql if dialect == "postgresql" else sqlite).insert(table)
     keys = [column.name for column in table.primary_key]
-    if changes := {name: insert.excluded[name] for name in rows[0] if name not in keys}:
-        connection.execute(insert.on_conflict_do_update(index_elements=keys, set_=changes), rows)
+    if changes := {name: insert.excluded[name] for name in columns if name not in keys}:
+        statement: Insert = insert.on_conflict_do_update(index_elements=keys, set_=changes)
     else:
-        connection.execute(insert.on_conflict_do_nothing(), rows)
+        statement = insert.on_conflict_do_nothing()
+    return statement
 
 
 def update_rows(connection: Connection, table: Table, key: str, rows: Sequence[Values]) -> None:

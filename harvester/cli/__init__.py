@@ -16,6 +16,7 @@ from harvester import __version__
 from harvester.cli import commands
 from harvester.cli.output import report_error
 from harvester.errors import HarvesterError
+from harvester.garbage import collect_rarely
 
 
 def command_names() -> list[str]:
@@ -48,6 +49,7 @@ def build_app(names: Iterable[str]) -> typer.Typer:
 
 
 def main() -> None:
+    collect_rarely()
     names = command_names()
     chosen = [name for name in names if name in sys.argv[1:2]]
     try:

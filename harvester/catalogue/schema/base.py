@@ -5,6 +5,7 @@ import re
 from datetime import UTC, datetime
 from typing import Any
 
+from pydantic_core import from_json, to_json
 from sqlalchemy import BigInteger, DateTime, Dialect, Integer, MetaData, Text, TypeDecorator
 
 metadata = MetaData(
@@ -29,7 +30,9 @@ class HarvestedText(TypeDecorator[str]):
     cache_ok = True
 
     def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
-        return value and _UNSTORABLE.sub("\ufffd", value)
+        if not value or (value.isascii() and "\0" not in value):
+            return value
+        return _UNSTORABLE.sub("\ufffd", value)
 
 
 class Json(TypeDecorator[Any]):
@@ -39,11 +42,14 @@ class Json(TypeDecorator[Any]):
     def process_bind_param(self, value: Any, dialect: Dialect) -> str | None:
         if value is None:
             return None
-        text = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
-        return text if text.isascii() else _UNSTORABLE.sub("\ufffd", text)
+        try:
+            return to_json(value).decode()
+        except ValueError:  # Half a surrogate pair.
+            text = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+            return _UNSTORABLE.sub("\ufffd", text)
 
     def process_result_value(self, value: str | None, dialect: Dialect) -> Any:
-        return value and json.loads(value)
+        return value and from_json(value)
 
 
 class UtcTime(TypeDecorator[datetime]):
