@@ -1,6 +1,7 @@
 """A title prepared for comparison."""
 
 import re
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -53,6 +54,8 @@ class Title(NamedTuple):
         return bool(self.letters) and GENERIC.issuperset(self.words)
 
 
+# One batch of merging reads each title for its keys, for clustering and for the merged record.
+@lru_cache(maxsize=4096)
 def read_title(text: str) -> tuple[Title, int]:
     """The title, and the number of the edition that it names, or 0."""
     text = without_markup(text[:_MAX_LENGTH])
