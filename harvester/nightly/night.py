@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
+from pathlib import Path
 
 from filelock import FileLock, Timeout
 
@@ -69,6 +70,12 @@ def _nightly_lock(config: Config) -> Iterator[None]:
         yield
 
 
+def _without_unreadable(sizes: dict[str, int], replay: Summary) -> dict[str, int]:
+    """Damage stays, but a file that could not be opened or fetched is tried again."""
+    failed = tuple(f.source for f in replay.failures if f.status in ("unreadable", "missing"))
+    return {path: size for path, size in sizes.items() if not path.startswith(failed)}
+
+
 class _Night:
     def __init__(self, catalogue: Catalogue, config: Config, outcome: Outcome) -> None:
         self._catalogue = catalogue
@@ -117,7 +124,7 @@ class _Night:
                 continue
             self.outcome.harvests.append(result)
             if job.spider == "warc" and result.complete:
-                runs.mark_replayed(self._catalogue, archives)
+                runs.mark_replayed(self._catalogue, _without_unreadable(archives, result))
 
     def _new_archives(self) -> dict[str, int]:
         config = self._config
@@ -125,10 +132,12 @@ class _Night:
         known = runs.replayed_sizes(self._catalogue)
         sizes = {}
         for found in find_archives(locations):
-            if not isinstance(found, ArchiveFile):
+            if isinstance(found, ArchiveFile):
+                if known.get(found.path) != found.size:
+                    sizes[found.path] = found.size
+            # A folder in which archives arrive is often empty.
+            elif not (found.status == "missing" and Path(found.source).is_dir()):
                 self.outcome.own_failures.append(found)
-            elif known.get(found.path) != found.size:
-                sizes[found.path] = found.size
         return sizes
 
     def note_new_works(self) -> None:

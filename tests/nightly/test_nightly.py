@@ -5,7 +5,11 @@ import time
 import bagit
 from filelock import FileLock
 
+from harvester.capture import Failure
 from harvester.catalogue.database import Catalogue
+from harvester.config.model import Config
+from harvester.nightly.night import run_night
+from harvester.summary import Summary
 from tests.support import university
 from tests.support.harvests import all_works
 from tests.support.server import Reply, Server
@@ -71,6 +75,28 @@ def test_only_new_archives_are_replayed(night, tmp_path):
     (tmp_path / "harvester.toml").write_text('[nightly]\narchives = ["incoming"]')
     assert night()["pdfs"] > 0
     assert night()["pdfs"] == 0
+
+
+def test_an_empty_folder_of_archives_is_no_failure_but_an_absent_one_is(night, tmp_path):
+    (tmp_path / "incoming").mkdir()
+    (tmp_path / "harvester.toml").write_text('[nightly]\narchives = ["incoming", "absent"]')
+    (failure,) = night(status=1)["failures"]
+    assert failure["source"].endswith("absent")
+
+
+def test_an_archive_that_failed_during_its_replay_is_tried_again(tmp_path, monkeypatch):
+    archive = university.write_archive(tmp_path / "incoming")
+    replayed = []
+
+    def fail_to_read(config, jobs, watch):
+        replayed.extend(jobs)
+        return [Summary(failed=1, failures=[Failure(str(archive), "unreadable", "timed out")])]
+
+    monkeypatch.setattr("harvester.nightly.night.run_spiders", fail_to_read)
+    config = Config(db=str(tmp_path / "catalogue.db"), nightly={"archives": [str(archive)]})
+    for _ in range(2):
+        run_night(config, dry_run=True, harvest=True, watch=print)
+    assert len(replayed) == 2
 
 
 def test_old_warcs_and_reports_expire(configure, night, tmp_path):
