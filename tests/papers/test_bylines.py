@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from extractor.papers.emails import find_addresses, remove_addresses
 from extractor.papers.header.bylines import read_byline
+from extractor.papers.header.family_names import with_whole_family
 
 
 @pytest.mark.parametrize(
@@ -54,3 +55,18 @@ def test_any_text_is_survived_and_blanking_keeps_offsets(text):
     blanked = remove_addresses(text)
     assert len(blanked) == len(text)
     assert not find_addresses(blanked)
+
+
+@pytest.mark.parametrize(
+    ("printed", "language", "family"),
+    [
+        ("Inés Robledal Quintanar", "es", "Robledal Quintanar"),
+        ("Ana Belén Robledal", "es", "Robledal"),
+        ("Inés García Robledal", "en", "García Robledal"),
+        ("Rui da Costa Valadim", "pt", "Valadim"),
+        ("Rui Valadim Filho", "pt", "Valadim Filho"),
+        ("Ada Marlow Quill", "en", "Quill"),
+    ],
+)
+def test_family_names_of_more_than_one_word(printed, language, family):
+    assert with_whole_family(read_byline(printed).people[0].name, language, "").family == family

@@ -266,3 +266,14 @@ def test_licence(statement, licence):
 def test_accepted_manuscript_is_no_publishers_version():
     pdf = Pdf().line("Accepted manuscript. © 2019 Harnsted Publishing", 8).title().authors()
     assert not read(with_body(pdf)).is_publisher_version
+
+
+def test_abstract_ends_before_its_unlabelled_translation():
+    pdf = Pdf().title("Moose auf schattigen Mauern").authors()
+    pdf.paragraph(GERMAN_TEXT * 2, 9, ITALIC, gap=16).paragraph(ABSTRACT * 2, 9, ITALIC, gap=2)
+    assert read(pdf.section("1 Einleitung", GERMAN_TEXT * 9)).abstract == (GERMAN_TEXT * 2).strip()
+
+
+def test_signature_stands_in_for_a_byline():
+    pdf = Pdf().title().paragraph(TEXT * 6, gap=20).line("Milan J. Brandauer", x=456, gap=10)
+    assert [author.family for author in read(pdf).authors] == ["Brandauer"]

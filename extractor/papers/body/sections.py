@@ -23,7 +23,7 @@ def find_sections(lines: Sequence[Line], document: Document, title: str) -> Sect
     numbered = levels_by_number(headings, len(lines), document)
     if sum(level == 1 and bool(heading.number) for heading, level in numbered) > 2:
         return Sections(_of_body(numbered), 0.95)
-    for outline in (document.outline, contents_of(document)):
+    for outline in (document.outline, [] if numbered else contents_of(document)):
         if listed := levels_by_outline(outline, headings, title):
             return Sections(_of_body(listed), 0.93)
     return Sections(_of_body(numbered or levels_by_type(headings, lines, document)), 0.75)

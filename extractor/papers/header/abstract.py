@@ -47,7 +47,26 @@ def find_abstract(
     if best and (best.cells[0].page == sheets[0].page.index or len(sheets[0].cells) < 40):
         return best
     unlabelled = _unlabelled(sheets[:2], title, document, compounds)
-    return unlabelled or best or next(iter(labelled), None)
+    return (
+        unlabelled or best or next(iter(labelled), None) or _overleaf(sheets, document, compounds)
+    )
+
+
+def _overleaf(sheets: list[Sheet], document: Document, compounds: Set[str]) -> Abstract | None:
+    """A long list of authors can push an unlabelled abstract to the top of the next page."""
+    if (
+        len(sheets) < 2
+        or sum(cell.font == document.body_font for cell in sheets[0].running_text) > 4
+    ):
+        return None
+    for first in [cell for cell in sheets[1].cells[:3] if cell in sheets[1].running_text][:1]:
+        cells = follow(first, sheets[1:3])
+        text = _text(first.text, cells, compounds)
+        is_closed = any(map(starts_other_part, _neighbours_after(cells, sheets[1:3])))
+        is_set_off = _signs_of_abstract(cells, sheets[1:3], document) > 1
+        if is_closed and is_set_off and not _is_notice(text) and not terms("statement").start(text):
+            return Abstract(text, cells, 0.65)
+    return None
 
 
 def _text(opening: str, cells: list[Line], compounds: Set[str]) -> str:

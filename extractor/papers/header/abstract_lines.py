@@ -7,6 +7,7 @@ from itertools import pairwise
 from extractor.papers.header.labels import starts_other_part, without_bullet
 from extractor.papers.header.roles import roles_of
 from extractor.papers.header.sheet import Sheet, is_prose
+from extractor.papers.language import language_of
 from extractor.papers.layout import Line, same_size
 from extractor.papers.vocabulary import terms
 
@@ -48,6 +49,21 @@ def follow(first: Line, sheets: list[Sheet]) -> list[Line]:
                 break
             sheet = sheet if following.page == cells[-1].page else sheets[-1]
         cells.append(following)
+    return _before_translation(cells)
+
+
+def _before_translation(cells: list[Line]) -> list[Line]:
+    """A translation may follow as a further paragraph, with no label of its own."""
+    _, right = _extent(cells)
+    for index, last in enumerate(cells[2:-2], 3):
+        if SENTENCE_END.search(last.text) and last.right < right - last.size:
+            halves = (
+                " ".join(cell.text for cell in half)
+                for half in (cells[:index], cells[index : index + 3])
+            )
+            languages = set(map(language_of, halves))
+            if len(languages) == 2 and "en" in languages and "" not in languages:
+                return cells[:index]
     return cells
 
 

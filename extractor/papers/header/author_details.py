@@ -1,6 +1,7 @@
 """The authors of a paper in full: names, e-mail addresses and affiliations."""
 
 from collections.abc import Set
+from itertools import pairwise
 
 from extractor.papers.emails import has_address
 from extractor.papers.header.affiliations import Affiliations
@@ -50,7 +51,14 @@ def read_authors(
 
 
 def read_hinted_authors(paper: Paper, document: Document) -> None:
-    """Without a byline: the file's Author field, if the first or last pages print those names."""
+    """Without a byline: a signature, or the file's Author field if the text bears it out."""
+    for page in document.pages[-_CLOSING_PAGES - 1 :]:
+        for above, line in pairwise(page.lines):
+            signature = read_byline(line.text) if _is_signature(above, line, page) else None
+            if signature and not signature.rest and signature.likelihood > 0.9:
+                paper.authors = [Author.named(person.name) for person in signature.people]
+                paper.confidence["authors"] = 0.6
+                return
     byline = read_byline(document.author_hint)
     pages = document.pages[:2] + document.pages[-_CLOSING_PAGES:]
     text = squeezed(" ".join(line.text for page in pages for line in page.margins + page.lines))
@@ -59,6 +67,13 @@ def read_hinted_authors(paper: Paper, document: Document) -> None:
     ):
         paper.authors = [Author.named(person.name) for person in byline.people]
         paper.confidence["authors"] = 0.6
+
+
+def _is_signature(above: Line, line: Line, page: Page) -> bool:
+    """A short line, flush right, under the last sentence."""
+    right = max(other.right for other in page.lines)
+    is_flush_right = line.left > page.width / 2 and line.right > right - line.size
+    return is_flush_right and above.text.endswith(".") and len(line.text) < 60
 
 
 def _address_pages(document: Document) -> list[Page]:

@@ -165,7 +165,11 @@ def _is_set_like(candidate: Candidate, best: Candidate) -> bool:
     one, other = candidate.font, best.font
     capitals = [c.byline.people[0].printed.isupper() for c in (candidate, best)]
     same_type = (one.name, one.bold, capitals[0]) == (other.name, other.bold, capitals[1])
-    return same_type and same_size(one.size, other.size)
+    # Side by side, names that were formatted by hand differ by a point.
+    is_beside = (
+        abs(candidate.first.drop_from(best.first)) < 0.3 and abs(one.size - other.size) < 1.6
+    )
+    return same_type and (is_beside or same_size(one.size, other.size))
 
 
 def _stands_like_name(

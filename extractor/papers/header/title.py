@@ -11,9 +11,9 @@ from extractor.papers.header.roles import roles_of
 from extractor.papers.header.sheet import Sheet
 from extractor.papers.header.title_groups import (
     MAX_LINES,
-    OPEN_END,
     differ_in_language,
     groups_on,
+    is_open_ended,
     is_thesis_label,
     name_likelihood,
     text_of,
@@ -60,7 +60,7 @@ def find_title(sheet: Sheet, document: Document, language: str) -> Title | None:
     under = sheet.below(cells[-1])
     subtitle = next((group for group in groups if group[0] is under), None)
     if subtitle and _is_subtitle(subtitle, cells, document):
-        runs_on = OPEN_END.search(text) or text[-1] in ".?!" or not subtitle[0].text[0].isupper()
+        runs_on = is_open_ended(text) or text[-1] in ".?!" or not subtitle[0].text[0].isupper()
         text = join_texts([text if runs_on else f"{text}:", text_of(subtitle)])
         cells = cells + subtitle
     return Title(text, cells, score)
@@ -175,7 +175,9 @@ def _is_subtitle(cells: _Group, title: _Group, document: Document) -> bool:
     if HAN_OR_KANA.search(text):
         return enlargement > 1.2
     roles = roles_of(text)
-    if OPEN_END.search(text_of(title)) and roles.affiliation < 0.5:
+    if is_open_ended(text_of(title)) and roles.affiliation < 0.5:
+        return True
+    if first.font == title[0].font != document.body_font and roles.affiliation + roles.note < 0.7:
         return True
     stands_out = enlargement > 1.08 or first.font.bold or same_size(first.size, title[0].size)
     return stands_out and roles.title + roles.prose > (0.4 if distance < 1.7 else 0.6)

@@ -12,11 +12,18 @@ from extractor.papers.passage import join_texts
 from extractor.papers.vocabulary import HAN_OR_KANA, terms
 
 MAX_LINES = 7
-OPEN_END = re.compile(r"(?:[:,–—-]|\b(?i:of|for|and|in|on|the|with|to|an?|und|der|zur|de))$")
 
 _TRAILING_MARKS = re.compile(r"[\s*⋆†‡§¶☆✩★\ufffd\ue000-\uf8ff]+$")
 _CHARGES = ("+", "2+")
 _DOUBLE_SPACING = 2.45
+
+
+def is_open_ended(text: str) -> bool:
+    """Whether a line must go on, since it ends with a colon, an article or the like."""
+    last = text.rpartition(" ")[2]
+    return text.endswith(tuple(":,–—-")) or (
+        last.isalpha() and " " in text and terms("linking").are(last)
+    )
 
 
 def groups_on(sheet: Sheet) -> list[list[Line]]:
@@ -72,7 +79,7 @@ def _starts_anew(group: list[Line], cell: Line) -> bool:
         return True
     if len(group) == 1 and (terms("genre").are(last.text) or is_thesis_label(last.text)):
         return not cell.text[0].islower()
-    if len(group) > MAX_LINES or OPEN_END.search(last.text):
+    if len(group) > MAX_LINES or is_open_ended(last.text):
         return False
     if terms("abstract", "author_label").are(cell.text):
         return True
@@ -93,5 +100,7 @@ def _differs_in_kind(group: list[Line], cell: Line) -> bool:
         return True
     if other_font or cell.drop_from(last) > 1.7 or last.text.isupper() != cell.text.isupper():
         is_other_wording = roles_of(cell.text).title < 0.15 or roles_of(last.text).note > 0.8
-        return is_translation or is_other_wording or name_likelihood(cell) > 0.6
+        is_alike = cell.font == last.font and last.text.isupper() == cell.text.isupper()
+        is_name = name_likelihood(cell) > (0.85 if is_alike else 0.6)
+        return is_translation or is_name or (is_other_wording and not (is_alike and cell.size > 14))
     return cell.size < 13 and name_likelihood(cell) > 0.93

@@ -60,7 +60,8 @@ _UNSPACED_SCRIPT = re.compile(r"[\u0900-\u0eff\u2e80-\ud7ff]")
 def repair(text: str, font_name: str = "") -> str:
     if text.isascii() and text.isprintable():
         return text
-    if _MATH_FONT.search(font_name):
+    # Only in a PDF's text fonts are control codes ligatures.
+    if not font_name or _MATH_FONT.search(font_name):
         text = text.translate(_CONTROLS)
     return unicodedata.normalize("NFC", text.translate(_REPAIRS))
 

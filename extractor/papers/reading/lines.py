@@ -117,7 +117,7 @@ def _is_letter_spaced(words: list[Word]) -> bool:
     if len(letters) < 3:
         return False
     if len(letters) > 0.55 * len(words):
-        return True
+        return sum(len(word.text) > 3 and word.text.istitle() for word in words) < 2
     # Initials without dots are a word space apart; tracked capitals are closer.
     gaps = [
         (after.left - word.right) / word.font.size

@@ -8,11 +8,12 @@ import ctypes
 import math
 import re
 import statistics
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from itertools import repeat
 from typing import Any, NamedTuple
 
+import numpy
 import pypdfium2
 import pypdfium2.raw as pdfium
 
@@ -54,6 +55,8 @@ _LINE_END_HYPHEN = "\x02"
 _NEAR = (1, -1, 2, -2, 3, -3)
 # PDFium puts an accent that is drawn on its own after the whole text object that it is above.
 _FAR = (*_NEAR, *range(-4, -100, -1))
+# In multiples of the type size.
+_UNSPACED_GAP = 0.17
 _TRACKING = 0.17
 _TALL_LETTERS = frozenset("bdhklABDEFHIKLMNPRTUVWXYZ")
 _TALL_LETTER_HEIGHT = 0.69
@@ -154,8 +157,7 @@ class _PageReader:
     def _runs(self, text: str) -> Iterator[tuple[int, int, bool, _Style]]:
         """Stretches without a space that belong to one text object."""
         objects, styles = self._objects, self._styles
-        for found in _RUN.finditer(text):
-            start, end = found.span()
+        for start, end in self._between_spaces(text):
             current, spaced = objects[start], True
             if objects[end - 1] != current:
                 for index in range(start + 1, end):
@@ -165,6 +167,34 @@ class _PageReader:
                         start, current, spaced = index, objects[index], False
             if current:
                 yield start, end, spaced, styles[current]
+
+    def _between_spaces(self, text: str) -> Iterator[tuple[int, int]]:
+        gaps = iter(self._unspaced_gaps(text))
+        gap = next(gaps, len(text))
+        for found in _RUN.finditer(text):
+            start, end = found.span()
+            while gap < end:
+                yield start, gap
+                start, gap = gap, next(gaps, len(text))
+            yield start, end
+
+    def _unspaced_gaps(self, text: str) -> list[int]:
+        """Where troff made a space by kerning two letters apart, which PDFium overlooks."""
+        if len(text) < 4:
+            return []
+        boxes = numpy.zeros((len(text), 4), dtype=numpy.float32)
+        addresses = range(boxes.ctypes.data, boxes.ctypes.data + boxes.nbytes, boxes.strides[0])
+        deque(map(_get_box, repeat(self._handle), range(len(text)), addresses), maxlen=0)
+        left, top, right, bottom = boxes.T
+        is_wide = left[1:] - right[:-1] > _UNSPACED_GAP * (top - bottom)[1:]
+        # In letter-spaced text the gaps next to it are wide too.
+        is_single = is_wide[1:-1] & ~is_wide[:-2] & ~is_wide[2:]
+        indexes: list[int] = (numpy.flatnonzero(is_single) + 2).tolist()
+        return [
+            i
+            for i in indexes
+            if text[i].isalpha() and (text[i - 1].islower() or text[i - 1] in ",.")
+        ]
 
     def _text(self) -> str:
         """One character per index of the text page, with accents put on their letters."""

@@ -107,7 +107,11 @@ def _unnumbered_after(heading: Line, lines: list[Line]) -> list[Entry]:
 
 def _lines_of_list(heading: Line, lines: list[Line]) -> list[Line]:
     """The lines in the list's type, up to the next heading."""
-    sizes = Counter(line.size for line in lines[:_PREAMBLE_LINES] if len(line.text) > 20)
+    sizes = Counter(
+        line.size
+        for line in lines[:_PREAMBLE_LINES]
+        if line.text.count(" ") > 2 or (len(line.text) > 20 and "/" not in line.text)
+    )
     if not sizes:
         return []
     size = sizes.most_common(1)[0][0]
@@ -125,7 +129,9 @@ def _lines_of_list(heading: Line, lines: list[Line]) -> list[Line]:
         if is_aside or _is_heading(line) or (is_apart and line.text.isdecimal()):
             continue
         is_attached = kept[-1:] == [above] and not is_apart
-        if abs(line.size - size) < 0.07 * size or (is_attached and line.size > 0.8 * size):
+        key = label_of(line, "key")
+        may_be_smaller = is_attached or (key and key.end == len(line.text))
+        if abs(line.size - size) < 0.07 * size or (may_be_smaller and line.size > 0.8 * size):
             kept.append(line)
     return kept
 
