@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 
-from extractor.pages import parse_hits
 from extractor.papers import Status
 from harvester import stages
 from harvester.capture import Failure
@@ -30,7 +29,7 @@ def reparse(catalogue: Catalogue, config: Config, with_papers: bool) -> ReparseS
     options = StageOptions.from_config(config)
     with catalogue.harvest_lock():
         for stored in reparsing.stored_lists(catalogue):
-            records = parse_hits(stored.hits, options.pages)
+            records = stages.read_hits(stored.hits, options)
             summary.entries += len(records)
             summary.changed += reparsing.replace_records(catalogue, stored, records)
         if with_papers:

@@ -7,8 +7,9 @@ import hashlib
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Self
 
-from citation_styles import StyleError, load_styles
+from citation_styles import Record, StyleError, load_styles
 from extractor.pages import (
+    Hit,
     HtmlDocument,
     Page,
     PageError,
@@ -60,9 +61,16 @@ def read_page(capture: Capture, options: StageOptions) -> tuple[HtmlDocument, Pa
 
 
 def parse_list(item: ListItem, options: StageOptions) -> ListItem:
-    """The hits of one list -> their records."""
-    item.records = parse_hits(item.hits, options.pages)
+    item.records = read_hits(item.hits, options)
     return item
+
+
+def read_hits(hits: list[Hit], options: StageOptions) -> list[Record | None]:
+    """The hits of one list -> their records. In a harvest `pdf` is the full text in any format."""
+    records = parse_hits(hits, options.pages)
+    for record in filter(None, records):
+        record.pdf = record.pdf or record.custom.pop("document", "")
+    return records
 
 
 def read_document(
