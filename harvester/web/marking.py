@@ -31,10 +31,10 @@ class Stretch(NamedTuple):
 
 def marked_text(text: str, spans: Sequence[Span], record: Record) -> list[Stretch]:
     """All of the text, in order. A field that the text does not spell out stays unmarked."""
-    fields = [""] * len(text)
+    fields, cuts = [""] * len(text), {0, len(text)}
     for name, start, end in _places(text, record):
         fields[start:end] = [name] * (end - start)
-    cuts = {0, len(text), *(i for i in range(1, len(text)) if fields[i] != fields[i - 1])}
+        cuts |= {start, end}
     cuts |= {edge for span in spans for edge in span[:2] if 0 <= edge <= len(text)}
     pieces = pairwise(sorted(cuts))
     return [

@@ -74,6 +74,7 @@ def _environment(language: Language) -> Environment:
         "languages": languages().values(),
         "formats": FORMATS.values(),
         "marked_text": marking.marked_text,
+        "doubt_about": presenting.doubt_about,
         "field_rows": presenting.field_rows,
         "compared_rows": presenting.compared_rows,
         "imprint": presenting.imprint,

@@ -51,6 +51,10 @@ class Services:
         self._background = ThreadPoolExecutor(1)
         self._background.submit(self._load_similarity)
 
+    def why_waiting(self, work: Work) -> Wait | None:
+        """By a ledger that may be a little out of date."""
+        return self._recent_policy().why_waiting(work)
+
     def delivery_status(self, work: Work) -> DeliveryStatus:
         policy, entries = self._recent_policy(), entries_of(self.catalogue, work.id)
         lacking = {target.name for target in policy.targets}

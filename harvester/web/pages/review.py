@@ -88,5 +88,5 @@ def _paging(offset: int, total: int) -> Paging:
 
 def _waits(services: Services, works: list[Work]) -> dict[str, Wait]:
     """Without the one reason that goes without saying in a queue."""
-    waits = {work.id: services.delivery_status(work).wait for work in works}
+    waits = {work.id: services.why_waiting(work) for work in works}
     return {id_: w for id_, w in waits.items() if w and w.reason is not WaitReason.NOT_APPROVED}
