@@ -214,10 +214,6 @@ def find_handle(text: str) -> str:
     return _first("handle", text)
 
 
-def find_url(text: str) -> str:
-    return _first("url", text)
-
-
 def normalize_doi(value: str) -> str:
     return find_doi(value)
 

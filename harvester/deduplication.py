@@ -31,12 +31,15 @@ def read_files(paths: Iterable[Path], report: Callable[[str], None]) -> list[Rec
 
 
 def _numbered_records(path: Path, report: Callable[[str], None]) -> Iterator[tuple[int, Record]]:
+    position = 0
     try:
         for position, entry in enumerate(read_file(path), start=1):
             if isinstance(entry, BrokenEntry):
                 report(f"{path}: {entry}")
             else:
                 yield position, entry
+        if not position:
+            report(f"{path}: the file holds no entries")
     except FormatError as error:
         report(f"{path}: {error}")
 

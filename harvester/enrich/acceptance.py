@@ -26,7 +26,7 @@ def accepted_record(record: Record, answer: Sequence[dict[str, Any]]) -> Record 
 def _agreeing(record: Record, answer: Sequence[dict[str, Any]]) -> Iterator[Record]:
     for work in answer:
         candidate = from_work(work)
-        if not (candidate.doi and can_be_verified(candidate) and record.year in _years(work)):
+        if not (candidate.doi and can_be_verified(candidate) and record.year in set(_years(work))):
             continue
         if candidate.year != record.year:
             candidate = replace(candidate, year=record.year, month=None, day=None)

@@ -53,6 +53,9 @@ def test_a_conference_paper_in_each_built_in_style(style, text):
 
 def test_other_styles_are_not_named():
     assert parse_reference("Ulmen O. A roof model. J Roof Ecol. 2014;7(2):11-19.").style == ""
+    assert (
+        parse_reference("林小松, 柳杉. 屋顶地衣研究[J]. 屋顶学报, 2014, 7(2): 11-19.").style == ""
+    )
 
 
 def test_a_loose_match_names_the_style_and_leaves_the_fields_to_the_tagger():

@@ -70,6 +70,13 @@ def test_bad_input_is_reported_and_the_rest_is_read(run_harvester, tmp_path):
         assert place in result.stderr
 
 
+def test_an_empty_file_is_reported(run_harvester, tmp_path):
+    (tmp_path / "failed.bib").touch()
+    result = run_harvester("dedupe", "failed.bib")
+    assert result.returncode == 1
+    assert "failed.bib: the file holds no entries" in result.stderr
+
+
 def test_a_key_used_twice_in_a_file_gives_two_ids(run_harvester, tmp_path):
     (tmp_path / "twice.bib").write_text("@misc{k, title={Dunes}}\n@misc{k, title={Dikes}}\n")
     result = run_harvester("dedupe", "twice.bib", "--format", "jsonl")

@@ -1,6 +1,5 @@
 """A labelled string, from whatever source."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import NamedTuple
@@ -43,7 +42,3 @@ class Example:
 
     def values(self, label: Label) -> list[str]:
         return [piece.text for piece in self.pieces if piece.label == label]
-
-
-def relabelled(pieces: Iterable[Piece], label: Label) -> list[Piece]:
-    return [piece._replace(label=label) for piece in pieces]
