@@ -4,12 +4,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from extractor.pages import extract_page
-    from extractor.papers import extract_paper
+    from extractor.pages import PageError, extract_page
+    from extractor.papers import Paper, PaperOptions, extract_paper
 
-__all__ = ["extract_page", "extract_paper"]
+__all__ = ["PageError", "Paper", "PaperOptions", "extract_page", "extract_paper"]
 
-_HOMES = {"extract_page": "extractor.pages", "extract_paper": "extractor.papers"}
+_HOMES = {
+    "PageError": "extractor.pages",
+    "Paper": "extractor.papers",
+    "PaperOptions": "extractor.papers",
+    "extract_page": "extractor.pages",
+    "extract_paper": "extractor.papers",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -4,7 +4,7 @@ from citation_styles import Record
 from extractor.pages.document import HtmlDocument, PageError, parse_html
 from extractor.pages.finding import Page, find_hits, hits_from_bibliography
 from extractor.pages.hit import Hit, Link
-from extractor.pages.options import DEFAULT_OPTIONS, PageOptions, PageRule
+from extractor.pages.options import PageOptions, PageRule
 from extractor.pages.parsing import parse_hits
 from extractor.pages.reading import TextLine, hits_from_entries
 from extractor.pages.screening import may_hold_hits
@@ -28,10 +28,8 @@ __all__ = [
 ]
 
 
-def extract_page(
-    html: bytes | str, url: str = "", options: PageOptions = DEFAULT_OPTIONS
-) -> list[Record]:
+def extract_page(html: bytes | str, url: str = "") -> list[Record]:
     """The publications that a page lists or describes. Raises PageError past the limits."""
     body = html.encode(errors="replace") if isinstance(html, str) else html
-    hits = find_hits(parse_html(body, url), options).hits
-    return [record for record in parse_hits(hits, options) if record]
+    hits = find_hits(parse_html(body, url)).hits
+    return [record for record in parse_hits(hits) if record]

@@ -1,12 +1,13 @@
 """Short ways to read a page in tests."""
 
-from extractor.pages import PageOptions, extract_page, find_hits, parse_html
+from extractor.pages import PageOptions, find_hits, parse_hits, parse_html
 
 URL = "https://example.edu/~oakhurst/page.html"
 
 
 def records(html, url=URL, **options):
-    return extract_page(html, url, PageOptions(**options))
+    hits = found(html, url, **options).hits
+    return [record for record in parse_hits(hits, PageOptions(**options)) if record]
 
 
 def titles(html, url=URL, **options):
@@ -14,7 +15,8 @@ def titles(html, url=URL, **options):
 
 
 def found(html, url=URL, **options):
-    return find_hits(parse_html(html.encode(), url), PageOptions(**options))
+    body = html.encode(errors="replace") if isinstance(html, str) else html
+    return find_hits(parse_html(body, url), PageOptions(**options))
 
 
 def families(record):
