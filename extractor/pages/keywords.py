@@ -59,11 +59,15 @@ class Phrases:
         self._endings: dict[str, frozenset[str]] = {}
         self._anywhere: dict[str, frozenset[str]] = {}
         self._most_words: dict[str, int] = {}
+        self._openings: set[tuple[str, str]] = set()
         for key in keys:
             for phrase in lists.get(key, ()):
                 self._add(phrase, key)
-        inner = sorted(self._anywhere, key=len, reverse=True)
-        self._inner = re.compile("|".join(map(re.escape, inner)) or "(?!)")
+        self._inner = _any_of(self._anywhere)
+        # Most words are dismissed by these, without a look at each of their stems.
+        self._inner_in_ascii = _any_of(filter(str.isascii, self._anywhere))
+        self._first_letters = {stem[:_MIN_STEM] for stem in self._beginnings}
+        self._last_letters = {stem[-_MIN_STEM:] for stem in self._endings}
         self._keys_of_word = lru_cache(maxsize=20_000)(self._keys_of)
 
     def _add(self, phrase: str, key: str) -> None:
@@ -76,15 +80,19 @@ class Phrases:
             table = self._endings if open_start else self._beginnings if open_end else self._whole
         table[folded] = table.get(folded, _NOTHING) | {key}
         first, *others = folded.split()
-        self._most_words[first] = max(self._most_words.get(first, 1), 1 + len(others))
+        if others:
+            self._most_words[first] = max(self._most_words.get(first, 1), 1 + len(others))
+            self._openings.add((first, others[0][0]))
 
     def read(self, text: str) -> Reading:
         words = fold(text).split()
         keys, unknown, start = _NOTHING, 0, 0
         while start < len(words):
-            found, length = self._phrase_at(words, start)
-            keys |= found
             word = words[start]
+            phrase = word in self._most_words and self._phrase_at(words, start)
+            found, length = phrase or (self._keys_of_word(word), 1)
+            if found:
+                keys |= found
             if not word.isascii() and _HAS_UNSPACED.search(word):
                 unknown += len(_HAS_UNSPACED.findall(self._inner.sub("", word))) // 2
             elif not found and not word[0].isdigit():
@@ -92,28 +100,41 @@ class Phrases:
             start += length
         return Reading(keys, unknown)
 
-    def occurs_with(self, word: str) -> bool:
-        """False if no phrase can begin within this word."""
-        return any(part in self._most_words or self._keys_of(part) for part in fold(word).split())
+    def occur_in(self, text: str) -> bool:
+        """Whether `read` would find a phrase; faster than that."""
+        words = fold(text).split()
+        if any(map(self._keys_of_word, words)):
+            return True
+        return not self._most_words.keys().isdisjoint(words) and bool(self.read(text).keys)
 
-    def _phrase_at(self, words: list[str], start: int) -> tuple[frozenset[str], int]:
-        longest = min(self._most_words.get(words[start], 1), len(words) - start)
-        for length in range(longest, 1, -1):
-            if keys := self._keys_of(" ".join(words[start : start + length])):
-                return keys, length
-        return self._keys_of_word(words[start]), 1
+    def _phrase_at(self, words: list[str], start: int) -> tuple[frozenset[str], int] | None:
+        """The keys and length of the longest phrase of several words."""
+        longest = min(self._most_words[words[start]], len(words) - start)
+        if longest > 1 and (words[start], words[start + 1][0]) in self._openings:
+            for length in range(longest, 1, -1):
+                if keys := self._keys_of(" ".join(words[start : start + length])):
+                    return keys, length
+        return None
 
     def _keys_of(self, phrase: str) -> frozenset[str]:
         if phrase in self._whole:
             return self._whole[phrase]
-        shortest = max(_MIN_STEM, phrase.rfind(" ") + 2)
-        for length in range(min(len(phrase), 40), shortest - 1, -1):
-            if keys := self._beginnings.get(phrase[:length]):
-                return keys
-            if " " not in phrase and (keys := self._endings.get(phrase[-length:])):
-                return keys
-        inner = self._inner.findall(phrase) if " " not in phrase else ()
-        return _NOTHING.union(*(self._anywhere[stem] for stem in inner))
+        if phrase[:_MIN_STEM] in self._first_letters or phrase[-_MIN_STEM:] in self._last_letters:
+            shortest = max(_MIN_STEM, phrase.rfind(" ") + 2)
+            for length in range(min(len(phrase), 40), shortest - 1, -1):
+                if keys := self._beginnings.get(phrase[:length]):
+                    return keys
+                if " " not in phrase and (keys := self._endings.get(phrase[-length:])):
+                    return keys
+        if " " in phrase:
+            return _NOTHING
+        inner = (self._inner_in_ascii if phrase.isascii() else self._inner).findall(phrase)
+        return _NOTHING.union(*map(self._anywhere.__getitem__, inner)) if inner else _NOTHING
+
+
+def _any_of(stems: Iterable[str]) -> re.Pattern[str]:
+    longest_first = sorted(stems, key=len, reverse=True)
+    return re.compile("|".join(map(re.escape, longest_first)) or "(?!)")
 
 
 class Keywords:

@@ -154,6 +154,8 @@ class _Reader:
 
     def _open_inline(self, tag: str, look: Look, attributes: dict[str, str | None]) -> list[str]:
         href = attributes.get("href") if tag == "a" else None
+        if not (href or look.italic or look.bold or look.role or tag == "button"):
+            return []
         if (outer := self._open.get(look.role)) and outer.first_line < len(self.lines):
             self._forget(self._open.pop(look.role))
         kinds = (look.italic and "italic", look.bold and "bold", href and "link", look.role)
@@ -171,7 +173,9 @@ class _Reader:
             link.label = f"{link.label} {label}".strip()
 
     def _leave(self, is_block: bool, opened: list[str]) -> None:
-        for item in filter(None, (self._open.pop(kind, None) for kind in opened)):
+        for kind in opened:
+            if not (item := self._open.pop(kind, None)):
+                continue
             self._note(item, closing=True)
             if item.kind not in ("italic", "bold", "link"):
                 self._seam = True
@@ -262,6 +266,8 @@ def _is_in_card(box: Box) -> bool:
 
 def _trim_ranges(line: Line) -> None:
     """Start ranges behind the space before them, and join emphasis that an editor cut up."""
+    if not (line.anchors or line.marks or line.spans):
+        return
     text = line.text
     line.anchors = [
         anchor._replace(start=anchor.start + 1)

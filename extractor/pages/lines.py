@@ -55,10 +55,14 @@ class Line:
 
     def share(self, kind: str) -> float:
         """How much of the text is italic, bold or a link."""
+        if not self.spans:
+            return 0.0
         covered = sum(span.end - span.start for span in self.spans if span.kind == kind)
         return covered / len(self.text) if self.text else 0.0
 
     def role(self) -> str:
         """What the markup calls the whole line, if anything; the innermost name counts."""
+        if not self.marks:
+            return ""
         whole = (mark.role for mark in self.marks if mark.end - mark.start >= len(self.text) - 2)
         return next(whole, "")

@@ -5,7 +5,6 @@ Parsing a page takes a fraction of a millisecond, so this can afford only a few 
 
 import html
 import re
-from functools import lru_cache
 from itertools import islice
 
 from extractor.pages.encoding import to_utf8
@@ -58,7 +57,8 @@ def may_hold_hits(body: bytes, url: str, options: PageOptions = DEFAULT_OPTIONS)
 
 def looks_promising(source: bytes, url: str, keywords: Keywords) -> bool:
     """The page names publications in a heading, shows references, or declares a work."""
-    topics = {_announced(heading, keywords) for heading in (page_name(url), *_headings(source))}
+    headings = (page_name(url), *_headings(source))
+    topics = {_announced(text, keywords) for text in headings if keywords.works.occur_in(text)}
     if Topic.PUBLICATIONS in topics:
         return True
     if Topic.WORKS in topics:
@@ -76,19 +76,11 @@ def _headings(source: bytes) -> set[str]:
     return set(html.unescape(text).split("\0"))
 
 
-@lru_cache(maxsize=8192)
 def _announced(heading: str, keywords: Keywords) -> Topic:
     """The heading's topic, if it is about works."""
-    if not any(_may_announce(word, keywords) for word in heading.split()):
-        return Topic.UNKNOWN
     topic = topic_of(heading, keywords)
     is_in_passing = topic is Topic.WORKS and keywords.headings.read(heading).unknown > 2
     return Topic.UNKNOWN if is_in_passing else topic
-
-
-@lru_cache(maxsize=65_536)
-def _may_announce(word: str, keywords: Keywords) -> bool:
-    return keywords.works.occurs_with(word)
 
 
 def _reference_signs(source: bytes, least_years: int) -> int:

@@ -5,6 +5,7 @@ boundaries that it would bridge; dynamic programming finds the best division. Bo
 look alike then vote, and the page is divided again: a list is consistent.
 """
 
+from array import array
 from collections import Counter
 from collections.abc import Container, Hashable
 from itertools import pairwise
@@ -17,6 +18,8 @@ from extractor.pages.signs import Sign
 _MAX_TEXT_LINES = 14
 _MAX_LINES = 150
 _HOPELESS = -7.0
+_MAX_COST = 8.0
+_WORDED = (Kind.TEXT, Kind.YEAR)
 _LONGEST_BYLINE_WITH_VENUE = 12
 _ROUNDS = 2
 _VOTE_WEIGHT = 2.5
@@ -68,14 +71,15 @@ def segment(parts: list[Part], structure: Structure, headings: Container[Part]) 
     boundaries = [structure.boundary(before, after) for before, after in pairwise(parts)]
     walls = [before in headings or after in headings for before, after in pairwise(parts)]
     weights = [boundary.weight for boundary in boundaries]
-    cuts = _best_cuts(parts, weights, walls)
+    tallies = [_Tally(part) for part in parts]
+    cuts = _best_cuts(parts, tallies, weights, walls)
     for _ in range(_ROUNDS):
         votes = _votes(parts, boundaries, walls, cuts)
         weights = [
             weight + votes.get(markup, 0.0) + votes.get(content, 0.0) * (weight > _BOUND) / 2
             for weight, (markup, content) in boundaries
         ]
-        earlier, cuts = cuts, _best_cuts(parts, weights, walls)
+        earlier, cuts = cuts, _best_cuts(parts, tallies, weights, walls)
         if cuts == earlier:
             break
     return [parts[start:end] for start, end in pairwise(cuts)]
@@ -98,17 +102,26 @@ def _votes(
     }
 
 
-def _best_cuts(parts: list[Part], weights: list[float], walls: list[bool]) -> list[int]:
+def _best_cuts(
+    parts: list[Part], tallies: list["_Tally"], weights: list[float], walls: list[bool]
+) -> list[int]:
     count = len(parts)
     best = [0.0] + [float("-inf")] * count
     origin = [0] * (count + 1)
-    for start in range(count):
-        entry = _Tally(parts[start])
-        for end in range(start + 1, min(start + _MAX_LINES, count) + 1):
-            score = best[start] + entry.score()
+    for start, tally in enumerate(tallies):
+        costs, worths = tally.costs, tally.worths
+        cost = costs[0]
+        for length, end in enumerate(range(start + 1, min(start + _MAX_LINES, count) + 1), 1):
+            score = best[start] + (worths[length - 1] - cost)
             if score > best[end]:
                 best[end], origin[end] = score, start
-            if end == count or walls[end - 1] or not entry.extend(parts[end], weights[end - 1]):
+            if end == count or walls[end - 1]:
+                break
+            if length == len(costs) and not tally.extend(parts[end]):
+                break
+            before, cost = cost, cost + weights[end - 1] + costs[length]
+            # Bridging earns a bonus, which must not hide the cost of what was bridged earlier.
+            if before - cost <= _HOPELESS or cost >= _MAX_COST:
                 break
     cuts = [count]
     while cuts[-1]:
@@ -117,7 +130,11 @@ def _best_cuts(parts: list[Part], weights: list[float], walls: list[bool]) -> li
 
 
 class _Tally:
-    """What a possible entry holds so far."""
+    """What the possible entries that begin with one line hold.
+
+    `costs[n]` is what its nth line adds and `worths[n]` what it is then worth. Neither depends
+    on the boundaries, so all rounds share them.
+    """
 
     def __init__(self, opener: Part) -> None:
         self.opener = opener
@@ -127,49 +144,48 @@ class _Tally:
         self.names = self.title = self.venue = Sign.NONE
         self.dated = self.has_prose = False
         self.lines = 0
-        self.cost = 0.0
-        self._add(opener)
+        self.costs, self.worths = array("d"), array("d")
+        self.extend(opener)
 
-    def extend(self, part: Part, boundary_weight: float) -> bool:
+    def extend(self, part: Part) -> bool:
         """False if no entry can reach this far."""
-        before = self.cost
-        # Bridging earns a bonus, which must not hide the cost of what was bridged earlier.
-        self.cost += boundary_weight
-        self._add(part)
-        return self.lines <= _MAX_TEXT_LINES and before - self.cost > _HOPELESS and self.cost < 8
-
-    def score(self) -> float:
-        if self.first is None:
-            return -0.5 - self.cost
-        if self.lines == 1 and self.first.line.box.heading and not self.dated:
-            return -0.1 * min(self.first.words, 10) - self.cost
-        details = bool(self.names) + bool(self.venue)
-        if self.title is Sign.SURE:
-            worth = (-0.3, 0.9 if self.dated else 0.5, 2.2 if self.dated else 1.8)[details]
-        elif self.title:
-            worth = (-1.0, -0.4, 1.4)[details]
+        if part.kind not in _WORDED:
+            self.has_prose = self.has_prose or part.kind is Kind.PROSE
+            self.costs.append(0.5 * (part.kind is Kind.BOILERPLATE and part is not self.opener))
+        elif self.lines < _MAX_TEXT_LINES:
+            self.costs.append(self._cost_of(part))
+            self._add(part)
         else:
-            worth = (-1.0, -1.5, -0.5)[details]
-        return worth - self.cost
+            return False
+        self.worths.append(self._worth())
+        return True
+
+    def _worth(self) -> float:
+        if self.first is None:
+            return -0.5
+        if self.lines == 1 and self.first.line.box.heading and not self.dated:
+            return -0.1 * min(self.first.words, 10)
+        details = bool(self.names) + bool(self.venue)
+        if self.titled:
+            return (-0.3, 0.9 if self.dated else 0.5, 2.2 if self.dated else 1.8)[details]
+        return ((-1.0, -0.4, 1.4) if self.title else (-1.0, -1.5, -0.5))[details]
 
     def _add(self, part: Part) -> None:
-        if part.kind not in (Kind.TEXT, Kind.YEAR):
-            self.has_prose = self.has_prose or part.kind is Kind.PROSE
-            if part.kind is Kind.BOILERPLATE and part is not self.opener:
-                self.cost += 0.5
-            return
-        if self.first is None:
-            self.first = part
-            self.cost += _cost_of_opening(self.opener, part)
-        elif not part.restates:
-            self.cost += self._cost_of_repeating(part, self.first, self.last or self.first)
         self.lines += 1
-        self.last = part
+        self.first, self.last = self.first or part, part
         self.titled = self.titled or (part if part.title is Sign.SURE else None)
-        self.names = max(self.names, part.names)
-        self.title = max(self.title, part.title)
-        self.venue = max(self.venue, part.venue)
+        if part.names > self.names:
+            self.names = part.names
+        self.title = self.title or part.title
+        self.venue = self.venue or part.venue
         self.dated = self.dated or part.dated
+
+    def _cost_of(self, part: Part) -> float:
+        if self.first is None:
+            return _cost_of_opening(self.opener, part)
+        if part.restates:
+            return 0.0
+        return self._cost_of_repeating(part, self.first, self.last or self.first)
 
     def _cost_of_repeating(self, part: Part, first: Part, last: Part) -> float:
         if last.line.box is part.line.box and part.line.box.heading and not last.dated:

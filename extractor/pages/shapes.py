@@ -9,7 +9,9 @@ Punctuation stands for itself, and `"` for any quotation mark.
 """
 
 import re
-from functools import lru_cache
+from collections.abc import Callable
+from functools import lru_cache, partial
+from itertools import accumulate, compress
 from typing import NamedTuple
 
 from citation_styles.names import PARTICLES
@@ -21,9 +23,10 @@ SHORT_YEAR = re.compile(r"\b[A-Z][A-Za-z]*[A-Z][a-z]? ?['’](\d\d)\b")
 
 _LETTER = rf"[^\W_{UNSPACED}]"
 _TOKEN = re.compile(
-    r"(?:https?://|www\.|10\.\d{4,9}/)\S+"
+    # The first choice is only a short cut for plain words.
+    r"(?! )([A-Za-z0-9]++(?=[ ,;)])|(?:https?://|www\.|10\.\d{4,9}/)\S+"
     r"|(?:[^\W\d_]|[TCPKSZ]h|Yu|Jr)\.(?:-[^\W\d_]\.)?(?<![" + UNSPACED + r"]\.)"
-    rf"|{_LETTER}+(?:['’‐-]{_LETTER}+)*|[{UNSPACED}]+|\.\.\.|[^\w\s]"
+    rf"|{_LETTER}+(?:['’‐-]{_LETTER}+)*|[{UNSPACED}]+|\.\.\.|[^\w\s])"
 )
 _PUNCTUATION = {
     mark: kind
@@ -54,7 +57,7 @@ _NAMES = re.compile(rf"{_CHUNK}(?:(?:\.?[,;&]|f(?=I))+d?{_CHUNK})*(?:[,.&]*e\.?)
 _INITIALLED = re.compile(r"Ip*[NW]|[NW]p*,?I|N,?J(?:[,;&.(]|$)|(?:^|[,&])J+N(?:[,&]|$)")
 _FULL_NAME = re.compile(r"[NWs][IJp]*[NW]|CC|C(?=[,;&]|$)")
 _INVERTED_NAMES = re.compile(r"N,N+[;,&]+p*N+,N|N&?\.?e|N[,&]+N[,&]+N")
-_WORDS = re.compile(r"[NWwVfsipJ&C]")
+_NO_WORDS = bytes(byte for byte in range(128) if byte not in b"NWwVfsipJ&C")
 
 
 class Shape(NamedTuple):
@@ -73,23 +76,19 @@ class NameRun(NamedTuple):
 
 
 def shape_of(text: str, keywords: Keywords) -> Shape:
-    classes, starts, ends = [], [], []
-    for token in _TOKEN.finditer(text):
-        if kind := _class_of(token[0], keywords):
-            classes.append(kind)
-            starts.append(token.start())
-            ends.append(token.end())
-            if len(classes) == _MAX_TOKENS:
-                break
-    return Shape("".join(classes), starts, ends)
+    pieces = _TOKEN.split(text)
+    classes = list(map(_classifier(keywords), pieces[1::2]))
+    offsets = list(accumulate(map(len, pieces)))
+    starts, ends = list(compress(offsets[::2], classes)), list(compress(offsets[1::2], classes))
+    return Shape("".join(classes)[:_MAX_TOKENS], starts[:_MAX_TOKENS], ends[:_MAX_TOKENS])
 
 
 def classes_of(text: str, keywords: Keywords) -> str:
-    return "".join([_class_of(token, keywords) for token in _TOKEN.findall(text)[:_MAX_TOKENS]])
+    return "".join(map(_classifier(keywords), _TOKEN.findall(text)[:_MAX_TOKENS]))
 
 
 def count_words(classes: str) -> int:
-    return len(_WORDS.findall(classes)) + 4 * classes.count("K")
+    return len(classes.encode().translate(None, _NO_WORDS)) + 4 * classes.count("K")
 
 
 def names_at(classes: str, start: int = 0) -> NameRun | None:
@@ -135,7 +134,11 @@ def is_venue(classes: str) -> bool:
     return "V" in classes or "y" in classes
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=4)
+def _classifier(keywords: Keywords) -> Callable[[str], str]:
+    return lru_cache(maxsize=50_000)(partial(_class_of, keywords=keywords))
+
+
 def _class_of(token: str, keywords: Keywords) -> str:
     first = token[0]
     if not first.isalnum():
