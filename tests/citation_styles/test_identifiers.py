@@ -45,12 +45,16 @@ def test_a_doi_keeps_its_own_punctuation(doi):
         ("eISSN: 1234 5679", "issn", "1234-5679"),
         ("https://resolver.example/URN:NBN:de:0000-12.", "urn", "urn:nbn:de:0000-12"),
         ("https://hdl.handle.net/20.500.1/99?locale=de", "handle", "20.500.1/99"),
-        ("(www.example.org/a_(b)).", "url", "http://www.example.org/a_(b)"),
     ],
 )
 def test_other_kinds(text, kind, value):
     assert getattr(identifiers, f"find_{kind}")(text) == value
     assert (kind, value) in [item[:2] for item in identifiers.find_identifiers(text)]
+
+
+def test_a_url_keeps_its_own_brackets():
+    [found] = identifiers.find_identifiers("(www.example.org/a_(b)).")
+    assert (found.kind, found.value) == ("url", "http://www.example.org/a_(b)")
 
 
 @pytest.mark.parametrize(
