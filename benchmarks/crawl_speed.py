@@ -3,17 +3,18 @@
     python -m benchmarks.crawl_speed [--pages 4000] [--folder DIRECTORY]
 
 Ours includes harvesting, PDFs, the catalogue, all worker processes and their start; the stock
-spider only follows links. The site is the generated university without its traps, or a folder
-of real pages, such as /usr/share/doc/python3/html.
+spider only follows links. The site is the generated university without its traps, and then any
+folder of real pages, such as /usr/share/doc/python3/html.
 """
 
 import argparse
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from benchmarks.crawl_tools import Cost, crawl, measure, served
 from benchmarks.crawl_university import University, address
+from benchmarks.table import Row, print_table
 from tests.support.server import Server
 
 
@@ -22,13 +23,35 @@ def folder_server(folder: Path) -> Server:
     return Server(pages | {"/": pages["/index.html"]})
 
 
-def rate(name: str, server: Server, run: Callable[[], Cost]) -> float:
+def pages_and_rate(server: Server, run: Callable[[], Cost]) -> tuple[int, float]:
     server.requests.clear()
     seconds = run().cpu_seconds
     others = (".pdf", ".xml", ".txt")
     pages = sum(each.status == 200 and not each.path.endswith(others) for each in server.requests)
-    print(f"{name}: {pages:,} pages in {seconds:.1f} CPU-seconds, {pages / seconds:.0f} per second")
-    return pages / seconds
+    return pages, pages / seconds
+
+
+def compare(server: Server, site: str) -> Row:
+    start = f"{address('www', server.port)}/"
+    with tempfile.TemporaryDirectory() as name:
+        pages, ours = pages_and_rate(server, lambda: crawl(server, Path(name)))
+    _, stock = pages_and_rate(server, lambda: measure("benchmarks.crawl_stock", start))
+    return Row(
+        f"Live crawl of {pages:,} {site} pages, with harvesting",
+        f"{ours:.0f} pages per CPU-s",
+        f"stock CrawlSpider: {stock:.0f}",
+        f"{ours / stock:.2f} × as fast",
+        "at least 1.5 ×",
+        ours >= 1.5 * stock,
+    )
+
+
+def rows(pages: int, folder: Path | None) -> Iterator[Row]:
+    with served(University(pages, traps=False)) as server:
+        yield compare(server, "generated")
+    if folder:
+        with folder_server(folder) as server:
+            yield compare(server, "real")
 
 
 def main() -> None:
@@ -36,15 +59,7 @@ def main() -> None:
     parser.add_argument("--pages", type=int, default=4000)
     parser.add_argument("--folder", type=Path, help="with an index.html")
     arguments = parser.parse_args()
-    if arguments.folder:
-        site = folder_server(arguments.folder)
-    else:
-        site = served(University(arguments.pages, traps=False))
-    with site as server, tempfile.TemporaryDirectory() as name:
-        start = f"{address('www', server.port)}/"
-        ours = rate("harvester", server, lambda: crawl(server, Path(name)))
-        stock = rate("CrawlSpider", server, lambda: measure("benchmarks.crawl_stock", start))
-    print(f"ratio: {ours / stock:.2f}")
+    print_table(rows(arguments.pages, arguments.folder))
 
 
 if __name__ == "__main__":

@@ -1,12 +1,5 @@
-"""Replay beside the cost of only reading an archive, and beside a user's own script.
+"""Replay beside the cost of only reading an archive, and beside a user's own script."""
 
-    python -m benchmarks.replay /usr/share/doc [--pages N] [--rows ROW ...]
-
-The archives are made of the HTML files below the folder. CPU time counts every process, and
-start-up. The row on cores goes by the clock, and so needs Linux and a quiet machine.
-"""
-
-import argparse
 import json
 import os
 import subprocess
@@ -18,9 +11,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
+from benchmarks.table import Row
+
 # BeautifulSoup is too slow to be given the whole archive.
 SCRIPT_PAGES = 2000
-ROWS = ("floor", "no-lists", "script", "cores", "scale")
 
 
 class Cost(NamedTuple):
@@ -46,10 +40,11 @@ def measure(*arguments: object, cores: int | None = None) -> Cost:
     return Cost(cpu, clock, usage.ru_maxrss / 1024, json.loads(output))
 
 
-class Benchmark:
+class ReplayBenchmark:
     def __init__(self, html_folder: Path, scratch: Path, pages: int) -> None:
         self._html_folder = html_folder
         self._scratch = scratch
+        scratch.mkdir(parents=True, exist_ok=True)
         self._pages = pages
         self._replay = cache(self._measure_replay)
 
@@ -60,74 +55,67 @@ class Benchmark:
             measure("benchmarks.replay_archive", self._html_folder, path, pages, int(lists))
         return path
 
-    def _measure_replay(self, archive: Path, cores: int | None = None) -> Cost:
+    def _measure_replay(self, archive: Path, cores: int = 2) -> Cost:
         with TemporaryDirectory(dir=self._scratch) as folder:
             options = ("--db", f"{folder}/catalogue.db", "--format", "jsonl")
             return measure("harvester", "replay", archive, *options, cores=cores)
 
-    def floor(self, lists: bool = True) -> Iterator[str]:
+    def floor(self, *, lists: bool) -> Iterator[Row]:
         archive = self._archive(self._pages, lists)
-        ours, floor = (
-            self._replay(archive),
-            measure("benchmarks.replay_baselines", "floor", archive),
+        ours = self._replay(archive)
+        floor = measure("benchmarks.replay_baselines", "floor", archive)
+        ratio, limit = ours.cpu / floor.cpu, 4 if lists else 2
+        yield Row(
+            f"Replay of {ours.counts['pages']:,} pages ({archive.stat().st_size / 1e6:.0f} MB), "
+            + ("one in twenty a list" if lists else "no lists"),
+            f"{ours.cpu:.1f} CPU-s; entries found: {ours.counts['entries']:,}",
+            f"warcio and lexbor alone: {floor.cpu:.1f} CPU-s",
+            f"{ratio:.1f} × the CPU",
+            f"at most {limit} ×",
+            ratio <= limit,
         )
-        counts = ours.counts
-        yield (
-            f"{counts['pages']:,} pages, {archive.stat().st_size / 1e6:.0f} MB, "
-            f"{counts['entries']:,} entries in {counts['lists']:,} lists, {counts['works']:,} works"
-        )
-        yield f"{ours.cpu:.1f} CPU-s; warcio and lexbor alone {floor.cpu:.1f} CPU-s"
-        yield f"{ours.cpu / floor.cpu:.2f} x the floor (target: at most {4 if lists else 2})"
 
-    def no_lists(self) -> Iterator[str]:
-        return self.floor(lists=False)
-
-    def script(self) -> Iterator[str]:
+    def script(self) -> Iterator[Row]:
         ours = self._replay(self._archive(self._pages))
         sample = self._archive(min(self._pages, SCRIPT_PAGES))
         theirs = measure("benchmarks.replay_baselines", "script", sample)
         our_rate, their_rate = (cost.counts["pages"] / cost.cpu for cost in (ours, theirs))
-        yield (
-            f"{our_rate:.0f} pages per CPU-s; the script {their_rate:.0f}, "
-            f"on the first {theirs.counts['pages']:,} pages"
+        yield Row(
+            "Replay with lists",
+            f"{our_rate:.0f} pages per CPU-s",
+            f"BeautifulSoup script, on the first {theirs.counts['pages']:,}: {their_rate:.0f}",
+            f"{our_rate / their_rate:.1f} × as fast",
+            "at least 10 ×",
+            our_rate >= 10 * their_rate,
         )
-        yield f"{our_rate / their_rate:.1f} x as fast (target: at least 10)"
 
-    def cores(self) -> Iterator[str]:
-        one, two = (self._replay(self._archive(self._pages), cores) for cores in (1, 2))
-        yield f"one file: {one.clock:.1f} s on 1 core, {two.clock:.1f} s on 2"
-        yield f"{one.clock / two.clock:.2f} x as fast (target: at least 1.7)"
+    def cores(self) -> Iterator[Row]:
+        archive = self._archive(self._pages)
+        one, two = self._replay(archive, 1), self._replay(archive)
+        yield Row(
+            "The same, one file on 2 cores",
+            f"{two.clock:.1f} s",
+            f"1 core: {one.clock:.1f} s",
+            f"{one.clock / two.clock:.2f} × as fast",
+            "at least 1.7 ×",
+            one.clock >= 1.7 * two.clock,
+        )
 
-    def scale(self) -> Iterator[str]:
+    def scale(self) -> Iterator[Row]:
         usual, tenfold = (self._replay(self._archive(self._pages * times)) for times in (1, 10))
-        for cost in (usual, tenfold):
-            yield (
-                f"{cost.counts['pages']:,} pages: {cost.clock:.1f} s, {cost.cpu:.1f} CPU-s, "
-                f"largest process {cost.largest_process_mb:.0f} MB (target: under 400)"
-            )
-        yield (
-            f"{tenfold.clock / usual.clock:.1f} x the time, "
-            f"{tenfold.cpu / usual.cpu:.1f} x the CPU (target: at most 11)"
+        yield Row(
+            "Ten times the archive",
+            f"{tenfold.clock:.0f} s, {tenfold.cpu:.0f} CPU-s",
+            "the usual size",
+            f"{tenfold.clock / usual.clock:.1f} × the time",
+            "at most 11 ×",
+            tenfold.clock <= 11 * usual.clock,
         )
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
-    )
-    parser.add_argument("html_folder", type=Path)
-    parser.add_argument("--pages", type=int, default=20_000)
-    parser.add_argument("--rows", nargs="+", choices=ROWS, default=ROWS)
-    parser.add_argument("--keep", type=Path, help="a folder that keeps the archives for next time")
-    arguments = parser.parse_args()
-    with TemporaryDirectory() as scratch:
-        benchmark = Benchmark(
-            arguments.html_folder, arguments.keep or Path(scratch), arguments.pages
+        yield Row(
+            "Its memory",
+            "largest process",
+            f"the usual size: {usual.largest_process_mb:.0f} MB",
+            f"{tenfold.largest_process_mb:.0f} MB",
+            "under 400 MB",
+            tenfold.largest_process_mb < 400,
         )
-        for row in arguments.rows:
-            for line in getattr(benchmark, row.replace("-", "_"))():
-                print(f"{row:9} {line}", flush=True)
-
-
-if __name__ == "__main__":
-    main()
