@@ -31,14 +31,14 @@ def _lines(body: bytes) -> Iterator[tuple[str, Kind]]:
 
 
 def _locations(body: bytes) -> Iterator[tuple[str, Kind]]:
-    entries = etree.iterparse(
-        BytesIO(body), tag=("{*}url", "{*}sitemap"), recover=True, resolve_entities=False
-    )
-    with suppress(etree.XMLSyntaxError):
-        for _, entry in entries:
-            # In recovering, libxml2 lets through text that is not UTF-8.
-            with suppress(UnicodeDecodeError):
-                if location := entry.findtext("{*}loc"):
-                    is_page = str(entry.tag).endswith("url")
-                    yield location.strip(), Kind.PAGE if is_page else Kind.SITEMAP
-            entry.clear()
+    # Not iterparse: it crashes on entries within an entity's declaration.
+    try:
+        root = etree.fromstring(body, etree.XMLParser(recover=True, resolve_entities=False))
+    except etree.XMLSyntaxError:
+        return
+    for entry in () if root is None else root.iter("{*}url", "{*}sitemap"):
+        # In recovering, libxml2 lets through text that is not UTF-8.
+        with suppress(UnicodeDecodeError):
+            if location := entry.findtext("{*}loc"):
+                is_page = str(entry.tag).endswith("url")
+                yield location.strip(), Kind.PAGE if is_page else Kind.SITEMAP

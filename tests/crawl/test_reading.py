@@ -187,6 +187,12 @@ def test_a_sitemap_cannot_include_a_file(tmp_path):
     assert read_sitemap(f"{doctype}<urlset><url><loc>&e;</loc></url></urlset>".encode()) == []
 
 
+def test_an_entity_adds_no_entries_to_a_sitemap():
+    doctype = '<!DOCTYPE x [<!ENTITY e "<url><loc>https://uni.test/b&e;</loc></url><sitemap>">]>'
+    body = f"{doctype}<urlset><url><loc>{SITE}/a&e;</loc></url></urlset>"
+    assert read_sitemap(body.encode()) == [(f"{SITE}/a", Kind.PAGE)]
+
+
 @given(st.sampled_from([b"", b"\x1f\x8b", b"<urlset><url>"]), st.binary())
 def test_any_bytes_may_come_as_a_sitemap(start, rest):
     assert all(isinstance(url, str) for url, _ in read_sitemap(start + rest))
