@@ -24,7 +24,8 @@ _YEARS_IN_PRESS = 1
 _ORCID = re.compile(
     r"(?:.*orcid\.org/)?(?!0000\W?0000)(\d{4})\W?(\d{4})\W?(\d{4})\W?(\d{3}[\dX])/?", re.I
 )
-_GND = re.compile(r"(?:.*/gnd/|\(DE-588\))?(\d{7,9}-?[\dX])/?", re.I)
+_GND = re.compile(r"(?:.*/gnd/|\(DE-588\))?(\d{7,9}-?[\dX])/?", re.I | re.ASCII)
+_GROUPED_DIGITS = re.compile(r"(?<=\d)[.,'’\s](?=\d{3})")
 _YEAR = re.compile(r"(?<!\d)(?:1[89]|2\d|99)\d\d(?!\d)")
 _SHORT_DATE = re.compile(r"\d\d?[./-](?:\d\d?|[^\W\d]{3,4})[./-](\d\d)")
 _SERIAL_DATE = re.compile(r"[1-6]\d{4}")
@@ -180,4 +181,6 @@ def _orcid(text: str) -> str:
 
 
 def _gnd(text: str) -> str:
+    # A spreadsheet takes most GNDs for numbers, and formats them so.
+    text = _GROUPED_DIGITS.sub("", re.sub(r"[.,]00?$", "", text))
     return match[1].upper() if (match := _GND.fullmatch(text)) else ""

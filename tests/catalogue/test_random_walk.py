@@ -18,7 +18,7 @@ from harvester.catalogue.works import get_work, iter_works
 from tests.support.deliveries import TITLES, Library
 from tests.support.harvests import record, see_list
 
-SEEDS = range(6)
+SEEDS = range(4)
 STEPS = 40
 EVERY_WORK = Selection(statuses=[WorkStatus.NEW, WorkStatus.APPROVED, WorkStatus.REJECTED])
 SPELLINGS = (

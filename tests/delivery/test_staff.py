@@ -88,3 +88,11 @@ def test_no_row_spoils_the_others(tmp_path_factory, cells):
     path = tmp_path_factory.getbasetemp() / "any-staff.csv"
     path.write_text(f"Name;ORCID;GND;Von;Bis;Jahre\n{';'.join(cells)}\nJutta Brühlmann\n")
     assert read_staff_list(path).named(JUTTA) == [StaffMember(JUTTA)]
+
+
+@pytest.mark.parametrize("cell", ["123456789.0", "123.456.789", "123\xa0456\xa0789,00"])
+def test_a_gnd_that_was_formatted_as_a_number(tmp_path, cell):
+    path = tmp_path / "staff.csv"
+    path.write_text(f"Nachname;Vorname;GND\nWendt;Ole;{cell}\n", encoding="utf-8")
+    (member,) = read_staff_list(path).named(Name(family="Wendt"))
+    assert member.gnd == "123456789"
