@@ -70,6 +70,9 @@ def build_record(
     _set_date(record, fields, identifiers)
     _take_year_from_issue(record)
     _tidy_numbers(record)
+    # In "to appear in the Journal of Moss" the article belongs to the sentence.
+    if record.container[4:5].isupper():
+        record.container = record.container.removeprefix("the ")
     remarks = " ".join(text[s.start : s.end] for s in fields.get(Label.OTHER, ()))
     record.status = _status(remarks)
     record.type = _type(record, fields, remarks)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from citation_styles.confidence import record_confidence
+from citation_styles.degrees import with_degree_as_genre
 from citation_styles.fields import build_record
 from citation_styles.labels import Label, Segment
 from citation_styles.names import repeats_previous
@@ -18,7 +19,7 @@ from citation_styles.tokens import Tokens, tokenize
 if TYPE_CHECKING:
     from citation_styles.tagger.model import Tagging
 
-PARSER_VERSION = "6"
+PARSER_VERSION = "7"
 """Changes whenever the same text may give another record."""
 MAX_LENGTH = 10_000
 TAGGER = "tagger"
@@ -96,6 +97,7 @@ def _refuse(text: str) -> Explanation:
 
 def _explain(text: str, tokens: Tokens, tagging: "Tagging", styles: Sequence[Style]) -> Explanation:
     segments = find_segments(text, tokens, tagging.labels, tagging.certainties)
+    segments = with_degree_as_genre(text, segments)
     prose, decided_by = tagging.prose, TAGGER
     style, reading = _first_match(text, tokens, styles)
     if reading:

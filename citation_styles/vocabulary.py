@@ -12,6 +12,7 @@ def _any_word_of(name: str) -> re.Pattern[str]:
 EDITOR_ROLE = _any_word_of("editor-roles")
 CONFERENCE = _any_word_of("conference-words")
 THESIS = _any_word_of("thesis-words")
+DEGREE = _any_word_of("degree-phrases")
 PREPRINT = _any_word_of("preprint-words")
 IN_PRESS = _any_word_of("in-press-words")
 SUBMITTED = _any_word_of("submitted-words")

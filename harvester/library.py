@@ -89,5 +89,5 @@ class Library:
 
 def _check_counts(**counts: int) -> None:
     for name, value in counts.items():
-        if value < 0:
-            raise UsageError(f"{name}: must not be negative")
+        if not 0 <= value < 2**31:
+            raise UsageError(f"{name}: must not be negative, nor above two thousand million")

@@ -111,7 +111,8 @@ def _split_run(words: Piece) -> list[Piece]:
     if len(words) < 4:
         return [words]
     initials_first = is_initials(words[0])
-    if initials_first == is_initials(words[-1]):
+    last = words[-2] if words[-1] in SUFFIXES else words[-1]
+    if initials_first == is_initials(last):
         return [words]
     pieces = [[words[0]]]
     for word in words[1:]:

@@ -26,7 +26,7 @@ class Answer(NamedTuple):
 
 
 def load_checkpoint(catalogue: Catalogue, source: str) -> Checkpoint | None:
-    query = select(oai_checkpoints.c[Checkpoint._fields]).where(
+    query = select(*oai_checkpoints.c[Checkpoint._fields]).where(
         oai_checkpoints.c.url_key == url_key(source)
     )
     with catalogue.reading() as connection:
@@ -58,7 +58,7 @@ def enriched_work_ids(catalogue: Catalogue) -> set[str]:
 
 
 def load_answer(catalogue: Catalogue, url: str) -> Answer | None:
-    query = select(crossref_answers.c[Answer._fields]).where(crossref_answers.c.key == _key(url))
+    query = select(*crossref_answers.c[Answer._fields]).where(crossref_answers.c.key == _key(url))
     with catalogue.reading() as connection:
         row = connection.execute(query).first()
     return None if row is None else Answer(*row)
