@@ -18,6 +18,8 @@ WEIGHTS_FILE = Path(__file__).with_name("weights.npz")
 _BATCH_SIZE = 48
 _BATCH_WORDS = 4096
 _MAX_PADDING = 200
+# BLAS multiplies eight columns at a time, and takes as long for seven as for sixteen.
+_LANES = 8
 _PROSE = LABELS.index(Label.PROSE)
 _CONTAINERS = [LABELS.index(Label.JOURNAL), LABELS.index(Label.BOOKTITLE)]
 _NAME_SEPARATOR = "\n"
@@ -99,16 +101,20 @@ class Tagger:
 def _batches(lengths: Sequence[int]) -> Iterator[list[int]]:
     """Indices, grouped by length so that little work goes into padding."""
     batch: list[int] = []
-    words = 0
     for index in sorted(range(len(lengths)), key=lengths.__getitem__):
-        padding = lengths[index] * len(batch) - words
-        if len(batch) == _BATCH_SIZE or padding > _MAX_PADDING or words > _BATCH_WORDS:
-            yield batch
-            batch, words = [], 0
+        while _is_full(list(map(lengths.__getitem__, batch)), lengths[index]):
+            size = len(batch) // _LANES * _LANES or len(batch)
+            yield batch[:size]
+            batch = batch[size:]
         batch.append(index)
-        words += lengths[index]
     if batch:
         yield batch
+
+
+def _is_full(lengths: list[int], next_length: int) -> bool:
+    words = sum(lengths)
+    padding = next_length * len(lengths) - words
+    return len(lengths) == _BATCH_SIZE or padding > _MAX_PADDING or words > _BATCH_WORDS
 
 
 @cache
