@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING
 from sqlalchemy import select
 
 from citation_styles import Name, Record
+from citation_styles.folding import fold_umlauts
 from citation_styles.names import parse_name
 from extractor.pages.hit import Hit
 from harvester.catalogue.database import Catalogue
-from harvester.catalogue.name_keys import family_key, may_be_same_person
+from harvester.catalogue.name_keys import may_be_same_person
 from harvester.catalogue.schema.evidence import exclusions
 from harvester.catalogue.sql import upsert_rows
 from harvester.urls import is_within, site_of, url_key
@@ -70,9 +71,9 @@ class Exclusions:
     def is_named_in(self, text: str) -> bool:
         """By URL, or by family and given name."""
         urls = (url.rstrip(".,:;)") for url in _URL.findall(text))
-        words = set(family_key(text).split()) if self._people else set()
+        words = set(fold_umlauts(text).split()) if self._people else set()
         return any(map(self.excludes_url, urls)) or any(
-            words.issuperset([*family_key(person.family).split(), _first_name(person)])
+            words.issuperset([*fold_umlauts(person.family).split(), _first_name(person)])
             for person in self._people
         )
 
@@ -87,8 +88,8 @@ class Exclusions:
         )
 
     def _names_person(self, text: str) -> bool:
-        words = f" {family_key(text)} " if self._people else ""
-        return any(f" {family_key(person.family)} " in words for person in self._people)
+        words = f" {fold_umlauts(text)} " if self._people else ""
+        return any(f" {fold_umlauts(person.family)} " in words for person in self._people)
 
     def excludes_document(self, url: str, document: "Document") -> bool:
         return self.excludes_url(url) or (
@@ -106,7 +107,7 @@ def _is_meant(name: Name, person: Name) -> bool:
 
 
 def _first_name(name: Name) -> str:
-    return family_key(name.given).partition(" ")[0]
+    return fold_umlauts(name.given).partition(" ")[0]
 
 
 def load_exclusions(catalogue: Catalogue) -> Exclusions:

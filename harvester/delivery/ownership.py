@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from citation_styles import Name, Record
+from citation_styles.folding import fold_umlauts
 from extractor.papers import Paper
-from harvester.catalogue.name_keys import family_key
 from harvester.delivery.staff import StaffList
 from harvester.delivery.waiting import Wait, WaitReason
 
@@ -58,9 +58,11 @@ def identify_people(record: Record, staff: StaffList) -> dict[Name, PersonIds]:
 
 def _given_names_agree(one: Name, other: Name) -> bool:
     """As far as both are written. "J." is Janine, but Jan is not."""
-    pairs = list(zip(family_key(one.given).split(), family_key(other.given).split(), strict=False))
+    pairs = list(
+        zip(fold_umlauts(one.given).split(), fold_umlauts(other.given).split(), strict=False)
+    )
     return bool(pairs) and all(a in (b, b[0]) or b == a[0] for a, b in pairs)
 
 
 def _mentions(affiliation: str, name: str) -> bool:
-    return f" {family_key(name)} " in f" {family_key(affiliation)} "
+    return f" {fold_umlauts(name)} " in f" {fold_umlauts(affiliation)} "

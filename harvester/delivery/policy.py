@@ -4,12 +4,11 @@ import hashlib
 from dataclasses import dataclass, field
 
 from citation_styles import Record
-from citation_styles.folding import fold
+from citation_styles.folding import fold, fold_umlauts
 from harvester.catalogue.database import Catalogue
 from harvester.catalogue.documents import stored_paper
 from harvester.catalogue.ledger import Entry, entries_by_work
 from harvester.catalogue.matching import Relation
-from harvester.catalogue.name_keys import family_key
 from harvester.catalogue.schema.evidence import SightingKind
 from harvester.catalogue.schema.works import WorkStatus
 from harvester.catalogue.succession import predecessors
@@ -133,7 +132,7 @@ def find_work(catalogue: Catalogue, work_id: str) -> Work | None:
 
 
 def fingerprint(record: Record) -> str:
-    first = [family_key(name.literal or name.family) for name in record.authors[:1]]
+    first = [fold_umlauts(name.literal or name.family) for name in record.authors[:1]]
     parts = (fold(record.title), str(record.year), *first)
     return hashlib.sha256("|".join(parts).encode(errors="replace")).hexdigest()[:32]
 

@@ -9,11 +9,11 @@ from pathlib import Path
 
 from citation_styles import Name
 from citation_styles.decoding import decode_text
-from citation_styles.folding import fold
+from citation_styles.folding import fold, fold_umlauts
 from citation_styles.formats import BrokenEntry, FormatError
 from citation_styles.formats.table import read_table
 from citation_styles.names import parse_name, parse_names
-from harvester.catalogue.name_keys import family_key, may_be_same_person
+from harvester.catalogue.name_keys import may_be_same_person
 from harvester.delivery.vocabulary import meanings
 from harvester.errors import UsageError
 
@@ -58,11 +58,11 @@ class StaffList:
         self.problems = list(problems)
         self._by_family = defaultdict(list)
         for member in members:
-            self._by_family[family_key(member.name.family)].append(member)
+            self._by_family[fold_umlauts(member.name.family)].append(member)
 
     def named(self, name: Name) -> list[StaffMember]:
         """All who could be meant."""
-        namesakes = self._by_family.get(family_key(name.family), ())
+        namesakes = self._by_family.get(fold_umlauts(name.family), ())
         return [member for member in namesakes if may_be_same_person(name, member.name)]
 
 

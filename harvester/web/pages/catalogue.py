@@ -4,8 +4,8 @@ from typing import Annotated
 
 from fastapi import APIRouter, HTTPException, Query, Request, Response
 
+from citation_styles.folding import fold_umlauts
 from harvester.catalogue import directories
-from harvester.catalogue.name_keys import family_key
 from harvester.web.addresses import name_key_of, person_slug
 from harvester.web.pages.listing import Chosen, Offset, Paging, listing_values
 from harvester.web.rendering import render
@@ -24,7 +24,7 @@ def search(request: Request, filters: Chosen) -> Response:
 
 @router.get("/authors")
 def authors(request: Request, services: Shared, name: _Name = "", start: _Name = "") -> Response:
-    first_key = name_key_of(start) or family_key(name.partition(",")[0])
+    first_key = name_key_of(start) or fold_umlauts(name.partition(",")[0])
     found = directories.authors_from(services.catalogue, first_key, _NAMES_SHOWN + 1)
     following = person_slug(found.pop().name_key) if len(found) > _NAMES_SHOWN else ""
     return render(request, "authors.html", authors=found, name=name, following=following)
