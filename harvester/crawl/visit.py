@@ -39,7 +39,6 @@ _WISHES = {
 }
 _PAGES = (Kind.PAGE, Kind.CONTINUATION)
 _FOR_AN_ENTRY = (Kind.DOCUMENT, Kind.LANDING_PAGE)
-_GONE = (404, 410)
 _MOVED_FOR_GOOD = (301, 308)
 
 
@@ -88,7 +87,7 @@ class Visit:
         elif reply.status == 304 and self._past:
             await self._carry_on(self._past)
         elif reply.status >= 300:
-            if reply.status in _GONE:
+            if reply.status == 410 or (reply.status == 404 and not await self._host_is_down()):
                 await self._mark_gone(self.target.url, self._url)
             raise FetchError("dead-link", f"HTTP status {reply.status}")
         elif reply.has_body:
@@ -228,6 +227,14 @@ class Visit:
         elif self._hops[0].status in _MOVED_FOR_GOOD or self._outlook.list_digest:
             # Any other redirect may lead to a notice that the site is down.
             await self._mark_gone(self.target.url)
+
+    async def _host_is_down(self) -> bool:
+        """Whether a known page is missing together with its home page, as on a broken server."""
+        memory, home = self._crawl.memory, f"{origin_of(self._url)}/"
+        is_known = self._past or memory.had_list(self._url) or memory.had_list(self.target.url)
+        if not (is_known and (past := await memory.recall(home))):
+            return False
+        return (await self._crawl.fetcher.get(home, _PAGE, _conditions(past))).status == 404
 
     async def _mark_gone(self, *urls: str) -> None:
         memory = self._crawl.memory

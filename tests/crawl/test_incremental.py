@@ -39,7 +39,7 @@ def tagged(topic, robots_tag=""):
 @pytest.fixture(scope="module")
 def nights(tmp_path_factory):
     harvester = Harvester(tmp_path_factory.mktemp("nights"))
-    names = ("shrinks", "empties", "deleted", "fails", "moves", "pauses", "unlinked")
+    names = ("shrinks", "empties", "deleted", "lost", "fails", "moves", "pauses", "unlinked")
     pages = {f"/{name}": list_page(name) for name in names} | {
         "/dated": dated,
         "/closes": tagged("closes"),
@@ -50,8 +50,13 @@ def nights(tmp_path_factory):
         "/person": page(""),
     }
     pages["/"] = page(links(*(path for path in pages if path != "/person")))
-    with Server(pages) as server, Server({"/": list_page("down")}) as down:
-        harvester.crawl(server.url(), down.url())
+    with (
+        Server(pages) as server,
+        Server({"/": list_page("down")}) as down,
+        Server({"/": page(links("/list")), "/list": list_page("broken")}) as broken,
+    ):
+        harvester.crawl(server.url(), down.url(), broken.url())
+        broken.pages.clear()
         before = {each.key: each for each in harvester.sightings()}
         down.pages["/robots.txt"] = Reply(status=503)
         down.pages["/"] = Reply(status=404)
@@ -62,6 +67,7 @@ def nights(tmp_path_factory):
             "/closes": tagged("closes", "noindex"),
             "/opens": tagged("opens"),
             "/deleted": Reply(status=410),
+            "/lost": Reply(status=404),
             "/fails": Reply(status=500),
             "/moves": redirect("/moved", 301),
             "/pauses": redirect("/maintenance"),
@@ -72,7 +78,7 @@ def nights(tmp_path_factory):
             "/new": list_page("new"),
         }
         server.requests.clear()
-        result = harvester.crawl(server.url(), down.url())
+        result = harvester.crawl(server.url(), down.url(), broken.url())
     return SimpleNamespace(**locals())
 
 
@@ -87,6 +93,7 @@ def sightings_at(nights, url):
         ("/shrinks", [False, False, True]),
         ("/empties", [True] * 3),
         ("/deleted", [True] * 3),
+        ("/lost", [True] * 3),
         ("/closes", [True] * 3),
         ("/opens", [False] * 3),
         ("/moves", [True] * 3),
@@ -110,6 +117,11 @@ def test_a_host_whose_robots_txt_answers_503_is_skipped_and_marks_nothing(nights
     assert nights.down.paths().count("/") == 1
     assert [each.gone for each in sightings_at(nights, nights.down.url())] == [False] * 3
     assert (nights.result.status, nights.result.summary["complete"]) == (1, False)
+
+
+def test_a_host_that_has_lost_even_its_home_page_marks_nothing(nights):
+    assert nights.broken.paths().count("/list") == 2
+    assert [each.gone for each in sightings_at(nights, nights.broken.url("/list"))] == [False] * 3
 
 
 @pytest.mark.parametrize(("path", "status"), [("/unlinked", 304), ("/dated", 304), ("/plain", 200)])
