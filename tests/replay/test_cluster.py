@@ -33,7 +33,7 @@ def cluster(tmp_path, start, faults, s3):
     return address, workers
 
 
-def test_a_cluster_that_loses_a_worker_gives_the_works_of_a_local_run(
+def test_a_cluster_that_loses_a_worker_gives_the_works_of_a_local_run_if_files_are_shared(
     tmp_path, start, replay, faults, s3, cluster
 ):
     address, workers = cluster
@@ -57,6 +57,12 @@ def test_a_cluster_that_loses_a_worker_gives_the_works_of_a_local_run(
     assert pdf_of(PAPERS[0]) in stored
     assert replay(saved(tmp_path, data), "--db", "local.db")["works"] == 4
     assert contents(tmp_path / "catalogue.db") == contents(tmp_path / "local.db")
+
+    (tmp_path / "harvester.toml").write_text("[replay]\nscheduler_timeout = 120")
+    path = saved(tmp_path, archive(["unshared"] * 4))
+    unshared = replay(path, "--scheduler", address, "--db", "unshared.db")
+    assert (unshared["exit"], unshared["complete"], unshared["works"]) == (1, False, 0)
+    assert "the workers do not share this folder" in unshared["stderr"]
 
 
 def test_a_missing_object_and_an_absent_scheduler_are_one_line_each(tmp_path, replay, s3):

@@ -33,6 +33,7 @@ class Forked:
         return self
 
     def __exit__(self, *_):
+        self.kill()
         self._process.join()
         for output in self._outputs:
             output.close()

@@ -36,8 +36,18 @@ def misbehaving(extract_paper):
     return extract
 
 
+def with_a_disk_of_its_own(put):
+    def put_elsewhere(store, data, *naming):
+        if b"%unshared" in data:
+            store = type(store)(str(FOLDER / "files"))
+        return put(store, data, *naming)
+
+    return put_elsewhere
+
+
 sys.addaudithook(note_network_use)
 if "harvester.worker" in sys.orig_argv:
     from harvester import stages
 
     stages.extract_paper = misbehaving(stages.extract_paper)
+    stages.FileStore.put = with_a_disk_of_its_own(stages.FileStore.put)
