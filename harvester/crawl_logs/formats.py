@@ -30,7 +30,7 @@ _WGET_SAVED = re.compile(rf"{_WGET_TIME} \(.*\) - .*\[(\d+)(?:/(\d+))?\]\.?$")
 _WGET_BRIEF = re.compile(rf"{_WGET_TIME} URL: ?(\S+) \[(\d+)(?:/(\d+))?\] -> ")
 _WGET_BRIEF_URL = re.compile(r"(https?://\S+):$")
 _WGET_BRIEF_ERROR = re.compile(rf"{_WGET_TIME} \w+ (\d{{3}}):")
-_PAGE_LOADED = 2  # Browsertrix's loadState from which the whole page had arrived
+_NOT_LOADED = 0  # Browsertrix's loadState of a page that failed
 
 
 def parse_heritrix(line: str) -> LogEntry:
@@ -99,7 +99,7 @@ def parse_json_line(line: str) -> LogEntry | None:
         url=_url(fields),
         status=_status(fields.get("status", 200)),
         media_type=logged_type(fields.get("mime")),
-        truncated=_status(fields.get("loadState", _PAGE_LOADED)) == 0,
+        truncated=fields.get("loadState") == _NOT_LOADED,
     )
 
 
@@ -185,7 +185,7 @@ def _status(value: object) -> int:
     if value in ("-", None):
         return 0
     try:
-        return int(str(value))
+        return int(str(value).removesuffix(".0"))
     except ValueError:
         raise ValueError(f"{value!r:.40} is no status") from None
 

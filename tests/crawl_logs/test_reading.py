@@ -69,7 +69,7 @@ LOGS = {
     "browsertrix": json_lines(
         {"format": "json-pages-1.0", "id": "pages"},
         {"url": f"{SITE}/kaputt", "loadState": 0},
-        {"url": f"{SITE}/", "title": "Start"},
+        {"url": f"{SITE}/", "title": "Start", "status": 200.0, "loadState": None},
         *({"url": SITE + p, "status": s, "mime": t, "loadState": 4} for p, s, t in FETCHES[1:]),
     ),
     "wget": "\n\n".join(
