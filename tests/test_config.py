@@ -39,6 +39,8 @@ def test_the_option_outranks_the_environment_which_outranks_the_file(write, tmp_
         ("[crawler]\ndelay = 2", "crawler: unknown key; did you mean crawl?"),
         ("[crawl]\ndelay = -1", "crawl.delay: Input should be greater than or equal to 0"),
         ("[crawl]\nsites = 'example.edu'", "crawl.sites: expected a list in square brackets"),
+        ("[[delivery.targets]]\ntype = 'opus4'", "delivery.targets.1.type: choose one of 'bagit'"),
+        ("[[delivery.targets]]\nname = 'a'", "delivery.targets.1: this table needs a type"),
         ("db = catalogue.db", "not valid TOML: Invalid value (at line 1"),
     ],
 )

@@ -9,6 +9,7 @@ import typer
 
 from harvester.cli.options import OutputFormat
 from harvester.cli.output import print_json, print_text, report_error
+from harvester.describing import counted
 from harvester.errors import HarvesterError
 
 if TYPE_CHECKING:
@@ -58,7 +59,7 @@ def report(
     for failure in summary.failures:
         report_error(str(failure))
     if unlisted := summary.failed - len(summary.failures):
-        report_error(f"and {unlisted:,} more failures")
+        report_error(f"and {counted(unlisted, 'more failure')}")
     if output_format is OutputFormat.JSONL:
         print_json(summary.to_json())
     elif summary.pages or summary.pdfs or summary.entries or not summary.failed:
@@ -69,19 +70,19 @@ def report(
 
 def _counts(summary: "Summary") -> str:
     return (
-        f"Read {summary.pages:,} pages and {summary.pdfs:,} PDFs; "
-        f"found {summary.entries:,} entries in {summary.lists:,} lists"
+        f"Read {counted(summary.pages, 'page')} and {counted(summary.pdfs, 'PDF')}; "
+        f"found {counted(summary.entries, 'entry')} in {counted(summary.lists, 'list')}"
     )
 
 
 def _lines(summary: "Summary") -> Iterator[str]:
     yield f"{_counts(summary)} ({summary.seconds:.0f} s)."
     if summary.unchanged:
-        yield f"{summary.unchanged:,} more pages and PDFs were unchanged."
-    yield f"The catalogue holds {summary.works:,} works; {summary.new:,} are new."
+        yield f"Unchanged pages and PDFs: {summary.unchanged:,}."
+    yield f"The catalogue holds {counted(summary.works, 'work')}, {summary.new:,} of them new."
     if summary.unstructured:
         yield (
-            f"{summary.unstructured:,} entries could not be structured: "
+            f"{counted(summary.unstructured, 'entry')} could not be structured: "
             "see 'harvester export --unstructured'."
         )
     if summary.problems:

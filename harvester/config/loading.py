@@ -21,6 +21,7 @@ _IN_TOML_TERMS = {
     "tuple_type": "expected a list in square brackets (for tables: [[name]])",
     "list_type": "expected a list in square brackets (for tables: [[name]])",
     "model_type": "expected a table, with its name in [brackets] on a line of its own",
+    "union_tag_not_found": 'this table needs a type, as in type = "bagit"',
     "string_type": "expected text in quotation marks",
 }
 
@@ -59,6 +60,8 @@ def _locate(path_or_url: str, folder: Path) -> str:
 
 def _describe(problem: ErrorDetails) -> str:
     key = ".".join(str(part + 1 if isinstance(part, int) else part) for part in problem["loc"])
+    if problem["type"] == "union_tag_invalid":
+        return f"{key}.type: choose one of {problem['ctx']['expected_tags']}"
     if problem["type"] in _IN_TOML_TERMS:
         return f"{key}: {_IN_TOML_TERMS[problem['type']]}"
     if problem["type"] != "extra_forbidden":

@@ -7,6 +7,7 @@ from typing import Any
 
 from harvester.capture import Failure
 from harvester.delivery import DeliveryReport
+from harvester.describing import counted
 from harvester.summary import Summary
 
 
@@ -29,7 +30,7 @@ class Outcome:
         found = self.own_failures + [f for harvest in self.harvests for f in harvest.failures]
         for target in self.delivery.targets if self.delivery else ():
             if target.error:
-                reason = f"{target.error} ({target.not_tried:,} works not tried)"
+                reason = f"{target.error} ({counted(target.not_tried, 'work')} not tried)"
                 found.append(Failure(target.name, "target", reason))
             for status, problems in (("refused", target.failed), ("unknown", target.unknown)):
                 found += [
@@ -44,7 +45,7 @@ class Outcome:
         if self.delivery:
             found += self.delivery.warnings
             found += [
-                f"{target.name}: {target.over_cap:,} works are over the nightly cap"
+                f"{target.name}: {counted(target.over_cap, 'work')} over the nightly cap"
                 for target in self.delivery.targets
                 if target.over_cap
             ]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from harvester.atomic import atomic_write
 from harvester.delivery.report import Delivered
+from harvester.describing import counted
 from harvester.nightly.outcome import Outcome
 from harvester.urls import is_web_url
 
@@ -98,10 +99,12 @@ def _title(outcome: Outcome) -> str:
 
 
 def _effort(outcome: Outcome) -> str:
+    figures = outcome.figures()
+    pages, pdfs, unchanged = figures["pages"], figures["pdfs"], figures["unchanged"]
     text = (
-        "Read {pages:,} pages and {pdfs:,} PDFs; {unchanged:,} more were unchanged. "
-        "The catalogue holds {works:,} works."
-    ).format_map(outcome.figures())
+        f"Read {counted(pages, 'page')} and {counted(pdfs, 'PDF')}; {unchanged:,} unchanged. "
+        f"The catalogue holds {counted(outcome.works, 'work')}."
+    )
     if outcome.enriched:
         text += f" Crossref completed {outcome.enriched:,}."
     if problems := sum((harvest.problems for harvest in outcome.harvests), Counter[str]()):

@@ -6,6 +6,7 @@ import typer
 
 from harvester.cli.options import ConfigOption, DatabaseOption, FormatOption, OutputFormat
 from harvester.cli.output import finish
+from harvester.describing import counted
 
 
 def command(
@@ -30,5 +31,6 @@ def command(
     config = load_config(config_file, db)
     with Catalogue.open(config.db) as catalogue:
         backup = back_up(catalogue, config, folder, warcs)
-    text = f"Copied the catalogue, {backup.files:,} files and {backup.warcs:,} WARCs to {folder}."
+    copied = f"{counted(backup.files, 'file')} and {counted(backup.warcs, 'WARC')}"
+    text = f"Copied the catalogue, {copied} to {folder}."
     finish(output_format, text, asdict(backup), backup.failures)

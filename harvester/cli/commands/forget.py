@@ -5,6 +5,7 @@ import typer
 
 from harvester.cli.options import ConfigOption, DatabaseOption, FormatOption, OutputFormat
 from harvester.cli.output import finish
+from harvester.describing import counted
 from harvester.errors import UsageError
 
 if TYPE_CHECKING:
@@ -63,17 +64,18 @@ def command(
 
 def _describe(result: "Forgotten", dry_run: bool) -> str:
     counts = (
-        f"{len(result.works):,} works, {result.sightings:,} sightings, {result.files:,} files and "
-        f"{result.reports:,} reports"
+        f"{counted(len(result.works), 'work')}, {counted(result.sightings, 'sighting')}, "
+        f"{counted(result.files, 'file')} and "
+        f"{counted(result.reports, 'report')}"
     )
     if dry_run:
         lines = [f"Would erase {counts}, and their WARC records."]
-        lines.append(f"Would remove or rewrite {result.packages:,} packages.")
+        lines.append(f"Would remove or rewrite {counted(result.packages, 'package')}.")
     else:
-        lines = [f"Erased {counts}, and {result.warc_records:,} WARC records."]
-        lines.append(f"Removed or rewrote {result.packages:,} packages. It stays out from now on.")
+        lines = [f"Erased {counts}, and {counted(result.warc_records, 'WARC record')}."]
+        lines.append(
+            f"Removed or rewrote {counted(result.packages, 'package')}. It stays out from now on."
+        )
     lines += ["Out of reach:", *(f"  {place}" for place in result.out_of_reach)]
-    lines.append(
-        "  your backups and exports, and mentions within other papers and entries"
-    )
+    lines.append("  your backups and exports, and mentions within other papers and entries")
     return "\n".join(lines)

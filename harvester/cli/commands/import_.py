@@ -6,6 +6,7 @@ import typer
 
 from harvester.cli.options import ConfigOption, DatabaseOption, FormatOption, OutputFormat
 from harvester.cli.output import finish
+from harvester.describing import counted
 
 
 def command(
@@ -31,8 +32,8 @@ def command(
     with Catalogue.open(load_config(config_file, db).db, create=True) as catalogue:
         summary = import_files(catalogue, files, holdings)
     text = (
-        f"Read {summary.records:,} records. "
-        f"The catalogue holds {summary.works:,} works; {summary.new:,} are new."
+        f"Read {counted(summary.records, 'record')}. "
+        f"The catalogue holds {counted(summary.works, 'work')}, {summary.new:,} of them new."
     )
     all_failed = summary.failures and not summary.records
     finish(output_format, "" if all_failed else text, asdict(summary), summary.failures)

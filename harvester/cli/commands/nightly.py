@@ -4,6 +4,7 @@ import typer
 
 from harvester.cli.options import ConfigOption, DatabaseOption, FormatOption, OutputFormat
 from harvester.cli.output import print_json, print_text, report_error
+from harvester.describing import counted
 
 
 def command(
@@ -36,6 +37,6 @@ def command(
     else:
         print_text(text_report(outcome))
     if failures := outcome.failures:
-        others = f" (and {len(failures) - 1:,} more failures)" if failures[1:] else ""
+        others = f" (and {counted(len(failures) - 1, 'more failure')})" if failures[1:] else ""
         report_error(f"{failures[0]}{others}")
         raise typer.Exit(1)

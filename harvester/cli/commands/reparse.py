@@ -5,6 +5,7 @@ import typer
 
 from harvester.cli.options import ConfigOption, DatabaseOption, FormatOption, OutputFormat
 from harvester.cli.output import finish
+from harvester.describing import counted
 
 
 def command(
@@ -31,7 +32,8 @@ def command(
     with Catalogue.open(config.db) as catalogue:
         summary = reparse(catalogue, config, papers)
     text = (
-        f"Read {summary.entries:,} entries and {summary.files:,} files again; "
-        f"{summary.changed:,} entries changed. The catalogue holds {summary.works:,} works."
+        f"Read {counted(summary.entries, 'entry')} and {counted(summary.files, 'file')} again; "
+        f"{counted(summary.changed, 'entry')} changed. "
+        f"The catalogue holds {counted(summary.works, 'work')}."
     )
     finish(output_format, text, asdict(summary), summary.failures)
