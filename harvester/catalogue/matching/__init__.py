@@ -13,7 +13,7 @@ from harvester.catalogue.matching.rules import (
 )
 from harvester.catalogue.matching.verdict import Reason, Relation, Verdict
 
-MATCHER_VERSION = 5
+MATCHER_VERSION = 6
 """Raise it when keys or verdicts change: stored keys are then out of date."""
 
 __all__ = [

@@ -80,6 +80,10 @@ def _fits(record: Record, name: str, merged: Record) -> bool:
     if name in _PLACEMENT and not _is_same_venue(record, merged):
         return False
     match name:
+        case "type" | "publisher" if (
+            not record.container and record.publisher == merged.container != ""
+        ):
+            return False  # a journal, misread as a book's publisher
         case "type":
             return record.type != "document"
         case "month" | "day":

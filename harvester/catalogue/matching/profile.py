@@ -35,6 +35,8 @@ class Profile(NamedTuple):
     year_is_tentative: bool
     kind: Kind
     venue: tuple[str, ...]
+    publisher: tuple[str, ...]
+    """Only of a record without a venue, whose "publisher" may be a misread journal."""
     volume: int
     issue: int
     pages: tuple[int, ...]
@@ -67,6 +69,7 @@ def read_profile(record: Record) -> Profile:
         year_is_tentative=is_announced and record.year is not None,
         kind=read_kind(record),
         venue=read_venue(record.container),
+        publisher=read_venue(record.publisher) if record.publisher and not record.container else (),
         volume=_number(record.volume),
         issue=_number(record.issue),
         pages=read_pages(record.pages),

@@ -229,6 +229,9 @@ def _publication_conflict(a: Profile, b: Profile, evidence: Evidence) -> _Findin
 
 
 def _kind_may_be_mistaken(a: Profile, b: Profile, evidence: Evidence) -> bool:
+    for book, other in ((a, b), (b, a)):
+        if book.kind is Kind.BOOK and book.publisher and book.publisher == other.venue:
+            return evidence.year is Agreement.EQUAL
     if {a.kind, b.kind} == {Kind.PREPRINT, Kind.REPORT}:
         return evidence.year is Agreement.EQUAL
     if {a.kind, b.kind} == {Kind.BOOK, Kind.THESIS}:
