@@ -149,7 +149,8 @@ def _visit_row(visit: PastVisit) -> dict[str, Any]:
 
 def _unpack(packed: bytes) -> Outlook:
     leads, *rest = json.loads(zlib.decompress(packed))
-    return Outlook([Lead(url, Kind(kind), score) for url, kind, score in leads], *rest)
+    outlook = Outlook([Lead(url, Kind(kind), score) for url, kind, score in leads], *rest)
+    return outlook._replace(unfollowed=tuple(outlook.unfollowed))
 
 
 def _target_row(crawl_key: int, target: Target, done_until: datetime | None) -> dict[str, Any]:

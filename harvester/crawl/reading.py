@@ -66,7 +66,7 @@ def _read_page(
         if url and url not in unfollowed
     ]
     full_text = "" if noindex else _full_text(document, page.title, entries, keywords)
-    outlook = Outlook(leads, full_text, _digest(entries), unfollowed=sorted(unfollowed))
+    outlook = Outlook(leads, full_text, _digest(entries), unfollowed=tuple(unfollowed))
     return Reading(outlook, entries, scripted)
 
 

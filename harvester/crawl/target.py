@@ -33,7 +33,7 @@ class Outlook(NamedTuple):
     list_digest: str = ""
     """The same for all pages with the same entries; empty if there are none."""
     nofollow: bool = False
-    unfollowed: Sequence[str] = ()
+    unfollowed: tuple[str, ...] = ()
     """What a list links to only with `rel=nofollow`, be it an entry's full text."""
 
     def urls(self) -> list[str]:
