@@ -26,6 +26,9 @@ class Boundary(NamedTuple):
     weight: float
     signatures: tuple[Hashable, Hashable]
 
+    def plus(self, weight: float) -> "Boundary":
+        return self._replace(weight=self.weight + weight)
+
 
 class Structure:
     """What the boxes of a page hold, in terms of its parts."""
@@ -109,6 +112,9 @@ class Structure:
         outer = next((box for box in reversed(opened) if box.tag not in _LIST_TAGS), None)
         if outer and outer.tag == "li" and self._lists_fields(outer.parent):
             return -1.0
+        is_next_item = outer and outer.tag == "li" and closed and closed[-1].tag == "li"
+        if is_next_item and after.line.share("link") > 0.9:
+            return 4.0
         if (
             heading_before
             and opened

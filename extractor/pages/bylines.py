@@ -12,6 +12,7 @@ from extractor.pages.shapes import classes_of, count_words, names_at, shape_of
 _INTRODUCTION = re.compile(
     r"[\s.,;:|–—·”\"'»-]*(?:\(?\d{4}\)?[\s.,:]+)?(?:\(?(?:[Bb]y|[Vv]on|[Pp]ar) )?"
 )
+_BY = re.compile(r"(?<=[\d)])[,.] [Bb]y ")
 _EDITORS = re.compile(
     r"[ ,]*\(?(?:eds?|editors?|hrsg|hgg?|dir|coords?|orgs?|a c(?:ura di)?|red)\b\.?\)?", re.I
 )
@@ -21,7 +22,9 @@ _FULL_NAME = re.compile(r"[INJ]p*[NW]|N,?[IJ]")
 _LAST_NAME = re.compile(r"[^&]+&[IJNWsp]*[IN][IJp]*[NWs](?=,[^IJ&][^&]*$)")
 _BRACKETED_NAMES = re.compile(r"(?:[^();d]|\([NI]+\))+(?=\))")
 _BRACKETS = re.compile(r"\([^()]*\)")
-_VENUE_START = re.compile(r'[,."]i|V')
+# The last is a journal with its volume, as in "J. Algebra 12".
+_VENUE_START = re.compile(r'[,."]i|V|(?<=[.,])I[NW]d')
+_NOUNS = re.compile(r"[NW](?:,[NW])+[,&][NW](?=[.,][^I])")
 _STOP = re.compile(r'[,."(]w?')
 _LONGEST_BYLINE = 3000
 
@@ -51,6 +54,18 @@ def names_authors(passage: Passage, keywords: Keywords) -> bool:
         if classes.startswith("i"):
             break
     return False
+
+
+def ends_with_authors(passage: Passage) -> bool:
+    """As in "Title, Journal 12, 2020, by A. Ash"."""
+    return bool(_BY.search(passage.text))
+
+
+def opens_with_nouns(passage: Passage, keywords: Keywords) -> bool:
+    """ "Salz, Torf und Steuern" could be three family names, or begin a German title."""
+    classes, _, ends = shape_of(passage.text[:200], keywords)
+    nouns = _NOUNS.match(classes)
+    return nouns is not None and "/" not in passage.text[: ends[nouns.end() - 1]]
 
 
 def with_clause(passage: Passage, keywords: Keywords) -> Byline | None:
@@ -141,6 +156,8 @@ def _places(passage: Passage, title: Range) -> list[Range]:
     places = []
     for start, end in passage.lines():
         places += [(start, min(end, title[0])), (max(start, title[1]), end)]
+        if by := _BY.search(passage.text, max(start, title[1]), end):
+            places.append((by.start(), end))
     return [(start, end) for start, end in places if start < end]
 
 
@@ -163,7 +180,8 @@ def _names_in(
     names, rest = classes[:length], classes[length:]
     end = start + ends[length - 1]
     is_italic = any(a <= start and end <= b and kind == "italic" for a, b, kind in passage.spans)
-    if _is_journal(text[start:high], names, rest) or (
+    follows_by = text[low:start].endswith("by ")
+    if (not follows_by and _is_journal(text[start:high], names, rest)) or (
         is_italic and rest.strip(".") and "I" not in names
     ):
         return []

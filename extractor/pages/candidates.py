@@ -13,6 +13,7 @@ from extractor.pages.cards import one_run_per_card
 from extractor.pages.entries import reference_parts
 from extractor.pages.keywords import Keywords
 from extractor.pages.links import leads_to_work
+from extractor.pages.panels import panel_headings
 from extractor.pages.parts import Kind, Part
 from extractor.pages.sections import Heading, Outline, Topic, sure_headings
 from extractor.pages.segmenting import mark_restatements, segment
@@ -100,14 +101,19 @@ def find_candidates(parts: list[Part], keywords: Keywords) -> list[Candidate]:
     structure = Structure(parts)
     content = _without_chrome(parts)
     headings = sure_headings(content, structure, keywords)
+    panels = panel_headings(parts, keywords)
     runs = one_run_per_card(segment(content, structure, headings), headings)
     headings.update(_unknown_headings(runs))
     outline = Outline(keywords)
     candidates = []
     for run in runs:
+        reference = reference_parts(run)
+        for part in run:
+            if part.index in panels and (not reference or part.index <= reference[0].index):
+                outline.enter(panels[part.index], part.index)
         if heading := next((part for part in run if part in headings), None):
             outline.add(heading)
-        elif reference := reference_parts(run):
+        elif reference:
             candidates.append(candidate_of(run, outline.at(reference[0].index)))
     return candidates
 

@@ -12,6 +12,7 @@ from extractor.pages.passage import Passage, Range
 from extractor.pages.signs import Sign
 
 _FIELD_ROLES = frozenset({"title", "authors", "venue"})
+_BADGE_KEYS = frozenset({"publications", "article", "conference", "chapter", "book"})
 _LABEL_ROLES = {"title_label": "title", "authors_label": "authors", "venue_label": "venue"}
 _INNER_LABEL = re.compile(r"(?<!\w)([^\W\d_]{3,14}) ?[:：] ?")
 # As in "Slides: PDF".
@@ -27,7 +28,8 @@ _LINK_SCHEMES = ("javascript:", "mailto:", "tel:", "data:", "#")
 def build_hit(parts: list[Part], resolve: Resolver, keywords: Keywords) -> Hit:
     passage = Passage("")
     follows_title = False
-    for part in reference_parts(parts):
+    reference = reference_parts(parts)
+    for part in [part for part in reference if not _is_badge(part, keywords)] or reference:
         passage = passage.then(_passage_of(part, follows_title, keywords), on_new_line=True)
         is_stressed = "b" in part.lead and not part.line.box.heading and not part.dated
         follows_title = follows_title or (
@@ -41,7 +43,10 @@ def reference_parts(parts: list[Part]) -> list[Part]:
     """The lines of the reference. Those that unfold on a click only add to it."""
     texts = [part for part in parts if part.kind in (Kind.TEXT, Kind.YEAR)]
     shown = [part for part in texts if part.line.box.folded is texts[0].line.box.folded]
-    shown = shown if any(part.dated for part in shown) else texts
+    hides_names = max((part.names for part in shown), default=Sign.NONE) < Sign.SURE and any(
+        part.names is Sign.SURE and not part.title for part in texts
+    )
+    shown = shown if any(part.dated for part in shown) and not hides_names else texts
     # A line that ends in a colon introduces the entry, unless it names the authors.
     is_lead_in = len(shown) > 1 and shown[0].line.text.endswith(":") and not shown[0].names
     return shown[1:] if is_lead_in and shown[1].names and shown[1].title else shown
@@ -59,6 +64,14 @@ def abstract_of(parts: list[Part]) -> str:
                 lines.append(text)
         is_announced = is_announced or "abstract" in text[-60:].lower()
     return " ".join(lines)
+
+
+def _is_badge(part: Part, keywords: Keywords) -> bool:
+    """A line such as "Book chapter", which is neither title nor venue."""
+    if part.words > 2 or part.dated or part.line.box.heading or part.line.role() == "title":
+        return False
+    keys, unknown = keywords.headings.read(part.line.text)
+    return not unknown and bool(keys & _BADGE_KEYS) and keys <= _BADGE_KEYS | {"works"}
 
 
 def _links(parts: list[Part], resolve: Resolver) -> Iterator[Link]:
@@ -97,6 +110,10 @@ def _marks(part: Part, labels: list[Mark], follows_title: bool) -> Iterator[Mark
             is_whole_reference and mark.end - mark.start == length
         ):
             yield mark
+    is_one_name = part.names is Sign.SURE and part.words == len(part.people) == 2
+    if is_one_name and not (line.marks or part.label or part.title or part.venue):
+        # The page's other entries have shown that it is one.
+        yield Mark(0, length, "authors")
     if line.box.heading and part.title and part.names is not Sign.SURE and not follows_title:
         yield Mark(0, length, "title")
 

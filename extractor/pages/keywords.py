@@ -24,7 +24,7 @@ _LABEL_KEYS = (
     *("abstract", "note_label"),
 )
 _LINK_KEYS = ("fulltext", "aside", "button")
-_REMARK_KEYS = ("boilerplate", "spoken", "shown", "patented", "programmed")
+_REMARK_KEYS = ("boilerplate", "prize", "spoken", "shown", "patented", "programmed")
 _PERSON_KEYS = ("group", "honorific")
 KEYS = frozenset(
     (*_HEADING_KEYS, *_WORD_KEYS, *_LABEL_KEYS, *_LINK_KEYS, *_REMARK_KEYS, *_PERSON_KEYS, "with")

@@ -17,6 +17,7 @@ from extractor.pages.markup import (
     Look,
     look_of,
 )
+from extractor.pages.run_ons import split_run_on
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u2060\ufeff]")
 _DIGITS = re.compile(r"\d+")
@@ -123,6 +124,9 @@ class _Reader:
         elif tag == "img":
             source = (attributes.get("src") or "")[-40:].rpartition("/")[2]
             self._label_link(attributes.get("alt") or attributes.get("title") or source)
+        elif tag == "span" and attributes.get("class") == "more-authors":
+            # "3 more authors" would be read as a name.
+            self._add_text(" others")
         elif tag == "span" and attributes.get("class") == "Z3988":
             self._line.declarations.append(attributes.get("title") or "")
             return False
@@ -153,7 +157,7 @@ class _Reader:
         self.box = box
 
     def _open_inline(self, tag: str, look: Look, attributes: dict[str, str | None]) -> list[str]:
-        href = attributes.get("href") if tag == "a" else None
+        href = _target_of(tag, attributes) if tag in ("a", "button") else None
         if not (href or look.italic or look.bold or look.role or tag == "button"):
             return []
         if (outer := self._open.get(look.role)) and outer.first_line < len(self.lines):
@@ -245,8 +249,16 @@ class _Reader:
             item.start = 0
         line.text, line.box = "".join(self._parts), self.box
         _trim_ranges(line)
-        self.lines.append(line)
+        self.lines += split_run_on(line)
         self._line, self._parts, self._length = Line("", self.box), [], 0
+
+
+def _target_of(tag: str, attributes: dict[str, str | None]) -> str | None:
+    """A tab that is a button leads to its panel as a link would."""
+    if tag == "a":
+        return attributes.get("href")
+    panel = attributes.get("role") == "tab" and attributes.get("aria-controls")
+    return f"#{panel}" if panel else None
 
 
 def _wraps_blocks(node: LexborNode, tag: str) -> bool:

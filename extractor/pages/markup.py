@@ -65,7 +65,8 @@ def look_of(tag: str, names: str, style: str) -> Look:
     return Look(
         italic=tag in _ITALIC_TAGS or bool(_STYLE_ITALIC.search(style)) or "italic" in names,
         bold=tag in _BOLD_TAGS or bool(_STYLE_BOLD.search(style)) or "bold" in names,
-        block=tag in BLOCK_TAGS or (tag == "span" and bool(_STYLE_BLOCK.search(style))),
+        block=tag in BLOCK_TAGS
+        or (tag == "span" and bool(_STYLE_BLOCK.search(style) or "csl-entry" in names)),
         folded=bool(_STYLE_HIDDEN.search(style) or _FOLDED.search(names)),
         chrome=tag in _CHROME_TAGS or (tag != "body" and bool(_CHROME.search(names))),
         icon=tag not in BLOCK_TAGS and bool(_ICON.search(names)),

@@ -7,6 +7,7 @@ from enum import Enum, auto
 from itertools import pairwise
 
 from citation_styles.names import repeats_previous
+from extractor.pages.columns import column_labels
 from extractor.pages.keywords import Keywords
 from extractor.pages.lines import Line
 from extractor.pages.links import is_button
@@ -36,6 +37,9 @@ _CODE = re.compile(r"[{};]$|[=_`|]|->|::|^[$#>]")
 _BARE_NUMBER = re.compile(r"\W*(?:[A-Z]{0,2}\d{1,3}\W*)?|\[\w{1,12}\]")
 _ONLY_YEARS = re.compile(r"\W*(?:1[89]|20)\d\d(?:\W{1,3}\d{2,4})?年?\W*")
 _BUTTON_LABEL = re.compile(r"[^:]{3,50}: ")
+_FULL_NAMES = re.compile(r"NI*p*NN?(?:[,;&]+NI*p*[NW]N?)*[,(]?y?\)?[.:]?")
+_NAME_SEPARATOR = re.compile(r"[,;]? (?:[a-z]{1,3}|&) |[,;] ")
+_CLOSING_YEAR = re.compile(r"[,( ]*\d{4}\W*$|[.:]$")
 _LONGEST_REFERENCE_WORDS = 60
 _LONGEST_LINE = 20_000
 _LONGEST_TITLE = 250
@@ -79,6 +83,7 @@ class Part:
 def read_parts(lines: list[Line], keywords: Keywords) -> list[Part]:
     parts: list[Part] = []
     open_braces = bibtex_lines = 0
+    columns = column_labels(lines, keywords)
     for index, line in enumerate(lines):
         part = Part(line, index)
         if _BIBTEX_START.match(line.text):
@@ -95,10 +100,28 @@ def read_parts(lines: list[Line], keywords: Keywords) -> list[Part]:
         else:
             if parts and parts[-1].kind is Kind.MARKER and line.box.tag != "th":
                 part.label = parts[-1].label
+            part.label = columns.get(index, part.label)
             _read_part(part, keywords)
         parts.append(part)
+    _find_stressed_bylines(parts, keywords)
     _confirm_names(parts)
     return parts
+
+
+def _find_stressed_bylines(parts: list[Part], keywords: Keywords) -> None:
+    """Names in a heading or in bold pass for a title, unless one recurs in different company."""
+    bylines = {
+        part: frozenset(_NAME_SEPARATOR.split(_CLOSING_YEAR.sub("", part.line.text)))
+        for part in parts
+        if part.kind is Kind.TEXT
+        and (part.line.box.heading or part.lead == "b")
+        and _FULL_NAMES.fullmatch(classes_of(part.line.text, keywords))
+    }
+    companies = Counter(name for names in set(bylines.values()) if len(names) > 1 for name in names)
+    for part, names in bylines.items():
+        if any(companies[name] > 1 for name in names):
+            part.names, part.title = Sign.SURE, Sign.NONE
+            part.people = tuple(word for name in sorted(names) for word in name.split())
 
 
 def _confirm_names(parts: list[Part]) -> None:
@@ -160,6 +183,8 @@ def _read_text(part: Part, keywords: Keywords) -> None:
         _trust_markup(part, role)
         if _is_prose(part, body, shape.classes, keywords):
             part.kind = Kind.PROSE
+        elif _is_prize(part, body, keywords):
+            part.kind = Kind.NOTE
         elif _is_small_print(part, body, keywords):
             part.kind = Kind.BOILERPLATE
         if part.kind is not Kind.TEXT:
@@ -224,6 +249,14 @@ def _trust_markup(part: Part, role: str) -> None:
         part.title = min(part.title, Sign.WEAK if part.names else Sign.NONE)
     elif any(mark.role == "title" for mark in part.line.marks):
         part.title = Sign.SURE
+
+
+def _is_prize(part: Part, body: str, keywords: Keywords) -> bool:
+    """A line that opens with "Winner of" or "Best Paper" remarks on the entry before."""
+    if part.words > 15 or part.names is Sign.SURE or part.line.box.heading:
+        return False
+    opening = " ".join(body.split(maxsplit=3)[:3])
+    return "prize" in keywords.remarks.read(opening).keys and not YEAR.search(opening[:12])
 
 
 def _is_small_print(part: Part, body: str, keywords: Keywords) -> bool:

@@ -19,6 +19,7 @@ _REMARKED_KINDS = {
 _CLAUSE = re.compile(r"[^.,;:()\[\]“”„\"]+")
 _ASIDE = re.compile(r"\([^()]*\)")
 _JOURNAL_PAGES = re.compile(r"\d[:,] ?\d{1,4}[-–]\d{1,4}\b|Journal|pp\. ?\d")
+_POSTCODE = re.compile(r"(?<![\d.:/])\d{5} [A-ZÄÖÜ][a-zäöü]{2}|, [A-Z]{2} \d{5}\b")
 _LONGEST_REMARK_WORDS = 7
 _MIN_LIST = 3
 _MIN_HABIT = 5
@@ -81,6 +82,8 @@ def _objection(
         if whole.is_announced and _is_listed_title(candidate, peers, keywords):
             return ""
         return "it has only a title" if candidate.strength else "it has no title"
+    if not (candidate.is_dated or candidate.is_printed) and _POSTCODE.search(candidate.text):
+        return "it is an address"
     if whole.is_long and _is_aside(candidate, peers) and not _has_status(candidate, keywords):
         return "it has no date, and is set unlike the list"
     is_typed = _is_under_a_type(candidate, keywords)

@@ -17,7 +17,9 @@ from citation_styles.record import FIELDS
 from extractor.pages.bylines import (
     Byline,
     byline_around,
+    ends_with_authors,
     names_authors,
+    opens_with_nouns,
     with_clause,
 )
 from extractor.pages.keywords import Keywords
@@ -63,8 +65,11 @@ def parse_entries(
     entries = [_prepare(passage, keywords) for passage in passages]
     unmarked = [entry for entry in entries if entry.title is None]
     nameless = [entry for entry in unmarked if _is_nameless(entry, keywords)]
+    omits_owner = 2 * len(nameless) > len(unmarked)
+    if omits_owner:
+        nameless += [entry for entry in unmarked if opens_with_nouns(entry.passage, keywords)]
     for entry in nameless:
-        entry.lacks_names = bool(entry.coauthors) or 2 * len(nameless) > len(unmarked)
+        entry.lacks_names = bool(entry.coauthors) or omits_owner
     plain = parse_references([_as_printed(entry) for entry in unmarked], styles=styles)
     choices = [title_choices(entry.passage, keywords) for entry in unmarked]
     trusted = trusted_ways([entry.passage for entry in unmarked], choices, plain)
@@ -139,6 +144,7 @@ def _as_printed(entry: Entry) -> tuple[str, Sequence[Span]]:
 def _is_understood(entry: Entry, title: Range, record: Record) -> bool:
     """The parser found this title by itself, in an entry of the kind that it knows."""
     is_usual = title[0] > 0 or entry.lacks_names or bool(record.authors and record.container)
+    is_usual = is_usual and not ends_with_authors(entry.passage)
     is_one_line = len(entry.passage.lines()) == 1
     return (
         is_usual and is_one_line and fold(record.title) == fold(entry.passage.text[slice(*title)])
@@ -173,7 +179,7 @@ def _parse_around_titles(entries: list[Entry], keywords: Keywords) -> None:
 
 def _drop_stand_ins(record: Record) -> None:
     """Should the parser misread them, they must not reach a record."""
-    record.editors = [name for name in record.editors if name.family != _ANY_FAMILY_NAME]
+    record.editors = [name for name in record.editors if _ANY_FAMILY_NAME not in str(name)]
     for field in FIELDS:
         value = getattr(record, field)
         if isinstance(value, str) and (_ANY_FAMILY_NAME in value or _ANY_WORDS in value):

@@ -1,10 +1,13 @@
 """The headings of a page, and what they say about the entries below them."""
 
+import re
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache
+from operator import attrgetter
 
 from extractor.pages.boundaries import Structure
 from extractor.pages.keywords import OTHER_KINDS, STATUSES, TYPES, Keywords
@@ -18,6 +21,7 @@ PRINTED_KEYS = _WORK_KEYS - {"conference", "thesis", *STATUSES}
 """Words for what is surely printed: conferences and theses may also be attended and supervised."""
 # Headings that are only set in bold rank below all real ones.
 BOLD_LEVEL = 7
+_ENUMERATOR = re.compile(r"^(?:[IVX]{1,4}|[A-Ha-h])[.)] ")
 _LONGEST_HEADING = 120
 _MAX_UNKNOWN_WORDS = 6
 _MAX_DEPTH = 12
@@ -145,6 +149,15 @@ def _is_alone(part: Part) -> bool:
     return part.line.box.end - part.line.box.first == 1
 
 
+def _stands_between_blocks(part: Part) -> bool:
+    """As the button of an accordion does, which is in no block of its own."""
+    blocks = part.line.box.children
+    position = bisect_right(blocks, part.index, key=attrgetter("first"))
+    if position == len(blocks) or blocks[position].first != part.index + 1:
+        return False
+    return position > 0 and blocks[position - 1].end == part.index
+
+
 def _look(part: Part) -> tuple[object, ...]:
     line = part.line
     return line.box.shape, part.lead, _is_alone(part), line.gap > 1, line.share("bold") > 0.9
@@ -167,13 +180,17 @@ def _is_keyword_heading(
     line = part.line
     if part.words > 12 or not line.text:
         return False
-    topic = topic_of(line.text, keywords)
+    text = _ENUMERATOR.sub("", line.text)
+    topic = topic_of(text, keywords)
     if topic is Topic.UNKNOWN or following is None:
         return False
-    unknown = keywords.headings.read(line.text).unknown
+    unknown = keywords.headings.read(text).unknown
     item = structure.item_around(line.box)
     is_inside_item = item is not None and item.first < part.index
     if line.box.heading:
+        if unknown > 1 and line.share("link") > 0.9:
+            # A headline such as "New publication on dunes" leads to a piece of news.
+            return False
         return (not unknown and not is_inside_item) or (topic is Topic.PUBLICATIONS and unknown < 4)
     if (
         topic is Topic.PUBLICATIONS
@@ -181,13 +198,17 @@ def _is_keyword_heading(
         and "b" in part.lead
     ):
         return True
-    if is_inside_item or line.share("link") > 0.5 or part.names is Sign.SURE:
+    # "V. Talks" has the shape of a name.
+    is_person = part.names is Sign.SURE and (text == line.text or unknown > 0)
+    if is_inside_item or line.share("link") > 0.5 or is_person:
         return False
     if following.kind is Kind.BUTTONS and part.kind is Kind.BUTTONS and line.gap < 2:
         return False
     if item and item.end - item.first > 1 and topic is not Topic.PUBLICATIONS:
         return line.text.endswith(":") and not unknown
-    return _stands_as_heading(part, topic, unknown)
+    return _stands_as_heading(part, topic, unknown) or (
+        not (unknown or part.dated) and _stands_between_blocks(part)
+    )
 
 
 def _stands_as_heading(part: Part, topic: Topic, unknown: int) -> bool:
@@ -224,10 +245,15 @@ class Outline:
         return tuple(self._stack)
 
     def add(self, part: Part) -> None:
-        text = part.line.text.strip("#¶ ")
+        text = _ENUMERATOR.sub("", part.line.text.strip("#¶ "))
         topic = topic_of(text, self._keywords)
         level = part.line.box.heading or BOLD_LEVEL
-        stack = list(self.at(part.index))
+        end = float("inf") if topic is Topic.PUBLICATIONS or level == 1 else _reach(part)
+        self.enter(Heading(text, topic, level, end), part.index)
+
+    def enter(self, heading: Heading, index: int) -> None:
+        topic, level = heading.topic, heading.level
+        stack = list(self.at(index))
         same_kind = [n for n, old in enumerate(stack) if (old.topic, old.level) == (topic, level)]
         if topic is Topic.YEAR:
             # A year subdivides its section, whatever size it is set in.
@@ -236,8 +262,7 @@ class Outline:
         else:
             while stack and _is_ended(stack, topic, level):
                 stack.pop()
-        end = float("inf") if topic is Topic.PUBLICATIONS or level == 1 else _reach(part)
-        self._stack = [*stack[-_MAX_DEPTH:], Heading(text, topic, level, end)]
+        self._stack = [*stack[-_MAX_DEPTH:], heading]
 
 
 def _is_ended(stack: list[Heading], topic: Topic, level: int) -> bool:

@@ -12,6 +12,7 @@ from itertools import pairwise
 
 from citation_styles.folding import fold
 from extractor.pages.boundaries import Boundary, Structure
+from extractor.pages.openings import opening_bylines
 from extractor.pages.parts import Kind, Part
 from extractor.pages.signs import Sign
 
@@ -22,6 +23,7 @@ _MAX_COST = 8.0
 _WORDED = (Kind.TEXT, Kind.YEAR)
 _LONGEST_BYLINE_WITH_VENUE = 12
 _ROUNDS = 2
+_BYLINE_WEIGHT = 3.0
 _VOTE_WEIGHT = 2.5
 # Lines that the markup binds this firmly are not parted for their wording.
 _BOUND = -2.0
@@ -70,6 +72,10 @@ def segment(parts: list[Part], structure: Structure, headings: Container[Part]) 
         return []
     boundaries = [structure.boundary(before, after) for before, after in pairwise(parts)]
     walls = [before in headings or after in headings for before, after in pairwise(parts)]
+    for index in opening_bylines(parts, headings):
+        if index:
+            boundaries[index - 1] = boundaries[index - 1].plus(_BYLINE_WEIGHT)
+        boundaries[index] = boundaries[index].plus(-_BYLINE_WEIGHT)
     weights = [boundary.weight for boundary in boundaries]
     tallies = [_Tally(part) for part in parts]
     cuts = _best_cuts(parts, tallies, weights, walls)
@@ -164,6 +170,8 @@ class _Tally:
         if self.first is None:
             return -0.5
         if self.lines == 1 and self.first.line.box.heading and not self.dated:
+            if self.names is Sign.SURE and len(self.first.people) > 1 and not self.title:
+                return -2.0
             return -0.1 * min(self.first.words, 10)
         details = bool(self.names) + bool(self.venue)
         if self.titled:
@@ -210,8 +218,12 @@ class _Tally:
 
     def _is_completed_by(self, part: Part, last: Part) -> bool:
         """A dated line behind title and names is the venue, however much it reads like a title."""
-        if self.dated or not part.dated or not self.titled or part.names is Sign.SURE:
+        if not part.dated or not self.titled or part.names is Sign.SURE:
             return False
+        if self.dated:
+            # A card may show a date first, and give the year again with the venue.
+            is_card = self.titled.line.box.heading and not part.line.box.heading
+            return bool(is_card) and part.venue is Sign.SURE and self.venue is not Sign.SURE
         looks = [(item.lead, item.line.box.heading) for item in (part, self.titled)]
         return looks[0] != looks[1] or (
             bool(last.names) and last is not self.titled and not part.lead

@@ -21,6 +21,7 @@ YEAR = re.compile(r"(?<![\d.])(?:1[89]|20)\d\d(?!\d|\.\d{4})")
 SHORT_YEAR = re.compile(r"\b[A-Z][A-Za-z]*[A-Z][a-z]? ?['’](\d\d)\b")
 """As in "CONF '21"."""
 
+_DATE = re.compile(r"(?:1[89]|20)\d\d(?:\D|-(?:0[1-9]|1[0-2])(?:-[0-3]\d)?)?")
 _LETTER = rf"[^\W_{UNSPACED}]"
 _TOKEN = re.compile(
     # The first choice is only a short cut for plain words.
@@ -146,7 +147,7 @@ def _class_of(token: str, keywords: Keywords) -> str:
     if "/" in token or token.startswith("www."):
         return "u"
     if first.isdigit():
-        return "y" if len(token) <= 5 and YEAR.match(token) else "d"
+        return "y" if _DATE.fullmatch(token) else "d"
     if token[-1] == ".":
         return "I" if first.isupper() else "."
     return _FIXED.get(token) or _word_class(token, keywords)

@@ -27,6 +27,10 @@ _BARE_VENUE = re.compile(
 )
 # A word or two before a venue, as in "Sea law, 3rd ed., Kiel 2012".
 _SHORT_TITLE = re.compile(r',[NW][NWwfp&."]*,(?:i|[^y]*V)')
+# As in "A. Ash (ed.): Title" and "(ed. with A. Ash), Title".
+_EDITORS_ROLE = re.compile(r"^(?:,\(V\.?\):|\(V\.,\))")
+# As in "Section 12 of the Act, in: …".
+_BEFORE_IN = re.compile(r"[,:.()y]*[NWwJd][^V:]+,i:")
 _VOLUME = re.compile(r",? \d{1,3}\b")
 _MAX_SPANS = 12
 
@@ -65,7 +69,7 @@ def read_signs(line: Line, body: str, shape: Shape, keywords: Keywords) -> Signs
     if "V" in rest or LOCATOR.search(rest) or rest.lstrip("(,").startswith("i"):
         venue = Sign.SURE
     opens_with_venue = not names.sign and ("V" in classes[:3] or classes.startswith("i"))
-    title = _title_in_words(rest)
+    title = _title_in_words(_EDITORS_ROLE.sub("", rest) if names.sign else rest)
     if title is not Sign.SURE and _stresses_a_title(line, keywords, at_start=opens_with_venue):
         title = Sign.SURE
     if title is Sign.SURE and _might_be_venue(line, names, rest):
@@ -135,7 +139,7 @@ def _coauthors(body: str, shape: Shape, keywords: Keywords) -> Iterator[_Names]:
 
 
 def _title_in_words(classes: str) -> Sign:
-    if _QUOTED.search(classes):
+    if _QUOTED.search(classes) or _BEFORE_IN.match(classes):
         return Sign.SURE
     best = Sign.NONE
     for found in _PIECE.finditer(classes):

@@ -37,6 +37,9 @@ _QUOTE_PAIRS = (
 _BEFORE_TITLE = ".,:;)]“„\"'«‘–—-：，．"
 _AFTER_TITLE = ".,:;([”“\"'»’–—-?!|，．"
 _LETTERS = re.compile(r"^[\W\d]*[^\W\d]{3,}(?<!DOI)(?<!doi)(?<!PMID)")
+# Names that no stop sets off from a linked or bold title.
+_LAST_AUTHOR = re.compile(r"[a-z](?:,| and) [A-Z][a-z]+ (?:[A-Z]\. )?[A-Z][a-z]+ $")
+_BY_AUTHOR = re.compile(r" by [A-Z][\w.]+ [A-Z]")
 _STRESS = ("link", "bold")
 _MIN_LIST = 4
 _MIN_AGREEMENT = 0.5
@@ -184,7 +187,14 @@ def chosen_title(
         is_after_title = 0 <= passage.text.find(record.title[:20]) < start
         is_sure = trusted[way] >= _OVERRULING_AGREEMENT and not is_after_title
         return (start, end) if is_sure and way != "italic" else None
-    if way != "line" and _is_fragment(passage.text, start, end, record.title):
+    is_beside_names = trusted[way] >= _OVERRULING_AGREEMENT and bool(
+        _LAST_AUTHOR.search(passage.text[:start][-80:]) or _BY_AUTHOR.match(passage.text, end)
+    )
+    if (
+        way != "line"
+        and not is_beside_names
+        and _is_fragment(passage.text, start, end, record.title)
+    ):
         return None
     venue = record.container or record.publisher
     if venue and venue in text[len(record.title) :] and not _LETTERS.search(passage.text[end:]):

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import extractor
 from citation_styles import Span
 from extractor.pages import (
     Hit,
@@ -155,3 +156,14 @@ def test_the_paragraphs_of_a_cv_become_hits():
 def test_reading_pages_loads_no_pdf_library():
     code = "import sys; from extractor import extract_page; print('pypdfium2' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
+
+
+def test_the_public_names_are_all_there():
+    assert [getattr(extractor, name).__name__ for name in extractor.__all__] == [
+        "PageError",
+        "Paper",
+        "PaperOptions",
+        "extract_page",
+        "extract_paper",
+    ]
+    assert len(extractor.extract_page(page(render("paragraphs")), URL)) > 1
