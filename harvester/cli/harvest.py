@@ -62,7 +62,9 @@ def report(
         report_error(f"and {counted(unlisted, 'more failure')}")
     if output_format is OutputFormat.JSONL:
         print_json(summary.to_json())
-    elif summary.pages or summary.pdfs or summary.entries or not summary.failed:
+    elif (
+        summary.pages or summary.pdfs or summary.unchanged or summary.entries or not summary.failed
+    ):
         with contextlib.redirect_stdout(sys.stderr if to_stderr else sys.stdout):
             for line in _lines(summary):
                 print_text(line)
