@@ -15,6 +15,13 @@ _TOP_LINES = 12
 _SAMPLE_LINES = 240
 _PAPER_THRESHOLD = 2.9
 _BLANK_TO_FILL = re.compile(r"_{8}|[☐□❑❏]")
+_PERIOD = re.compile(
+    r"\b(?:19|20)\d\d ?[–—-] ?(?:[^\W\d]+\.? |\d\d?[./])?(?:(?:19|20)\d\d\b|[^\W\d]+$)"
+)
+_CITED_PAGE = re.compile(
+    r"\b(?:1[6-9]|20)\d\d[a-z]?(?:\)?, (?:pp?|S)\. ?\d|\)?: \d+(?:[–-]\d+)?[.)])"
+)
+_CV_LINES = 400
 
 
 class Verdict(NamedTuple):
@@ -37,7 +44,8 @@ def kind_by_form(document: Document) -> Verdict | None:
     is_named_cv = any(
         terms("cv").occur_in(text) or (headings and terms("cv_short").are(text)) for text in top
     )
-    if is_named_cv or headings > (4 if is_mostly_prose else 1):
+    needed = 5 if is_mostly_prose and _period_count(document.lines) < 3 else 2
+    if is_named_cv or headings >= needed:
         return Verdict(Kind.CV, 0.92)
     if any(map(_names_list, top)) and not is_mostly_prose:
         return Verdict(Kind.PUBLICATION_LIST, 0.85)
@@ -61,9 +69,14 @@ def _are_slides(pages: list[Page], type_size: float) -> bool:
 
 
 def _cv_heading_count(lines: list[Line]) -> int:
-    texts = (cell.text for line in lines[:400] for cell in line.cells(1.2))
+    texts = (cell.text for line in lines[:_CV_LINES] for cell in line.cells(1.2))
     headings = (without_bullet(text) for text in texts if len(text) < 45 and not text.islower())
     return len({text.lower() for text in headings if terms("cv_heading").are(text)})
+
+
+def _period_count(lines: list[Line]) -> int:
+    """How many lines date a station of a career, as in "2012 – present"."""
+    return sum(bool(_PERIOD.search(line.text)) and not is_prose(line) for line in lines[:_CV_LINES])
 
 
 def _names_list(text: str) -> bool:
@@ -76,6 +89,8 @@ def _names_list(text: str) -> bool:
 def kind_by_content(paper: Paper, document: Document, *, is_thesis: bool) -> Verdict:
     """Weighs the parts that were found against the signs of teaching and administration."""
     score = _signs_of_paper(paper, document) + 1.5 * is_thesis - _signs_of_other_uses(document)
+    if not (paper.doi or paper.arxiv or len(paper.anchors) > 2 or _cites_pages(document)):
+        score -= _doubts_without_citations(paper, document)
     probability = 1 / (1 + math.exp(1.2 * (_PAPER_THRESHOLD - score)))
     if probability < 0.5 or not paper.title:
         return Verdict(Kind.OTHER, min(max(1 - probability, 0.5), 0.99))
@@ -110,6 +125,36 @@ def _signs_of_other_uses(document: Document) -> float:
     # Theses have lines to sign on as well, but they are long.
     blanks = sum(bool(_BLANK_TO_FILL.search(text)) for text in opening) * (document.page_count < 10)
     return min(1.6 * len(at_top), 4.0) + min(0.5 * len(labels), 2.0) + 2.0 * (blanks > 3)
+
+
+def _cites_pages(document: Document) -> bool:
+    """Whether sources are cited as in footnotes: "1999, p. 12" or "(1999: 12)"."""
+    return sum(bool(_CITED_PAGE.search(line.text)) for line in document.lines) > 2
+
+
+def _doubts_without_citations(paper: Paper, document: Document) -> float:
+    """What a paper may do too, but then it has an identifier or cites its sources."""
+    opening = [line.text for line in document.lines[:_SAMPLE_LINES]]
+    short = [text for text in opening if len(text) < 60 and text[0].isupper()]
+    greets = any(terms("salutation").start(text) and text[-1] in ",:!" for text in short)
+    signs_off = any(map(terms("farewell").start, short))
+    # A thesis thanks and addresses people in its first pages.
+    is_short = document.page_count < 30
+    spoken_to = sum(map(_addresses_reader, opening)) / len(opening) * is_short
+    return (
+        2.0 * (greets + signs_off) * is_short
+        + 2.2 * terms("manual").occur_in(paper.title) * (not paper.keywords)
+        + 2.0 * any(map(terms("self_description").occur_in, opening))
+        + min(max(40 * spoken_to - 0.6, 0.0), 2.5)
+        + 1.0 * (not paper.authors)
+    )
+
+
+def _addresses_reader(text: str) -> bool:
+    polite = (found.start() for found in terms("polite_reader").found_in(text))
+    return terms("reader").occur_in(text) or any(
+        start > 1 and text[start].isupper() and text[start - 2].islower() for start in polite
+    )
 
 
 def _prose_share(lines: list[Line]) -> float:

@@ -302,3 +302,8 @@ FRAGMENTS = [
 def test_any_arrangement_of_parts_never_raises(start, parts):
     paper = extract_paper(" ".join([start, *parts]).encode())
     assert all(0 <= value <= 1 for value in paper.confidence.values())
+
+
+def test_docx_that_lost_bytes_in_the_middle_is_damaged():
+    whole = docx()
+    assert extract_paper(whole[:100] + whole[160:]).status is Status.DAMAGED

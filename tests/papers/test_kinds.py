@@ -37,6 +37,23 @@ def form():
     return pdf
 
 
+def letter():
+    pdf = Pdf().title("On the State of the Courtyards").authors("Ada Quill")
+    pdf.line("Dear colleagues,", gap=20).paragraph(TEXT * 8, gap=8)
+    return pdf.line("Kind regards", gap=12)
+
+
+def manual():
+    pdf = Pdf().title("The Wallcount Package").authors("Ada Quill").abstract()
+    return pdf.section("1 Introduction", "This manual explains the options. " + TEXT * 6)
+
+
+def worksheet():
+    task = "Zählen Sie die grünen Felder und notieren Sie das Ergebnis in der Tabelle. "
+    pdf = Pdf().title("Moose auf Mauern").authors("Ada Quill")
+    return pdf.paragraph((GERMAN_TEXT + task) * 6, gap=20)
+
+
 def cv():
     pdf = Pdf().line("Ada Quill", 18, BOLD).line("Curriculum Vitae", 12, gap=4)
     pdf.line("Education", 12, BOLD, gap=14).line("2012 PhD in Botany, Wexcombe University", gap=4)
@@ -51,7 +68,8 @@ def publication_list():
 
 @pytest.mark.parametrize(
     ("make", "kind"),
-    [(slides, Kind.SLIDES), (poster, Kind.POSTER), (exercises, Kind.OTHER), (form, Kind.OTHER)],
+    [(slides, Kind.SLIDES), (poster, Kind.POSTER)]
+    + [(make, Kind.OTHER) for make in (exercises, form, letter, manual, worksheet)],
 )
 def test_look_alikes_are_no_papers(make, kind):
     paper = extract_paper(make().bytes())
@@ -67,6 +85,21 @@ def test_lists_give_their_entries_as_hits(make, kind):
     assert [hit.text for hit in paper.hits] == OWN_WORKS
     assert {hit.owner.family for hit in paper.hits} == {"Quill"}
     assert [record.year for record in parse_hits(paper.hits)] == [2021, 2019, 2017]
+
+
+def test_wordy_cv_is_known_by_its_periods():
+    pdf = Pdf().title("Ada Quill")
+    for heading, years in (("Experience", (2018, 2014)), ("Education", (2009,))):
+        pdf.line(heading, 12, BOLD, gap=14)
+        for year in years:
+            pdf.line(f"Wexcombe University, {year} - {year + 4}", gap=6).paragraph(TEXT * 3)
+    assert extract_paper(pdf.bytes()).kind is Kind.CV
+
+
+def test_essay_that_cites_pages_may_speak_to_its_reader():
+    text = "Suppose that you look at your wall, as Corvin (2009, p. 12) does. " + TEXT
+    pdf = Pdf().title("A Guide to Looking at Walls").authors().paragraph(text * 8, gap=20)
+    assert extract_paper(pdf.bytes()).is_paper
 
 
 def test_essay_without_abstract_or_references_is_a_paper():

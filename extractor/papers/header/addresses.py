@@ -2,7 +2,7 @@
 
 import re
 
-from extractor.papers.emails import find_addresses, remove_addresses
+from extractor.papers.emails import find_addresses, has_address, remove_addresses
 from extractor.papers.header.marks import unmarked
 from extractor.papers.header.roles import roles_of
 from extractor.papers.vocabulary import terms
@@ -14,7 +14,10 @@ _LEAD_IN = re.compile(
 )
 _LINK = re.compile(r"https?://|www\.|[+]\d\d")
 _EDGES = re.compile(r"^(?:[\s,;:.)\]–—-]|and )+|(?:[\s,;:.(\[<–—-]| and)+$")
+# "Tel" before a word is part of a place's name.
+_NO_TELEPHONE = re.compile(r"Tel[ -][A-Z][a-z]")
 _MAX_LENGTH = 400
+_MAX_BARE_LENGTH = 120
 
 
 def address_in(text: str, *, trusted: bool = False) -> str:
@@ -27,20 +30,37 @@ def address_in(text: str, *, trusted: bool = False) -> str:
     if start is None:
         return ""
     text = text[start:]
+    if label := terms("address_label").after_label(text):
+        text = label[1]
     for institution in terms("institution").found_in(text)[:1]:
         if lead_in := _LEAD_IN.match(text[: institution.end()]):
             text = text[lead_in.end() :]
     text = _EDGES.sub("", text[: _end(text)])
     if text.startswith("(") and (text.endswith(")") or ")" not in text):
         return text[1:].removesuffix(")")
-    return text
+    return text.removesuffix(")") if "(" not in text else text
+
+
+def bare_address(text: str) -> str:
+    """A short note as it stands, for a company or institute that no word gives away."""
+    text = unmarked(text)
+    text = _EDGES.sub("", text[: _end(text)])
+    is_wording = not text[:1].isupper() or has_address(text) or roles_of(text).prose > 0.5
+    return (
+        "" if is_wording or terms("talk").occur_in(text) or len(text) > _MAX_BARE_LENGTH else text
+    )
 
 
 def is_aside(text: str) -> bool:
     """Whether a note is about correspondence, funding or the like, at least at first."""
-    opening = _before_first_institution(text)[:80]
-    is_contact = terms("correspondence").start(text) or "correspond" in opening.lower()
-    return is_contact or terms("thanks", "remark").occur_in(opening)
+    before = _before_first_institution(text)
+    if "©" in before[-60:]:
+        return True
+    opening = before[:80]
+    has_label = terms("correspondence").start(text) and not _NO_TELEPHONE.match(text)
+    return (
+        has_label or "correspond" in opening.lower() or terms("thanks", "remark").occur_in(opening)
+    )
 
 
 def names_institution(text: str) -> bool:
@@ -78,8 +98,8 @@ def _end(text: str) -> int:
     ends = [address.start for address in find_addresses(text)]
     ends += [link.start() for link in _LINK.finditer(text)]
     for found in terms("correspondence", "thanks", "remark").found_in(text):
-        is_label = text[found.start()].isupper() or "mail" in found[0]
-        if is_label and not text.startswith("Tel Aviv", found.start()):
+        is_label = not text[found.start()].islower() or "mail" in found[0]
+        if is_label and not _NO_TELEPHONE.match(text, found.start()):
             ends.append(found.start())
     return min([_MAX_LENGTH, *(end for end in ends if end > 3)])
 

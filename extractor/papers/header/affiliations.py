@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from extractor.papers.emails import find_addresses, has_address, remove_addresses
-from extractor.papers.header.addresses import address_in, is_aside, names_institution
+from extractor.papers.header.addresses import address_in, bare_address, is_aside, names_institution
 from extractor.papers.header.authors import Credit
 from extractor.papers.header.notes import Note, split_notes, text_of
 from extractor.papers.header.people import is_east_asian
@@ -14,10 +14,11 @@ from extractor.papers.header.sheet import Sheet
 from extractor.papers.header.title_page import is_thesis_page
 from extractor.papers.layout import Line
 from extractor.papers.paper import Author
-from extractor.papers.vocabulary import Terms, terms
+from extractor.papers.vocabulary import Terms, squeezed, terms
 
 _DATE_LINE = re.compile(r"\W*(?:Dated|Received)|\D{0,12}\d{0,2}\W{0,2}\D{0,12}(?:19|20)\d\d\W*$")
 _NEXT_NAME = re.compile(r"[.;,] (?:and )?(?:[^\W\d_a-z][\w-]*\.?[ -]?){0,2}$")
+_BRACKET = re.compile(r" ?\(([^()]+)\)")
 _NAME_REACH = 250
 
 
@@ -49,7 +50,9 @@ class Affiliations:
         """Use the most reliable method that finds any, and return the least confidence."""
         methods: list[tuple[Callable[[_Subject], list[str]], float]] = [
             (self._by_mark, 0.93),
+            (self._by_bare_mark, 0.8),
             (self._by_position, 0.85),
+            (self._by_bracket, 0.85),
             (self._by_name, 0.8),
             (self._by_footnote, 0.8),
             (self._by_far_mark, 0.75),
@@ -82,9 +85,15 @@ class Affiliations:
         return bool(lacking)
 
     def _marked(self, subject: _Subject, notes: list[Note]) -> list[Note]:
-        return [
-            note for mark in subject.credit.person.marks for note in notes if mark in note.marks
+        printed = {mark for note in notes for mark in note.marks}
+        # Among fewer than ten addresses, "12" is 1 and 2 without their comma.
+        may_split = "9" not in printed
+        marks = [
+            part
+            for mark in subject.credit.person.marks
+            for part in (mark if may_split and mark.isdecimal() and mark not in printed else [mark])
         ]
+        return [note for mark in marks for note in notes if mark in note.marks]
 
     def _by_mark(self, subject: _Subject) -> list[str]:
         return [
@@ -93,11 +102,28 @@ class Affiliations:
             if not is_aside(note.text) and not self._is_about_people(note)
         ]
 
+    def _by_bare_mark(self, subject: _Subject) -> list[str]:
+        """Under the byline or among addresses, a marked note is one whatever it is called."""
+        return [
+            bare_address(note.text)
+            for note in self._marked(subject, self._notes)
+            if not is_aside(note.text)
+            and not self._is_about_people(note)
+            and self._stands_like_address(note)
+        ]
+
+    def _stands_like_address(self, note: Note) -> bool:
+        # A number that is not raised may be a heading's.
+        has_raised_mark = any(word.raised for cell in note.cells for word in cell.words)
+        is_among_addresses = any(names_institution(cell.text) for cell in note.cells)
+        return is_among_addresses or (has_raised_mark and not self._is_footnote(note))
+
+    def _is_footnote(self, note: Note) -> bool:
+        return note.cells[0].baseline > 0.6 * self._sheet.page.height
+
     def _is_about_people(self, note: Note) -> bool:
         """A starred footnote is an addition, or goes through the authors by name."""
-        is_starred = (
-            not note.marks[0].isalnum() and note.cells[0].baseline > 0.6 * self._sheet.page.height
-        )
+        is_starred = not note.marks[0].isalnum() and self._is_footnote(note)
         return is_starred or self._any_name.start(note.text)
 
     def _by_footnote(self, subject: _Subject) -> list[str]:
@@ -138,7 +164,7 @@ class Affiliations:
         """Names that stand under each other share the address under the last."""
         last, has_begun = credit.cells[-1], False
         for cell in self._sheet.under(last):
-            if cell.drop_from(last) > (2.3 if has_begun else 4.5):
+            if cell.drop_from(last) > (2.3 if has_begun else 5):
                 return
             if cell in self._byline_cells or cell.text == "and":
                 if has_begun or credit.rest:
@@ -149,6 +175,22 @@ class Affiliations:
                 has_begun = True
                 yield cell
             last = cell
+
+    def _by_bracket(self, subject: _Subject) -> list[str]:
+        """Medical journals put the authors after the address: "… (A.Q., B.C.); … (Dr Lind)"."""
+        found = []
+        for note in self._notes + self._far_notes:
+            for part in note.text.split(";"):
+                if is_aside(part):
+                    break
+                if any(
+                    _lists(bracket[1], subject.author)
+                    and names_institution(part[: bracket.start()])
+                    for bracket in _BRACKET.finditer(part)
+                    if not has_address(part[: bracket.end()])
+                ):
+                    found.append(address_in(_BRACKET.sub("", part)))
+        return found
 
     def _by_name(self, subject: _Subject) -> list[str]:
         notes = [note for note in self._notes if not note.text.lower().startswith("correspond")]
@@ -226,6 +268,17 @@ class Affiliations:
 
 def _key(author: Author) -> str:
     return author.family + author.given if is_east_asian(author.family) else author.family
+
+
+def _lists(text: str, author: Author) -> bool:
+    """Whether a list of people names the author, by family name or by dotted initials."""
+    words = re.split(r"[\s.-]+", f"{author.given} {author.family}")
+    initials = squeezed("".join(word[:1] for word in words))
+    items = re.split(r", ?| and ", text)
+    return any(
+        item.endswith(author.family) or ("." in item and squeezed(item) == initials)
+        for item in items
+    )
 
 
 def _ends_address(cell: Line) -> bool:

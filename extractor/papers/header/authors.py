@@ -59,7 +59,7 @@ def find_authors(sheet: Sheet, title: Title, prose: Set[Line], *, is_thesis: boo
     for cells, byline in _in_order(chosen):
         for person in byline.people:
             key = (squeezed(person.printed), *person.marks)
-            authors.setdefault(key, Credit(person, cells, byline.rest))
+            authors.setdefault(key, Credit(person, cells, person.address or byline.rest))
     likelihood = min(candidate.byline.likelihood for candidate in chosen)
     return Credited(list(authors.values()), min(0.97, 0.3 + 0.12 * score(best) + 0.3 * likelihood))
 

@@ -7,7 +7,7 @@ from functools import cache
 
 from extractor.papers.emails import remove_addresses
 from extractor.papers.header.marks import CLOSE, MARKED, OPEN, split_marks
-from extractor.papers.header.people import SUFFIX, Person, is_east_asian, is_name
+from extractor.papers.header.people import SUFFIX, Person, is_east_asian, is_name, is_post
 from extractor.papers.header.roles import roles_of
 from extractor.papers.vocabulary import read_lists, terms
 
@@ -26,6 +26,8 @@ _TIDYINGS = [
         (r"^\d(?:st|nd|rd|th) ", ""),
         (r"^(\d(?:,\d)*) ?(?=[^\W\d_a-z][a-z.])", rf"{OPEN}\1{CLOSE}"),
         (r"\bJR\b", "Jr"),
+        # The same name in its own script.
+        (r"(?<=[A-Za-z]) ?[(（][\u3040-\u9fff\uac00-\ud7af ]{2,7}[)）]", ""),
         # A role or a student's number after a name.
         (r" ?\((?:Researcher|Co-?ordinator|(?i:corresponding)[^()]*|[^()]*\d{5}[^()]*)\)", ""),
         (r"(?<=\w) (?=\.|-\w)|(?<=\w-) (?=\w)|(?<=\bO['’]) ", ""),
@@ -46,11 +48,17 @@ _TIDYINGS = [
 ]
 _GIVEN = rf"{_INITIALS}|[^\W\d_a-z][a-zà-ÿ-]+(?: {_INITIALS})?"
 _INVERTED = re.compile(rf"({_FAMILY}) ?, ?({_GIVEN})(?= ?(?:[,;&({OPEN}]|and |$))")
+_BARE_INITIALS = re.compile(
+    rf"(?:^|(?<=[,;{CLOSE}] )|(?<=and ))([A-ZÀ-Þ][a-zà-ÿ][\w'’-]*) "
+    rf"([A-Z]{{1,3}})(?=[,;{OPEN}]| and |$)"
+)
+_FOR_GROUP = re.compile(r"[,;]? (?:for the|on behalf of) .*")
+_AFTER_ADDRESS = re.compile(r"(?:\)[,;]?|;) (?:and |und |& )?|, (?:and|und|&) ")
 _THESIS_BY = re.compile(r".{5,90}? (?:by|von|par|por):? (?=[^\W\d_a-z])")
 _SHORT_DEGREE = re.compile(
     r"(?:[BM]\.?[AS]\.? ?)+|[A-Z]{2,6}|[A-Z][A-Za-z]?[A-Z][A-Za-z]{0,3}|(?:[A-Z]\.){2,}"
 )
-_AROUND_NAME = " :'’‘\"”“_~£¤#0123456789"
+_AROUND_NAME = " :'’‘\"”“_~£¤#+0123456789"
 
 
 @dataclass(slots=True)
@@ -70,7 +78,27 @@ class Byline:
 
 def read_byline(marked: str) -> Byline:
     """The people that the marked text starts with."""
-    text = _tidied(marked)
+    byline = _read_names(_tidied(marked))
+    last = byline.people
+    while last and (split := _split_at_next_name(byline.rest)):
+        address, more = split
+        for person in last:
+            person.address = address
+        byline.people, byline.rest, last = byline.people + more.people, more.rest, more.people
+    return byline
+
+
+def _split_at_next_name(rest: str) -> tuple[str, Byline] | None:
+    """In "Ada Quill (Wexcombe), Ben Corvin (Harnsted)", names go on after an address."""
+    for found in _AFTER_ADDRESS.finditer(rest):
+        more = _read_names(rest[found.end() :])
+        is_bounded = bool(more.rest) or found[0].startswith(")")
+        if is_bounded and more.likelihood > 0.8 and OPEN not in rest[: found.start()]:
+            return rest[: found.start()], more
+    return None
+
+
+def _read_names(text: str) -> Byline:
     unlabelled = _without_label(text)
     byline = Byline([], labelled=unlabelled != text)
     people = byline.people
@@ -85,8 +113,11 @@ def read_byline(marked: str) -> Byline:
             (people[-1].marks if people else first_marks).extend(split_marks(mark[1]))
         elif people and SUFFIX.fullmatch(piece):
             people[-1].printed += f" {piece}"
-        elif not name or (people and _SHORT_DEGREE.fullmatch(name)):
+        elif not name or (people and (_SHORT_DEGREE.fullmatch(name) or is_post(name))):
             continue
+        elif people and unlabelled[start - 1] == "(":
+            byline.rest = unlabelled[start:].strip()
+            break
         elif is_name(name, in_list=False):
             people.append(Person(name))
         elif _is_inside_list(name, len(people), pieces[index + 1 :]):
@@ -111,6 +142,12 @@ def _tidied(text: str) -> str:
     text = remove_addresses(text)
     for pattern, replacement in _TIDYINGS:
         text = pattern.sub(replacement, text)
+    if (group := _FOR_GROUP.search(text)) and terms("study_group").occur_in(group[0]):
+        text = text[: group.start()]
+    # "Quill AB, Corvin D" has initials, where "Wei LI, Lan WU" has family names.
+    initials = [found[2] for found in _BARE_INITIALS.finditer(text)]
+    if len(initials) > 1 and any(re.fullmatch("[^AEIOUY]+|.", letters) for letters in initials):
+        text = _BARE_INITIALS.sub(lambda found: f"{'. '.join(found[2])}. {found[1]}", text)
     found = _INVERTED.match(text)
     # "Wexcombe, England" is no name.
     is_inverted = (
@@ -133,15 +170,19 @@ def _without_label(text: str) -> str:
 
 def _is_inside_list(piece: str, names_before: int, later: list[tuple[int, str]]) -> bool:
     following = [name for _, p in later if not p.startswith(OPEN) and (name := _without_degrees(p))]
-    if not following or not is_name(following[0], in_list=False):
-        return False
     roles = roles_of(piece)
+    # Someone with one name has a mark like everyone else.
+    is_marked = bool(later) and later[0][1].startswith(OPEN) and roles.author > 0.3
+    if not following:
+        return names_before > 0 and is_marked and piece.istitle() and " " not in piece
+    if not is_name(following[0], in_list=False):
+        return False
     if names_before:
         is_plausible = (
             len(piece) < 40 and roles.affiliation < 0.6 and not terms("institution").occur_in(piece)
         )
     else:
-        is_plausible = " " in piece and roles.author > 0.6
+        is_plausible = is_marked or (" " in piece and roles.author > 0.6)
     return is_plausible and Person(following[0]).likelihood > 0.4
 
 
@@ -153,7 +194,8 @@ def _separator() -> re.Pattern[str]:
     short = "|".join(word for word in words if len(word) == 1)
     return re.compile(
         rf"({OPEN}[^{CLOSE}]*{CLOSE})|[,;&·•|/，、；・⋅∙()\[\]<>]|\s[–—-]\s|\s{{3,}}|\bÆ\b"
-        rf"|(?<![\w-])(?:{long})(?![\w-])(?! al\b)|(?<![\w'’.-])(?:{short})(?= \S+ [^\W\d_])"
+        rf"|(?<![\w-])(?:{long})(?![\w-])(?! al\b)|(?<![\w'’.-])(?:{short})"
+        rf"(?= [^\s,;{OPEN}]+ (?!(?:{long}) )[^\W\d_])"
     )
 
 

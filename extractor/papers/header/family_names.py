@@ -1,4 +1,4 @@
-"""Where the given names end and the family name starts, in names of more than two words."""
+"""Where the given names end and the family name starts, where word order does not say."""
 
 import re
 from dataclasses import replace
@@ -8,12 +8,19 @@ from citation_styles.names import PARTICLES
 from extractor.papers.vocabulary import terms
 
 _PORTUGUESE_PARTICLE = re.compile(r"d(?:a|as|o|os) ")
+_PINYIN = (
+    r"(?:[jqx](?:i|ia|iao|ian|iang|ie|in|ing|iong|iu|u|uan|ue|un)"
+    r"|(?:[zcs]h|[bpmfdtnlgkhrzcsyw])(?:[aeio]ng|i?ao|[iu]?an|[iu]ang|uai|[aeu]i|[eiu]n|[io]u|u[aeo]|[aeiou]))"
+)
+_TWO_SYLLABLES = re.compile(rf"(?!{_PINYIN}$){_PINYIN}-?{_PINYIN}", re.IGNORECASE)
 
 
 def with_whole_family(name: Name, language: str, front_text: str) -> Name:
     """`front_text` is that of the first pages, where a citation of the paper may show the name."""
     if language == "pt" or _PORTUGUESE_PARTICLE.match(name.family):
         return _portuguese(name)
+    if _has_family_first(name):
+        return replace(name, given=name.family, family=name.given)
     given, _, middle = name.given.rpartition(" ")
     if not given or "." in middle or len(middle) < 3 or "-" in name.family:
         return name
@@ -25,6 +32,15 @@ def with_whole_family(name: Name, language: str, front_text: str) -> Name:
     ):
         return replace(name, given=given, family=double)
     return name
+
+
+def _has_family_first(name: Name) -> bool:
+    """As in "Zhou Lanying": few Chinese family names have two syllables."""
+    return (
+        terms("chinese_family_name").are(name.given)
+        and _TWO_SYLLABLES.fullmatch(name.family) is not None
+        and not terms("chinese_double_family_name").are(name.family)
+    )
 
 
 def _portuguese(name: Name) -> Name:

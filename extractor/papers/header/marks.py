@@ -10,7 +10,7 @@ MARKED = re.compile(f"{OPEN}([^{OPEN}{CLOSE}]*){CLOSE}")
 _SYMBOLS = "*⋆★☆†‡§¶‖∥#♯♭♮♠♣♡♥♢♦◊◦•✉⇑⁎✩\ufffd"
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 _INLINE = re.compile(f"[{_SYMBOLS.replace('•', '')}]+|[⁰¹²³⁴-⁹]+(?:,[⁰¹²³⁴-⁹]+)*")
-_ONE_MARK = re.compile(rf"\d+|[ivx]{2, 4}\b|[^\W\d_]|([{_SYMBOLS}+?$])\1*|[^\w\s,;()\[\]–-]")
+_ONE_MARK = re.compile(rf"\d+|(?i:[ivx]{{2,4}})\b|[^\W\d_]|([{_SYMBOLS}+?$])\1*|[^\w\s,;()\[\]–-]")
 _RANGE = re.compile(r"(\d{1,2})[–−-](\d{1,2})")
 _ORCID = re.compile(r"\[?(?:https?://)?(?:orcid\.org/)?(?:\d{4} ?[-−–] ?){3}\d{3}[\dX]\]?")
 # A mark that touches the next word, and not the last mark, belongs to that word.

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from extractor.papers.header.marks import CLOSE, MARKED, OPEN, marked_text, split_marks
+from extractor.papers.header.people import is_post
 from extractor.papers.header.sheet import Sheet
 from extractor.papers.layout import Line
 from extractor.papers.passage import join_texts
@@ -13,6 +14,7 @@ _PLAIN_MARK = re.compile(
     r"(?:^|(?<=[;,.] ))[(\[]?(\d{1,2}|[a-h])(?:[.)\]] ?| |(?<=\d))(?=[A-ZÀ-Þ(][^\d\s])"
 )
 _SUBUNIT = re.compile(r"[^,;]+,? and|[^,;]*\b(?:Dep|Divi|Facult|Fakult|Lehrstuhl)[^,;]+,")
+_SEVERAL_UNITS = re.compile(r"(?:[Tt]he )?\b([A-Z][a-z]+)s (of|for) ?$")
 
 
 class Note(NamedTuple):
@@ -61,12 +63,29 @@ def split_notes(text: str, cells: list[Line]) -> Iterator[Note]:
     # Some styles put the mark after the affiliation.
     trailing = len(parts) > 2 and parts[0].strip() and not parts[-1].strip(" ,.;")
     marks = [*parts[1::2], ""] if trailing else ["", *parts[1::2]]
-    bodies = parts[0::2]
-    for index in reversed(range(len(bodies) - 1)):
-        # "¹Zoology and ²Botany, Wexcombe University" names the university once for both.
-        own, shared = bodies[index].strip(), bodies[index + 1].partition(", ")[2].partition(";")[0]
-        if _SUBUNIT.fullmatch(own) and shared and not re.search("(?i)univers", own):
-            bodies[index] = f"{own.removesuffix(' and').rstrip(',')}, {shared}"
+    bodies = _with_shared_ends(list(_with_shared_starts(parts[0::2])))
     for printed, body in zip(marks, bodies, strict=True):
         if body := body.strip(" ,;"):
             yield Note(body, split_marks(printed), cells)
+
+
+def _with_shared_starts(bodies: list[str]) -> Iterator[str]:
+    """In "Departments of ¹Zoology and ²Botany", each is a department."""
+    start = ""
+    for body in bodies:
+        whole = start + body.lstrip()
+        if units := _SEVERAL_UNITS.search(whole):
+            whole, start = whole[: units.start()], f"{units[1]} {units[2]} "
+        elif not _SUBUNIT.fullmatch(whole.strip()):
+            start = ""
+        yield whole
+
+
+def _with_shared_ends(bodies: list[str]) -> list[str]:
+    """In "¹Zoology and ²Botany, Wexcombe University", the university is named once for both."""
+    for index in reversed(range(len(bodies) - 1)):
+        own, shared = bodies[index].strip(), bodies[index + 1].partition(", ")[2].partition(";")[0]
+        is_part = _SUBUNIT.fullmatch(own) or is_post(own)
+        if is_part and shared and not re.search("(?i)univers", own):
+            bodies[index] = f"{own.removesuffix(' and').rstrip(',')}, {shared}"
+    return bodies

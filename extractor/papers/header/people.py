@@ -17,14 +17,18 @@ _GRAMMATICAL = re.compile(r"..*[はをがのと的与和及]..*")
 _SYLLABLE_IN_CAPITALS = re.compile(r"[A-Z]*[AEIOUY][A-Z]*")
 # "LI Wei" and "GUO Lan" start with a family name, "AJ Quill" with initials.
 _FAMILY_IN_CAPITALS = re.compile(r"[DFGHLQSWXY][EIU]|[B-Z]H?[AEIOU]{1,3}N?G?(?<=...)")
+_PATRONYMIC = re.compile(r".+(?:вич|вна|ична|івна)", re.IGNORECASE)
 _MAX_WORDS = 6
 _MAX_EAST_ASIAN_LENGTH = 6
 
 
 @dataclass(slots=True)
 class Person:
+    """`address` is set where each name of a byline is followed by its own."""
+
     printed: str
     marks: list[str] = field(default_factory=list)
+    address: str = ""
 
     @property
     def likelihood(self) -> float:
@@ -38,6 +42,8 @@ class Person:
             whole = "".join(words)
             cut = len(words[0]) if len(words) == 2 else 1 if len(whole) < 4 else 2
             return Name(family=whole[:cut], given=whole[cut:])
+        if [bool(_PATRONYMIC.fullmatch(word)) for word in words[1:]] == [False, True]:
+            return Name(family=words[0].title(), given=" ".join(words[1:]).title())
         if re.sub("Mc|Jr", "", self.printed).isupper():
             words = [words[0].title(), *map(_title_case, words[1:])]
         elif len(words) == 2 and _FAMILY_IN_CAPITALS.fullmatch(words[0]):
@@ -45,6 +51,7 @@ class Person:
         elif _SYLLABLE_IN_CAPITALS.fullmatch(words[-1]) and not SUFFIX.fullmatch(words[-1]):
             # In a byline "Wei LI" has a family name where a reference would have initials.
             words[-1] = words[-1].title()
+            words[1:-1] = [w.lower() if _is_particle_in_capitals(w) else w for w in words[1:-1]]
         name = parse_name(" ".join(words))
         return name if name.family else Name(family=words[-1], given=" ".join(words[:-1]))
 
@@ -53,11 +60,15 @@ def is_east_asian(text: str) -> bool:
     return _EAST_ASIAN.match(text) is not None
 
 
+def is_post(text: str) -> bool:
+    """As "Senior Lecturer" or "research fellow"."""
+    words = text.split()
+    return 0 < len(words) <= 3 and terms("post").are(words[-1])
+
+
 def is_name(text: str, *, in_list: bool) -> bool:
     """In the middle of a list of names, a single word or a damaged one is a name too."""
-    if terms("institution", "masthead", "thesis").occur_in(text) or terms("genre").are(text):
-        return False
-    if text.lower().startswith("the "):
+    if _names_a_thing(text):
         return False
     if is_east_asian(text):
         whole = text.replace(" ", "")
@@ -71,6 +82,18 @@ def is_name(text: str, *, in_list: bool) -> bool:
     if in_list and len(words) > 1 and text[0].isupper() and roles_of(text).author > 0.6:
         return True
     return all(map(_is_name_word, words)) and not words[-1].islower()
+
+
+def _names_a_thing(text: str) -> bool:
+    given, _, family = text.rpartition(" ")
+    if given and terms("also_family_name").are(family) and roles_of(text).author > 0.5:
+        text = given
+    things = terms("institution", "masthead", "thesis", "introduction", "chapter")
+    return things.occur_in(text) or terms("genre").are(text) or text.lower().startswith("the ")
+
+
+def _is_particle_in_capitals(word: str) -> bool:
+    return len(word) > 1 and word.isupper() and word.lower() in PARTICLES
 
 
 def _is_name_word(word: str) -> bool:

@@ -1,6 +1,7 @@
 """Word's DOCX files."""
 
 import io
+import lzma
 import re
 import zipfile
 import zlib
@@ -20,6 +21,11 @@ _MAX_PART_BYTES = 50_000_000
 _MAX_STYLE_DEPTH = 12
 _SPECIAL_CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _OFF = ("0", "false", "off")
+# zipfile passes on the errors of each decompressor, and of seeking to a wrong offset.
+_DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, lzma.LZMAError, etree.XMLSyntaxError),
+    *(EOFError, OSError, RuntimeError, ValueError),
+)
 
 
 def read_docx(data: bytes) -> Document:
@@ -28,7 +34,7 @@ def read_docx(data: bytes) -> Document:
             main = min(name for name in archive.namelist() if name.startswith("word/document"))
             others = (f"word/{name}.xml" for name in ("styles", "numbering", "footnotes"))
             body, *definitions = (_part(archive, name) for name in (main, *others))
-    except (zipfile.BadZipFile, zlib.error, etree.XMLSyntaxError, EOFError, RuntimeError) as error:
+    except _DAMAGE as error:
         raise UnreadableDocumentError(
             Status.DAMAGED, f"the DOCX file is damaged: {error}"
         ) from error
