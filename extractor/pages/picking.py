@@ -32,6 +32,7 @@ class _List(NamedTuple):
     is_announced: bool
     is_long: bool
     is_signed: bool
+    is_single: bool
 
 
 class _Peers:
@@ -66,7 +67,8 @@ def pick(
     has_list = any(len(peers.references) >= _MIN_LIST for peers in groups)
     references = [item for peers in groups for item in peers.references]
     named = sum(item.has_names for item in references)
-    whole = _List(is_announced, has_list, named >= max(_MIN_SIGNED_LIST, 0.8 * len(references)))
+    is_signed = named >= max(_MIN_SIGNED_LIST, 0.8 * len(references))
+    whole = _List(is_announced, has_list, is_signed, is_single=len(references) == 1)
     for peers in groups:
         for candidate in peers.members:
             objection = _objection(candidate, peers, whole, keywords, is_publication=not kind)
@@ -84,6 +86,8 @@ def _objection(
         return "it has only a title" if candidate.strength else "it has no title"
     if not (candidate.is_dated or candidate.is_printed) and _POSTCODE.search(candidate.text):
         return "it is an address"
+    if whole.is_single and not (candidate.links_to_work or _is_expected(candidate, keywords)):
+        return "it stands alone, without a date"
     if whole.is_long and _is_aside(candidate, peers) and not _has_status(candidate, keywords):
         return "it has no date, and is set unlike the list"
     is_typed = _is_under_a_type(candidate, keywords)
@@ -97,6 +101,13 @@ def _objection(
     if whole.is_signed and not (candidate.has_names or candidate.is_printed or is_listed):
         return "it names nobody, unlike the other entries"
     return _against_partial(candidate, peers, keywords, whole)
+
+
+def _is_expected(candidate: Candidate, keywords: Keywords) -> bool:
+    """Its date, its place in a list or its heading suggests a work."""
+    if candidate.is_dated or candidate.is_printed or _is_item(candidate):
+        return True
+    return _has_status(candidate, keywords) or _is_under_a_type(candidate, keywords)
 
 
 def _has_status(candidate: Candidate, keywords: Keywords) -> bool:
@@ -120,7 +131,7 @@ def _is_aside(candidate: Candidate, peers: _Peers) -> bool:
 
 
 def _against_partial(candidate: Candidate, peers: _Peers, keywords: Keywords, whole: _List) -> str:
-    is_announced, has_list, _ = whole
+    is_announced, has_list = whole.is_announced, whole.is_long
     first = candidate.reference[0]
     has_names = candidate.has_names
     is_usual = peers.open_like(candidate)
@@ -142,8 +153,11 @@ def _against_partial(candidate: Candidate, peers: _Peers, keywords: Keywords, wh
     if candidate.is_printed or _is_under_a_type(candidate, keywords):
         return ""
     if not (peers.is_published or candidate.links_to_work):
-        is_listed = len(peers.references) >= _MIN_LIST and first.title is Sign.SURE
-        return "" if is_listed and not has_list else "it has neither a date nor a link to a work"
+        is_signed = has_title and any(
+            part.people for part in candidate.reference if part.names is Sign.SURE
+        )
+        is_listed = is_announced and is_signed and len(peers.references) >= _MIN_LIST
+        return "" if is_listed else "it has neither a date nor a link to a work"
     if is_stray:
         return "it is incomplete, and set unlike the list"
     if not is_announced and 2 * len(peers.references) < len(peers.members):

@@ -1,10 +1,12 @@
 """References that follow each other in one line, with nothing in the markup between them."""
 
 import re
+from bisect import bisect_right
 from itertools import pairwise
 
+from citation_styles import Span
+from extractor.pages.hit import Mark
 from extractor.pages.lines import Line
-from extractor.pages.passage import Passage
 from extractor.pages.shapes import YEAR
 
 _FAMILY = r"[A-ZÀ-ÞČŠŽŁ][^\W\d_]{1,30}(?:-[^\W\d_]{1,30})?"
@@ -31,7 +33,7 @@ def split_run_on(line: Line) -> list[Line]:
     starts = _entry_starts(text, opening) if opening else []
     if len(starts) < _MIN_ENTRIES:
         return [line]
-    pieces = [_piece(line, start, end) for start, end in pairwise([*starts, len(text) + 1])]
+    pieces = _cut(line, starts)
     pieces[0].gap, pieces[0].declarations = line.gap, line.declarations
     return pieces
 
@@ -47,12 +49,25 @@ def _entry_starts(text: str, opening: re.Pattern[str]) -> list[int]:
     return starts if starts[:1] == [0] else []
 
 
-def _piece(line: Line, start: int, end: int) -> Line:
-    """Up to the space before `end`."""
-    text, spans, marks = Passage(line.text, line.spans, line.marks).only(start, end - 1)
-    anchors = [
-        anchor._replace(start=anchor.start - start, end=min(anchor.end - start, len(text)))
-        for anchor in line.anchors
-        if start <= anchor.start < end
+def _cut(line: Line, starts: list[int]) -> list[Line]:
+    """Emphasis, marks and links go with the piece in which they begin."""
+    pieces = [
+        Line(line.text[start:end].rstrip(), line.box, _PARAGRAPH_GAP)
+        for start, end in pairwise([*starts, len(line.text)])
     ]
-    return Line(text, line.box, _PARAGRAPH_GAP, list(spans), anchors, list(marks))
+
+    def place(start: int, end: int) -> tuple[Line, int, int]:
+        index = bisect_right(starts, start) - 1
+        piece, offset = pieces[index], starts[index]
+        return piece, min(start - offset, len(piece.text)), min(end - offset, len(piece.text))
+
+    for span in line.spans:
+        piece, start, end = place(span.start, span.end)
+        piece.spans += [Span(start, end, span.kind)] * (start < end)
+    for mark in line.marks:
+        piece, start, end = place(mark.start, mark.end)
+        piece.marks += [Mark(start, end, mark.role)] * (start < end)
+    for anchor in line.anchors:
+        piece, start, end = place(anchor.start, anchor.end)
+        piece.anchors.append(anchor._replace(start=start, end=end))
+    return pieces

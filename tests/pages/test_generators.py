@@ -114,6 +114,15 @@ def test_tabs_and_accordions_head_their_panels(frame):
     assert titles(page(f"<h1>Staff</h1>{frame.format(works, talk)}", title="Staff")) == TITLES
 
 
+def test_an_announced_list_needs_no_years():
+    assert titles(page("<h1>Publications</h1>" + listing("<p>{title}<br>{apa}"))) == TITLES
+
+
+def test_a_german_seminar_is_a_department():
+    works = listing("<p>{apa} ({year}). {title}. {venue}, 12(3), 11–29.")
+    assert titles(page(f"<h2>Aufsätze</h2>{works}", title="Historisches Seminar")) == TITLES
+
+
 def test_a_law_chair():
     got = chair(
         "<p><b>I. Kommentierungen</b><ul>"
@@ -161,6 +170,10 @@ def test_the_parsers_stand_in_is_no_editor():
         (
             "Publication Ethics",
             "<h2>References</h2><p>Ash, P. (2010). On fraud. Ethics, 3(2), 1-9.",
+        ),
+        (
+            "Ablauf einer Veröffentlichung",
+            "<p>ABC und XYZ Tools, freie Werkzeuge für alle www.a.example",
         ),
         ("Publications", "<p>No publications found for 2021.</p>"),
         (
