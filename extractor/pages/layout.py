@@ -22,6 +22,7 @@ from extractor.pages.run_ons import split_run_on
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u2060\ufeff]")
 _DIGITS = re.compile(r"\d+")
 _FOOTNOTE_MARK = re.compile(r"[\s*∗†‡§¶#+✉,=^]*")
+_LETTERS = re.compile(r"[a-f](?:, ?[a-f*])*")
 _PREFORMATTED = frozenset({"pre", "textarea"})
 _CARD_TAGS = frozenset({"li", "article", "blockquote"})
 _WIDE_GAP = 2
@@ -131,8 +132,14 @@ class _Reader:
             self._line.declarations.append(attributes.get("title") or "")
             return False
         else:
-            return tag == "sup" and bool(_FOOTNOTE_MARK.fullmatch(node.text()))
+            return tag == "sup" and self._is_footnote_mark(node.text())
         return True
+
+    def _is_footnote_mark(self, text: str) -> bool:
+        """A raised letter behind a word, unlike one in a formula, points to an affiliation."""
+        word_end = self._parts[-1][-3:] if self._parts else ""
+        follows_word = len(word_end) == 3 and word_end.isalpha() and word_end.islower()
+        return bool(_FOOTNOTE_MARK.fullmatch(text) or (follows_word and _LETTERS.fullmatch(text)))
 
     def _open_box(self, tag: str, classes: str, identifier: str, look: Look, folded: bool) -> None:
         self._end_line()

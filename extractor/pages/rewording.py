@@ -25,6 +25,7 @@ from extractor.pages.bylines import (
 from extractor.pages.keywords import Keywords
 from extractor.pages.passage import Passage, Range
 from extractor.pages.shapes import SHORT_YEAR, YEAR, classes_of, has_names, is_venue
+from extractor.pages.tidying import tidied
 from extractor.pages.titles import (
     chosen_title,
     marked_title,
@@ -40,8 +41,6 @@ _ANY_TITLE = Passage(f"“A study of {_ANY_WORDS}.”")
 _SHORTEST_RESTATED_TITLE = 10
 _LEAST_CONFIDENCE = 0.7
 _STOP = re.compile(r"(?:\w[.,]|[.,]) \w|\w \d")
-# Stars and daggers behind names mark equal or corresponding authors.
-_AUTHOR_MARK = re.compile(r"(?<=[a-z]{2})[*∗†‡#]+(?=[,;]| and | &| \(\d)")
 _NO_DATES = re.compile(r"(?:http|www\.|10\.\d{4}|arXiv:|nbn:)\S+|\d+[-–]+\d{3,}|[-–]\d+")
 _LAYOUT_CONFIDENCE = 0.9
 _SEPARATORS = " .,;:|·–—-”“\"'’»，．"
@@ -111,7 +110,7 @@ def _within_italics(container: str, passage: Passage) -> str:
 
 
 def _prepare(passage: Passage, keywords: Keywords) -> Entry:
-    passage = passage.without(mark.span() for mark in _AUTHOR_MARK.finditer(passage.text))
+    passage = tidied(passage, keywords)
     if coauthors := with_clause(passage, keywords):
         passage = _close_gap(passage, coauthors.range)
     return Entry(passage, coauthors, marked_title(passage, keywords))

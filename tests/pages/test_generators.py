@@ -29,6 +29,10 @@ ENTRIES = {
     ),
     "authors unfold": "<details><summary>{title} ({year})</summary><p>{apa}<p>{venue}</details>",
     "year and month": "<div><h4>{title}</h4><p>{venue}<p>{year}-03<p>Contributors: {apa}</div>",
+    "bars between fields": "<li>{title} | {names} | {venue} | {year}",
+    "as in a catalogue": "<li>{title} / {apa} - In: {venue}. - 12 ({year}), 3, S. 11-29",
+    "degrees": "<li><b>{title}</b><br>Prof. Dr.-Ing. {names} M.Sc.<br>{venue}, {year}",
+    "raised letters": "<li>{title}<br>{names}<sup>a,b</sup><br>{venue}, {year}",
     "by behind the title": "<li><a href=/{n}>{title}</a> by {names}, {venue} ({year})",
     "by at the end": "<li><a href=/{n}>{title}</a>, ({year}), {venue}, pp. 1-9, by {names}.",
 }
