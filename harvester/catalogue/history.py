@@ -1,5 +1,6 @@
 """The decisions made so far, by the action that made them."""
 
+from collections.abc import Collection
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -9,6 +10,7 @@ from citation_styles import Record
 from harvester.catalogue.database import Catalogue
 from harvester.catalogue.schema.evidence import sightings
 from harvester.catalogue.schema.works import DecisionKind, decision_sightings, decisions, works
+from harvester.catalogue.sql import among
 
 
 class PastAction(NamedTuple):
@@ -40,6 +42,23 @@ def past_action(catalogue: Catalogue, action_id: str) -> PastAction | None:
         return None
     query = select(func.max(decisions.c.id)).where(decisions.c.action == action_id)
     with catalogue.reading() as connection:
+        return next(iter(_described(connection, query)), None)
+
+
+def last_separation(catalogue: Catalogue, work_ids: Collection[str]) -> PastAction | None:
+    """The latest action in force that kept some of these works apart, or split them."""
+    sides = (sightings.c.work_id, decision_sightings.c.apart)
+    query = (
+        select(decisions.c.id)
+        .select_from(decisions.join(decision_sightings).join(sightings))
+        .where(decisions.c.undone_at.is_(None))
+        .group_by(decisions.c.id)
+        .having(*(func.count(side.distinct()) > 1 for side in sides))
+        .order_by(decisions.c.id.desc())
+        .limit(1)
+    )
+    with catalogue.reading() as connection:
+        query = query.where(among(connection, sightings.c.work_id, work_ids))
         return next(iter(_described(connection, query)), None)
 
 

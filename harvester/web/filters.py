@@ -1,9 +1,9 @@
 """The query parameters that select works, alike for pages, exports and the API."""
 
-from datetime import UTC, datetime
+from datetime import MAXYEAR, MINYEAR, UTC, datetime
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, Field, model_validator
+from pydantic import BaseModel, BeforeValidator, Field, model_validator
 
 from harvester.catalogue.browsing import Order, Search
 from harvester.catalogue.schema.evidence import SightingKind
@@ -16,15 +16,16 @@ from harvester.web.addresses import name_key_of
 MAX_OFFSET = 10**9
 
 
-def _in_utc(time: datetime) -> datetime:
-    try:
-        return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
-    except OverflowError:
-        raise ValueError("out of range") from None
+def _iso_time(text: str) -> datetime:
+    """Pydantic itself would take 2024 or 20240131 for seconds since 1970."""
+    time = datetime.fromisoformat(text)
+    if time.year in (MINYEAR, MAXYEAR):  # These may not exist in another time zone.
+        raise ValueError("out of range")
+    return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
 
 
 _Year = Annotated[int, Field(ge=0, le=9999)]
-_Time = Annotated[datetime, AfterValidator(_in_utc)]
+_Time = Annotated[datetime, BeforeValidator(_iso_time)]
 _Id = Annotated[str, Field(pattern=r"^[0-9A-Za-z]{1,16}$")]
 
 
@@ -60,7 +61,7 @@ class Filters(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _without_empty_inputs(cls, values: dict[str, Any]) -> dict[str, Any]:
-        return {name: value for name, value in values.items() if value != ""}
+        return {name: value for name, value in values.items() if value not in ("", [""])}
 
     def to_search(self, config: Config) -> Search:
         selection = Selection(

@@ -1,5 +1,6 @@
 """Requests that cannot be served, told as a page to people and as JSON to programs."""
 
+import logging
 from urllib.parse import urlencode
 
 from fastapi import FastAPI, Request, Response
@@ -13,12 +14,11 @@ from harvester.catalogue.works import UnknownWorkError
 from harvester.errors import HarvesterError
 from harvester.web.rendering import render
 
-_STATUS_OF = {UnknownWorkError: 404, ConflictError: 409, CatalogueError: 503, HarvesterError: 422}
-_API_PATHS = ("/api/", "/openapi.json")
+_STATUS_OF = {UnknownWorkError: 404, ConflictError: 409, HarvesterError: 422}
+_API_PATHS = ("/api/", "/files/", "/openapi.json")
+_RETRY_SECONDS = 60
 
-
-def is_for_api(request: Request) -> bool:
-    return request.url.path.startswith(_API_PATHS)
+_log = logging.getLogger(__name__)
 
 
 def explain_problems(app: FastAPI) -> None:
@@ -27,9 +27,13 @@ def explain_problems(app: FastAPI) -> None:
 
 
 def _explain(request: Request, error: Exception) -> Response:
+    if isinstance(error, CatalogueError):
+        # The cause names the database, and whoever asks may have no account.
+        _log.error("%s", error)
+        error = HTTPException(503, headers={"Retry-After": str(_RETRY_SECONDS)})
     status, detail = _status_and_detail(error)
     headers = error.headers if isinstance(error, HTTPException) else None
-    if is_for_api(request) and "text/html" not in request.headers.get("accept", ""):
+    if _is_from_program(request):
         return JSONResponse({"detail": detail}, status, headers)
     if status == 401:
         asked = f"{request.url.path}?{request.url.query}".rstrip("?")
@@ -39,6 +43,11 @@ def _explain(request: Request, error: Exception) -> Response:
     response = render(request, "problem.html", status_code=status, status=status, detail=shown)
     response.headers.update(headers or {})
     return response
+
+
+def _is_from_program(request: Request) -> bool:
+    wants_page = "text/html" in request.headers.get("accept", "")
+    return request.url.path.startswith(_API_PATHS) and not wants_page
 
 
 def _status_and_detail(error: Exception) -> tuple[int, str]:

@@ -94,6 +94,21 @@ def test_any_two_works_can_be_merged_and_the_old_id_redirects(library):
     assert sorted(len(reply.history) for reply in replies) == [0, 1]
 
 
+def test_a_merge_overrules_a_colleague_only_knowingly(any_library):
+    site = any_library
+    ids = [work.id for work in site.works(DIKES.title)]
+    stale = form_on(site.page("/review/duplicates"))
+    with deciding(site.catalogue, "colleague") as action:
+        action.keep_apart(*ids)
+    assert site.client.post("/decisions/merge", data=stale).status_code == 409
+    assert len(site.works(DIKES.title)) == 2
+
+    page = site.page("/review/compare", id=ids)
+    assert texts_in(page, ".remark")[0].startswith("Kept apart: colleague, 20")
+    assert site.client.post("/decisions/merge", data=form_on(page)).is_success
+    assert len(site.works(DIKES.title)) == 1
+
+
 def test_a_dismissed_hit_cannot_be_completed_by_somebody_else(any_library):
     (hit,) = unstructured_sightings(any_library.catalogue)
     address = f"/review/unstructured/{hit.key}"
@@ -113,6 +128,7 @@ def test_senseless_decisions_change_nothing(library):
         library.decide("keep-apart", tides),
         library.decide("split", tides),
         library.decide("clear-rights", library.work(MARSH.title)),
+        library.decide("dismiss"),
         library.decide("undo", decision="abc"),
         library.client.post("/decisions/approve", data={"works": "a:1a:2"}),
         library.client.get("/review/compare", params={"id": tides.id}),

@@ -81,6 +81,28 @@ def test_merging_and_splitting_again(library, page):
     assert {work.record.pages for work in library.works(DIKES.title)} == {"21-40", "77-99"}
 
 
+def test_comparing_from_the_queue_returns_to_the_same_place(library, page):
+    page.goto(f"{library.url}/review")
+    card = page.locator(".card", has_text=DIKES.title).last
+    card_id = card.get_attribute("id")
+    card.get_by_role("button", name="Reject").click()
+    expect(page.locator(".card.rejected")).to_have_count(1)
+    press(page, "u")
+    expect(page.locator(".card.rejected")).to_have_count(0)
+    card.get_by_role("link", name="Compare").click()
+    page.wait_for_url("**/review/compare?*")
+    page.get_by_role("button", name="Keep apart").click()
+    expect(page.locator(".card:focus")).to_have_id(card_id)
+    expect(page).to_have_url(re.compile(r"/review\?decision="))
+
+
+def test_a_card_on_its_own_can_be_decided_but_not_selected(library, page):
+    page.goto(f"{library.url}/review/works/{library.work(MARSH.title).id}")
+    expect(page.locator(".card [type=checkbox]")).to_be_hidden()
+    press(page, "j a")
+    expect(page.locator(".card.approved")).to_be_visible()
+
+
 def test_completing_an_unstructured_hit(library, page):
     page.goto(f"{library.url}/review/unstructured")
     press_and_load(page, "j e")
@@ -184,6 +206,7 @@ def test_every_page_is_accessible_fits_and_stays_inert(library, page, language, 
         *("/review/duplicates", "/review/history", "/review/unstructured", "/works?held=false"),
         *(f"/review/unstructured/{hit.key}", f"/works/{tides.id}", f"/works/{hostile.id}"),
         *(f"/works/{hostile.id}/edit", "/authors", "/authors/oltrogge,a", "/sources"),
+        f"/review/compare?id={tides.id}&id={hostile.id}",
         *("/sources/uni.example.edu", "/nowhere", "/login"),
     ]
     page.set_viewport_size({"width": width, "height": 800})

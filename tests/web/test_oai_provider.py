@@ -48,7 +48,9 @@ def fixed_provider(tmp_path_factory):
     folder = tmp_path_factory.mktemp("provider")
     with Catalogue.open(folder / "c.db", create=True) as catalogue:
         publish(catalogue, folder)
-    with serving(folder / "c.db", folder, "bib@example.edu", **SETTINGS) as site:
+    with serving(
+        folder / "c.db", folder, "Bibliothek (bib@example.edu), Raum 2", **SETTINGS
+    ) as site:
         yield site
 
 

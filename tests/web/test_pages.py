@@ -45,7 +45,8 @@ def test_filters_search_and_facets(any_library):
         return any_library.texts("/works", TITLES, **filters)
 
     assert found(q="sedimente", order="year") == [TIDES.title, MARSH.title]
-    assert found(q="SEDIMENTE", type="book", year="") == [MARSH.title]
+    assert found(q="SEDIMENTE", type="book", year="", id="") == [MARSH.title]
+    assert found(since="29990101") == [] != found(since="2020-01-01T00:00+01:00")
     assert found(held="true") == [HELD.title]
     assert found(has_file="true") == [TIDES.title]
     assert found(confident="false") == found(order="confidence")[:1] == [DUNES.title]
@@ -150,7 +151,17 @@ def test_the_state_of_delivery(library):
     assert state(MARSH).startswith("bagit: delivered")
 
 
-@pytest.mark.parametrize("query", ["year=soon", "offset=-1", "status=retired", "q=" + "x" * 1001])
+@pytest.mark.parametrize(
+    "query",
+    [
+        "year=soon",
+        "offset=-1",
+        "status=retired",
+        "q=" + "x" * 1001,
+        "since=2024",
+        "since=9999-12-31",
+    ],
+)
 def test_a_bad_filter_is_named(shelf, query):
     response = shelf.client.get(f"/works?{query}")
     assert response.status_code == 422

@@ -78,13 +78,24 @@ def test_with_accounts_only_oai_pmh_is_open(library, stranger):
     file = f"/files/{work.items[0].sha256}"
     pages = ["/", "/works", f"/works/{work.id}", f"/works/{work.id}/edit", "/review", "/authors"]
     for address in (*pages, file, f"{file}/first-page"):
-        assert stranger.get(address).headers["location"].startswith("/login?"), address
-    for address in ("/openapi.json", "/api/works", "/api/export", f"/api/works/{work.id}"):
+        reply = stranger.get(address, headers={"Accept": "text/html"})
+        assert reply.headers["location"].startswith("/login?"), address
+    for address in ("/openapi.json", "/api/works", "/api/export", f"/api/works/{work.id}", file):
         assert stranger.get(address).status_code == 401, address
     assert stranger.post("/api/parse", json={"text": "x"}).status_code == 401
     assert library.decide("approve", work).url.path == "/login"
     assert library.work(TIDES.title).status == "new"
     assert "<Identify>" in stranger.get("/oai?verb=Identify").text
+
+
+def test_a_failing_database_is_named_in_the_log_only(library, caplog):
+    with library.catalogue.writing() as connection:
+        connection.exec_driver_sql("ALTER TABLE works RENAME TO lost")
+    for address in ("/oai?verb=Identify", "/api/status", "/works"):
+        reply = library.client.get(address)
+        assert (reply.status_code, reply.headers["retry-after"]) == (503, "60")
+        assert "catalogue.db" not in reply.text
+    assert "catalogue.db: no such table" in caplog.text
 
 
 def test_a_public_server_stays_closed_when_its_last_account_goes(

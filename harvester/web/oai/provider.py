@@ -20,7 +20,7 @@ from harvester.web.oai.sets import all_sets, sets_of
 _OAI = "http://www.openarchives.org/OAI/2.0/"
 _IDENTIFIER = f"{_OAI}oai-identifier"
 _FORMATS = {"oai_dc": dublin_core, "mods": mods}
-_MAIL_ADDRESS = re.compile(r"[^\s:@]+@[^\s@]+\.[^\s@]+")
+_MAIL_ADDRESS = re.compile(r"\w[\w.+'-]*@[\w-]+(?:\.[\w-]+)+")
 
 
 class Provider:
@@ -67,7 +67,7 @@ class Provider:
             "repositoryName": web.repository_name,
             "baseURL": self._base_url,
             "protocolVersion": "2.0",
-            "adminEmail": address[0].strip("<>") if address else "nobody@harvester.invalid",
+            "adminEmail": address[0] if address else "nobody@harvester.invalid",
             "earliestDatestamp": _datestamp(earliest),
             "deletedRecord": "persistent",
             "granularity": "YYYY-MM-DDThh:mm:ssZ",

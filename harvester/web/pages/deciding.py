@@ -9,8 +9,8 @@ from fastapi.responses import RedirectResponse
 from pydantic import BaseModel, Field
 
 from harvester.catalogue import decisions
-from harvester.catalogue.decisions import Action, DecisionError
-from harvester.catalogue.history import past_action
+from harvester.catalogue.decisions import Action, ConflictError, DecisionError
+from harvester.catalogue.history import last_separation, past_action
 from harvester.web.access import Person
 from harvester.web.addresses import local_address, with_query
 from harvester.web.services import Services, Shared
@@ -24,7 +24,10 @@ _Word = Annotated[str, Field(pattern=r"^[0-9a-f]{0,64}$")]
 
 
 class DecisionForm(BaseModel):
-    """`works` holds ID:REVISION for each work, separated by spaces."""
+    """`works` holds ID:REVISION for each work, separated by spaces.
+
+    `decision` is the action to undo, or the one that a merge knowingly overrules.
+    """
 
     works: list[Annotated[str, Field(pattern=r"^(?:[0-9a-f]{1,16}:[0-9]{1,9}(?: |$))*$")]] = []
     sighting: list[_Word] = []
@@ -63,6 +66,10 @@ def onward(address: str, action_id: str) -> Response:
 @router.post("/merge")
 def merge(services: Shared, person: Person, form: Sent) -> Response:
     with _deciding(services, person, form) as action:
+        # Keeping works apart changes neither of them, so their revisions do not tell of it.
+        separation = last_separation(services.catalogue, form.work_ids())
+        if separation and separation.id != form.decision:
+            raise ConflictError(f"{separation.made_by} has kept these works apart")
         action.merge(form.work_ids())
     return onward(form.next, action.id)
 
@@ -91,6 +98,8 @@ def clear_rights(services: Shared, person: Person, form: Sent) -> Response:
 @router.post("/dismiss")
 def dismiss(services: Shared, person: Person, form: Sent) -> Response:
     """Reject unstructured hits."""
+    if not form.sighting:
+        raise DecisionError("no hit was chosen")
     with _deciding(services, person, form) as action:
         for key in form.sighting:
             action.expect_unstructured(key)

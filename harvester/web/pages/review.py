@@ -5,10 +5,11 @@ from typing import Any
 from fastapi import APIRouter, Depends, Request, Response
 
 from harvester.catalogue.browsing import found_revisions
-from harvester.catalogue.history import recent_actions
+from harvester.catalogue.history import last_separation, recent_actions
 from harvester.catalogue.overview import DoubtfulPair, doubtful_pairs, queue_lengths
 from harvester.catalogue.works import Work, get_work, unstructured_sightings
 from harvester.delivery import Wait, WaitReason
+from harvester.web.addresses import local_address
 from harvester.web.filters import Filters
 from harvester.web.pages.deciding import MAX_WORKS_AT_ONCE, recall_action
 from harvester.web.pages.listing import PAGE_SIZE, Chosen, Offset, Paging, listing_values
@@ -27,6 +28,7 @@ def queue(request: Request, services: Shared, filters: Chosen) -> Response:
 
 @router.get("/works/{work_id}")
 def one_work(request: Request, services: Shared, work_id: str) -> Response:
+    """The queue takes a card from here after each decision that it makes in place."""
     work = get_work(services.catalogue, work_id)
     return render(request, "review_one.html", work=work, waits=_waits(services, [work]))
 
@@ -55,7 +57,13 @@ def compare(request: Request, services: Shared, filters: Chosen) -> Response:
         return render(request, "compare.html", status_code=422, pair=None)
     first, second = works.values()
     reason = next((r.reason for r in first.relatives if r.work_id == second.id), "")
-    return render(request, "compare.html", pair=DoubtfulPair(first, second, 0, reason))
+    return render(
+        request,
+        "compare.html",
+        pair=DoubtfulPair(first, second, 0, reason),
+        separation=last_separation(services.catalogue, works),
+        way_back=local_address(request.query_params.get("next", ""), f"/works/{first.id}"),
+    )
 
 
 @router.get("/unstructured")

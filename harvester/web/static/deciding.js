@@ -76,8 +76,10 @@ function leadingBackHere(element) {
   const here = new URL(location.href);
   here.searchParams.delete("decision");
   for (const input of element.querySelectorAll("[name=next]")) input.value = here.pathname + here.search;
-  for (const link of element.querySelectorAll("a[data-key=e]")) {
-    link.search = new URLSearchParams({ next: here.pathname + here.search });
+  for (const link of element.querySelectorAll("a[data-returns]")) {
+    const query = new URLSearchParams(link.search);
+    query.set("next", here.pathname + here.search);
+    link.search = query;
   }
   return element;
 }

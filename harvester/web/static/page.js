@@ -42,15 +42,14 @@ function advanceFrom(card) {
 
 // After a form has led away and back, go on with the first of these stops that is still there.
 function rememberPlace(following) {
-  const place = { path: location.pathname, ids: following.map((stop) => stop.id) };
-  sessionStorage.setItem("place", JSON.stringify(place));
+  sessionStorage.setItem(location.pathname, JSON.stringify(following.map((stop) => stop.id)));
 }
 
 function resumePlace() {
-  const place = JSON.parse(sessionStorage.getItem("place"));
-  if (place?.path !== location.pathname) return;
-  sessionStorage.removeItem("place");
-  const stop = place.ids.map((id) => document.getElementById(id)).find(Boolean) ?? stops()[0];
+  const ids = JSON.parse(sessionStorage.getItem(location.pathname));
+  if (!ids) return;
+  sessionStorage.removeItem(location.pathname);
+  const stop = ids.map((id) => document.getElementById(id)).find(Boolean) ?? stops()[0];
   if (stop) goTo(stop);
 }
 
@@ -98,7 +97,7 @@ function onSubmit(event) {
 function onClick(event) {
   const control = event.target.closest("a, button");
   const stop = control?.closest("[data-stop]");
-  if (stop && control.matches(":not([data-refresh] button)[data-key]")) {
+  if (stop && control.matches(":not([data-refresh] button)[data-key], [data-returns]")) {
     rememberPlace(stops().slice(stops().indexOf(stop)));
   } else if (control?.rel === "next" && document.querySelector("[data-refresh]")) {
     event.preventDefault();
