@@ -3,10 +3,13 @@
 from citation_styles import Name
 from citation_styles.folding import fold, fold_umlauts
 
+# Databases limit the length of what they index.
+_LENGTH = 100
+
 
 def name_key(name: Name) -> str:
     """Family name and first initial, as in "muller, a"."""
-    return f"{fold_umlauts(name.literal or name.family)}, {fold(name.given)[:1]}"
+    return f"{fold_umlauts(name.literal or name.family)[:_LENGTH]}, {fold(name.given)[:1]}"
 
 
 def may_be_same_person(first: Name, second: Name) -> bool:

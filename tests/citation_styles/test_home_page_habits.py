@@ -41,3 +41,11 @@ def test_a_numeral_after_a_name_is_no_initial():
 def test_the_sentences_article_is_not_part_of_the_venue():
     text = "Moss: A Suite, Ann D. Ashgrove, to appear in the IEEE Symposium on Moss, 2017."
     assert parse_reference(text).container == "IEEE Symposium on Moss"
+
+
+def test_names_that_ran_together_keep_a_record_from_being_confident():
+    text = "{}. 2019. Counting moss with drones. Journal of Roofs 4(2): 1-9."
+    assert (
+        parse_reference(text.format("Annabel Ashgrove, Otto Ulmen, Ilse Tanner")).confidence > 0.8
+    )
+    assert parse_reference(text.format("Annabel Ashgrove Otto Ulmen Ilse Tanner")).confidence <= 0.5

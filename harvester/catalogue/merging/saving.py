@@ -129,7 +129,7 @@ def _replace_details(
         for position, item in enumerate(work.items):
             item_rows.append({"work_id": work_id, "position": position, **item})
         for position, name in enumerate(work.record.authors + work.record.editors):
-            names = {"name_key": name_key(name)[:_KEY_LENGTH], "name": name.inverted()}
+            names = {"name_key": name_key(name), "name": name.inverted()}
             author_rows.append({"work_id": work_id, "position": position, **names})
     insert_rows(connection, items, item_rows)
     insert_rows(connection, work_authors, author_rows)
