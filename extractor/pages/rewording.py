@@ -256,6 +256,7 @@ def _marked_venue(rest: Passage, keywords: Keywords) -> str:
     """A venue that the markup names, if that is the name alone."""
     for start, end, role in rest.marks:
         text = rest.text[start:end].strip(" ,;:")
-        if role == "venue" and not set(classes_of(text, keywords)) & set("ydui,"):
+        is_remark = text.islower()
+        if role == "venue" and not (is_remark or set(classes_of(text, keywords)) & set("ydui,")):
             return text if ". " in text else text.rstrip(".")
     return ""

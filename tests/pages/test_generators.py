@@ -75,6 +75,12 @@ def test_a_prize_is_neither_venue_nor_entry():
     assert titles(page("<h1>Publications</h1>" + listing(entry))) == TITLES
 
 
+def test_a_remark_set_like_a_venue_is_none():
+    entry = ENTRIES["prize below the venue"].replace("Best Paper Award", "oral in the main track")
+    got = records(page("<h1>Publications</h1>" + listing(entry)))
+    assert got[0].container == WORKS[0].venue
+
+
 def test_the_heads_of_columns_name_the_fields():
     rows = listing("<tr><td>{title}<td>{surnames}<td>{venue}<td>{year}")
     table = f"<table><tr><th>Titel<th>Autor(en)<th>Erschienen in<th>Jahr{rows}</table>"
