@@ -136,7 +136,8 @@ def _doubts_without_citations(paper: Paper, document: Document) -> float:
     """What a paper may do too, but then it has an identifier or cites its sources."""
     opening = [line.text for line in document.lines[:_SAMPLE_LINES]]
     short = [text for text in opening if len(text) < 60 and text[0].isupper()]
-    greets = any(terms("salutation").start(text) and text[-1] in ",:!" for text in short)
+    salutation = terms("salutation")
+    greets = any(salutation.are(t) or (salutation.start(t) and t[-1] in ",:!") for t in short)
     signs_off = any(map(terms("farewell").start, short))
     # A thesis thanks and addresses people in its first pages.
     is_short = document.page_count < 30
@@ -144,7 +145,7 @@ def _doubts_without_citations(paper: Paper, document: Document) -> float:
     return (
         2.0 * (greets + signs_off) * is_short
         + 2.2 * terms("manual").occur_in(paper.title) * (not paper.keywords)
-        + 2.0 * any(map(terms("self_description").occur_in, opening))
+        + 3.0 * any(map(terms("self_description").occur_in, opening))
         + min(max(40 * spoken_to - 0.6, 0.0), 2.5)
         + 1.0 * (not paper.authors)
     )

@@ -31,6 +31,10 @@ from extractor.papers.header.family_names import with_whole_family
         ("Ada Quill, Berlin, und Eva Lind, Wien", ["Quill, Ada", "Lind, Eva"]),
         ("Ada Quill, Senior Lecturer, Eva Lind, research fellow", ["Quill, Ada", "Lind, Eva"]),
         ("Ada Quill (Harnsted Bricks), Eva Lind", ["Quill, Ada", "Lind, Eva"]),
+        (
+            "Ada Quill⟦1⟧, eva Lind⟦2⟧ & Milan corvin⟦1⟧",
+            ["Quill, Ada", "Lind, Eva", "Corvin, Milan"],
+        ),
         ("I. Introduction", []),
         ("Department of Botany", []),
         ("The Wexcombe Moss Survey", []),

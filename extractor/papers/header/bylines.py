@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
+from citation_styles.names import PARTICLES
 from extractor.papers.emails import remove_addresses
 from extractor.papers.header.marks import CLOSE, MARKED, OPEN, split_marks
 from extractor.papers.header.people import SUFFIX, Person, is_east_asian, is_name, is_post
@@ -120,6 +121,8 @@ def _read_names(text: str) -> Byline:
             break
         elif is_name(name, in_list=False):
             people.append(Person(name))
+        elif _has_lost_capitals(name, pieces[index + 1 :]):
+            people.append(Person(" ".join(map(_capitalised, name.split()))))
         elif _is_inside_list(name, len(people), pieces[index + 1 :]):
             # One damaged name or unknown degree must not cost all the names after it.
             people += [Person(name)] * is_name(name, in_list=True)
@@ -166,6 +169,17 @@ def _without_label(text: str) -> str:
     word = text[: len(text) - len(rest)].strip()
     is_label = word.islower() or len(word) > 3 or word.lower() in ("by", "von", "par", "por")
     return rest if ":" in punctuation or (is_label and " " in rest) else text
+
+
+def _has_lost_capitals(piece: str, later: list[tuple[int, str]]) -> bool:
+    """Some fonts map capitals to small letters; a mark shows that it is a name all the same."""
+    if not later or not later[0][1].startswith(OPEN):
+        return False
+    return is_name(piece.title(), in_list=False) and roles_of(piece.title()).author > 0.8
+
+
+def _capitalised(word: str) -> str:
+    return word if word in PARTICLES else word[0].upper() + word[1:]
 
 
 def _is_inside_list(piece: str, names_before: int, later: list[tuple[int, str]]) -> bool:
