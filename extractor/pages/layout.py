@@ -168,7 +168,10 @@ class _Reader:
         if not (href or look.italic or look.bold or look.role or tag == "button"):
             return []
         if (outer := self._open.get(look.role)) and outer.first_line < len(self.lines):
-            self._forget(self._open.pop(look.role))
+            del self._open[look.role]
+            # In a column of badges, the one line before is a badge too.
+            if look.role != "noise" or outer.first_line < len(self.lines) - 1:
+                self._forget(outer)
         kinds = (look.italic and "italic", look.bold and "bold", href and "link", look.role)
         opened = [kind for kind in kinds if kind and kind not in self._open]
         for kind in opened:

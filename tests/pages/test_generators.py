@@ -81,6 +81,13 @@ def test_a_remark_set_like_a_venue_is_none():
     assert got[0].container == WORKS[0].venue
 
 
+def test_a_column_of_badges_is_no_part_of_the_venue():
+    badges = "".join(f"<abbr class=badge><div>{text}</div></abbr>" for text in ("Sand", "Tides"))
+    entry = ENTRIES["prize below the venue"].replace("<li>", f"<li><div class=abbr>{badges}</div>")
+    got = records(page("<h1>Publications</h1>" + listing(entry)))
+    assert [record.container for record in got] == [work.venue for work in WORKS]
+
+
 def test_the_heads_of_columns_name_the_fields():
     rows = listing("<tr><td>{title}<td>{surnames}<td>{venue}<td>{year}")
     table = f"<table><tr><th>Titel<th>Autor(en)<th>Erschienen in<th>Jahr{rows}</table>"
