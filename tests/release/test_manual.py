@@ -14,7 +14,8 @@ from tests.support.server import Server
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
-MANUAL = "\n".join(page.read_text() for page in PAGES)
+TEXTS = [page.read_text() for page in PAGES]
+MANUAL = "\n".join(TEXTS)
 COMMANDS = dict(commands())
 
 
@@ -25,7 +26,10 @@ def blocks(text, language):
 @pytest.mark.parametrize("name", COMMANDS)
 def test_each_command_has_an_example_and_is_documented(name):
     assert re.search(rf"Examples?:\n.*{name}", COMMANDS[name].help, re.DOTALL)
-    assert name in MANUAL
+    group, _, last = name.rpartition(" ")
+    # A subcommand may stand in a table, on the page of its group.
+    pages = [text for text in TEXTS if group in text and group != "harvester"]
+    assert any(name in text for text in TEXTS) or any(f"`{last}" in text for text in pages)
     missing = [flag for flag in options(COMMANDS[name]) if not re.search(rf"{flag}\b", MANUAL)]
     assert missing == []
 

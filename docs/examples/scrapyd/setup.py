@@ -2,4 +2,6 @@
 
 from setuptools import setup
 
-setup(name="harvester-jobs", packages=[], entry_points={"scrapy": ["settings = harvester.settings"]})
+setup(
+    name="harvester-jobs", packages=[], entry_points={"scrapy": ["settings = harvester.settings"]}
+)
