@@ -21,6 +21,8 @@ from extractor.papers import (
     extract_paper,
     sniff_document,
 )
+from extractor.papers.layout import Font, Word
+from extractor.papers.reading.lines import fragments
 from tests.support.papers import ABSTRACT, REFERENCES, TEXT, TITLE, Pdf, whole_paper
 
 BYLINE = "Ada Quill and Jörg Brandauer"
@@ -307,3 +309,10 @@ def test_any_arrangement_of_parts_never_raises(start, parts):
 def test_docx_that_lost_bytes_in_the_middle_is_damaged():
     whole = docx()
     assert extract_paper(whole[:100] + whole[160:]).status is Status.DAMAGED
+
+
+def test_the_room_between_bitmap_glyphs_is_no_space():
+    font = Font("#10.0", 10)
+    pieces = [("Sha", 0, 15), ("ded", 15.7, 30), ("walls", 34, 55)]
+    words = [Word(text, left, right, 100, font) for text, left, right in pieces]
+    assert [line.text for line in fragments(words, 0)] == ["Shaded walls"]

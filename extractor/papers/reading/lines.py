@@ -9,6 +9,7 @@ from extractor.papers.layout import Line, Word, main_baseline, main_font
 _COLUMN_GAP = 0.95
 _SURE_SPACE = 0.19
 _NO_SPACE = 0.04
+_NO_BITMAP_SPACE = 0.12
 
 
 def fragments(words: list[Word], page: int) -> list[Line]:
@@ -60,6 +61,9 @@ def _append(words: list[Word], word: Word) -> None:
     gap = (word.left - last.right) / max(word.font.size, last.font.size)
     if gap > _SURE_SPACE:
         word.spaced = True
+    # Bitmap glyphs are cut to their ink, and PDFium takes the room between them for spaces.
+    elif gap < _NO_BITMAP_SPACE and word.font == last.font and word.font.name.startswith("#"):
+        word.spaced = word.spaced and last.text[-1] in "f,.;:"
     # The end of a slanted letter or an f reaches into the space after it.
     elif gap < _NO_SPACE and not last.font.italic and last.text[-1] != "f":
         word.spaced = (
