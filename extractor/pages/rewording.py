@@ -11,6 +11,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from citation_styles import Record, Span, Style, parse_references
+from citation_styles.dates import year_from_two_digits
 from citation_styles.folding import fold
 from citation_styles.names import repeats_previous
 from citation_styles.record import FIELDS
@@ -94,7 +95,7 @@ def _finished(entry: Entry) -> Record:
         if len(years) == 1:
             record.year = int(years.pop())
         elif short := SHORT_YEAR.search(outside):
-            record.year = int(short[1]) + (1900 if short[1] > "50" else 2000)
+            record.year = year_from_two_digits(short[1])
     return record
 
 

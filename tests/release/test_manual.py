@@ -72,6 +72,7 @@ def test_the_readmes_examples_run(tmp_path):
     with Server(university.site()) as server:
         for program, *arguments in examples:
             arguments = [word.replace("example.edu", server.address) for word in arguments]
+            arguments += ["-s", "DOWNLOAD_DELAY=0"] if program == "scrapy" else []
             result = subprocess.run(
                 [Path(sys.executable).with_name(program), *arguments],
                 cwd=tmp_path,
