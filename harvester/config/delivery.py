@@ -22,25 +22,26 @@ def _safe_for_secrets(url: str) -> str:
 
 
 ServerUrl = Annotated[str, AfterValidator(_safe_for_secrets)]
+# The ledger knows a target by its name alone.
+_Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,40}$")]
+_DSpaceField = Annotated[str, Field(pattern=r"^(\w+\.\w+(\.\w+)?)?$")]
 
 
-class _Target(Section):
-    # The ledger knows a target by its name alone. The default is its type.
-    name: str = Field(default="", pattern=r"^[A-Za-z0-9_-]{0,40}$")
-
-
-class BagItTarget(_Target):
+class BagItTarget(Section):
     type: Literal["bagit"] = "bagit"
+    name: _Name = "bagit"
     folder: ConfigPath | None = None
 
 
-class SafTarget(_Target):
+class SafTarget(Section):
     type: Literal["dspace-saf"]
+    name: _Name = "dspace-saf"
     folder: ConfigPath
-    orcid_field: str = Field(default="", pattern=r"^(\w+\.\w+(\.\w+)?)?$")
+    orcid_field: _DSpaceField = ""
 
 
-class _ServerTarget(_Target):
+class _ServerTarget(Section):
+    name: _Name
     url: ServerUrl
     timeout: float = Field(default=120, gt=0)
 
@@ -53,13 +54,15 @@ class SwordTarget(_ServerTarget):
 
 class DSpaceTarget(SwordTarget):
     type: Literal["dspace"]
+    name: _Name = "dspace"
     collection: str = ""
     in_progress: bool = False
-    orcid_field: str = Field(default="", pattern=r"^(\w+\.\w+(\.\w+)?)?$")
+    orcid_field: _DSpaceField = ""
 
 
 class OpusTarget(SwordTarget):
     type: Literal["opus"]
+    name: _Name = "opus"
     collections: list[int] = Field(default_factory=list)
     licences: dict[str, int] = Field(default_factory=dict)
     types: dict[str, str] = Field(default_factory=dict)
@@ -69,6 +72,7 @@ class OpusTarget(SwordTarget):
 
 class InvenioTarget(_ServerTarget):
     type: Literal["invenio"]
+    name: _Name = "invenio"
     token_env: str = ""
     token_file: ConfigPath | None = None
     community: str = Field(pattern=r"^[\w-]+$")
@@ -89,15 +93,16 @@ class DeliveryConfig(Section):
     targets: list[Annotated[TargetConfig, Field(discriminator="type")]] = Field(
         default=[BagItTarget()], min_length=1
     )
+    retired_targets: list[str] = Field(default_factory=list)
 
-    @field_validator("institution", mode="before")
+    @field_validator("institution", "retired_targets", mode="before")
     @classmethod
     def _one_name_or_several(cls, names: object) -> object:
         return [names] if isinstance(names, str) else names
 
     @model_validator(mode="after")
     def _names_differ(self) -> Self:
-        names = [target.name or target.type for target in self.targets]
+        names = [target.name for target in self.targets]
         if repeated := [name for name in names if names.count(name) > 1]:
             raise ValueError(f"two targets are called {repeated[0]}; give the newer one a name")
         return self

@@ -1,6 +1,6 @@
 """Sending the archive system what it lacks, exactly once."""
 
-from harvester.delivery.dispatch import check_delivery, deliver
+from harvester.delivery.dispatch import check_delivery, check_target_names, deliver
 from harvester.delivery.erasure import ErasedDeliveries, erase_deliveries
 from harvester.delivery.policy import Policy
 from harvester.delivery.report import DeliveryReport
@@ -13,6 +13,7 @@ __all__ = [
     "Wait",
     "WaitReason",
     "check_delivery",
+    "check_target_names",
     "deliver",
     "erase_deliveries",
 ]

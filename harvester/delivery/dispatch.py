@@ -1,9 +1,10 @@
 """One night's delivery."""
 
 from contextlib import nullcontext
+from itertools import chain
 
 from harvester.catalogue.database import Catalogue
-from harvester.catalogue.ledger import delivery_lock
+from harvester.catalogue.ledger import delivery_lock, entries_by_work
 from harvester.catalogue.works import iter_works
 from harvester.config.model import Config
 from harvester.delivery.changes import warn_of_changes
@@ -32,12 +33,28 @@ def check_delivery(config: Config, *, servers: bool = True) -> None:
             raise UsageError(f"delivery.targets.{number}.{error}") from None
 
 
+def check_target_names(catalogue: Catalogue, config: Config) -> None:
+    """Raise UsageError if a target may have been renamed, since it would get everything again."""
+    entries = chain.from_iterable(entries_by_work(catalogue).values())
+    served = {entry.target for entry in entries if entry.may_be_stored}
+    configured = {target.name for target in configured_targets(config)}
+    left = sorted(served - configured - set(config.delivery.retired_targets))
+    if left and (new := sorted(configured - served)):
+        raise UsageError(
+            f'delivery.targets: works have gone to "{left[0]}", which is no longer configured, '
+            f'and "{new[0]}" would get them again. If both are one archive, give the target '
+            f'name = "{left[0]}". If it should get them, add "{left[0]}" to the list '
+            "retired_targets under [delivery]"
+        )
+
+
 def deliver(catalogue: Catalogue, config: Config, *, dry_run: bool = False) -> DeliveryReport:
     """Send each target what it lacks. The archive's holdings must have been read just before.
 
     Raises CatalogueError if another process is delivering.
     """
     check_delivery(config)
+    check_target_names(catalogue, config)
     with nullcontext() if dry_run else delivery_lock(catalogue):
         policy = Policy(catalogue, config)
         report = DeliveryReport(

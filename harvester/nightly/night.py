@@ -16,7 +16,7 @@ from harvester.catalogue.merging import merge_pending
 from harvester.catalogue.selection import Selection
 from harvester.catalogue.works import count_works, iter_works
 from harvester.config.model import Config
-from harvester.delivery import check_delivery, deliver
+from harvester.delivery import check_delivery, check_target_names, deliver
 from harvester.describing import one_line
 from harvester.errors import HarvesterError, UsageError
 from harvester.nightly.outcome import Outcome
@@ -32,6 +32,7 @@ def run_night(
 ) -> Outcome:
     _check(config, harvest)
     with _nightly_lock(config), Catalogue.open(config.db, create=True) as catalogue:
+        check_target_names(catalogue, config)
         run_id = runs.start_run(catalogue, "nightly")
         night = _Night(catalogue, config, Outcome(datetime.now(UTC), dry_run))
         holdings_are_known = night.learn_holdings()

@@ -39,3 +39,26 @@ def test_a_secret_from_a_file_as_notepad_saves_it(library, opus):
     library.use(opus, password_env="", password_file=library.folder / "secret.txt")
     library.add()
     assert library.deliver().delivered == 1
+
+
+def test_a_renamed_target_gets_nothing_until_it_is_declared_another(library, run_harvester):
+    library.add()
+    library.deliver()
+    library.settings["targets"] = [{"type": "bagit", "name": "new", "folder": library.folder / "n"}]
+    with pytest.raises(UsageError, match='name = "bagit"'):
+        library.deliver()
+    (library.folder / "harvester.toml").write_text(f'{TARGET}type = "bagit"\nname = "new"')
+    refused = run_harvester("nightly", "--no-harvest")
+    assert refused.returncode == 2 and "retired_targets" in refused.stderr
+
+    library.settings["retired_targets"] = ["bagit"]
+    assert library.deliver().delivered == 1
+
+
+def test_a_target_may_be_added_and_later_another_removed(library, opus):
+    library.add()
+    library.deliver()
+    library.settings["targets"].append({"type": "bagit"})
+    assert library.deliver().delivered == 1
+    del library.settings["targets"][0]
+    assert library.deliver().delivered == 0

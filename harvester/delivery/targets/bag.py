@@ -30,7 +30,7 @@ class BagFolder(FolderTarget):
 
     def __init__(self, settings: BagItTarget, config: Config) -> None:
         folder = settings.folder or config.data_folder / "outbox"
-        super().__init__(settings.name or settings.type, folder)
+        super().__init__(settings.name, folder)
         # The works of one list all have the same page as their evidence.
         self._warc_record = lru_cache(_CACHED_PAGES)(self._read_warc_record)
 

@@ -35,7 +35,7 @@ class Invenio(Target):
     _connection: Connection
 
     def __init__(self, settings: InvenioTarget, config: Config) -> None:
-        self.name = settings.name or settings.type
+        self.name = settings.name
         self._settings, self._contact = settings, config.contact
         self._site = settings.url.removesuffix("/api")
         self._community_id = ""

@@ -16,7 +16,7 @@ from harvester.delivery.targets.packing import xml_document
 class SafFolder(FolderTarget):
     def __init__(self, settings: SafTarget, config: Config) -> None:
         # The importer takes every folder for an item, hidden or not: unfinished ones lie above.
-        super().__init__(settings.name or settings.type, settings.folder, subfolder="items")
+        super().__init__(settings.name, settings.folder, subfolder="items")
         self._orcid_field = settings.orcid_field
 
     def preview(self, deposit: Deposit) -> str:

@@ -20,7 +20,7 @@ class SwordServer(Target):
     _connection: Connection
 
     def __init__(self, settings: DSpaceTarget | OpusTarget, config: Config) -> None:
-        self.name = settings.name or settings.type
+        self.name = settings.name
         self._account, self._contact = settings, config.contact
 
     @abstractmethod
