@@ -9,7 +9,7 @@ from harvester.catalogue.exclusions import load_exclusions
 from harvester.catalogue.ledger import Entry
 from harvester.catalogue.schema.ledger import DeliveryState
 from harvester.delivery.deposit import Deposit
-from harvester.delivery.policy import Policy, find_work, fingerprint
+from harvester.delivery.policy import Policy, find_work
 from harvester.delivery.report import Delivered, DeliveryReport, Problem, TargetReport, describe
 from harvester.delivery.targets.base import (
     Attempt,
@@ -21,6 +21,7 @@ from harvester.delivery.targets.base import (
 )
 from harvester.describing import one_line
 from harvester.errors import HarvesterError
+from harvester.fingerprint import fingerprint
 
 _MAX_FAILURES_IN_A_ROW = 3
 _INTERRUPTED = "the run ended before there was a receipt"

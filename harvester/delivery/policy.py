@@ -1,10 +1,7 @@
 """Which works go to which target, and why the others wait."""
 
-import hashlib
 from dataclasses import dataclass, field
 
-from citation_styles import Record
-from citation_styles.folding import fold, fold_umlauts
 from harvester.catalogue.database import Catalogue
 from harvester.catalogue.documents import stored_paper
 from harvester.catalogue.ledger import Entry, entries_by_work
@@ -14,12 +11,14 @@ from harvester.catalogue.schema.works import WorkStatus
 from harvester.catalogue.succession import predecessors
 from harvester.catalogue.works import UnknownWorkError, Work, get_work, iter_works_with_ids
 from harvester.config.model import Config
+from harvester.delivery.deleted_holdings import load_deleted_holdings
 from harvester.delivery.deposit import Deposit, load_files, permitted_items
 from harvester.delivery.ownership import identify_people, why_not_ours
 from harvester.delivery.staff import read_staff_list
 from harvester.delivery.targets import Target, configured_targets
 from harvester.delivery.waiting import Wait, WaitReason
 from harvester.file_store import FileStore
+from harvester.fingerprint import fingerprint
 
 _DELIVERABLE_SOURCES = (SightingKind.LIST, SightingKind.PAPER, SightingKind.IMPORT)
 
@@ -42,6 +41,7 @@ class Policy:
         self._catalogue = catalogue
         self._rules = config.delivery
         self._store = FileStore(config.files_location)
+        self._deleted_holdings = load_deleted_holdings(catalogue)
         self.targets = configured_targets(config)
         self.staff = read_staff_list(self._rules.staff_list) if self._rules.staff_list else None
         self.read_ledger()
@@ -80,6 +80,8 @@ class Policy:
     def _need_of_review(self, work: Work) -> Wait | None:
         if work.status is WorkStatus.APPROVED:
             return None
+        if deleted := self._deleted_holdings.match(work.record):
+            return Wait(WaitReason.DELETED_FROM_ARCHIVE, {"record": deleted.id})
         if work.source is SightingKind.IMPORT:
             return Wait(WaitReason.IMPORTED)
         if work.source is SightingKind.PAPER:
@@ -129,12 +131,6 @@ def find_work(catalogue: Catalogue, work_id: str) -> Work | None:
         return get_work(catalogue, work_id)
     except UnknownWorkError:
         return None
-
-
-def fingerprint(record: Record) -> str:
-    first = [fold_umlauts(name.literal or name.family) for name in record.authors[:1]]
-    parts = (fold(record.title), str(record.year), *first)
-    return hashlib.sha256("|".join(parts).encode(errors="replace")).hexdigest()[:32]
 
 
 def _doubtful_match(work: Work) -> Wait | None:

@@ -9,6 +9,7 @@ class WaitReason(StrEnum):
     RESEMBLES_DELIVERED = "resembles-delivered"
     MISSING_FIELDS = "missing-fields"
     # An approval overrules those below.
+    DELETED_FROM_ARCHIVE = "deleted-from-archive"
     IMPORTED = "imported"
     UNCLAIMED_PAPER = "unclaimed-paper"
     GONE = "gone"
@@ -23,6 +24,7 @@ _WORDING = {
     WaitReason.DOUBTFUL_MATCH: "may be the same as {other}; merge them or keep them apart",
     WaitReason.RESEMBLES_DELIVERED: "seems to have gone to {target} already, as {other}",
     WaitReason.MISSING_FIELDS: "{target} requires what it lacks: {fields}",
+    WaitReason.DELETED_FROM_ARCHIVE: "was in the archive as {record}, which it no longer lists",
     WaitReason.IMPORTED: "was imported, and goes out only when approved",
     WaitReason.UNCLAIMED_PAPER: "is a paper that no publication list claims",
     WaitReason.GONE: "has gone from every page that listed it",

@@ -10,7 +10,7 @@ from harvester.capture import Provenance
 from harvester.catalogue import ledger
 from harvester.catalogue.merging import merge_pending
 from harvester.catalogue.schema.evidence import SightingKind
-from harvester.catalogue.sightings import NewSighting, store_records
+from harvester.catalogue.sightings import NewSighting, store_records, withdraw_records
 from harvester.delivery import Policy, Wait, WaitReason
 from tests.support.deliveries import CC_BY, TITLES
 from tests.support.harvests import all_works, night, paper_of, record, see_document, see_list
@@ -57,6 +57,13 @@ def import_one(library):
     take_from(library, SightingKind.IMPORT, TITLES[0])
 
 
+def delete_a_holding(library):
+    take_from(library, SightingKind.OAI, TITLES[0], holding=True)
+    library.add()
+    withdraw_records(library.catalogue, "/home/rehbein/old.bib", [TITLES[0]])
+    merge_pending(library.catalogue)
+
+
 def meet_a_paper(library):
     see_document(library.catalogue, "/a.pdf", paper_of(record(TITLES[0])), store=library.store)
 
@@ -94,6 +101,7 @@ def affiliate_elsewhere(library):
 @pytest.mark.parametrize(
     ("arrange", "reason"),
     [
+        (delete_a_holding, "deleted-from-archive"),
         (import_one, "imported"),
         (meet_a_paper, "unclaimed-paper"),
         (lose_an_entry, "gone"),

@@ -123,3 +123,14 @@ def test_a_night_does_not_start_while_one_runs_or_on_a_wrong_setting(
     result = run_harvester("nightly")
     assert (result.returncode, "staff_list" in result.stderr) == (2, True)
     assert site.requests == []
+
+
+def test_what_the_archive_has_deleted_is_not_sent_back(configure, night, repository):
+    held = ENTRIES[0]
+    creators = ["Brühlmann, Jutta", "Oltrogge, Arne"]
+    repository.put("oai:archive:1", title=held.title, creator=creators, date=str(held.year))
+    configure(f'[[nightly.holdings]]\nurl = "{repository.url}"')
+    assert night()["delivered"] == 3
+    repository.delete("oai:archive:1")
+    after = night("--no-harvest")
+    assert (after["held"], after["waiting"], after["delivered"]) == (0, 1, 0)
