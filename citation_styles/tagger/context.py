@@ -7,12 +7,14 @@ the doubtful ones are read again with the habits in mind.
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 
 from citation_styles.labels import LABELS, Label
+from citation_styles.tagger.batch import Floats
+from citation_styles.tagger.crf import END_LABEL
 from citation_styles.tagger.model import Tagger, Tagging
-from citation_styles.tagger.network import Floats
 from citation_styles.tokens import EMPHASIS_MASK, Tokens
 
 _SURE = 0.9
@@ -84,6 +86,6 @@ def _order_penalties(paths: Sequence[list[int]]) -> Floats:
     """Against one field following another where no sure entry has it so."""
     penalties = np.full((len(LABELS), len(LABELS)), -_UNSEEN_ORDER_PENALTY, np.float32)
     np.fill_diagonal(penalties, 0)
-    for path in paths:
-        penalties[path, [*path[1:], 0]] = 0
+    for label, following in {pair for path in paths for pair in pairwise([*path, END_LABEL])}:
+        penalties[label, following] = 0
     return penalties

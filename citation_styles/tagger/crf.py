@@ -1,57 +1,60 @@
-"""Decoding a linear-chain CRF, for a batch at a time. Scores are (time, reference, label)."""
+"""Decoding a linear-chain CRF. Scores are (word, label); a reference is followed by END_LABEL."""
 
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from citation_styles.tagger.network import Floats
+from citation_styles.tagger.batch import Batch, Doubles, Floats
 
-FORBIDDEN = -60.0
-Doubles = NDArray[np.float64]
+END_LABEL = 0
+# Few enough steps that the products of their weights stay far within a double's range.
+_RESCALE_EVERY = 8
 
 
 class Posterior(NamedTuple):
     marginals: Doubles
     """The probability of each label at each word."""
-    forward: Doubles
-    incoming: Doubles
-    """With `forward` and the transitions, gives the probability of each pair of labels."""
-    log_partition: Doubles
+    onward: Doubles
+    """In proportion to the weight of all paths from each label at each word to the end."""
 
 
-def pin_padding(scores: Floats, padding: NDArray[np.bool_]) -> None:
-    """Force the first label on padding, which then adds the same to every path."""
-    scores[padding] = FORBIDDEN
-    scores[padding, 0] = 0
+def posterior(scores: Floats, transitions: Floats, batch: Batch) -> Posterior:
+    """Forward-backward, both in one loop."""
+    emitted = np.exp(scores - scores.max(axis=1, keepdims=True), dtype=np.float64)
+    packed = batch.pack(emitted)
+    moves, message = map(np.exp, _both_ways(transitions, batch))
+    messages = []
+    for time, step in enumerate(batch.steps, 1):
+        message = message[:, : step.stop - step.start]
+        messages.append(message)
+        message = (message * packed[:, step]) @ moves
+        if time % _RESCALE_EVERY == 0:
+            message /= message.sum(axis=2, keepdims=True)
+    before, after = batch.unpack(np.concatenate(messages, axis=1)).swapaxes(0, 1)
+    onward = emitted * after
+    marginals = before * onward
+    return Posterior(marginals / marginals.sum(axis=1, keepdims=True), onward)
 
 
-def best_paths(scores: Floats, transitions: Floats) -> NDArray[np.intp]:
-    """Viterbi. The label numbers are shaped (time, reference)."""
-    best = scores.transpose(0, 2, 1).copy()
-    steps = transitions[:, :, None]
-    for time in range(1, len(best)):
-        best[time] += (best[time - 1][:, None] + steps).max(axis=0)
-    paths = np.zeros(scores.shape[:2], np.intp)
-    for time in range(len(best) - 2, -1, -1):
-        paths[time] = (best[time] + transitions[:, paths[time + 1]]).argmax(axis=0)
-    return paths
+def best_paths(scores: Floats, transitions: Floats, batch: Batch) -> NDArray[np.intp]:
+    """Viterbi from both ends: each word gets the label through which the best path leads."""
+    packed = batch.pack(scores)
+    moves, message = _both_ways(transitions, batch)
+    # NumPy finds maxima fastest along the first axis.
+    moves = moves.swapaxes(0, 1)[:, :, None].copy()
+    messages = []
+    for step in batch.steps:
+        message = message[:, : step.stop - step.start]
+        messages.append(message)
+        reached = (message + packed[:, step]).transpose(2, 0, 1)[..., None]
+        message = np.maximum.reduce(np.add(reached, moves, order="C"))
+    through = scores + batch.unpack(np.concatenate(messages, axis=1)).sum(axis=1)
+    return np.asarray(through.argmax(axis=1))
 
 
-def posterior(scores: Floats, transitions: Floats) -> Posterior:
-    """Forward-backward, rescaled at each step."""
-    peaks = scores.max(axis=2, keepdims=True)
-    emitted = np.exp(scores - peaks, dtype=np.float64)
-    moves = np.exp(transitions, dtype=np.float64)
-    forward = emitted.copy()
-    scales = np.empty(peaks.shape)
-    for time, step in enumerate(forward):
-        if time:
-            step *= forward[time - 1] @ moves
-        step /= np.add.reduce(step, axis=1, keepdims=True, out=scales[time])
-    incoming = emitted / scales
-    backward = np.ones_like(forward)
-    for time in range(len(forward) - 1, 0, -1):
-        incoming[time] *= backward[time]
-        np.matmul(incoming[time], moves.T, out=backward[time - 1])
-    return Posterior(forward * backward, forward, incoming, (np.log(scales) + peaks).sum((0, 2)))
+def _both_ways(transitions: Floats, batch: Batch) -> tuple[Doubles, Doubles]:
+    """For each direction: the transitions, and the scores that each reference begins with."""
+    first = np.zeros((2, len(batch.lengths), len(transitions)))
+    first[1] = transitions[:, END_LABEL]
+    return np.array((transitions, transitions.T), np.float64), first

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate, chain, islice, repeat
 
@@ -115,10 +115,14 @@ class Vocabulary:
         # Bytes, because joining them is the fastest way from Python into an array.
         return array("i", map(self._rows.get, features, repeat(UNKNOWN))).tobytes()
 
-    def encode(self, tokens: Tokens) -> NDArray[np.int32]:
-        """Row numbers, shaped (words, FEATURES)."""
+    def encode(self, references: Iterable[Tokens]) -> NDArray[np.int32]:
+        """Row numbers, shaped (word, FEATURES)."""
+        words = chain.from_iterable(map(self._features, references))
+        return np.frombuffer(b"".join(chain.from_iterable(words)), np.int32).reshape(-1, FEATURES)
+
+    def _features(self, tokens: Tokens) -> Iterator[tuple[bytes, ...]]:
         enclosures = accumulate(tokens.gaps, _enclosure_after, initial=(0, 0))
-        columns = zip(
+        return zip(
             map(self._word, tokens.words),
             map(self._before, tokens.gaps),
             map(self._after, tokens.gaps[1:]),
@@ -126,4 +130,3 @@ class Vocabulary:
             map(self._enclosure, islice(enclosures, 1, None)),
             strict=False,
         )
-        return np.frombuffer(b"".join(chain.from_iterable(columns)), np.int32).reshape(-1, FEATURES)

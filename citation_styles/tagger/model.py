@@ -6,22 +6,20 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
 from citation_styles.labels import LABELS, Label
 from citation_styles.tagger import crf
+from citation_styles.tagger.batch import Batch, Doubles, Floats
 from citation_styles.tagger.features import Vocabulary
-from citation_styles.tagger.network import Floats, Weights, label_scores, make_batch
+from citation_styles.tagger.network import LAYER_NAMES, Layer, Weights, label_scores
 from citation_styles.tokens import Tokens
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.npz")
-_BATCH_SIZE = 48
 _BATCH_WORDS = 4096
-_MAX_PADDING = 200
-# BLAS multiplies eight columns at a time, and takes as long for seven as for sixteen.
-_LANES = 8
 _PROSE = LABELS.index(Label.PROSE)
-_CONTAINERS = [LABELS.index(Label.JOURNAL), LABELS.index(Label.BOOKTITLE)]
+_JOURNAL, _BOOKTITLE = LABELS.index(Label.JOURNAL), LABELS.index(Label.BOOKTITLE)
 _NAME_SEPARATOR = "\n"
 
 
@@ -37,6 +35,7 @@ class Tagger:
     def __init__(self, vocabulary: Vocabulary, weights: Weights) -> None:
         self.vocabulary = vocabulary
         self.weights = weights
+        self._layers = [Layer.of(weights[name]) for name in LAYER_NAMES]
         self._threads = ThreadpoolController()
 
     @classmethod
@@ -58,63 +57,67 @@ class Tagger:
 
     def score(self, references: Sequence[Tokens]) -> list[Floats]:
         """For each reference, a score for each word and label."""
-        results: dict[int, Floats] = {}
-        # At these sizes a second BLAS thread only spins, and takes a core from another worker.
-        with self._threads.limit(limits=1):
-            for indices in _batches([len(tokens.words) for tokens in references]):
-                encoded = [self.vocabulary.encode(references[index]) for index in indices]
-                scores = label_scores(self.weights, make_batch(encoded))
-                for column, index in enumerate(indices):
-                    results[index] = scores[: len(encoded[column]), column]
-        return [results[index] for index in range(len(references))]
+        results = [np.empty((0, len(LABELS)), np.float32)] * len(references)
+        for indices, batch in _batches([len(tokens.words) for tokens in references]):
+            rows = self.vocabulary.encode(references[index] for index in indices)
+            # At these sizes a second BLAS thread only spins, and takes a core from another worker.
+            with self._threads.limit(limits=1):
+                scores = label_scores(self.weights, self._layers, rows, batch)
+            for index, words in zip(indices, batch.references, strict=True):
+                results[index] = scores[words]
+        return results
 
     def decode(self, scores: Sequence[Floats], bias: Floats | float = 0) -> list[Tagging]:
         """`bias` is added to the scores for one label following another."""
         transitions = self.weights["transitions"] + bias
-        results: dict[int, Tagging] = {}
-        for indices in _batches([len(reference) for reference in scores]):
-            taggings = self._decode_batch([scores[index] for index in indices], transitions)
-            results.update(zip(indices, taggings, strict=True))
-        return [results[index] for index in range(len(scores))]
-
-    def _decode_batch(self, references: list[Floats], transitions: Floats) -> Iterator[Tagging]:
-        lengths = np.array([len(reference) for reference in references])
-        scores = np.zeros((lengths.max() + 1, len(references), len(LABELS)), np.float32)
-        for column, reference in enumerate(references):
-            scores[: len(reference), column] = reference
-        padding = np.arange(len(scores))[:, None] >= lengths
-        crf.pin_padding(scores, padding)
-        marginals = crf.posterior(scores, transitions).marginals
-        prose = marginals[:, :, _PROSE].sum(axis=0) / np.maximum(lengths, 1)
-        scores[:, :, _PROSE] = crf.FORBIDDEN
-        paths = crf.best_paths(scores, transitions)
-        # Journal or book is a question of type; either way the words are the container.
-        marginals[:, :, _CONTAINERS] = marginals[:, :, _CONTAINERS].sum(axis=2, keepdims=True)
-        certainties = np.take_along_axis(marginals, paths[:, :, None], axis=2)[:, :, 0]
-        certainties = np.minimum(certainties / np.maximum(1 - marginals[:, :, _PROSE], 1e-9), 1)
-        for path, certainty, length, probability in zip(
-            paths.T.tolist(), certainties.T.tolist(), lengths, prose.tolist(), strict=True
-        ):
-            yield Tagging(path[:length], certainty[:length], min(probability, 1.0))
+        results = [Tagging([], [], 0.0)] * len(scores)
+        for indices, batch in _batches(list(map(len, scores))):
+            joined = np.concatenate([scores[index] for index in indices])
+            for index, tagging in zip(indices, _decode(joined, transitions, batch), strict=True):
+                results[index] = tagging
+        return results
 
 
-def _batches(lengths: Sequence[int]) -> Iterator[list[int]]:
-    """Indices, grouped by length so that little work goes into padding."""
-    batch: list[int] = []
-    for index in sorted(range(len(lengths)), key=lengths.__getitem__):
-        while _is_full(list(map(lengths.__getitem__, batch)), lengths[index]):
-            size = len(batch) // _LANES * _LANES or len(batch)
-            yield batch[:size]
-            batch = batch[size:]
-        batch.append(index)
-    if batch:
-        yield batch
+def _decode(scores: Floats, transitions: Floats, batch: Batch) -> Iterator[Tagging]:
+    marginals = crf.posterior(scores, transitions, batch).marginals
+    prose = marginals[:, _PROSE].copy()
+    marginals[:, _PROSE], scores[:, _PROSE] = 0, -np.inf
+    paths = _best_paths(scores, transitions, batch, marginals)
+    # Journal or book is a question of type; either way the words are the container.
+    marginals[:, _JOURNAL] += marginals[:, _BOOKTITLE]
+    marginals[:, _BOOKTITLE] = marginals[:, _JOURNAL]
+    chances = marginals[np.arange(len(paths)), paths] / np.maximum(1 - prose, 1e-9)
+    labels, certainties = paths.tolist(), np.minimum(chances, 1).tolist()
+    prose_shares = np.minimum(batch.totals(prose) / batch.lengths, 1).tolist()
+    for words, share in zip(batch.references, prose_shares, strict=True):
+        yield Tagging(labels[words], certainties[words], share)
 
 
-def _is_full(lengths: list[int], next_length: int) -> bool:
-    words = sum(lengths)
-    padding = next_length * len(lengths) - words
-    return len(lengths) == _BATCH_SIZE or padding > _MAX_PADDING or words > _BATCH_WORDS
+def _best_paths(
+    scores: Floats, transitions: Floats, batch: Batch, marginals: Doubles
+) -> NDArray[np.intp]:
+    """If the doubts about the likeliest labels sum to less than half, no other path can win."""
+    paths: NDArray[np.intp] = marginals.argmax(axis=1)
+    contested = batch.totals(1 - marginals[np.arange(len(paths)), paths]) >= 0.5
+    if contested.any():
+        words = contested[batch.owners]
+        paths[words] = crf.best_paths(
+            scores[words], transitions, Batch(batch.lengths[contested].tolist())
+        )
+    return paths
+
+
+def _batches(lengths: Sequence[int]) -> Iterator[tuple[list[int], Batch]]:
+    """The indices of the references that have words, grouped by length so that steps are few."""
+    indices: list[int] = []
+    words = 0
+    waiting = sorted(filter(lengths.__getitem__, range(len(lengths))), key=lengths.__getitem__)
+    for index in waiting:
+        indices.append(index)
+        words += lengths[index]
+        if words >= _BATCH_WORDS or index == waiting[-1]:
+            yield indices, Batch([lengths[index] for index in indices])
+            indices, words = [], 0
 
 
 @cache

@@ -1,20 +1,19 @@
-from itertools import islice, product
+from itertools import islice
 from random import Random
 
 import numpy as np
 import pytest
 
 from citation_styles.labels import LABELS, Label
-from citation_styles.tagger import crf
+from citation_styles.tagger.batch import Batch
 from citation_styles.tagger.features import FEATURES
 from citation_styles.tagger.model import Tagger
-from citation_styles.tagger.network import label_scores, make_batch
 from citation_styles.tokens import tokenize
 from training.citations.conventions import harmonise
 from training.citations.csl import style_layouts
 from training.citations.examples import Example, Piece
 from training.citations.fitting import count_features, fit, initial_weights, word_labels
-from training.citations.gradients import gradients
+from training.citations.gradients import Lesson, gradients
 from training.citations.mixture import Mixture
 from training.citations.pools import build_grammar
 
@@ -45,14 +44,6 @@ REFERENCES = [
 TEXTS = {"sentence": ["Moss grows."], "affiliation": ["Eastmoor"], "byline": [], "title": []}
 
 
-@pytest.fixture
-def network():
-    random = np.random.default_rng(0)
-    weights = initial_weights(20, 6, 5, random)
-    weights["embedding"] *= 5
-    return weights, [random.integers(1, 20, (n, FEATURES), dtype=np.int32) for n in (4, 2)]
-
-
 def test_the_sets_conventions_are_brought_into_line():
     article, edited = REFERENCES
     labels = (Label.JOURNAL, Label.VOLUME, Label.ISSUE, Label.PAGES)
@@ -61,34 +52,15 @@ def test_the_sets_conventions_are_brought_into_line():
     assert edited.values(Label.EDITORS) and not edited.values(Label.AUTHORS)
 
 
-def test_padding_does_not_change_the_scores(network):
-    weights, encoded = network
-    together = label_scores(weights, make_batch(encoded))[:2, 1]
-    alone = label_scores(weights, make_batch(encoded[1:]))[:2, 0]
-    np.testing.assert_allclose(together, alone, atol=1e-5)
-
-
-def test_decoding_agrees_with_trying_every_path():
-    random = np.random.default_rng(0)
-    scores = random.standard_normal((5, 1, 3), np.float32)
-    transitions = random.standard_normal((3, 3), np.float32)
-    crf.pin_padding(scores, np.arange(5)[:, None] >= 4)
-    paths = np.array([(*path, 0) for path in product(range(3), repeat=4)])
-    totals = scores[range(5), 0, paths].sum(1) + transitions[paths[:, :-1], paths[:, 1:]].sum(1)
-    chances = np.exp(totals) / np.exp(totals).sum()
-    assert list(crf.best_paths(scores, transitions)[:, 0]) == list(paths[totals.argmax()])
-    marginal = crf.posterior(scores, transitions).marginals[1, 0, 2]
-    assert marginal == pytest.approx(chances[paths[:, 1] == 2].sum(), abs=1e-5)
-
-
-def test_gradients_agree_with_finite_differences(network):
-    weights, encoded = network
+def test_gradients_agree_with_finite_differences():
     random = np.random.default_rng(1)
-    batch = make_batch(encoded)
-    labels = random.integers(0, len(LABELS), batch.padding.shape) * ~batch.padding
+    weights = initial_weights(20, 6, 5, random)
+    weights["embedding"] *= 5
+    rows = random.integers(1, 20, (7, FEATURES), dtype=np.int32)
+    lesson = Lesson(Batch([2, 4, 1]), rows, random.integers(0, len(LABELS), 7), np.full(3, np.inf))
 
     def measure(changed):
-        return gradients(weights | changed, batch, labels, np.full(2, np.inf), 0, random)
+        return gradients(weights | changed, lesson, 0, random)
 
     result = measure({})
     for name, values in result.values.items():

@@ -13,12 +13,13 @@ from threadpoolctl import threadpool_limits
 
 from citation_styles.labels import LABELS
 from citation_styles.tagger import features
+from citation_styles.tagger.batch import Batch, Floats
 from citation_styles.tagger.features import FEATURES, UNKNOWN, WORD_FEATURES, Vocabulary
 from citation_styles.tagger.model import Tagger
-from citation_styles.tagger.network import LAYERS, Floats, Weights, make_batch
+from citation_styles.tagger.network import GATES, LAYER_NAMES, Weights
 from citation_styles.tokens import Tokens, tokenize
 from training.citations.examples import Example
-from training.citations.gradients import Gradients, gradients
+from training.citations.gradients import Gradients, Lesson, gradients
 
 EMBEDDING_SIZE = 64
 STATE_SIZE = 64
@@ -81,14 +82,13 @@ def fit(examples: Iterator[Example], total: int, counts: Counter[str], seed: int
     losses = []
     for step, encoded in enumerate(_batches(islice(examples, total), vocabulary, random), 1):
         progress = min(step * BATCH_SIZE / total, 1)
-        batch = make_batch([example.rows for example in encoded])
-        _hide_features(batch.rows, hiding, random)
-        labels = np.zeros(batch.padding.shape, np.intp)
-        for column, example in enumerate(encoded):
-            labels[: len(example.labels), column] = example.labels
+        batch = Batch([len(example.rows) for example in encoded])
+        rows = np.concatenate([example.rows for example in encoded])
+        _hide_features(rows, hiding, random)
+        labels = np.concatenate([example.labels for example in encoded])
         doubted = [example.noisy and progress > 0.15 for example in encoded]
         limits = np.where(doubted, NOISY_LOSS_LIMIT, np.inf)
-        result = gradients(weights, batch, labels, limits, DROPOUT, random)
+        result = gradients(weights, Lesson(batch, rows, labels, limits), DROPOUT, random)
         optimiser.update(result, min(step / 50, 1, 1.4 * (1.005 - progress)))
         losses.append(result.losses.mean())
         if step % 1000 == 0:
@@ -107,9 +107,8 @@ def initial_weights(rows: int, width: int, size: int, random: np.random.Generato
         "transitions": 2 * np.eye(len(LABELS), dtype=np.float32),
     }
     weights["embedding"][UNKNOWN] = 0
-    for layer in range(LAYERS):
-        inputs = 2 * size if layer else width
-        lstm = weights[f"lstm{layer}"] = normal(inputs**-0.5, 2, 4 * size, size + inputs + 1)
+    for name, inputs in zip(LAYER_NAMES, (width, 2 * size), strict=True):
+        lstm = weights[name] = normal(inputs**-0.5, 2, GATES * size, size + inputs + 1)
         lstm[:, :, :size] *= 0.5
         # The last column is the bias. Only the forget gates have one at first, so that cells last.
         lstm[:, :, -1] = np.repeat([0, 0.5, 0, 0], size)
@@ -131,14 +130,14 @@ def _batches(
             tokens = tokenize(example.text, example.spans)
             if 0 < len(tokens.words) <= MAX_WORDS:
                 labels = word_labels(example, tokens)
-                encoded.append(Encoded(vocabulary.encode(tokens), labels, example.noisy))
+                encoded.append(Encoded(vocabulary.encode([tokens]), labels, example.noisy))
         encoded.sort(key=lambda example: len(example.labels))
         for start in random.permutation(range(0, len(encoded), BATCH_SIZE)):
             yield encoded[start : start + BATCH_SIZE]
 
 
 def _hide_features(rows: NDArray[np.int32], hiding: Floats, random: np.random.Generator) -> None:
-    chance = random.random((*rows.shape[:2], 1), np.float32)
+    chance = random.random((len(rows), 1), np.float32)
     floor = np.zeros(FEATURES, np.float32)
     floor[0], floor[3:WORD_FEATURES] = 0.06, 0.03
     rows[chance < hiding[rows] + floor] = UNKNOWN

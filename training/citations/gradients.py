@@ -1,4 +1,7 @@
-"""The backward pass through the CRF and the network."""
+"""The backward pass through the CRF and the network.
+
+`by_x` is the derivative of the loss with respect to x.
+"""
 
 from typing import NamedTuple
 
@@ -7,102 +10,117 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from citation_styles.tagger import crf, network
-from citation_styles.tagger.network import LAYERS, Batch, Floats, Trace, Weights
+from citation_styles.tagger.batch import Batch, Doubles, Floats
+from citation_styles.tagger.network import GATES, LAYER_NAMES, Layer, Trace, Weights
+
+
+class Lesson(NamedTuple):
+    """Features and a label for each word. An example whose loss exceeds its limit is left out."""
+
+    batch: Batch
+    rows: NDArray[np.int32]
+    labels: NDArray[np.intp]
+    loss_limits: Doubles
 
 
 class Gradients(NamedTuple):
     """`values["embedding"]` holds only the rows listed in `rows`."""
 
-    losses: NDArray[np.float64]
+    losses: Doubles
     values: Weights
     rows: NDArray[np.int32]
 
 
 def gradients(
-    weights: Weights,
-    batch: Batch,
-    labels: NDArray[np.intp],
-    loss_limits: NDArray[np.float64],
-    dropout: float,
-    random: np.random.Generator,
+    weights: Weights, lesson: Lesson, dropout: float, random: np.random.Generator
 ) -> Gradients:
-    """Of the negative log-likelihood. An example whose loss exceeds its limit is left out."""
-    values = network.embed(weights, batch)
-    masks, traces = [], []
-    for layer in range(LAYERS + 1):
+    """Of the negative log-likelihood."""
+    batch, masks, traces = lesson.batch, [], []
+
+    def thinned(values: Floats) -> Floats:
         masks.append((random.random(values.shape, np.float32) >= dropout) / np.float32(1 - dropout))
-        values = values * masks[-1]
-        if layer < LAYERS:
-            values, trace = network.run_layer(weights[f"lstm{layer}"], values, batch, remember=True)
-            traces.append(trace)
+        return values * masks[-1]
+
+    values = thinned(network.embed(weights, lesson.rows))
+    for name in LAYER_NAMES:
+        values, trace = network.run_layer(Layer.of(weights[name]), values, batch, remember=True)
+        values = thinned(values)
+        traces.append(trace)
     scores = network.read_out(weights, values)
-    crf.pin_padding(scores, batch.padding)
-    losses, by_score, by_transition = _crf(scores, weights["transitions"], labels, loss_limits)
+    losses, by_score, by_transition = _through_crf(scores, weights["transitions"], lesson)
     result = {
         "transitions": by_transition,
-        "output": (values @ by_score).sum(axis=0),
-        "output_bias": by_score.sum(axis=(0, 1)),
+        "output": values.T @ by_score,
+        "output_bias": by_score.sum(axis=0),
     }
-    by_value = weights["output"] @ by_score.transpose(0, 2, 1)
-    for layer in reversed(range(LAYERS)):
-        name = f"lstm{layer}"
-        result[name], by_value = _layer(weights[name], traces[layer], by_value * masks[layer + 1])
-    rows, result["embedding"] = _embedding(batch, by_value * masks[0])
+    by_value = by_score @ weights["output"].T * masks.pop()
+    for name in reversed(LAYER_NAMES):
+        result[name], by_value = _through_layer(weights[name], traces.pop(), by_value, batch)
+        by_value *= masks.pop()
+    rows, result["embedding"] = _through_embedding(lesson.rows, by_value)
     return Gradients(losses, result, rows)
 
 
-def _crf(
-    scores: Floats, transitions: Floats, labels: NDArray[np.intp], limits: NDArray[np.float64]
-) -> tuple[NDArray[np.float64], Floats, Floats]:
-    posterior = crf.posterior(scores, transitions)
-    truth = np.eye(len(transitions), dtype=np.float32)[labels]
-    path_scores = (scores * truth).sum(axis=(0, 2)) + transitions[labels[:-1], labels[1:]].sum(0)
-    losses = posterior.log_partition - path_scores
-    kept = (losses < limits)[:, None]
-    pairs = ([0, 1], [0, 1])
-    expected = np.tensordot(posterior.forward[:-1] * kept, posterior.incoming[1:], pairs)
-    observed = np.tensordot(truth[:-1] * kept, truth[1:], pairs)
-    by_score = (posterior.marginals - truth) * kept
+def _through_crf(
+    scores: Floats, transitions: Floats, lesson: Lesson
+) -> tuple[Doubles, Floats, Floats]:
+    """Each example's loss, and the gradients of the scores and of the transitions."""
+    batch, labels = lesson.batch, lesson.labels
+    marginals, onward = crf.posterior(scores, transitions, batch)
+    moves, one_hot = np.exp(transitions, dtype=np.float64), np.eye(len(transitions))
+    next_labels, next_onward = np.roll(labels, -1), np.roll(onward, -1, axis=0)
+    next_labels[batch.last_words] = crf.END_LABEL
+    next_onward[batch.last_words] = one_hot[crf.END_LABEL]
+    # Label j follows label i with the probability moves[i, j] * next_onward[j] / all_moves[i].
+    all_moves = next_onward @ moves.T
+    words, firsts = np.arange(len(labels)), batch.first_words
+    chances = moves[labels, next_labels] * next_onward[words, next_labels]
+    chances /= all_moves[words, labels]
+    losses = -np.log(marginals[firsts, labels[firsts]]) - batch.totals(np.log(chances))
+    kept = (losses < lesson.loss_limits)[batch.owners, None]
+    expected = (marginals / all_moves * kept).T @ next_onward * moves
+    observed = (one_hot[labels] * kept).T @ one_hot[next_labels]
+    by_score = (marginals - one_hot[labels]) * kept
     # Denormal numbers would slow every later product many times over.
     by_score[np.abs(by_score) < 1e-7] = 0
-    by_transition = expected * np.exp(transitions) - observed
-    return losses, by_score.astype(np.float32), by_transition.astype(np.float32)
+    return losses, by_score.astype(np.float32), (expected - observed).astype(np.float32)
 
 
-def _layer(lstm: Floats, trace: Trace, by_output: Floats) -> tuple[Floats, Floats]:
+def _through_layer(
+    lstm: Floats, trace: Trace, by_output: Floats, batch: Batch
+) -> tuple[Floats, Floats]:
     """The gradients of a layer's weights and of its input."""
-    size = lstm.shape[1] // 4
-    backward = lstm[:, :, :-1].transpose(0, 2, 1).copy()
-    by_inputs = np.empty_like(trace.inputs[:, :, :-1])
-    by_states = network.both_ways(by_output[:, :size], by_output[:, size:])
-    by_gates = np.empty_like(trace.gates)
-    by_state = by_cell = np.zeros_like(by_states[0])
-    parts = [slice(index * size, (index + 1) * size) for index in range(4)]
-    for time in reversed(range(len(by_gates))):
-        gates, by_gate = trace.gates[time], by_gates[time]
-        entry, forget, output, candidate = (gates[:, part] for part in parts)
-        squashed = np.tanh(trace.cells[time + 1])
-        by_state = by_state + by_states[time]
-        by_cell = by_cell + by_state * output * (1 - squashed * squashed)
-        np.multiply(by_cell, candidate, out=by_gate[:, parts[0]])
-        np.multiply(by_cell, trace.cells[time], out=by_gate[:, parts[1]])
-        np.multiply(by_state, squashed, out=by_gate[:, parts[2]])
-        np.multiply(by_cell * entry, 1 - candidate * candidate, out=by_gate[:, parts[3]])
-        logistic = gates[:, : 3 * size]
-        by_gate[:, : 3 * size] *= 2 * logistic * (1 - logistic)
-        by_cell = by_cell * forget
-        by_state = np.matmul(backward, by_gate, out=by_inputs[time])[:, :size]
-    by_weight = _by_direction(by_gates) @ _by_direction(trace.inputs).transpose(0, 2, 1)
-    return by_weight, by_inputs[:, 0, size:] + by_inputs[::-1, 1, size:]
+    size = lstm.shape[1] // GATES
+    packed = batch.pack(by_output)
+    by_states = np.array((packed[0, :, :size], packed[1, :, size:]))
+    by_gates = np.empty((2, len(by_output), GATES * size), np.float32)
+    last_states = np.empty_like(by_states)
+    at_rest = np.zeros_like(trace.cells[0])
+    by_last_state, by_last_cell = at_rest.copy(), at_rest.copy()
+    for time, step in reversed(list(enumerate(batch.steps))):
+        active = np.s_[:, : step.stop - step.start]
+        last_cell = trace.cells[time - 1][active] if time else at_rest
+        last_states[:, step] = trace.states[time - 1][active] if time else at_rest
+        # Gates that are all but shut would give denormal numbers too.
+        gates = 1 / np.minimum(trace.divisors[time], 1e7)
+        entry, forget, output, candidate = *gates[:3], 2 * gates[3] - 1
+        squashed = np.tanh(trace.cells[time])
+        by_state = by_last_state[active] + by_states[:, step]
+        by_cell = by_last_cell[active] + by_state * output * (1 - squashed * squashed)
+        by_gate = np.array(
+            (by_cell * candidate, by_cell * last_cell, by_state * squashed, 2 * by_cell * entry)
+        )
+        by_gates[:, step] = np.concatenate(by_gate * 2 * gates * (1 - gates), axis=2)
+        by_last_cell[active] = by_cell * forget
+        by_last_state[active] = by_gates[:, step] @ lstm[:, :, :size]
+    by_weight = by_gates.swapaxes(1, 2) @ np.concatenate((last_states, trace.inputs), axis=2)
+    return by_weight, batch.unpack(by_gates @ lstm[:, :, size:-1]).sum(axis=1)
 
 
-def _by_direction(values: Floats) -> Floats:
-    """From (time, direction, unit, reference) to (direction, unit, everything else)."""
-    return values.transpose(1, 2, 0, 3).reshape(2, values.shape[2], -1)
-
-
-def _embedding(batch: Batch, by_value: Floats) -> tuple[NDArray[np.int32], Floats]:
-    rows, positions = np.unique(batch.rows.ravel(), return_inverse=True)
-    word_starts = np.arange(0, len(positions) + 1, batch.rows.shape[2])
+def _through_embedding(
+    rows: NDArray[np.int32], by_value: Floats
+) -> tuple[NDArray[np.int32], Floats]:
+    used, positions = np.unique(rows.ravel(), return_inverse=True)
+    word_starts = np.arange(0, len(positions) + 1, rows.shape[1])
     uses = csr_array((np.ones(len(positions), np.float32), positions, word_starts))
-    return rows, uses.T @ by_value.transpose(0, 2, 1).reshape(-1, by_value.shape[1])
+    return used, uses.T @ by_value
