@@ -21,10 +21,17 @@ from harvester.catalogue.exclusions import (
     remove_exclusion,
 )
 from harvester.catalogue.services import drop_answers_before
+from harvester.catalogue.works import iter_works_with_ids
 from harvester.config.model import Config
 from harvester.delivery import check_delivery, erase_deliveries
 from harvester.errors import HarvesterError, UsageError
 from harvester.file_store import FileStore
+from harvester.forgotten_works import (
+    WORK,
+    ExclusionsWithWorks,
+    stored_work_exclusions,
+    work_exclusions,
+)
 from harvester.nightly.report import saved_reports
 from harvester.nightly.retention import own_warcs
 from harvester.urls import is_web_url, site_of, url_key
@@ -69,12 +76,13 @@ def exclusion_value(kind: ExclusionKind, text: str) -> str:
 def forget(
     catalogue: Catalogue, config: Config, kind: ExclusionKind, value: str, dry_run: bool
 ) -> Forgotten:
-    target = Exclusions([(kind, value)])
     # Whatever could stop the erasure of packages must do so before the catalogue is erased.
     check_delivery(config, servers=False)
     with catalogue.harvest_lock(), nullcontext() if dry_run else ledger.delivery_lock(catalogue):
-        if not dry_run:
-            add_exclusion(catalogue, kind, value)
+        entries = _exclusions_for(catalogue, kind, value)
+        for entry in () if dry_run else entries:
+            add_exclusion(catalogue, *entry)
+        target = ExclusionsWithWorks(entries)
         traces = erasure.find_traces(catalogue, target)
         result = Forgotten(
             len(traces.sighting_ids), sorted(traces.work_ids), len(traces.file_names)
@@ -100,6 +108,21 @@ def forget(
     return result
 
 
+def _exclusions_for(
+    catalogue: Catalogue, kind: ExclusionKind, value: str
+) -> list[tuple[ExclusionKind, str]]:
+    if kind is not ExclusionKind.PERSON:
+        return [(kind, value)]
+    work_ids = erasure.find_traces(catalogue, Exclusions([(kind, value)])).work_ids
+    works = work_exclusions(value, iter_works_with_ids(catalogue, sorted(work_ids)))
+    return [(kind, value), *((WORK, work) for work in sorted(works))]
+
+
+def kept_out(catalogue: Catalogue) -> list[tuple[str, str]]:
+    """The kind and value of all that a user has had forgotten, oldest first."""
+    return [(kind, value) for kind, value in list_exclusions(catalogue) if kind != WORK]
+
+
 def lift(catalogue: Catalogue, kind: ExclusionKind, value: str) -> None:
     """Sources that have not changed are read again, or they would stay without what was kept out.
 
@@ -111,6 +134,8 @@ def lift(catalogue: Catalogue, kind: ExclusionKind, value: str) -> None:
         erasure.reread_repositories(catalogue)
         if kind is ExclusionKind.PERSON:
             forget_crawl_state(catalogue, lambda url: True)
+            for work in stored_work_exclusions(catalogue, value):
+                remove_exclusion(catalogue, WORK, work)
         remove_exclusion(catalogue, kind, value)
 
 

@@ -81,7 +81,7 @@ def test_a_page_goes_with_its_files_and_other_evidence_still_reads(
         assert all(read_capture(s.provenance.warc).url == s.provenance.url for s in sightings)
 
         forget("--url", server.url(page.path), "--lift", *db)
-        assert forget("--list", *db)["exclusions"] == []
+        assert run_harvester("forget", "--list", *db).stdout == "Nothing is kept out.\n"
 
 
 def test_other_peoples_archives_are_named_as_out_of_reach(run_harvester, forget, tmp_path):
@@ -117,3 +117,18 @@ def test_nothing_is_erased_unless_the_outbox_can_be_too(run_harvester, tmp_path)
         (tmp_path / "harvester.toml").write_text('[delivery]\nstaff_list = "absent.csv"')
         assert run_harvester(*erasure).returncode == 2
         assert len(all_works(catalogue)) == 1
+
+
+def test_an_et_al_does_not_bring_a_work_back(configure, night, forget, site):
+    full = ENTRIES[4]._replace(authors="Oltrogge, A., Brühlmann, J., & Kettenbach, M.")
+    site.pages["/pub.html"] = publication_page([*ENTRIES[:3], full])
+    configure()
+    night("--dry-run")
+    assert len(forget("--person", "Mira Kettenbach")["works"]) == 1
+    assert forget("--list") == {"kind": "person", "value": "Kettenbach, Mira"}
+
+    shortened = full._replace(authors="Oltrogge, A., et al.")
+    site.pages["/pub.html"] = publication_page([*ENTRIES[:3], shortened])
+    assert night()["works"] == 3
+    forget("--person", "Mira Kettenbach", "--lift")
+    assert night()["works"] == 4

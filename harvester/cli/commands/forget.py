@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from harvester.cli.options import ConfigOption, DatabaseOption, FormatOption, OutputFormat
-from harvester.cli.output import finish
+from harvester.cli.output import finish, print_json, print_text
 from harvester.describing import counted
 from harvester.errors import UsageError
 
@@ -38,7 +38,7 @@ def command(
     from harvester.catalogue import exclusions
     from harvester.catalogue.database import Catalogue
     from harvester.config import load_config
-    from harvester.forget import exclusion_value, forget
+    from harvester.forget import exclusion_value, forget, kept_out
     from harvester.forget import lift as lift_exclusion
 
     given = [
@@ -51,15 +51,23 @@ def command(
     config = load_config(config_file, db)
     with Catalogue.open(config.db) as catalogue:
         if show:
-            entries = exclusions.list_exclusions(catalogue)
-            text = "\n".join(f"{kind:<7} {value}" for kind, value in entries)
-            return finish(output_format, text or "Nothing is kept out.", {"exclusions": entries})
+            return _list(kept_out(catalogue), output_format)
         kind, value = given[0][0], exclusion_value(*given[0])
         if lift:
             lift_exclusion(catalogue, kind, value)
             return finish(output_format, f"{value} may be harvested again.", {"lifted": value})
         result = forget(catalogue, config, kind, value, dry_run)
     return finish(output_format, _describe(result, dry_run), asdict(result), result.failures)
+
+
+def _list(entries: list[tuple[str, str]], output_format: OutputFormat) -> None:
+    if not entries and output_format is OutputFormat.TEXT:
+        print_text("Nothing is kept out.")
+    for kind, value in entries:
+        if output_format is OutputFormat.JSONL:
+            print_json({"kind": kind, "value": value})
+        else:
+            print_text(f"{kind:<7} {value}")
 
 
 def _describe(result: "Forgotten", dry_run: bool) -> str:
