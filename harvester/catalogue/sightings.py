@@ -21,7 +21,9 @@ from harvester.catalogue.sql import among, insert_rows, update_rows, upsert_rows
 from harvester.urls import site_of, url_key
 
 _MERGE_ORDER_LENGTH = 32
+_COMPARED = ("record", "hit", "gone", "holding")
 # Built once, since building a statement costs more than running it.
+_STORED = select(*sightings.c["key", "first_seen", "last_seen", "pending", *_COMPARED])
 _PAGE_LAST_SEEN = select(pages.c.last_seen).where(pages.c.url_key == bindparam("page"))
 _MARK_VANISHED = (
     sightings.update()
@@ -49,6 +51,12 @@ class NewSighting(NamedTuple):
     position: int = 0
 
 
+class NewList(NamedTuple):
+    provenance: Provenance
+    title: str
+    entries: Sequence[tuple[Hit, Record]]
+
+
 def sighting_key(url: str, text: str) -> str:
     identity = f"{url_key(url)} {text}".encode("utf-8", "surrogatepass")
     return hashlib.blake2b(identity, digest_size=16).hexdigest()
@@ -58,22 +66,36 @@ def store_list(
     catalogue: Catalogue, provenance: Provenance, title: str, entries: Sequence[tuple[Hit, Record]]
 ) -> int:
     """Store all entries of one page. Returns how many of its earlier entries have vanished."""
-    key = url_key(provenance.url)
+    return store_lists(catalogue, [NewList(provenance, title, entries)])[0]
+
+
+def store_lists(catalogue: Catalogue, lists: Sequence[NewList]) -> list[int]:
+    """As `store_list` for each, in one transaction."""
     with catalogue.writing() as connection:
-        latest = connection.scalar(_PAGE_LAST_SEEN, {"page": key})
-        if latest is None and not entries:
-            return 0
-        found = [
-            NewSighting(provenance, hit.text, record, hit, position)
-            for position, (hit, record) in enumerate(entries)
-        ]
-        write_sightings(connection, SightingKind.LIST, found)
-        if latest is None or latest <= provenance.time:
-            latest = provenance.time
-            page = {"url_key": key, "url": provenance.url, "site": site_of(provenance.url)}
-            page |= {"title": title, "entries": len(entries), "last_seen": latest}
-            upsert_rows(connection, pages, [page])
-        return connection.execute(_MARK_VANISHED, {"page": key, "latest": latest}).rowcount
+        return [_write_list(connection, *new_list) for new_list in lists]
+
+
+def _write_list(
+    connection: Connection,
+    provenance: Provenance,
+    title: str,
+    entries: Sequence[tuple[Hit, Record]],
+) -> int:
+    key = url_key(provenance.url)
+    latest = connection.scalar(_PAGE_LAST_SEEN, {"page": key})
+    if latest is None and not entries:
+        return 0
+    found = [
+        NewSighting(provenance, hit.text, record, hit, position)
+        for position, (hit, record) in enumerate(entries)
+    ]
+    write_sightings(connection, SightingKind.LIST, found)
+    if latest is None or latest <= provenance.time:
+        latest = provenance.time
+        page = {"url_key": key, "url": provenance.url, "site": site_of(provenance.url)}
+        page |= {"title": title, "entries": len(entries), "last_seen": latest}
+        upsert_rows(connection, pages, [page])
+    return connection.execute(_MARK_VANISHED, {"page": key, "latest": latest}).rowcount
 
 
 def store_records(
@@ -91,9 +113,7 @@ def write_sightings(
     connection: Connection, kind: SightingKind, found: Iterable[NewSighting], holding: bool = False
 ) -> int:
     rows = {row["key"]: row for row in (_row(kind, sighting, holding) for sighting in found)}
-    compared = ("record", "hit", "gone", "holding")
-    columns = ("key", "first_seen", "last_seen", "pending", *compared)
-    stored = select(*sightings.c[*columns]).where(among(connection, sightings.c.key, rows))
+    stored = _STORED.where(among(connection, sightings.c.key, rows))
     updated, seen_earlier, changes = [], [], 0
     for old in connection.execute(stored).all():
         row = rows.pop(old.key)
@@ -102,7 +122,7 @@ def write_sightings(
             seen_earlier.append({"key": old.key, "first_seen": first_seen})
         elif row["last_seen"] > old.last_seen or not old.gone or kind is not SightingKind.LIST:
             row["holding"] = holding or old.holding
-            changed = any(row[name] != getattr(old, name) for name in compared)
+            changed = any(row[name] != getattr(old, name) for name in _COMPARED)
             changes += changed
             updated.append(row | {"first_seen": first_seen, "pending": changed or old.pending})
     update_rows(connection, sightings, "key", updated)

@@ -1,16 +1,19 @@
 """Statements that SQLite and PostgreSQL spell differently, or that need batching."""
 
 import json
-from collections.abc import Collection, Mapping, Sequence
-from functools import cache
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import cache, lru_cache
+from operator import itemgetter
 from typing import Any
 
 from sqlalchemy import (
     ARRAY,
     ColumnElement,
     Connection,
+    Dialect,
     Insert,
     Table,
+    Update,
     any_,
     bindparam,
     func,
@@ -20,6 +23,8 @@ from sqlalchemy import (
 from sqlalchemy.dialects import postgresql, sqlite
 
 Values = Mapping[str, Any]
+
+_WANTED = "wanted_key"
 
 
 def among(
@@ -33,14 +38,31 @@ def among(
 
 
 def insert_rows(connection: Connection, table: Table, rows: Sequence[Values]) -> None:
-    if rows:
-        connection.execute(table.insert(), rows)
+    _write(connection, _insert(table), rows)
 
 
 def upsert_rows(connection: Connection, table: Table, rows: Sequence[Values]) -> None:
     """Insert, or where the primary key exists, set the other columns that the rows name."""
     if rows:
-        connection.execute(_upsert(connection.dialect.name, table, tuple(rows[0])), rows)
+        _write(connection, _upsert(connection.dialect.name, table, tuple(rows[0])), rows)
+
+
+def update_rows(connection: Connection, table: Table, key: str, rows: Sequence[Values]) -> None:
+    """Set the other columns of each row, found by its column `key`."""
+    renamed = [{**row, _WANTED: row[key]} for row in rows]
+    for row in renamed:
+        del row[key]
+    _write(connection, _update(table, key), renamed)
+
+
+@cache
+def _insert(table: Table) -> Insert:
+    return table.insert()
+
+
+@cache
+def _update(table: Table, key: str) -> Update:
+    return table.update().where(table.c[key] == bindparam(_WANTED))
 
 
 @cache
@@ -54,13 +76,32 @@ def _upsert(dialect: str, table: Table, columns: tuple[str, ...]) -> Insert:
     return statement
 
 
-def update_rows(connection: Connection, table: Table, key: str, rows: Sequence[Values]) -> None:
-    """Set the other columns of each row, found by its column `key`."""
-    if rows:
-        connection.execute(
-            table.update().where(table.c[key] == bindparam("wanted_key")),
-            [
-                {"wanted_key" if name == key else name: value for name, value in row.items()}
-                for row in rows
-            ],
-        )
+def _write(connection: Connection, statement: Insert | Update, rows: Sequence[Values]) -> None:
+    if not rows:
+        return
+    if connection.dialect.name == "postgresql":
+        connection.execute(statement, rows)
+        return
+    # SQLAlchemy converts row by row, which takes as long as SQLite needs to store them.
+    sql, converters = _compile(connection.dialect, statement, tuple(rows[0]))
+    columns = []
+    for name, convert in converters:
+        values = list(map(itemgetter(name), rows))
+        if convert and len(set(map(id, values))) == 1:
+            values = [convert(values[0])] * len(rows)
+        elif convert:
+            values = list(map(convert, values))
+        columns.append(values)
+    connection.exec_driver_sql(sql, list(zip(*columns, strict=True)))
+
+
+@lru_cache(maxsize=256)
+def _compile(
+    dialect: Dialect, statement: Insert | Update, names: tuple[str, ...]
+) -> tuple[str, list[tuple[str, Callable[[Any], Any] | None]]]:
+    """The SQL, and for each of its placeholders a name and how its value is converted."""
+    compiled = statement.compile(dialect=dialect, column_keys=list(names), for_executemany=True)
+    return compiled.string, [
+        (name, compiled.binds[name].type.dialect_impl(dialect).bind_processor(dialect))
+        for name in compiled.positiontup or ()
+    ]

@@ -1,16 +1,25 @@
 """Commits each item to the catalogue. When `item_scraped` is sent, the item is safe."""
 
+import asyncio
+
 from scrapy.exceptions import DropItem
 
 from harvester.catalogue.documents import discard_file, store_document, store_redirect
-from harvester.catalogue.sightings import store_list
+from harvester.catalogue.sightings import NewList, store_list, store_lists
 from harvester.errors import HarvesterError
 from harvester.items import DocumentItem, ListItem, PipelineItem, RedirectItem
 from harvester.pipelines.base import Pipeline
+from harvester.spiders.base import HarvestSpider
 from harvester.urls import site_of
 
 
 class StorePipeline(Pipeline):
+    def __init__(self, spider: HarvestSpider) -> None:
+        super().__init__(spider)
+        self._gathered: list[NewList] = []
+        self._next_commit: asyncio.Task[list[int]] | None = None
+        self._turn = asyncio.Lock()
+
     async def process_item(self, item: PipelineItem) -> PipelineItem:
         try:
             match item:
@@ -50,10 +59,28 @@ class StorePipeline(Pipeline):
             if record
         ]
         title = "" if exclusions.is_named_in(item.title) else item.title
-        vanished = await self.run.in_catalogue(store_list, item.provenance, title, entries)
+        vanished = await self._commit(NewList(item.provenance, title, entries))
         self.run.sites_stored.add(site_of(item.provenance.url))
         summary.lists += bool(entries)
         summary.entries += len(entries)
         summary.unstructured += sum(not record.title for _, record in entries)
         if vanished and not entries:
             summary.warnings.append(f"{item.provenance.url}: the list went empty")
+
+    async def _commit(self, new_list: NewList) -> int:
+        """Lists that arrive during one transaction share the next, since commits are dear."""
+        position = len(self._gathered)
+        self._gathered.append(new_list)
+        self._next_commit = self._next_commit or asyncio.create_task(self._commit_gathered())
+        try:
+            return (await asyncio.shield(self._next_commit))[position]
+        except HarvesterError:
+            raise
+        except Exception:
+            # Again alone, so that only the list at fault is lost.
+            return await self.run.in_catalogue(store_list, *new_list)
+
+    async def _commit_gathered(self) -> list[int]:
+        async with self._turn:
+            lists, self._gathered, self._next_commit = self._gathered, [], None
+            return await self.run.in_catalogue(store_lists, lists)

@@ -20,10 +20,14 @@ _STEM_LETTERS = 5
 
 
 def blocking_keys(record: Record) -> set[int]:
-    """Signed 64-bit hashes that are the same on every machine, for one MATCHER_VERSION."""
+    return profile_keys(read_profile(record))
+
+
+def profile_keys(profile: Profile) -> set[int]:
+    """Signed 64-bit hashes. They are stored, so changing them needs a migration."""
     return {
         int.from_bytes(blake2b(key.encode(), digest_size=8).digest(), signed=True)
-        for key in _keys(read_profile(record))
+        for key in _keys(profile)
     }
 
 

@@ -60,7 +60,13 @@ def cluster(
     `together` and `apart` are people's decisions, by position in `records`. They outrank the
     rules; where they contradict each other, `together` holds.
     """
-    graph = _Graph(_seed_groups([read_profile(r) for r in records], together, list(apart)))
+    return cluster_profiles([read_profile(record) for record in records], together, apart)
+
+
+def cluster_profiles(
+    profiles: list[Profile], together: Iterable[Sequence[int]], apart: Iterable[tuple[int, int]]
+) -> Clustering:
+    graph = _Graph(_seed_groups(profiles, together, list(apart)))
     graph.join_all()
     return graph.result()
 
@@ -101,7 +107,9 @@ def _unite(sets: Iterable[Sequence[int]]) -> list[list[int]]:
 
 
 def _new_group(records: list[int], profiles: list[Profile]) -> _Group:
-    members = Counter(profiles[record] for record in records)
+    members = Counter([profiles[record] for record in records])
+    if len(members) == 1:
+        return _Group(records, members, list(members))
     face = consensus(members)
     outliers = [p for p in members if p is not face and judge(p, face).relation != Relation.SAME]
     return _Group(records, members, [face, *sorted(outliers)])

@@ -3,9 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from copy import copy
 from dataclasses import dataclass
 from math import prod
+from operator import attrgetter
 from typing import Any
 
 from citation_styles.folding import fold
@@ -32,6 +32,7 @@ _SURE = 0.5
 _PLACEMENT = ("type", "volume", "issue", "pages", "series", "issn")
 # Fields on which others depend are chosen first.
 _ORDER = tuple(dict.fromkeys(("title", "container", "year", "volume", "pdf", *FIELDS)))
+_values = attrgetter(*_ORDER)
 _FLAW = re.compile(r"(?:…|\.\.\.)\W*$|&#?\w+;|\ufffd|\w\?\w|Ã.")
 
 # Whether the first value says all that the second does, and more.
@@ -58,11 +59,11 @@ def merge_records(
     weights = weights or [1.0] * len(records)
     merged = Record()
     origins: dict[str, int] = {}
-    for name in _ORDER:
+    for name, values in zip(_ORDER, zip(*map(_values, records), strict=True), strict=True):
+        if not any(values):
+            continue
         eligible = [
-            index
-            for index, record in enumerate(records)
-            if getattr(record, name) and _fits(record, name, merged)
+            i for i, value in enumerate(values) if value and _fits(records[i], name, merged)
         ]
         if eligible:
             origins[name] = _most_credible(name, eligible, records, weights)
@@ -113,8 +114,10 @@ def _is_same_name(a: str, b: str) -> bool:
 
 
 def _take(name: str, source: Record, merged: Record) -> None:
-    value = copy(getattr(source, name))
-    setattr(merged, name, (normalize_doi(value) or value) if name == "doi" else value)
+    value = getattr(source, name)
+    if name == "doi":
+        value = normalize_doi(value) or value
+    setattr(merged, name, value.copy() if isinstance(value, list) else value)
     if name in source.inferred:
         merged.inferred.append(name)
     if name in source.field_confidence:

@@ -1,7 +1,7 @@
 """One work's record and items, from its sightings, their files and its decisions."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from citation_styles import Record
@@ -64,7 +64,7 @@ def _merge(members: list[Member], full_texts: list[HeldDocument]) -> tuple[Recor
         raw = record.raw
         record, origins = merge_records(records, weights)
         record.raw = raw
-    return replace(record), {name: sources[index] for name, index in origins.items()}
+    return record, {name: sources[index] for name, index in origins.items()}
 
 
 def _apply(correction: Ruling, record: Record, origins: dict[str, str]) -> None:

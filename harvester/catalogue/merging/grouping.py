@@ -5,7 +5,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from citation_styles.folding import fold
-from harvester.catalogue.matching import Clustering, Relation, Verdict, cluster
+from harvester.catalogue.matching import (
+    Clustering,
+    Relation,
+    Verdict,
+    cluster_profiles,
+    read_profile,
+)
 from harvester.catalogue.merging.members import Member
 from harvester.catalogue.merging.papers import is_only_a_link
 from harvester.catalogue.merging.rulings import Rulings
@@ -45,20 +51,20 @@ def group_members(members: list[Member], rulings: Rulings) -> Grouping:
         if not member.is_withdrawn and (member.record.title or corrected[member.id])
     ]
     # A correction is matched in addition to what the page says, which other pages may repeat.
-    descriptions = [(member, member.record) for member in matched if member.record.title]
-    descriptions += [(member, record) for member in matched if (record := corrected[member.id])]
+    descriptions = [(member, member.profile) for member in matched if member.record.title]
+    descriptions += [(m, read_profile(record)) for m in matched if (record := corrected[m.id])]
     owners = [member for member, _ in descriptions]
-    records = [record for _, record in descriptions]
+    profiles = [profile for _, profile in descriptions]
 
     together = _bound_together(owners, rulings)
     apart = _bound_apart(owners, rulings)
-    clustering = cluster(records, together=together, apart=apart)
+    clustering = cluster_profiles(profiles, together, apart)
     if adopted := list(_bare_links_to_known_works(clustering, owners, rulings)):
         together += adopted
-        clustering = cluster(records, together=together, apart=apart)
+        clustering = cluster_profiles(profiles, together, apart)
     if conflicts := list(_approved_with_rejected(clustering, owners, rulings)):
         apart += conflicts
-        clustering = cluster(records, together=together, apart=apart)
+        clustering = cluster_profiles(profiles, together, apart)
 
     groups = [
         Group(list({owners[index].id: owners[index] for index in indexes}.values()))

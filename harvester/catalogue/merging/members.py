@@ -2,13 +2,14 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from sqlalchemy import ColumnElement, Connection, func, select
 
 from citation_styles import Record
 from harvester.catalogue.blocks import load_blocks
 from harvester.catalogue.documents import follow_links
-from harvester.catalogue.matching import blocking_keys
+from harvester.catalogue.matching import Profile, blocking_keys, profile_keys, read_profile
 from harvester.catalogue.merging.papers import complete_entry, is_full_text_of, load_documents
 from harvester.catalogue.merging.rulings import load_rulings
 from harvester.catalogue.schema import evidence
@@ -16,7 +17,7 @@ from harvester.catalogue.schema.evidence import SightingKind, sightings
 from harvester.catalogue.sql import among, insert_rows, update_rows
 
 
-@dataclass(slots=True)
+@dataclass
 class Member:
     """A sighting. `work_id` is its work before this round; if `is_open`, that may change."""
 
@@ -30,7 +31,11 @@ class Member:
     document_key: int | None
     gone: bool
     holding: bool
-    is_open: bool
+    is_open: bool = False
+
+    @cached_property
+    def profile(self) -> Profile:
+        return read_profile(self.record)
 
     @property
     def is_withdrawn(self) -> bool:
@@ -74,7 +79,7 @@ def _index(connection: Connection, members: list[Member]) -> None:
     for member in members:
         if member.is_withdrawn:
             continue
-        keys = blocking_keys(member.record) if member.record.title else set()
+        keys = profile_keys(member.profile) if member.record.title else set()
         if corrected := rulings.corrected_record([member.id]):
             keys |= blocking_keys(corrected)
         rows += [{"key": key, "sighting_id": member.id} for key in keys]
@@ -108,21 +113,9 @@ def _load(
 ) -> Iterator[Member]:
     matched = func.coalesce(sightings.c.completed_record, sightings.c.record)
     query = select(
-        *sightings.c["id", "key", "kind", "work_id", "gone", "holding"],
-        *sightings.c["url_key", "link_key", "document_key"],
-        (sightings.c.record if as_parsed else matched).label("record"),
+        *sightings.c["id", "key", "kind"],
+        sightings.c.record if as_parsed else matched,
+        *sightings.c["work_id", "url_key", "link_key", "document_key", "gone", "holding"],
     ).where(condition)
-    for row in connection.execute(query):
-        yield Member(
-            id=row.id,
-            key=row.key,
-            kind=SightingKind(row.kind),
-            record=Record.from_csl(row.record),
-            work_id=row.work_id,
-            url_key=row.url_key,
-            link_key=row.link_key,
-            document_key=row.document_key,
-            gone=row.gone,
-            holding=row.holding,
-            is_open=False,
-        )
+    for id_, key, kind, record, *rest in connection.execute(query).all():
+        yield Member(id_, key, SightingKind(kind), Record.from_csl(record), *rest)

@@ -67,6 +67,8 @@ class Rulings:
 
     def about(self, sightings: Collection[int], *kinds: DecisionKind) -> list[Ruling]:
         """Oldest first."""
+        if not self._all:
+            return []
         return [
             ruling
             for ruling in self._touching(sightings)
