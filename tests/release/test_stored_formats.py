@@ -5,16 +5,35 @@ import json
 from pathlib import Path
 
 import pytest
+from sqlalchemy import select
 
 from harvester import Library
 from harvester.catalogue import ledger
 from harvester.catalogue.database import Catalogue
 from harvester.catalogue.decisions import decisions_about
 from harvester.catalogue.documents import stored_paper
+from harvester.catalogue.merging import merge_pending
 from harvester.catalogue.migrations import FORMAT_VERSIONS
+from harvester.catalogue.resolution import queue_files
+from harvester.catalogue.schema.evidence import blocking_keys, files, sightings
+from harvester.catalogue.schema.links import reference_keys
 from harvester.catalogue.works import get_work
 
 FOLDER = Path(__file__).with_name("formats")
+
+
+def unpacked(version, folder):
+    path = folder / "catalogue.db"
+    path.write_bytes(gzip.decompress((FOLDER / f"{version}.db.gz").read_bytes()))
+    return path
+
+
+def stored_keys(catalogue):
+    with catalogue.reading() as connection:
+        return [
+            sorted(connection.scalars(select(table.c.key)))
+            for table in (blocking_keys, reference_keys)
+        ]
 
 
 def contains(present, earlier):
@@ -28,8 +47,7 @@ def contains(present, earlier):
 
 @pytest.mark.parametrize("version", FORMAT_VERSIONS)
 def test_a_released_catalogue_opens_whole(version, tmp_path, run_harvester):
-    path = tmp_path / "catalogue.db"
-    path.write_bytes(gzip.decompress((FOLDER / f"{version}.db.gz").read_bytes()))
+    path = unpacked(version, tmp_path)
     expected = json.loads((FOLDER / f"{version}.json").read_text())
 
     assert contains(json.loads(run_harvester("export").stdout), expected["export"])
@@ -46,3 +64,18 @@ def test_a_released_catalogue_opens_whole(version, tmp_path, run_harvester):
             assert len(ledger.entries_of(catalogue, work.id)) == then["deliveries"]
             papers = [stored_paper(catalogue, item.sha256) for item in work.items if item.sha256]
             assert [paper.title for paper in papers] == then["papers"]
+
+
+@pytest.mark.parametrize("version", FORMAT_VERSIONS)
+def test_new_sightings_can_find_the_works_of_a_released_catalogue(version, tmp_path):
+    """They do so by stored blocking keys, which a migration must renew when the rules change."""
+    with Catalogue.open(unpacked(version, tmp_path)) as catalogue:
+        merge_pending(catalogue)
+        before = stored_keys(catalogue)
+        with catalogue.writing() as connection:
+            connection.execute(sightings.update().values(pending=True))
+            queue_files(connection, connection.scalars(select(files.c.sha256)).all())
+        merge_pending(catalogue)
+
+        assert all(before)
+        assert stored_keys(catalogue) == before
