@@ -1,9 +1,14 @@
 """Reference strings to records, and records to and from bibliographic formats."""
 
-from citation_styles.parser import PARSER_VERSION, parse_reference, parse_references
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from citation_styles.record import Name, Record
 from citation_styles.spans import Span
-from citation_styles.styles import Style, StyleError, load_styles
+
+if TYPE_CHECKING:
+    from citation_styles.parser import PARSER_VERSION, parse_reference, parse_references
+    from citation_styles.styles import Style, StyleError, load_styles
 
 __all__ = [
     "PARSER_VERSION",
@@ -16,3 +21,16 @@ __all__ = [
     "parse_reference",
     "parse_references",
 ]
+
+# Imported on first use: most callers want only records, and patterns take time to compile.
+_MODULES = {
+    **dict.fromkeys(("PARSER_VERSION", "parse_reference", "parse_references"), "parser"),
+    **dict.fromkeys(("Style", "StyleError", "load_styles"), "styles"),
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _MODULES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)

@@ -10,12 +10,13 @@ from typing import Any
 
 from citation_styles.decoding import decode_text
 from citation_styles.labels import Label, Segment
-from citation_styles.templates import FIELD_NAMES, TemplateError, compile_template
+from citation_styles.templates import TemplateError, compile_template
 from citation_styles.wordlists import DATA_FOLDER
 
 _KEYS = {"name": str, "templates": list, "fields": dict, "loose_templates": list, "examples": list}
 _LIST_KEY = re.compile(r"\s{0,3}(?:\[[^\]]{1,20}\]|\(?\d{1,4}[.)])\s{1,3}")
 _CONFIDENCE = 0.995
+_LABELS = {label.value: label for label in Label} | {"year": Label.DATE}
 
 
 class StyleError(ValueError):
@@ -24,30 +25,35 @@ class StyleError(ValueError):
 
 @dataclass(frozen=True, slots=True)
 class Style:
-    """A match of one of `patterns` outranks the tagger. `loose_patterns` only name the style."""
+    """A match of one of `patterns` outranks the tagger. `loose_patterns` only name the style.
+
+    `openings`, if given, rule out most texts at little cost: one matches wherever a pattern does.
+    """
 
     name: str
     patterns: tuple[re.Pattern[str], ...]
     loose_patterns: tuple[re.Pattern[str], ...] = ()
+    openings: tuple[re.Pattern[str], ...] = ()
 
     def read(self, text: str) -> list[Segment] | None:
         """The fields of `text`: None if it is in another style, and none after a loose match."""
         start = key.end() if (key := _LIST_KEY.match(text)) else 0
+        if self.openings and not (self._opens(text, start) or (key and self._opens(text, 0))):
+            return None
         for pattern in self.patterns:
             if match := pattern.fullmatch(text, start) or (key and pattern.fullmatch(text)):
                 return [
-                    Segment(*match.span(name), _label(name), _CONFIDENCE)
+                    Segment(*match.span(name), _LABELS[name], _CONFIDENCE)
                     for name, value in match.groupdict().items()
-                    if value and name in FIELD_NAMES
+                    if value and name in _LABELS
                 ]
         for pattern in self.loose_patterns:
             if pattern.fullmatch(text, start):
                 return []
         return None
 
-
-def _label(field: str) -> Label:
-    return Label.DATE if field == "year" else Label(field)
+    def _opens(self, text: str, start: int) -> bool:
+        return any(opening.match(text, start) for opening in self.openings)
 
 
 def load_styles(paths: Iterable[Path | str]) -> tuple[Style, ...]:
@@ -74,11 +80,16 @@ def _load_style(path: Path) -> Style:
 def _style_from(table: Mapping[str, Any]) -> Style:
     _check_keys(table)
     shapes = table.get("fields", {})
-    patterns, loose_patterns = (
-        tuple(compile_template(template, shapes) for template in table.get(key, ()))
+    strict, loose = (
+        [compile_template(template, shapes) for template in table.get(key, ())]
         for key in ("templates", "loose_templates")
     )
-    style = Style(table["name"], patterns, loose_patterns)
+    style = Style(
+        table["name"],
+        patterns=tuple(template.pattern for template in strict),
+        loose_patterns=tuple(template.pattern for template in loose),
+        openings=tuple({template.opening: None for template in strict + loose}),
+    )
     for example in table.get("examples", ()):
         if style.read(example) is None:
             raise StyleError(f"no template matches the example {example!r}")

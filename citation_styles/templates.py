@@ -39,7 +39,14 @@ class _Part(NamedTuple):
     excluded: str = ""
 
 
-def compile_template(template: str, shapes: Mapping[str, str]) -> re.Pattern[str]:
+class Template(NamedTuple):
+    """`opening` matches the text before the first free-text field, which templates often share."""
+
+    pattern: re.Pattern[str]
+    opening: re.Pattern[str]
+
+
+def compile_template(template: str, shapes: Mapping[str, str]) -> Template:
     """`shapes` gives regular expressions for fields, in place of the built-in ones."""
     shapes = _SHAPES | dict(shapes)
     if unknown := shapes.keys() - set(FIELD_NAMES):
@@ -47,7 +54,9 @@ def compile_template(template: str, shapes: Mapping[str, str]) -> re.Pattern[str
     parts = _parse(template.removesuffix("."))
     pieces = [_piece(parts, index, shapes) for index in range(len(parts))]
     try:
-        return re.compile("".join(pieces) + _END)
+        return Template(
+            re.compile("".join(pieces) + _END), re.compile(_continuation(parts, 0, shapes))
+        )
     except (re.error, OverflowError, ValueError) as error:
         # A position would count in the compiled pattern, which the user never sees.
         raise TemplateError(f"template {template!r}: {getattr(error, 'msg', error)}") from None

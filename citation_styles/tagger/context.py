@@ -5,8 +5,8 @@ same names and venues return. The entries that the tagger is sure of reveal thes
 the doubtful ones are read again with the habits in mind.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -39,44 +39,51 @@ def tag_list(tagger: Tagger, references: Sequence[Tokens]) -> list[Tagging]:
     if len(models) < _MIN_MODELS or not doubtful:
         return taggings
     models = models[:: -(-len(models) // _MAX_MODELS)]
-    habits = _habits(models)
-    adjusted = [_with_habits(scores[index], references[index], habits) for index in doubtful]
+    cues = {index: _cues(references[index]) for index in doubtful}
+    habits = _habits(models, {cue for found in cues.values() for _, cue in found})
+    adjusted = [_with_habits(scores[index], cues[index], habits) for index in doubtful]
     again = tagger.decode(adjusted, _order_penalties([labels for _, labels in models]))
     for index, tagging in zip(doubtful, again, strict=True):
         taggings[index] = tagging._replace(prose=taggings[index].prose)
     return taggings
 
 
-def _cues(tokens: Tokens) -> Iterator[tuple[int, Hashable]]:
+def _cues(tokens: Tokens) -> list[tuple[int, Hashable]]:
     """For each word: its emphasis, and the pairs that it forms with its neighbours."""
-    words, gaps = tokens.words, tokens.gaps
-    for index, word in enumerate(words):
+    pairs = list(zip(["", *tokens.words], tokens.gaps, [*tokens.words, ""], strict=True))
+    cues: list[tuple[int, Hashable]] = []
+    for index, word in enumerate(tokens.words):
         if emphasis := tokens.hints[index] & EMPHASIS_MASK:
-            yield index, emphasis
+            cues.append((index, emphasis))
         if not word.isdecimal():
-            yield index, (words[index - 1] if index else "", gaps[index], word, "last")
-            yield index, (word, gaps[index + 1], "".join(words[index + 1 : index + 2]), "first")
+            cues += (index, (pairs[index], "last")), (index, (pairs[index + 1], "first"))
+    return cues
 
 
-def _habits(models: Sequence[tuple[Tokens, list[int]]]) -> dict[Hashable, int]:
-    """The cues that occur more than once and nearly always with one label."""
+def _habits(
+    models: Sequence[tuple[Tokens, list[int]]], wanted: set[Hashable]
+) -> dict[Hashable, int]:
+    """Those of the wanted cues that occur more than once and nearly always with one label."""
     seen: defaultdict[Hashable, list[int]] = defaultdict(list)
     for tokens, labels in models:
         for index, cue in _cues(tokens):
-            seen[cue].append(labels[index])
+            if cue in wanted:
+                seen[cue].append(labels[index])
     habits = {}
     for cue, labels in seen.items():
-        if len(labels) > 1:
-            [(label, count)] = Counter(labels).most_common(1)
-            # Pairs such as "of the" are as common in the names of journals as in titles.
-            if count >= _AGREEMENT * len(labels) and (label != _TITLE or isinstance(cue, int)):
-                habits[cue] = label
+        label = max(set(labels), key=labels.count)
+        is_habit = len(labels) > 1 and labels.count(label) >= _AGREEMENT * len(labels)
+        # Pairs such as "of the" are as common in the names of journals as in titles.
+        if is_habit and (label != _TITLE or isinstance(cue, int)):
+            habits[cue] = label
     return habits
 
 
-def _with_habits(scores: Floats, tokens: Tokens, habits: dict[Hashable, int]) -> Floats:
+def _with_habits(
+    scores: Floats, cues: Sequence[tuple[int, Hashable]], habits: dict[Hashable, int]
+) -> Floats:
     adjusted = scores.copy()
-    for index, cue in _cues(tokens):
+    for index, cue in cues:
         if cue in habits:
             adjusted[index, habits[cue]] += _HABIT_BONUS
     return adjusted

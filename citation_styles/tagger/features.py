@@ -43,10 +43,11 @@ def word_features(word: str) -> tuple[str, ...]:
         return ("", f"d{len(word[:9])}{is_year}", f"n{size}", "", "", "", "")
     plain = word.lower() if word.isascii() else fold(word).replace(" ", "") or word
     length = min(len(word), 7) if len(word) < 11 else 11
+    is_roman = word.isupper() and _ROMAN.fullmatch(word) is not None
     return (
         f"w{plain}",
         f"s{_shape(word)}",
-        f"l{length}{word.isascii()}{_ROMAN.fullmatch(word) is not None}",
+        f"l{length}{word.isascii()}{is_roman}",
         f"p{plain[:4]}" if len(plain) > 3 else "",
         f"2{plain[-2:]}" if len(plain) > 2 else "",
         f"3{plain[-3:]}" if len(plain) > 3 else "",
@@ -55,7 +56,7 @@ def word_features(word: str) -> tuple[str, ...]:
 
 
 def _shape(word: str) -> str:
-    script = _script(word[0])
+    script = "" if word.isascii() else _script(word[0])
     if word.isupper():
         return f"{script}A{min(len(word), 5)}"
     if word.islower():

@@ -17,7 +17,8 @@ from citation_styles.tagger.network import LAYER_NAMES, Layer, Weights, label_sc
 from citation_styles.tokens import Tokens
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.npz")
-_BATCH_WORDS = 4096
+# Larger arrays gain nothing: they leave the cache, and the allocator hands their pages back.
+_BATCH_WORDS = 1000
 _PROSE = LABELS.index(Label.PROSE)
 _JOURNAL, _BOOKTITLE = LABELS.index(Label.JOURNAL), LABELS.index(Label.BOOKTITLE)
 _NAME_SEPARATOR = "\n"
@@ -110,12 +111,13 @@ def _best_paths(
 def _batches(lengths: Sequence[int]) -> Iterator[tuple[list[int], Batch]]:
     """The indices of the references that have words, grouped by length so that steps are few."""
     indices: list[int] = []
-    words = 0
+    words, total = 0, sum(lengths)
+    even_share = total / (total // _BATCH_WORDS + 1)
     waiting = sorted(filter(lengths.__getitem__, range(len(lengths))), key=lengths.__getitem__)
     for index in waiting:
         indices.append(index)
         words += lengths[index]
-        if words >= _BATCH_WORDS or index == waiting[-1]:
+        if words >= even_share or index == waiting[-1]:
             yield indices, Batch([lengths[index] for index in indices])
             indices, words = [], 0
 
