@@ -44,11 +44,14 @@ class Capture:
 
 @dataclass(frozen=True, slots=True)
 class Failure:
-    """Why one input gave nothing. `status` is a short word to count by; `reason` is for people."""
+    """Why one input gave nothing. `status` is a short word to count by; `reason` is for people.
+
+    `source` is empty if the run as a whole is concerned.
+    """
 
     source: str
     status: str
     reason: str
 
     def __str__(self) -> str:
-        return f"{self.source}: {self.reason}"
+        return f"{self.source}: {self.reason}" if self.source else self.reason

@@ -97,9 +97,11 @@ async def _harvest(
     crawler.signals.connect(announce, signals.spider_opened)
     try:
         await process.crawl(crawler, **arguments)
-        run = cast(HarvestSpider, crawler.spider).run
-        await asyncio.to_thread(run.finish)
-        return run.summary
+        spider = cast(HarvestSpider, crawler.spider)
+        await asyncio.to_thread(spider.run.finish)
+        if spider.refusal:
+            raise spider.refusal
+        return spider.run.summary
     finally:
         if crawler.spider:
             cast(HarvestSpider, crawler.spider).run.close()

@@ -36,6 +36,11 @@ class Summary:
     warnings: list[str] = field(default_factory=list)
     details: dict[str, Any] = field(default_factory=dict)
 
+    @property
+    def documents(self) -> int:
+        """PDFs, and the Word, RTF and PostScript files that a spider counts apart."""
+        return self.pdfs + int(self.details.get("other_documents", 0))
+
     def add_failure(self, failure: Failure) -> None:
         self.failed += 1
         if len(self.failures) < MAX_LISTED:

@@ -1,11 +1,8 @@
 """The options that `crawl` and `crawllog` share. Each outranks its key in the [crawl] table."""
 
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 import typer
-
-if TYPE_CHECKING:
-    from harvester.config.model import Config
 
 DelayOption = Annotated[
     float | None,
@@ -44,8 +41,3 @@ RenderOption = Annotated[
 ContactOption = Annotated[
     str | None, typer.Option(metavar="EMAIL_OR_URL", help="Tell webmasters who runs this crawl.")
 ]
-
-
-def with_crawl_options(config: "Config", contact: str | None, **options: Any) -> "Config":
-    crawl = config.crawl.overridden(options)
-    return config.model_copy(update={"crawl": crawl, "contact": contact or config.contact})

@@ -63,7 +63,8 @@ def report(
     if output_format is OutputFormat.JSONL:
         print_json(summary.to_json())
     elif (
-        summary.pages or summary.pdfs or summary.unchanged or summary.entries or not summary.failed
+        any((summary.pages, summary.documents, summary.unchanged, summary.entries))
+        or not summary.failed
     ):
         with contextlib.redirect_stdout(sys.stderr if to_stderr else sys.stdout):
             for line in _lines(summary):
@@ -72,7 +73,7 @@ def report(
 
 def _counts(summary: "Summary") -> str:
     return (
-        f"Read {counted(summary.pages, 'page')} and {counted(summary.pdfs, 'PDF')}; "
+        f"Read {counted(summary.pages, 'page')} and {counted(summary.documents, 'document')}; "
         f"found {counted(summary.entries, 'entry')} in {counted(summary.lists, 'list')}"
     )
 
@@ -80,7 +81,7 @@ def _counts(summary: "Summary") -> str:
 def _lines(summary: "Summary") -> Iterator[str]:
     yield f"{_counts(summary)} ({summary.seconds:.0f} s)."
     if summary.unchanged:
-        yield f"Unchanged pages and PDFs: {summary.unchanged:,}."
+        yield f"Unchanged pages and documents: {summary.unchanged:,}."
     yield f"The catalogue holds {counted(summary.works, 'work')}, {summary.new:,} of them new."
     if summary.unstructured:
         yield (

@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from typing import Any, Self
 
 from pydantic import Field
 
@@ -38,6 +39,11 @@ class Config(Section):
 
     # The folder of the configuration file; set by `load_config`, never by the user.
     folder: Path = Field(default_factory=Path.cwd, exclude=True)
+
+    def with_crawl_options(self, **options: Any) -> Self:
+        """With `contact` and the keys of [crawl], as far as they are set. Raises UsageError."""
+        crawl, contact = self.crawl.overridden(options), options.get("contact") or self.contact
+        return self.model_copy(update={"crawl": crawl, "contact": contact})
 
     @property
     def data_folder(self) -> Path:

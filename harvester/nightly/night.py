@@ -26,6 +26,8 @@ from harvester.runner import Job, run_spiders
 from harvester.stages import StageOptions
 from harvester.summary import Summary
 
+_STEPS = {"warc": "replay", "uni": "crawl"}
+
 
 def run_night(
     config: Config, *, dry_run: bool, harvest: bool, watch: Callable[[Summary], None]
@@ -121,7 +123,7 @@ class _Night:
         results = run_spiders(self._config, jobs, watch) if jobs else []
         for job, result in zip(jobs, results, strict=False):
             if isinstance(result, HarvesterError):
-                self.outcome.own_failures.append(Failure(job.spider, "step", str(result)))
+                self.outcome.own_failures.append(Failure(_STEPS[job.spider], "step", str(result)))
                 continue
             self.outcome.harvests.append(result)
             if job.spider == "warc" and result.complete:

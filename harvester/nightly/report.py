@@ -100,10 +100,11 @@ def _title(outcome: Outcome) -> str:
 
 def _effort(outcome: Outcome) -> str:
     figures = outcome.figures()
-    pages, pdfs, unchanged = figures["pages"], figures["pdfs"], figures["unchanged"]
+    pages, unchanged = figures["pages"], figures["unchanged"]
+    documents = sum(harvest.documents for harvest in outcome.harvests)
     text = (
-        f"Read {counted(pages, 'page')} and {counted(pdfs, 'PDF')}; {unchanged:,} unchanged. "
-        f"The catalogue holds {counted(outcome.works, 'work')}."
+        f"Read {counted(pages, 'page')} and {counted(documents, 'document')}; "
+        f"{unchanged:,} unchanged. The catalogue holds {counted(outcome.works, 'work')}."
     )
     if outcome.enriched:
         text += f" Crossref completed {outcome.enriched:,}."

@@ -1,8 +1,8 @@
 """What all spiders share."""
 
 import asyncio
-import os
-from collections.abc import Iterable, Sequence
+import inspect
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Self
 
@@ -14,9 +14,10 @@ from citation_styles import Record
 from harvester.capture import Failure
 from harvester.config import load_config
 from harvester.config.model import Config
-from harvester.errors import HarvesterError
+from harvester.errors import HarvesterError, UsageError
 from harvester.items import DocumentItem, ListItem
 from harvester.run import Run
+from harvester.spiders.arguments import check_names
 from harvester.urls import is_web_url
 
 
@@ -31,9 +32,18 @@ class HarvestSpider(Spider):
 
     config: Config
     run: Run
+    refusal: UsageError | None = None
+    """A mistake of the user's that showed only once the spider had started."""
+
+    @classmethod
+    def argument_names(cls) -> set[str]:
+        """What `-a` takes."""
+        parameters = inspect.signature(cls).parameters.values()
+        return {"config", "db", *(p.name for p in parameters if p.kind is not p.VAR_KEYWORD)}
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
+        check_names(kwargs, cls.argument_names())
         config = kwargs.pop("config", None) or crawler.settings.get("HARVESTER_CONFIG")
         db = kwargs.pop("db", None) or crawler.settings.get("HARVESTER_DB")
         if not isinstance(config, Config):
@@ -73,7 +83,9 @@ class HarvestSpider(Spider):
         """Stop because nothing more can be stored, as on a full disk."""
         summary = self.run.summary
         if not any(failure.status == "aborted" for failure in summary.failures):
-            summary.add_failure(Failure(self.name, "aborted", str(error)))
+            if isinstance(error, UsageError):
+                self.refusal = error
+            summary.add_failure(Failure("", "aborted", str(error)))
             summary.complete = False
             self._closing = asyncio.ensure_future(
                 self.crawler.engine.close_spider_async(reason="aborted")
@@ -91,14 +103,5 @@ class HarvestSpider(Spider):
             self.run.summary.complete = False
         if reason == "shutdown":
             self.run.summary.add_failure(
-                Failure(self.name, "interrupted", "interrupted; the same command resumes")
+                Failure("", "interrupted", "interrupted; the same command resumes")
             )
-
-
-def split_paths(path: str | Sequence[str | Path]) -> tuple[str, ...]:
-    """`-a path=...` names one location, or several with commas between them."""
-    if not isinstance(path, str):
-        return tuple(map(str, path))
-    if os.path.lexists(path):
-        return (path,)
-    return tuple(filter(None, map(str.strip, path.split(","))))

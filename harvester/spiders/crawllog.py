@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-
-from scrapy.crawler import Crawler
+from typing import Any
 
 from harvester.crawl.logged import plan_from_logs
 from harvester.crawl.plan import Plan
 from harvester.crawl.scope import parse_sites
 from harvester.errors import UsageError
-from harvester.spiders.base import split_paths
+from harvester.spiders.arguments import split_paths
 from harvester.spiders.live import LiveSpider
 
 
@@ -17,15 +16,18 @@ class CrawlLogSpider(LiveSpider):
     """Fetches again the pages and PDFs in the logs at `path`, optionally those of `domain`."""
 
     name = "crawllog"
-    path: str | Sequence[str | Path] = ()
-    domain: str | Sequence[str] = ()
 
-    def configure(self, crawler: Crawler) -> None:
-        self._paths = [Path(path).expanduser() for path in split_paths(self.path)]
+    def __init__(
+        self,
+        path: str | Sequence[str | Path] = (),
+        domain: str | Sequence[str] = (),
+        **arguments: Any,
+    ) -> None:
+        super().__init__(**arguments)
+        self._paths = [Path(location).expanduser() for location in split_paths(path)]
         if not self._paths:
             raise UsageError("name a crawl log: -a path=FILE")
-        self._domains = parse_sites(self.domain)
-        super().configure(crawler)
+        self._domains = parse_sites(domain)
 
     def plan(self) -> Plan:
         plan, failures = plan_from_logs(self._paths, self._domains, self.config)

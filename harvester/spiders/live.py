@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from scrapy.crawler import Crawler
 
+from harvester.config.crawl import CrawlConfig
 from harvester.crawl.plan import Plan, component_settings, scrapy_settings
 from harvester.crawl.target import Kind
 from harvester.items import DocumentItem, ListItem, PipelineItem
@@ -15,18 +16,21 @@ if TYPE_CHECKING:
 
 
 class LiveSpider(HarvestSpider):
-    """Takes any key of the [crawl] table as an argument.
+    """Takes `contact` and any key of the [crawl] table as arguments.
 
     The crawler is imported late, since Scrapy loads every spider for a replay too.
     """
 
     _crawl: "Crawl | None" = None
 
+    @classmethod
+    def argument_names(cls) -> set[str]:
+        return super().argument_names() | {"contact", *CrawlConfig.model_fields}
+
     def configure(self, crawler: Crawler) -> None:
         from harvester.crawl.rendering import find_chromium
 
-        crawl = self.config.crawl.overridden(vars(self))
-        self.config = self.config.model_copy(update={"crawl": crawl})
+        self.config = self.config.with_crawl_options(**vars(self))
         find_chromium(self.config.crawl.render)
         crawler.settings.update(scrapy_settings(self.config), priority="spider")
         for name, components in component_settings().items():

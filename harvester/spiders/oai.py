@@ -5,11 +5,10 @@ from dataclasses import asdict
 from functools import partial
 from typing import Any
 
-from pydantic import TypeAdapter, ValidationError
-
 from harvester.capture import Failure
 from harvester.errors import HarvesterError, UsageError
 from harvester.oai import Harvest, Source
+from harvester.spiders.arguments import flag
 from harvester.spiders.base import HarvestSpider
 from harvester.urls import site_of
 
@@ -32,9 +31,9 @@ class OaiSpider(HarvestSpider):
         super().__init__(**arguments)
         if not url:
             raise UsageError("name the repository: -a url=https://repository.example.edu/oai")
-        self._source = Source(url, set, prefix, _flag("holdings", holdings))
+        self._source = Source(url, set, prefix, flag("holdings", holdings))
         self._name = self._source.name
-        self._options = {"full": _flag("full", full), "trust_list": _flag("trust_list", trust_list)}
+        self._options = {"full": flag("full", full), "trust_list": flag("trust_list", trust_list)}
 
     async def start(self) -> AsyncIterator[dict[str, Any]]:
         summary = self.run.summary
@@ -58,10 +57,3 @@ class OaiSpider(HarvestSpider):
             summary.details |= asdict(harvest.tally)
             if count := harvest.tally.without_metadata:
                 summary.warnings.append(f"{count:,} records came without metadata.")
-
-
-def _flag(name: str, value: bool | str) -> bool:
-    try:
-        return TypeAdapter(bool).validate_python(value)
-    except ValidationError:
-        raise UsageError(f"{name}: expected true or false, not {value!r}") from None

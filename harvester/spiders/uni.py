@@ -1,6 +1,7 @@
 """`scrapy crawl uni -a domain=example.edu`."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from scrapy.crawler import Crawler
 
@@ -14,11 +15,14 @@ class UniSpider(LiveSpider):
     """Explores `domain`: one or several domains, hosts with a port, or start URLs."""
 
     name = "uni"
-    domain: str | Sequence[str] = ()
+
+    def __init__(self, domain: str | Sequence[str] = (), **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self._domain = domain
 
     def configure(self, crawler: Crawler) -> None:
         super().configure(crawler)
-        self._sites = parse_sites(self.domain or self.config.crawl.sites)
+        self._sites = parse_sites(self._domain or self.config.crawl.sites)
         if not self._sites:
             raise UsageError("name a domain to crawl, or set crawl.sites in harvester.toml")
 

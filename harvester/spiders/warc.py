@@ -12,7 +12,8 @@ from harvester.crawl.scope import parse_sites
 from harvester.errors import HarvesterError
 from harvester.items import PipelineItem
 from harvester.replay.replay import Order, Replay
-from harvester.spiders.base import HarvestSpider, split_paths
+from harvester.spiders.arguments import flag, split_paths
+from harvester.spiders.base import HarvestSpider
 
 
 class WarcSpider(HarvestSpider):
@@ -35,7 +36,7 @@ class WarcSpider(HarvestSpider):
             for site in parse_sites(domain)
         )
         self._scheduler = scheduler
-        self._restart = str(restart).lower() in ("1", "true", "yes")
+        self._restart = flag("restart", restart)
         self._settled = asyncio.Semaphore(0)
 
     def configure(self, crawler: Crawler) -> None:

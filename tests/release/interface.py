@@ -97,9 +97,8 @@ def _spiders():
 
     loader = SpiderLoader(Settings({"SPIDER_MODULES": ["harvester.spiders"]}))
     for name in loader.list():
-        for parameter in inspect.signature(loader.load(name)).parameters.values():
-            if parameter.kind is not parameter.VAR_KEYWORD and parameter.name != "name":
-                yield f"scrapy crawl {name} -a {parameter.name}"
+        for argument in loader.load(name).argument_names():
+            yield f"scrapy crawl {name} -a {argument}"
 
 
 def present_interface():

@@ -50,8 +50,7 @@ def command(
       harvester crawl example.edu --contact library@example.edu
       harvester crawl https://cs.example.edu/people/ --max-pages 500 --exclude /intranet/
     """
-    config = crawl_options.with_crawl_options(
-        load_config(config_file, db),
+    config = load_config(config_file, db).with_crawl_options(
         contact=contact,
         delay=delay,
         max_pages=max_pages,

@@ -54,8 +54,7 @@ def command(
     from harvester.crawl.logged import logged_documents
     from harvester.crawl.scope import parse_sites
 
-    config = crawl_options.with_crawl_options(
-        load_config(config_file, db),
+    config = load_config(config_file, db).with_crawl_options(
         contact=contact,
         delay=delay,
         max_pages=max_pages,

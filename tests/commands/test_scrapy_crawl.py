@@ -1,0 +1,46 @@
+"""What `scrapy crawl` and the harvesting commands say."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from harvester.cli.harvest import report
+from harvester.summary import Summary
+
+
+@pytest.mark.parametrize(
+    ("arguments", "complaint"),
+    [
+        ("uni -s DOWNLOAD_DELAY=abc", "-s DOWNLOAD_DELAY: expected a number such as 0.5"),
+        ("uni -s DEPTH_LIMIT=2.5", "-s DEPTH_LIMIT: expected a whole number"),
+        ("uni -s ROBOTSTXT_OBEY=nein", "-s ROBOTSTXT_OBEY: expected true or false"),
+        ("uni -a max_page=5", "-a max_page: unknown argument; did you mean max_pages?"),
+        ("warc -a restart=maybe", "-a restart: expected true or false"),
+    ],
+)
+def test_a_mistake_is_refused_in_one_line(tmp_path, arguments, complaint):
+    result = subprocess.run(
+        [sys.executable, "-m", "scrapy", "crawl", "--loglevel", "ERROR", *arguments.split()],
+        cwd=tmp_path,
+        env=os.environ | {"SCRAPY_SETTINGS_MODULE": "harvester.settings"},
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    (line,) = result.stderr.splitlines()
+    assert result.returncode == 2 and line.startswith(f"harvester: {complaint}")
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_missing_extra_says_how_to_install_it(run_harvester, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text("import sys; sys.modules['fsspec'] = None")
+    result = run_harvester("replay", "s3://crawls/a.warc", env={"PYTHONPATH": str(tmp_path)})
+    assert result.returncode == 2
+    assert result.stderr.lower().startswith("harvester: reading s3://crawls/a.warc needs the 's3'")
+
+
+def test_a_word_file_is_not_called_a_pdf(capsys):
+    report(Summary(pages=1, pdfs=2, details={"other_documents": 1}))
+    assert "Read 1 page and 3 documents" in capsys.readouterr().out
