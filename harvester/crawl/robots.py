@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from protego import Protego
 
+from citation_styles.decoding import decode_text
 from harvester.crawl.urls import origin_of
 
 PRODUCT_TOKEN = "harvester"
@@ -21,10 +22,8 @@ class RobotsRules:
     def __init__(self, url: str = "", body: bytes = b"", token: str = PRODUCT_TOKEN) -> None:
         if len(body) > _MAX_BYTES:
             body = body[:_MAX_BYTES].rpartition(b"\n")[0]
-        wide = body.startswith((b"\xff\xfe", b"\xfe\xff"))
-        text = body.decode("utf-16" if wide else "utf-8-sig", "replace")
         token = re.split(r"[^\w-]", token)[0]
-        self._rules = Protego.parse(_with_exact_agents(text, token))
+        self._rules = Protego.parse(_with_exact_agents(decode_text(body), token))
         self._token = token
         delay = self._rules.crawl_delay(token) or 0
         self.crawl_delay: float = delay if delay > 0 else 0

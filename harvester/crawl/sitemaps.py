@@ -1,18 +1,23 @@
 """Reading sitemaps: XML or plain text, gzipped or not."""
 
+import codecs
+import re
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
-from io import BytesIO
 from itertools import islice
 
 from lxml import etree
 
+from citation_styles.decoding import decode_text
 from harvester.crawl.target import Kind
 
 # The limits of the sitemap protocol.
 _MAX_BYTES = 50 * 1024 * 1024
 _MAX_URLS = 50_000
+
+_SNIFFED_BYTES = 1024
+_LINE = re.compile(r"\S.*")
 
 
 def read_sitemap(body: bytes) -> list[tuple[str, Kind]]:
@@ -22,15 +27,16 @@ def read_sitemap(body: bytes) -> list[tuple[str, Kind]]:
             body = zlib.decompressobj(wbits=31).decompress(body, _MAX_BYTES)
         except zlib.error:
             return []
-    body = body.removeprefix(b"\xef\xbb\xbf").lstrip()
-    return list(islice(_lines(body) if body.startswith(b"http") else _locations(body), _MAX_URLS))
+    is_text = decode_text(body[:_SNIFFED_BYTES]).lstrip().lower().startswith("http")
+    return list(islice(_lines(body) if is_text else _locations(body), _MAX_URLS))
 
 
 def _lines(body: bytes) -> Iterator[tuple[str, Kind]]:
-    return ((line.strip().decode(errors="replace"), Kind.PAGE) for line in BytesIO(body))
+    return ((line[0].strip(), Kind.PAGE) for line in _LINE.finditer(decode_text(body)))
 
 
 def _locations(body: bytes) -> Iterator[tuple[str, Kind]]:
+    body = body.removeprefix(codecs.BOM_UTF8).lstrip()
     # Not iterparse: it crashes on entries within an entity's declaration.
     try:
         root = etree.fromstring(body, etree.XMLParser(recover=True, resolve_entities=False))

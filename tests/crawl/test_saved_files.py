@@ -1,0 +1,24 @@
+"""robots.txt and sitemaps, as people save them."""
+
+import pytest
+
+from harvester.crawl.robots import RobotsRules
+from harvester.crawl.sitemaps import read_sitemap
+from harvester.crawl.target import Kind
+
+SITE = "https://uni.test"
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"]
+
+
+@pytest.mark.parametrize("encoding", ENCODINGS)
+def test_a_rule_with_an_umlaut_holds_in_any_encoding(encoding):
+    rules = RobotsRules(f"{SITE}/robots.txt", "User-agent: *\nDisallow: /büro".encode(encoding))
+    assert (rules.allows(f"{SITE}/b%C3%BCro"), rules.allows(f"{SITE}/b")) == (False, True)
+
+
+@pytest.mark.parametrize("encoding", ENCODINGS)
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_a_sitemap_of_plain_text(encoding, newline):
+    addresses = ["HTTPS://uni.test/büro", f"{SITE}/b"]
+    text = newline.join(["", addresses[0], " ", addresses[1]])
+    assert read_sitemap(text.encode(encoding)) == [(address, Kind.PAGE) for address in addresses]
