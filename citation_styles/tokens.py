@@ -16,6 +16,7 @@ _WORD = re.compile(rf"(\d+|[^\W\d_]+(?:(?:[{_COMBINING}]+|{_LOOSE_ACCENT})[^\W\d
 _HINT_BITS = {"italic": 1, "bold": 2, "link": 4}
 EMPHASIS_MASK = 7
 _BREAK_BEFORE, _BREAK_AFTER = 8, 16
+ALL_HINTS = range(2 * _BREAK_AFTER)
 
 
 @dataclass(slots=True)

@@ -43,11 +43,13 @@ class Batch:
 
     def pack(self, values: NDArray[_Number]) -> NDArray[_Number]:
         """From (word, value) to packed, with the same values for both directions."""
-        return values.take(self._words, axis=0)
+        packed: NDArray[_Number] = values.take(self._words, axis=0)
+        return packed
 
     def unpack(self, packed: NDArray[_Number]) -> NDArray[_Number]:
         """From packed to (word, direction, value)."""
-        return packed.reshape(-1, packed.shape[2]).take(self._places, axis=0)
+        values: NDArray[_Number] = packed.reshape(-1, packed.shape[2]).take(self._places, axis=0)
+        return values
 
     def totals(self, values: Doubles) -> Doubles:
         """From a number for each word to the sum for each reference."""

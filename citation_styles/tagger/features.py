@@ -13,8 +13,10 @@ from numpy.typing import NDArray
 from citation_styles.folding import fold
 from citation_styles.tokens import EMPHASIS_MASK, Tokens
 
-WORD_FEATURES = 7
-FEATURES = WORD_FEATURES + 2 * 3 + 3
+_WORD_FEATURES = 7
+SHAPE_FEATURES, AFFIX_FEATURES = slice(1, 3), slice(3, _WORD_FEATURES)
+# Beside the word's own: three for the gap on either side, two for hints, one for its enclosure.
+FEATURES = _WORD_FEATURES + 2 * 3 + 2 + 1
 UNKNOWN = 0
 MAX_DEPTH = 2
 
@@ -35,7 +37,7 @@ _REPEATS = re.compile(r"(.)\1{2,}")
 
 def word_features(word: str) -> tuple[str, ...]:
     if word[0] == "<":
-        return (f"w{word}",) + ("",) * (WORD_FEATURES - 1)
+        return (f"w{word}",) + ("",) * (_WORD_FEATURES - 1)
     if word.isdecimal():
         # Small numbers and years mean little singly; their size is what counts.
         is_year = len(word) == 4 and "1500" <= word <= "2039"

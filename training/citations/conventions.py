@@ -11,19 +11,19 @@ from citation_styles.labels import Label
 from citation_styles.vocabulary import EDITOR_ROLE
 from training.citations.examples import Example, Piece
 
-_EDGES = re.compile(r"(\W*)(.*?)(\W*)", re.S)
+_EDGES = re.compile(r"(\W*)(.*?)(\W*)\Z", re.S)
 _MARKUP = re.compile(r"</?\w+>")
 _IN = re.compile(r"\W*(?:[Ii]n|IN|[Dd]ans|[Ee]n|In the(?= Proc)|(?:To )?[Aa]ppear\w* in)\b:? ?")
-_N = r"(?:[A-Z]?\d+[A-Za-z]?|[IVXLC]+\b)(?:[-–/]\d+)?"
+_NUMBER = r"(?:[A-Z]?\d+[A-Za-z]?|[IVXLC]+\b)(?:[-–/]\d+)?"
 _VOLUME_WORD = r"(?i:vol(?:ume)?|v|bd|band|jg|jahrgang|t|tome)"
 _ISSUE_WORD = r"(?i:no?|nr|nº|number|num|núm|issue|h|heft|fasc)"
 _RANGE = r"[A-Za-z]{0,2}\d+[A-Za-z]?(?: ?[-–—‐−]+ ?[A-Za-z]{0,2}\d+)?|[ivxlc]+(?:[-–][ivxlc]+)"
 _YEAR = r"(?:1[6-9]|20)\d\d"
 _NUMBER_PATTERNS = {
     Label.VOLUME: [
-        rf"\W*{_ISSUE_WORD}\W*(?P<issue>{_N})\W*",
-        rf"\W*(?:(?P<date>{_YEAR}) ?; ?)?(?:{_VOLUME_WORD}\W*)?(?P<volume>\d+(?=/)|{_N})"
-        rf"(?:(?:\W+{_ISSUE_WORD}\W*|\W+)(?P<issue>(?!{_YEAR})(?:Suppl\W*)?{_N}))??"
+        rf"\W*{_ISSUE_WORD}\W*(?P<issue>{_NUMBER})\W*",
+        rf"\W*(?:(?P<date>{_YEAR}) ?; ?)?(?:{_VOLUME_WORD}\W*)?(?P<volume>\d+(?=/)|{_NUMBER})"
+        rf"(?:(?:\W+{_ISSUE_WORD}\W*|\W+)(?P<issue>(?!{_YEAR})(?:Suppl\W*)?{_NUMBER}))??"
         rf"(?:\W*[:,] ?(?P<pages>\d+[-–]\d+))?\W*",
     ],
     Label.ISSUE: [rf"\W*(?:{_ISSUE_WORD}\b\W*)?(?P<issue>\w.*?)\W*"],
@@ -43,7 +43,7 @@ class _UnusableError(ValueError):
 
 
 def harmonise(example: Example) -> Example | None:
-    """None if the labels cannot be right."""
+    """The example under our conventions; None if its labels cannot be right."""
     pieces = _joined([piece._replace(text=_MARKUP.sub("", piece.text)) for piece in example.pieces])
     try:
         pieces = [part for piece in _with_roles(pieces) for part in _split(piece) if part.text]
@@ -93,7 +93,7 @@ def _split(piece: Piece) -> Iterator[Piece]:
     if label in (Label.EDITORS, Label.BOOKTITLE, Label.JOURNAL) and (lead := _IN.match(text)):
         yield Piece(lead[0])
         text = text[lead.end() :]
-    before, value, after = _EDGES.fullmatch(text).groups()
+    before, value, after = _EDGES.findall(text)[0]
     if value.count("(") > value.count(")") and after.startswith(")"):
         value, after = f"{value})", after[1:]
     yield from (Piece(before), piece._replace(text=value), Piece(after))

@@ -14,12 +14,12 @@ from citeproc.source.json import CiteProcJSON
 
 from citation_styles.labels import Label
 from training.citations.conventions import harmonise
-from training.citations.examples import Example, Piece
+from training.citations.examples import Emphasis, Example, Piece
 
 _LOCALES = ("en-US", "en-US", "en-GB", "de-DE", "de-DE", "fr-FR", "es-ES", "it-IT", "nl-NL")
 _NUMBERS = {"1987": Label.DATE, "41": Label.VOLUME, "73": Label.ISSUE}
 _PART = re.compile(rf"""(<[^<>]+>|(?i:qq(?:{"|".join(Label)}))|511\W+\d+|\b(?:1987|41|73)\b)""")
-_EMPHASIS = {"<i>": ("italic",), "<b>": ("bold",), "</i>": (), "</b>": ()}
+_EMPHASIS: dict[str, Emphasis] = {"<i>": ("italic",), "<b>": ("bold",), "</i>": (), "</b>": ()}
 _COMMON = {
     "author": [{"family": "Qqauthors"}],
     "title": "Qqtitle",
@@ -67,7 +67,8 @@ def _render(path: Path, locale: str) -> Iterator[str]:
 
 
 def _labelled(entry: str) -> Example:
-    pieces, emphasis = [], ()
+    pieces = []
+    emphasis: Emphasis = ()
     for index, part in enumerate(_PART.split(entry)):
         if index % 2 == 0:
             pieces.append(Piece(unescape(part)))

@@ -8,12 +8,13 @@ from citation_styles.labels import Label
 from citation_styles.spans import Span, SpanKind
 
 LINE_BREAK = "¶"
+Emphasis = tuple[SpanKind, ...]
 
 
 class Piece(NamedTuple):
     text: str
     label: Label = Label.OTHER
-    emphasis: tuple[SpanKind, ...] = ()
+    emphasis: Emphasis = ()
 
 
 @dataclass(slots=True)

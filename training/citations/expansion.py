@@ -10,7 +10,7 @@ _  ~  ¶  \x              a space, nothing, a line break, the character x
 """
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
@@ -53,8 +53,10 @@ Pool = Callable[[Context], str]
 
 
 class Grammar:
-    def __init__(self, folder: Path, pools: Mapping[str, Pool]) -> None:
-        self._pools = pools
+    """Names that no rule in `folder` defines are looked up in `pools`."""
+
+    def __init__(self, folder: Path) -> None:
+        self.pools: dict[str, Pool] = {}
         self._rules: dict[str, Choice] = {}
         for path in sorted(folder.glob("*.txt")):
             for name, body in _RULE.findall(path.read_text("utf-8")):
@@ -69,7 +71,7 @@ class Grammar:
             name = local
         if name in self._rules:
             return self._choose(self._rules[name], context)
-        return [Piece(self._pools[name](context))]
+        return [Piece(self.pools[name](context))]
 
     def _choose(self, choice: Choice, context: Context) -> list[Piece]:
         pieces: list[Piece] = []

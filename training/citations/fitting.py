@@ -9,15 +9,15 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from citation_styles.labels import LABELS
 from citation_styles.tagger import features
 from citation_styles.tagger.batch import Batch, Floats
-from citation_styles.tagger.features import FEATURES, UNKNOWN, WORD_FEATURES, Vocabulary
+from citation_styles.tagger.features import FEATURES, UNKNOWN, Vocabulary
 from citation_styles.tagger.model import Tagger
 from citation_styles.tagger.network import GATES, LAYER_NAMES, Weights
-from citation_styles.tokens import Tokens, tokenize
+from citation_styles.tokens import ALL_HINTS, Tokens, tokenize
 from training.citations.examples import Example
 from training.citations.gradients import Gradients, Lesson, gradients
 
@@ -54,31 +54,31 @@ def count_features(examples: Iterable[Example]) -> Counter[str]:
     for word, count in words.items():
         for name in features.word_features(word):
             counts[name] += count
-        for name in (features.word_features(form)[1:3] for form in (word.upper(), word.title())):
-            counts.update(name)
+        # The fields were put into lower case, which hid the other shapes.
+        for form in (word.upper(), word.title()):
+            counts.update(features.word_features(form)[features.SHAPE_FEATURES])
     for gap, count in gaps.items():
         for name in features.gap_features(gap, "<") + features.gap_features(gap, ">"):
             counts[name] += count
-    depths = product(range(features.MAX_DEPTH + 1), repeat=2)
+    depths = range(features.MAX_DEPTH + 1)
     for names in (
-        *map(features.hint_features, range(32)),
-        *map(features.enclosure_features, depths),
+        *map(features.hint_features, ALL_HINTS),
+        *map(features.enclosure_features, product(depths, depths)),
     ):
         counts.update(dict.fromkeys(names, len(words)))
     del counts[""]
     return counts
 
 
-# More BLAS threads only spin at these sizes, and would make the sums depend on their number.
-@threadpool_limits.wrap(limits=1)
 def fit(examples: Iterator[Example], total: int, counts: Counter[str], seed: int) -> Tagger:
+    """Learn from `total` examples. `counts` is from `count_features`."""
     random = np.random.default_rng(seed)
     frequent = [(name, count) for name, count in counts.most_common(MAX_FEATURES) if count > 1]
     vocabulary = Vocabulary(["", *(name for name, _ in frequent)])
     # Hiding rare features as often as new text would lack them teaches the model to do without.
     hiding = np.array([0, *(1.2 / (1.2 + count) for _, count in frequent)], np.float32)
     weights = initial_weights(len(vocabulary.names), EMBEDDING_SIZE, STATE_SIZE, random)
-    optimiser = _Adam(weights)
+    optimiser, threads = _Adam(weights), ThreadpoolController()
     losses = []
     for step, encoded in enumerate(_batches(islice(examples, total), vocabulary, random), 1):
         progress = min(step * BATCH_SIZE / total, 1)
@@ -88,8 +88,11 @@ def fit(examples: Iterator[Example], total: int, counts: Counter[str], seed: int
         labels = np.concatenate([example.labels for example in encoded])
         doubted = [example.noisy and progress > 0.15 for example in encoded]
         limits = np.where(doubted, NOISY_LOSS_LIMIT, np.inf)
-        result = gradients(weights, Lesson(batch, rows, labels, limits), DROPOUT, random)
-        optimiser.update(result, min(step / 50, 1, 1.4 * (1.005 - progress)))
+        # More BLAS threads only spin at these sizes, and would make sums depend on their number.
+        with threads.limit(limits=1):
+            result = gradients(weights, Lesson(batch, rows, labels, limits), DROPOUT, random)
+            # The rate warms up, holds, and then falls to almost nothing.
+            optimiser.update(result, min(step / 50, 1, 1.4 * (1.005 - progress)))
         losses.append(result.losses.mean())
         if step % 1000 == 0:
             log.info("%3.0f%%  loss %.3f", 100 * progress, np.mean(losses[-1000:]))
@@ -138,8 +141,9 @@ def _batches(
 
 def _hide_features(rows: NDArray[np.int32], hiding: Floats, random: np.random.Generator) -> None:
     chance = random.random((len(rows), 1), np.float32)
+    # Even a common word is hidden now and then, and half as often its affixes too.
     floor = np.zeros(FEATURES, np.float32)
-    floor[0], floor[3:WORD_FEATURES] = 0.06, 0.03
+    floor[0], floor[features.AFFIX_FEATURES] = 0.06, 0.03
     rows[chance < hiding[rows] + floor] = UNKNOWN
 
 

@@ -35,10 +35,12 @@ def gradients(
     weights: Weights, lesson: Lesson, dropout: float, random: np.random.Generator
 ) -> Gradients:
     """Of the negative log-likelihood."""
-    batch, masks, traces = lesson.batch, [], []
+    batch, traces = lesson.batch, []
+    masks: list[Floats] = []
 
     def thinned(values: Floats) -> Floats:
-        masks.append((random.random(values.shape, np.float32) >= dropout) / np.float32(1 - dropout))
+        kept = random.random(values.shape, np.float32) >= dropout
+        masks.append(kept.astype(np.float32) / (1 - dropout))
         return values * masks[-1]
 
     values = thinned(network.embed(weights, lesson.rows))
@@ -103,7 +105,7 @@ def _through_layer(
         last_states[:, step] = trace.states[time - 1][active] if time else at_rest
         # Gates that are all but shut would give denormal numbers too.
         gates = 1 / np.minimum(trace.divisors[time], 1e7)
-        entry, forget, output, candidate = *gates[:3], 2 * gates[3] - 1
+        entry, forget, output, candidate = gates[0], gates[1], gates[2], 2 * gates[3] - 1
         squashed = np.tanh(trace.cells[time])
         by_state = by_last_state[active] + by_states[:, step]
         by_cell = by_last_cell[active] + by_state * output * (1 - squashed * squashed)

@@ -1,14 +1,18 @@
 """The endless stream of training examples: real, varied, and generated."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from random import Random
 
 from citation_styles.labels import Label
+from citation_styles.spans import SpanKind
 from training.citations.examples import LINE_BREAK, Example, Piece
 from training.citations.expansion import Context, Grammar
 
 _GERMAN_SHARE = 0.3
+# The shares of examples that lose their emphasis.
+_WITHOUT_HINTS, _PAGE_WITHOUT_HINTS = 0.6, 0.3
 # The rule that gives a new value for a field.
 _FILLERS = {
     Label.AUTHORS: "author_names",
@@ -26,7 +30,8 @@ _LAYOUT_FILLERS = _FILLERS | {
     Label.GENRE: "thesis_kind",
 }
 _PLACEHOLDER = re.compile("qq[a-z]+", re.IGNORECASE)
-_LINE_STARTS = (Label.TITLE, Label.JOURNAL, Label.BOOKTITLE)
+_CONTAINERS = (Label.JOURNAL, Label.BOOKTITLE)
+_LINE_STARTS = (Label.TITLE, *_CONTAINERS)
 
 
 class Mixture:
@@ -39,13 +44,13 @@ class Mixture:
         self._random = Random(seed)
 
     def __iter__(self) -> Iterator[Example]:
-        makers = {
+        makers: dict[Callable[[Context], Example], int] = {
             self._real: 24,
             self._varied: 12,
             self._styled: 9,
-            lambda context: self._generated("bibliography_entry", context): 25,
-            lambda context: self._generated("page_entry", context): 23,
-            lambda context: self._generated("no_reference", context): 7,
+            partial(self._generated, "bibliography_entry", _WITHOUT_HINTS): 25,
+            partial(self._generated, "page_entry", _PAGE_WITHOUT_HINTS): 23,
+            partial(self._generated, "no_reference", _WITHOUT_HINTS): 7,
         }
         while True:
             for maker in self._random.choices(list(makers), list(makers.values()), k=100):
@@ -67,8 +72,8 @@ class Mixture:
         return Example(_tidied(pieces), example.noisy)
 
     def _typeset(self, pieces: list[Piece]) -> list[Piece]:
-        emphasised = self._random.choice(((), (), (Label.TITLE,), _LINE_STARTS[1:]))
-        kind = self._random.choice(("italic", "italic", "bold", "link"))
+        emphasised = self._random.choice(((), (), (Label.TITLE,), _CONTAINERS))
+        kind: SpanKind = self._random.choice(("italic", "italic", "bold", "link"))
         line_breaks = self._random.random() < 0.2
         result: list[Piece] = []
         for piece in pieces:
@@ -87,11 +92,11 @@ class Mixture:
                 names = self._grammar.text("few_people", context)
                 piece = piece._replace(text=names.join(_PLACEHOLDER.split(piece.text)))
             pieces.append(piece)
-        return Example(_tidied(self._with_fewer_hints(pieces, 0.6)))
+        return Example(_tidied(self._with_fewer_hints(pieces, _WITHOUT_HINTS)))
 
-    def _generated(self, rule: str, context: Context) -> Example:
+    def _generated(self, rule: str, without_hints: float, context: Context) -> Example:
         pieces = self._grammar.expand(rule, context)
-        return Example(_tidied(self._with_fewer_hints(pieces, 0.3 if "page" in rule else 0.6)))
+        return Example(_tidied(self._with_fewer_hints(pieces, without_hints)))
 
     def _with_fewer_hints(self, pieces: list[Piece], chance: float) -> list[Piece]:
         """Hints must help, and must not be needed."""

@@ -2,32 +2,43 @@
 
 from collections.abc import Callable
 from random import Random
+from typing import NamedTuple
 
 from citation_styles.record import Name
 
-# Pattern for the first name, pattern for the others, separators, weight.
+
+class _Habit(NamedTuple):
+    """Patterns for the first name and for the others, and how common they are."""
+
+    first: str
+    others: str
+    separators: tuple[str, ...]
+    weight: float
+
+
 _ENGLISH = (
-    ("{given} {family}", "{given} {family}", (", ",), 10),
-    ("{initials} {family}", "{initials} {family}", (", ", ", ", ", ", "; "), 8),
-    ("{family}, {initials}", "{family}, {initials}", (", ", ", ", "; "), 8),
-    ("{family}, {initials}", "{initials} {family}", (", ",), 2),
-    ("{family}, {given}", "{given} {family}", (", ",), 3),
-    ("{family}, {given}", "{family}, {given}", ("; ", "; ", ", ", " and "), 3),
-    ("{family} {bare}", "{family} {bare}", (", ",), 4),
-    ("{family} {initials}", "{family} {initials}", (", ",), 2),
-    ("{family}, {bare}", "{family}, {bare}", (", ", "; "), 1),
-    ("{bare} {family}", "{bare} {family}", (", ",), 1),
-    ("{family}", "{family}", (", ", "/", "; "), 0.5),
+    _Habit("{given} {family}", "{given} {family}", (", ",), 10),
+    _Habit("{initials} {family}", "{initials} {family}", (", ", ", ", ", ", "; "), 8),
+    _Habit("{family}, {initials}", "{family}, {initials}", (", ", ", ", "; "), 8),
+    _Habit("{family}, {initials}", "{initials} {family}", (", ",), 2),
+    _Habit("{family}, {given}", "{given} {family}", (", ",), 3),
+    _Habit("{family}, {given}", "{family}, {given}", ("; ", "; ", ", ", " and "), 3),
+    _Habit("{family} {bare}", "{family} {bare}", (", ",), 4),
+    _Habit("{family} {initials}", "{family} {initials}", (", ",), 2),
+    _Habit("{family}, {bare}", "{family}, {bare}", (", ", "; "), 1),
+    _Habit("{bare} {family}", "{bare} {family}", (", ",), 1),
+    _Habit("{family}", "{family}", (", ", "/", "; "), 0.5),
 )
 _GERMAN = (
-    ("{family}, {given}", "{family}, {given}", ("/", " / ", "; ", "; ", "/ "), 10),
-    ("{family}, {given}", "{given} {family}", ("/", ", ", " / "), 3),
-    ("{family}, {initials}", "{family}, {initials}", ("/", "; ", ", ", " / "), 8),
-    ("{given} {family}", "{given} {family}", ("/", ", ", " / ", ", "), 6),
-    ("{initials} {family}", "{initials} {family}", ("/", ", "), 3),
-    ("{family}, {initials}", "{initials} {family}", ("/", ", "), 1),
-    ("{family}", "{family}", ("/", " / "), 0.7),
+    _Habit("{family}, {given}", "{family}, {given}", ("/", " / ", "; ", "; ", "/ "), 10),
+    _Habit("{family}, {given}", "{given} {family}", ("/", ", ", " / "), 3),
+    _Habit("{family}, {initials}", "{family}, {initials}", ("/", "; ", ", ", " / "), 8),
+    _Habit("{given} {family}", "{given} {family}", ("/", ", ", " / ", ", "), 6),
+    _Habit("{initials} {family}", "{initials} {family}", ("/", ", "), 3),
+    _Habit("{family}, {initials}", "{initials} {family}", ("/", ", "), 1),
+    _Habit("{family}", "{family}", ("/", " / "), 0.7),
 )
+_NATURAL = (_ENGLISH[0]._replace(weight=20), _ENGLISH[1])
 _LAST_SEPARATORS = {
     "en": (" and ", " and ", ", and ", ", and ", " & ", ", & ", " et ", " e ", " y "),
     "de": (" und ", " und ", " & ", " u. ", ", und "),
@@ -40,13 +51,11 @@ _MARKS = ("*", "*", "†", "**", "#", "1", "‡", "+")
 
 
 def write_names(
-    random: Random, language: str, count: int, person: Callable[[], Name], natural: bool = False
+    random: Random, language: str, count: int, person: Callable[[], Name], *, natural: bool
 ) -> str:
     """`natural` asks for given names first, as in running text."""
-    styles = _GERMAN if language == "de" else _ENGLISH
-    if natural:
-        styles = _ENGLISH[:1] * 2 + _ENGLISH[1:2]
-    first, others, separators, _ = random.choices(styles, [style[3] for style in styles])[0]
+    habits = _NATURAL if natural else _GERMAN if language == "de" else _ENGLISH
+    [(first, others, separators, _)] = random.choices(habits, [habit.weight for habit in habits])
     dots = random.choice((". ", ". ", "."))
     capitals, marks = random.random() < 0.06, random.random() < 0.05
     names = [

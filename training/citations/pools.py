@@ -1,7 +1,7 @@
 """The values that templates are filled with: fields of the real references, and numbers."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from string import ascii_uppercase
 
@@ -13,7 +13,7 @@ from training.citations.examples import Example
 from training.citations.expansion import Context, Grammar, Pool
 from training.citations.people import write_names
 
-GRAMMAR_FOLDER = Path(__file__).with_name("grammar")
+_GRAMMAR_FOLDER = Path(__file__).with_name("grammar")
 _GERMAN = re.compile(r"\b(?:und|[Dd]er|[Dd]ie|[Zz]ur|zum|im|für|[Ee]ine|über)\b|ung\b|schrift")
 _EAST_ASIAN = re.compile(r"[\u3040-\ud7af]")
 _DAMAGED = re.compile(r" [.,]|//|[a-z]{22}|[a-z]{4}[A-Z][a-z]{3}")
@@ -22,12 +22,15 @@ _GIVEN_NAME = re.compile(r"[^\W\d_][a-zà-ž]+(?:-[^\W\d_]+)?")
 
 
 def build_grammar(references: Sequence[Example], texts: Mapping[str, list[str]]) -> Grammar:
-    pools = _text_pools(references, texts) | _number_pools()
-    grammar = Grammar(GRAMMAR_FOLDER, pools)
-    pools |= _name_pools(grammar)
-    pools["title_case"] = lambda context: _title_case(grammar.text("plain_title", context))
-    pools["upper_case"] = lambda context: grammar.text("plain_title", context).upper()
-    pools["capitals"] = lambda context: grammar.text("inverted_name", context).upper()
+    grammar = Grammar(_GRAMMAR_FOLDER)
+    grammar.pools = {
+        **_text_pools(references, texts),
+        **_number_pools(),
+        **_name_pools(grammar),
+        "title_case": lambda context: _title_case(grammar.text("plain_title", context)),
+        "upper_case": lambda context: grammar.text("plain_title", context).upper(),
+        "capitals": lambda context: grammar.text("inverted_name", context).upper(),
+    }
     return grammar
 
 
@@ -109,13 +112,13 @@ def _page_range(context: Context) -> str:
 
 
 def _name_pools(grammar: Grammar) -> dict[str, Pool]:
-    def names(counts: Sequence[int], natural: bool = False) -> Callable[[Context], str]:
+    def names(counts: Sequence[int], *, natural: bool = False) -> Pool:
         def write(context: Context) -> str:
             def person() -> Name:
                 return Name(grammar.text("family", context), grammar.text("given", context))
 
             count = context.random.choice(counts)
-            return write_names(context.random, context.language, count, person, natural)
+            return write_names(context.random, context.language, count, person, natural=natural)
 
         return write
 
