@@ -1,6 +1,7 @@
 """Dates as references print them."""
 
 import re
+from calendar import monthrange
 from typing import NamedTuple
 
 from citation_styles.folding import fold
@@ -30,11 +31,14 @@ def parse_date(text: str) -> Date:
     for pattern in _NUMERIC:
         # "2010-11" is more often a winter than a November.
         if (parts := pattern.fullmatch(text)) and (parts["day"] or text[5:] != f"{year + 1}"[2:]):
-            return _checked(year, int(parts["month"]), int(parts["day"] or 0))
-    words = fold(text).split()
-    month = next((MONTHS[word] for word in words if word in MONTHS), 0)
-    days = [word for word in words if word.isdecimal() and len(word) < 3]
-    return _checked(year, month, int(days[0]) if len(days) == 1 else 0)
+            return existing_date(year, int(parts["month"]), int(parts["day"] or 0))
+    days = [word for word in fold(text).split() if word.isdecimal() and len(word) < 3]
+    return existing_date(year, named_month(text), int(days[0]) if len(days) == 1 else 0)
+
+
+def named_month(text: str) -> int:
+    """The number of the first month that the text names, or 0."""
+    return next((MONTHS[word] for word in fold(text).split() if word in MONTHS), 0)
 
 
 def year_from_two_digits(digits: str) -> int:
@@ -42,7 +46,8 @@ def year_from_two_digits(digits: str) -> int:
     return int(digits) + (2000 if int(digits) < _CENTURY_PIVOT else 1900)
 
 
-def _checked(year: int, month: int, day: int) -> Date:
+def existing_date(year: int, month: int, day: int) -> Date:
+    """Without a month or day that the calendar lacks."""
     if not 1 <= month <= 12:
         return Date(year)
-    return Date(year, month, day if 1 <= day <= 31 else None)
+    return Date(year, month, day if 1 <= day <= monthrange(year, month)[1] else None)

@@ -46,7 +46,7 @@ _MARKED_TYPES = {
 }
 
 
-def build_record(
+def record_from_segments(
     text: str, segments: Sequence[Segment], identifiers: Sequence[Identifier]
 ) -> Record:
     record = Record(raw=text)

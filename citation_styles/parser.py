@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from citation_styles.confidence import record_confidence
 from citation_styles.degrees import with_degree_as_genre
-from citation_styles.fields import build_record
+from citation_styles.fields import record_from_segments
 from citation_styles.labels import Label, Segment
 from citation_styles.names import repeats_previous
 from citation_styles.record import Record
@@ -19,7 +19,7 @@ from citation_styles.tokens import Tokens, tokenize
 if TYPE_CHECKING:
     from citation_styles.tagger.model import Tagging
 
-PARSER_VERSION = "7"
+PARSER_VERSION = "8"
 """Changes whenever the same text may give another record."""
 MAX_LENGTH = 10_000
 TAGGER = "tagger"
@@ -104,7 +104,7 @@ def _explain(text: str, tokens: Tokens, tagging: "Tagging", styles: Sequence[Sty
         segments, prose, decided_by = reading, 0, style
     if prose > _SURELY_PROSE:
         segments = [Segment(0, len(text), Label.PROSE, prose)]
-    record = build_record(text, segments, tokens.identifiers)
+    record = record_from_segments(text, segments, tokens.identifiers)
     record.style = style if record.title else ""
     record.confidence = record_confidence(record, segments) * (1 - prose)
     return Explanation(record, segments, decided_by)

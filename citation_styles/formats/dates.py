@@ -1,11 +1,8 @@
 """Dates as reference managers and spreadsheets spell them."""
 
 import re
-from calendar import monthrange
-from typing import NamedTuple
 
-from citation_styles.folding import fold
-from citation_styles.vocabulary import MONTHS
+from citation_styles.dates import Date, existing_date, named_month
 
 _MAX_CHARACTERS = 100
 _YEAR = re.compile(r"(?<!\d)(?:1\d|2[01])\d\d(?!\d)")
@@ -15,12 +12,6 @@ _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)")
 _AFTER_YEAR = re.compile(r"[-/.](\d\d?)(?!\d)(?:[-/.](\d\d?)(?!\d))?")
 _BEFORE_YEAR = re.compile(r"(?:(\d\d?)([-/.]) ?)?(\d\d?)[-/.] ?")
 _DAY = re.compile(r"(?<![\d:])\d\d?(?![\d:])")
-
-
-class Date(NamedTuple):
-    year: int | None = None
-    month: int | None = None
-    day: int | None = None
 
 
 def read_date(text: str) -> Date:
@@ -34,12 +25,12 @@ def read_date(text: str) -> Date:
         return Date()
     before, after = text[: year.start()], text[year.end() :]
     if not before and (parts := _AFTER_YEAR.match(after)):
-        return _existing(int(year[0]), int(parts[1]), int(parts[2] or 0))
+        return existing_date(int(year[0]), int(parts[1]), int(parts[2] or 0))
     if parts := _BEFORE_YEAR.fullmatch(before):
-        return _existing(int(year[0]), *_month_and_day(parts))
+        return existing_date(int(year[0]), *_month_and_day(parts))
     rest = f"{before} {after}"
     day = _DAY.search(rest)
-    return _existing(int(year[0]), named_month(rest), int(day[0]) if day else 0)
+    return existing_date(int(year[0]), named_month(rest), int(day[0]) if day else 0)
 
 
 def date_from_parts(year: str, month: str, day: str) -> Date:
@@ -48,17 +39,11 @@ def date_from_parts(year: str, month: str, day: str) -> Date:
     if date.year is None or date.month or not month:
         return date
     named_day = _DAY.search(month) if named_month(month) else None
-    return _existing(
+    return existing_date(
         date.year,
         named_month(month) or _number(month),
         _number(day) or (int(named_day[0]) if named_day else 0),
     )
-
-
-def named_month(text: str) -> int:
-    """The number of the first month that the text names, or 0."""
-    words = fold(text[:_MAX_CHARACTERS]).split()
-    return next((MONTHS[word] for word in words if word in MONTHS), 0)
 
 
 def _number(text: str) -> int:
@@ -71,9 +56,3 @@ def _month_and_day(parts: re.Match[str]) -> tuple[int, int]:
     if not first or parts[2] == "." or first > 12 or first == second:
         return second, first
     return (first, second) if second > 12 else (0, 0)
-
-
-def _existing(year: int, month: int, day: int) -> Date:
-    if not 1 <= month <= 12:
-        return Date(year)
-    return Date(year, month, day if 1 <= day <= monthrange(year, month)[1] else None)

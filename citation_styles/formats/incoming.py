@@ -5,7 +5,8 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 
 from citation_styles import identifiers
-from citation_styles.formats.dates import Date, date_from_parts, named_month, read_date
+from citation_styles.dates import Date, named_month
+from citation_styles.formats.dates import date_from_parts, read_date
 from citation_styles.formats.text import one_line
 from citation_styles.formats.vocabulary import GENERIC_TYPE
 from citation_styles.record import Name, Record

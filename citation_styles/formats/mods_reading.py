@@ -13,7 +13,7 @@ from citation_styles.formats.markup import (
     text_in,
     texts,
 )
-from citation_styles.formats.people import read_catalogued_name
+from citation_styles.formats.people import read_catalogued_name, tidy_name
 from citation_styles.formats.vocabulary import csl_type, is_csl_type
 from citation_styles.record import Name, Record
 
@@ -107,7 +107,7 @@ def _names(parent: Element, wanted: frozenset[str], *, unmarked: bool = False) -
 
 def _name(element: Element) -> Name:
     family, given, suffix, whole = (
-        " ".join(map(text_in, _having(element, "namePart", "type", part)))
+        tidy_name(" ".join(map(text_in, _having(element, "namePart", "type", part))))
         for part in ("family", "given", "termsofaddress", "")
     )
     if family:

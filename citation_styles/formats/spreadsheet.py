@@ -6,14 +6,14 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import date, timedelta
 
+from citation_styles.dates import named_month
 from citation_styles.formats import outgoing
-from citation_styles.formats.dates import named_month
 from citation_styles.formats.entries import BrokenEntry, FormatError
 from citation_styles.formats.incoming import build_record
 from citation_styles.formats.latex import from_latex
 from citation_styles.formats.people import read_name_list, read_separated, written_name
 from citation_styles.formats.table import Row, Table, as_text, read_table
-from citation_styles.formats.text import one_line
+from citation_styles.formats.text import one_line, without_markup
 from citation_styles.formats.vocabulary import csl_type, is_csl_type, meanings, word_list
 from citation_styles.record import Record
 
@@ -42,8 +42,9 @@ _JABREF_TYPES = {
 # JabRef leaves LaTeX in its cells, and does not double the quotation mark of \"u.
 _UNDOUBLED_UMLAUT = re.compile(r'\\"(?=[A-Za-z{\\])')
 _EDITOR_MARK = re.compile(r" ?\((?:Hg|Hrsg|eds?)\.?\)$", re.IGNORECASE)
+_NUMBER_COLUMNS = {"pages", "first_page", "last_page", "issue", "volume", "edition", "pmid"}
 _ZERO_DECIMALS = re.compile(r"^(\d++)[.,]00?$")
-_THOUSANDS_MARK = re.compile(r"[.,'’\s](?=\d{3}\b)")
+_GROUPED_THOUSANDS = re.compile(r"\d{1,3}(?:[.,'’\s]\d{3})++")
 # A date cell without its format shows the days since this one.
 _DAY_ZERO = date(1899, 12, 30)
 _SERIAL_DATE = re.compile(r"[1-6]\d{4}")
@@ -100,13 +101,14 @@ def _entry(row: Row, table: Table) -> Record | BrokenEntry:
 
 
 def _undo_number_formats(fields: dict[str, str]) -> None:
-    for name in fields.keys() & {"pages", "issue", "volume", "pmid"}:
+    for name in fields.keys() & _NUMBER_COLUMNS:
         value = _ZERO_DECIMALS.sub(r"\1", fields[name])
+        # Among pages, "1,200" could be two of them.
+        if name != "pages" and _GROUPED_THOUSANDS.fullmatch(value):
+            value = "".join(filter(str.isdecimal, value))
         # Excel turns "3-12" into a date, by rules that depend on its language.
         is_lost = _DAY_AND_MONTH.fullmatch(value) and named_month(value)
         fields[name] = "" if is_lost else value
-    if "pmid" in fields:
-        fields["pmid"] = _THOUSANDS_MARK.sub("", fields["pmid"])
     if _SERIAL_DATE.fullmatch(fields.get("date", "")):
         fields["date"] = str(_DAY_ZERO + timedelta(days=int(fields["date"])))
 
@@ -115,6 +117,8 @@ def _in_common_terms(cells: Mapping[str, str]) -> dict[str, str]:
     fields = dict(cells)
     if "zotero_type" in cells:
         fields |= {"type": cells["zotero_type"], "genre": cells.get("type", "")}
+        # Zotero keeps italics and subscripts as HTML.
+        fields |= {name: without_markup(cells[name]) for name in cells.keys() & {"title"}}
     if "jabref_type" in cells:
         fields |= {name: from_latex(cells[name]) for name in cells.keys() - {"id", "url", "doi"}}
         fields["type"] = _JABREF_TYPES.get(cells["jabref_type"], cells["jabref_type"])

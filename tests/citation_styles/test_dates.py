@@ -14,6 +14,7 @@ from citation_styles.dates import parse_date
         ("5-8 Sept. 2014", (2014, 9, None)),
         ("2010-11", (2010, None, None)),
         ("2014-31-05", (2014, None, None)),
+        ("31 June 2014", (2014, 6, None)),
         ("n.d.", (None, None, None)),
     ],
 )

@@ -63,6 +63,19 @@ def test_zoteros_second_type_column_is_the_genre_and_a_comma_stays_inside_its_na
     assert record.authors == [Name("Eskola Roth", "Ida Maria")]
 
 
+def test_zoteros_markup_is_dropped_and_its_spare_columns_fill_gaps():
+    record = read_one(
+        "Item Type,Author,Title,Publication Title,Manual Tags,Automatic Tags,Conference Name\n"
+        'conferencePaper,"Roth, Ida",On <i>Sphagnum</i>,,,peat; moss,Fen Days'
+    )
+    assert (record.title, record.container) == ("On Sphagnum", "Fen Days")
+    assert record.keywords == ["peat", "moss"]
+
+
+def test_citavis_parent_column_is_the_container():
+    assert read_one("Titel;Übergeordneter Titeleintrag (In:)\nMoore;Torf").container == "Torf"
+
+
 def test_what_excel_has_mangled_is_left_out():
     record = read_one("Titel;Seiten;Heft;ISBN\nMoore;01. Dez;Mar-04;9,78123E+12")
     assert described(record) == {"type": "document", "title": "Moore"}
@@ -72,6 +85,8 @@ def test_number_formats_are_undone():
     record = read_one("Titel;Datum;Band;PMID\nMoore;43538;12,00;12.345.678")
     assert (record.year, record.month, record.day) == (2019, 3, 14)
     assert (record.volume, record.pmid) == ("12", "12345678")
+    record = read_one("Titel;Band;Auflage;Seite von;Seite bis\nMoore;1.200;2.0;1.001;1.012")
+    assert (record.volume, record.edition, record.pages) == ("1200", "2", "1001-1012")
 
 
 def test_headings_and_totals_are_no_publications():

@@ -147,3 +147,8 @@ def test_entities_are_never_expanded(tmp_path):
 def test_a_declared_encoding_is_honoured():
     document = '<?xml version="1.0" encoding="ISO-8859-2"?><dc><title>Łąka</title></dc>'
     assert outline(document.encode("iso-8859-2")) == outline(document.encode()) == ["Łąka"]
+
+
+def test_accents_in_the_parts_of_a_name_are_composed():
+    text = '<mods><name><namePart type="family">Dunkelgru\u0308n</namePart></name></mods>'
+    assert read_one(text).authors == [Name("Dunkelgrün")]
