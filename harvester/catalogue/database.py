@@ -14,6 +14,15 @@ from harvester.errors import HarvesterError, MissingExtraError, UsageError
 _BUSY_SECONDS = 120
 # Any number will do, so long as all harvesters on one PostgreSQL database use the same.
 _WRITER_LOCK = 0x68617276
+_SQLITE_PRAGMAS = (
+    # The ledger, decisions and a replay's journal count on a commit outlasting a power cut.
+    "synchronous = FULL",
+    "foreign_keys = ON",
+    "cache_size = -65536",
+    # Each batch of a merge touches much the same index pages: copy them back only now and then.
+    "wal_autocheckpoint = 16000",
+    "journal_size_limit = 67108864",
+)
 
 
 class CatalogueError(HarvesterError):
@@ -145,7 +154,7 @@ def _sqlite_engine(url: URL) -> Engine:
 
     @event.listens_for(engine, "connect")
     def configure(connection: Any, _: Any) -> None:
-        for pragma in ("synchronous = NORMAL", "foreign_keys = ON", "cache_size = -65536"):
+        for pragma in _SQLITE_PRAGMAS:
             connection.execute(f"PRAGMA {pragma}")
 
     return engine

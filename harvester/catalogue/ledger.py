@@ -1,12 +1,10 @@
 """The ledger of deliveries: the intent is written before sending, and the receipt after."""
 
-import os
 from collections import defaultdict
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field, fields
 from datetime import datetime
-from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
@@ -78,14 +76,12 @@ def claim(catalogue: Catalogue, entry: Entry, revision: int) -> bool:
         ):
             return False
         upsert_rows(connection, deliveries, [_row(entry)])
-    _flush(catalogue)
     return True
 
 
 def save(catalogue: Catalogue, entry: Entry) -> None:
     with catalogue.writing() as connection:
         upsert_rows(connection, deliveries, [_row(entry)])
-    _flush(catalogue)
 
 
 def entries_of(catalogue: Catalogue, work_id: str) -> list[Entry]:
@@ -141,11 +137,3 @@ def _entry(row: Row[Any]) -> Entry:
         "record": row.record and Record.from_csl(row.record),
     }
     return Entry(**row._asdict() | typed)
-
-
-def _flush(catalogue: Catalogue) -> None:
-    """Harvests may lose their last commits in a power cut, so SQLite is not set to sync each."""
-    if catalogue.path:
-        log = Path(f"{catalogue.path.resolve()}-wal")
-        with suppress(FileNotFoundError), log.open("rb+") as stream:
-            os.fsync(stream.fileno())

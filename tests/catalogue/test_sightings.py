@@ -3,14 +3,17 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 from citation_styles import Record
+from extractor.pages.hit import Hit
 from harvester.capture import Provenance
 from harvester.catalogue.database import Catalogue
 from harvester.catalogue.merging import merge_pending
 from harvester.catalogue.schema.evidence import SightingKind
 from harvester.catalogue.sightings import (
+    NewList,
     NewSighting,
     mark_gone,
     mark_unchanged,
+    store_lists,
     store_records,
     withdraw_records,
 )
@@ -109,3 +112,15 @@ def test_another_harvesters_works_are_not_counted_as_new(catalogue):
     see_list(catalogue, "/a", [record("Mikroplastik in Miesmuscheln")])
     see_list(catalogue, "https://other.example.org/", [record("Acoustic tracking of porpoises")])
     assert count_new_works(catalogue, started, ["uni.example.edu"]) == 1
+
+
+def test_lists_that_share_a_commit_are_stored_as_if_one_by_one(catalogue):
+    def listing(path, on_night, *records):
+        entries = [(Hit(text=entry.raw), entry) for entry in records]
+        return NewList(Provenance(SITE + path, night(on_night)), "Publikationen", entries)
+
+    lists = [listing("/a", 0, DIKES, MARSH), listing("/b", 0), listing("/a", 1, DIKES)]
+    assert store_lists(catalogue, lists) == [0, 0, 1]
+    merge_pending(catalogue)
+    assert [s.gone for s in work_titled(catalogue, MARSH.title).sightings] == [True]
+    assert [s.gone for s in work_titled(catalogue, DIKES.title).sightings] == [False]
