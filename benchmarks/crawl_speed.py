@@ -10,7 +10,9 @@ folder of real pages, such as /usr/share/doc/python3/html.
 import argparse
 import tempfile
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
+from statistics import median
 
 from benchmarks.crawl_tools import Cost, crawl, measure, served
 from benchmarks.crawl_university import University, address
@@ -33,9 +35,14 @@ def pages_and_rate(server: Server, run: Callable[[], Cost]) -> tuple[int, float]
 
 def compare(server: Server, site: str) -> Row:
     start = f"{address('www', server.port)}/"
-    with tempfile.TemporaryDirectory() as name:
-        pages, ours = pages_and_rate(server, lambda: crawl(server, Path(name)))
-    _, stock = pages_and_rate(server, lambda: measure("benchmarks.crawl_stock", start))
+    our_rates, stock_rates = [], []
+    for _ in range(3):
+        with tempfile.TemporaryDirectory() as name:
+            pages, rate = pages_and_rate(server, partial(crawl, server, Path(name)))
+        our_rates.append(rate)
+        _, rate = pages_and_rate(server, partial(measure, "benchmarks.crawl_stock", start))
+        stock_rates.append(rate)
+    ours, stock = median(our_rates), median(stock_rates)
     return Row(
         f"Live crawl of {pages:,} {site} pages, with harvesting",
         f"{ours:.0f} pages per CPU-s",

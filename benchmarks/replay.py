@@ -5,8 +5,9 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
+from operator import attrgetter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
@@ -40,13 +41,17 @@ def measure(*arguments: object, cores: int | None = None) -> Cost:
     return Cost(cpu, clock, usage.ru_maxrss / 1024, json.loads(output))
 
 
+def median_of_three(run: Callable[[], Cost]) -> Cost:
+    return sorted((run() for _ in range(3)), key=attrgetter("cpu"))[1]
+
+
 class ReplayBenchmark:
     def __init__(self, html_folder: Path, scratch: Path, pages: int) -> None:
         self._html_folder = html_folder
         self._scratch = scratch
         scratch.mkdir(parents=True, exist_ok=True)
         self._pages = pages
-        self._replay = cache(self._measure_replay)
+        self._replay = cache(self._typical_replay)
 
     def _archive(self, pages: int, lists: bool = True) -> Path:
         path = self._scratch / f"{pages}-{'with' if lists else 'without'}-lists.warc.gz"
@@ -54,6 +59,9 @@ class ReplayBenchmark:
             # In a process of its own: children start with their parent's memory on their account.
             measure("benchmarks.replay_archive", self._html_folder, path, pages, int(lists))
         return path
+
+    def _typical_replay(self, archive: Path, cores: int = 2) -> Cost:
+        return median_of_three(lambda: self._measure_replay(archive, cores))
 
     def _measure_replay(self, archive: Path, cores: int = 2) -> Cost:
         with TemporaryDirectory(dir=self._scratch) as folder:
@@ -63,7 +71,7 @@ class ReplayBenchmark:
     def floor(self, *, lists: bool) -> Iterator[Row]:
         archive = self._archive(self._pages, lists)
         ours = self._replay(archive)
-        floor = measure("benchmarks.replay_baselines", "floor", archive)
+        floor = median_of_three(lambda: measure("benchmarks.replay_baselines", "floor", archive))
         ratio, limit = ours.cpu / floor.cpu, 4 if lists else 2
         yield Row(
             f"Replay of {ours.counts['pages']:,} pages ({archive.stat().st_size / 1e6:.0f} MB), "
@@ -102,7 +110,8 @@ class ReplayBenchmark:
         )
 
     def scale(self) -> Iterator[Row]:
-        usual, tenfold = (self._replay(self._archive(self._pages * times)) for times in (1, 10))
+        usual = self._replay(self._archive(self._pages))
+        tenfold = self._measure_replay(self._archive(self._pages * 10))
         yield Row(
             "Ten times the archive",
             f"{tenfold.clock:.0f} s, {tenfold.cpu:.0f} CPU-s",
