@@ -24,7 +24,7 @@ _BRACKETED_NAMES = re.compile(r"(?:[^();d]|\([NI]+\))+(?=\))")
 _BRACKETS = re.compile(r"\([^()]*\)")
 # The last is a journal with its volume, as in "J. Algebra 12".
 _VENUE_START = re.compile(r'[,."]i|V|(?<=[.,])I[NW]d')
-_NOUNS = re.compile(r"[NW](?:,[NW])+[,&][NW](?=[.,][^I])")
+_NOUNS = re.compile(r"[NW](?:,[NW])+[,&][NW](?=[.,:][^I])")
 _STOP = re.compile(r'[,."(]w?')
 _LONGEST_BYLINE = 3000
 

@@ -122,7 +122,12 @@ def candidate_of(parts: list[Part], headings: Sequence[Heading]) -> Candidate:
     reference = reference_parts(parts)
     box = reference[0].line.box
     look = (box.shape, box.parent and box.parent.shape, box.chrome)
-    return Candidate(parts, reference, headings, _strength(parts, reference), look)
+    strength = _strength(parts, reference)
+    if strength < Strength.PARTIAL and headings and headings[-1].topic is Topic.YEAR:
+        # The year that it lacks stands above it, or in the cell before.
+        is_cited = any(part.venue is Sign.SURE and part.words > 6 for part in reference)
+        strength = Strength.PARTIAL if is_cited else strength
+    return Candidate(parts, reference, headings, strength, look)
 
 
 def _without_chrome(parts: list[Part]) -> list[Part]:

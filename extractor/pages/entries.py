@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
 
 from extractor.pages.hit import Hit, Link, Mark
 from extractor.pages.keywords import Keywords
-from extractor.pages.lines import Line
+from extractor.pages.lines import Box, Line
 from extractor.pages.links import Resolver, is_button
-from extractor.pages.parts import LABEL, NUMBERING, Kind, Part
+from extractor.pages.parts import LABEL, NUMBERING, Kind, Part, author_roles
 from extractor.pages.passage import Passage, Range
 from extractor.pages.signs import Sign
 
@@ -17,6 +18,7 @@ _LABEL_ROLES = {"title_label": "title", "authors_label": "authors", "venue_label
 _INNER_LABEL = re.compile(r"(?<!\w)([^\W\d_]{3,14}) ?[:：] ?")
 # As in "Slides: PDF".
 _INTRODUCTION = re.compile(r"(?:^|[.;|] )([^.;|:]{3,48}): $")
+_PAGES = re.compile(r"\d\)?: ?[a-z]{0,2}\d")
 _BRACKETED = re.compile(r"\[[^\[\]]{2,40}\]")
 _BEFORE_BUTTON = " [(|/·•→»<,;–—-"
 _AFTER_BUTTON = " ])|/·•>,;"
@@ -29,7 +31,15 @@ def build_hit(parts: list[Part], resolve: Resolver, keywords: Keywords) -> Hit:
     passage = Passage("")
     follows_title = False
     reference = reference_parts(parts)
-    for part in [part for part in reference if not _is_badge(part, keywords)] or reference:
+    shown = [part for part in reference if not _is_badge(part, keywords)] or reference
+    people = _one_name_a_line(shown)
+    for part in shown:
+        if part in people:
+            if part is people[0]:
+                byline = "; ".join(person.line.text.strip(" ,;") for person in people)
+                marked = Passage(byline, marks=[Mark(0, len(byline), "authors")])
+                passage = passage.then(marked, on_new_line=True)
+            continue
         passage = passage.then(_passage_of(part, follows_title, keywords), on_new_line=True)
         is_stressed = "b" in part.lead and not part.line.box.heading and not part.dated
         follows_title = follows_title or (
@@ -64,6 +74,27 @@ def abstract_of(parts: list[Part]) -> str:
                 lines.append(text)
         is_announced = is_announced or "abstract" in text[-60:].lower()
     return " ".join(lines)
+
+
+def _one_name_a_line(reference: list[Part]) -> list[Part]:
+    """The authors, if they have a list or a cell to themselves, with a line for each."""
+    if len(reference) < 3:
+        return []
+    for box, group in groupby(reference, _list_or_cell):
+        people = list(group)
+        if (
+            box
+            and 1 < len(people) == box.end - box.first < len(reference)
+            and 2 * sum(bool(part.names) for part in people) > len(people)
+            and all(2 <= part.words <= 4 and not (part.venue or part.numbered) for part in people)
+        ):
+            return people
+    return []
+
+
+def _list_or_cell(part: Part) -> Box | None:
+    box = part.line.box
+    return box.parent if box.tag == "li" and box.end - box.first == 1 else box
 
 
 def _is_badge(part: Part, keywords: Keywords) -> bool:
@@ -114,7 +145,8 @@ def _marks(part: Part, labels: list[Mark], follows_title: bool) -> Iterator[Mark
     if is_one_name and not (line.marks or part.label or part.title or part.venue):
         # The page's other entries have shown that it is one.
         yield Mark(0, length, "authors")
-    if line.box.heading and part.title and part.names is not Sign.SURE and not follows_title:
+    is_title = part.title is Sign.SURE or (part.title and not _PAGES.search(line.text))
+    if line.box.heading and is_title and part.names is not Sign.SURE and not follows_title:
         yield Mark(0, length, "title")
 
 
@@ -140,6 +172,7 @@ def _clutter(line: Line, keywords: Keywords) -> Iterator[Range]:
     text = line.text
     if numbering := NUMBERING.match(text):
         yield 0, numbering.end()
+    yield from author_roles(text, keywords)
     buttons = [(start, end) for start, end, _, _ in line.anchors if start < end]
     buttons += [found.span() for found in _BRACKETED.finditer(text)]
     buttons = [(start, end) for start, end in buttons if _is_clutter(text, start, end, keywords)]

@@ -1,5 +1,6 @@
 """What a list's own entries say about whether it is a publication list, and whose."""
 
+import re
 from collections import Counter
 
 from citation_styles.folding import fold
@@ -7,8 +8,14 @@ from extractor.pages.candidates import Candidate, Strength
 from extractor.pages.sections import Heading, Topic
 from extractor.pages.signs import Sign
 
+# "3 May 2020", "May 3–5, 2020", "3.5.2020" or "2020/05/03".
+_DAY = re.compile(
+    r"\b[0-3]?\d(?:\.|th|st|nd|rd)?(?: [^\W\d]{3,9}\.?,? |, |[./][01]?\d[./] ?)(?:19|20)\d\d\b"
+    r"|\b(?:19|20)\d\d[./-][01]?\d[./-][0-3]?\d\b"
+)
 _MIN_LIST = 3
 _MIN_GROUP_LIST = 8
+_MAX_OWN_THESES = 4
 
 
 class Evidence:
@@ -18,6 +25,8 @@ class Evidence:
         """`owner` is the folded family name of the page's owner, if it has one."""
         references = [item for item in members if item.strength >= Strength.PARTIAL]
         self._count = len(references)
+        self._events = sum(map(_is_event, references))
+        self._has_owner = bool(owner)
         self._printed = sum(item.is_dated and item.is_printed for item in references)
         published = [item for item in references if item.looks_published]
         if 2 * len({frozenset(_people(item)) for item in published}) <= len(published):
@@ -47,8 +56,25 @@ class Evidence:
         is_enough = 2 * self._published >= self._count or self._published >= _MIN_LIST
         return is_enough and (self._published > 1 or self._printed > 0) and self._is_signed_or_dated
 
+    def has_published_work(self) -> bool:
+        return self._published > 0 and self._is_signed_or_dated
+
+    def are_events(self) -> bool:
+        return self._events >= max(2, 0.6 * self._count)
+
     def is_one_work(self) -> bool:
         return self._count == 1
+
+    def are_others_works(self) -> bool:
+        """More theses than one person writes."""
+        return self._count > _MAX_OWN_THESES and not self._owners_entries
+
+    def has_common_author(self, *, is_one_enough: bool) -> bool:
+        if self._owners_entries or 2 * len(self._bylines) < self._count:
+            return True
+        if self._count == 1:
+            return is_one_enough
+        return bool(self._shared_authors(2, 0.5))
 
     def has_scattered_authors(self) -> bool:
         """Every entry is by someone else, as in a reading list or a list of students' theses."""
@@ -82,6 +108,11 @@ class Evidence:
         is_mostly_owners = self._owners_entries >= max(_MIN_LIST, 0.8 * self._count)
         if is_mostly_owners and (is_printed or heading.level == 0):
             return "the page's owner is an author"
+        if heading.topic is Topic.REFERENCES and self._has_owner and is_printed:
+            if self._owners_entries == self._count:
+                return "the page's owner is an author"
+            if self._unsigned >= max(_MIN_LIST, 0.6 * self._count):
+                return "its entries leave out their author"
         # A page called "Bibliography" may be someone's own; such a section seldom is.
         is_bibliography = heading.topic is Topic.REFERENCES and heading.level <= 1
         if not is_printed or not (is_bibliography or heading.topic is Topic.UNRELATED):
@@ -110,6 +141,11 @@ class Evidence:
         is_unsigned = self._unsigned >= least and len(self._bylines) <= 0.3 * self._count
         is_scholarly = self._with_coauthors > 1 or self._printed >= max(least, 0.4 * self._count)
         return "its entries leave out their author" if is_unsigned and is_scholarly else ""
+
+
+def _is_event(candidate: Candidate) -> bool:
+    is_signed = any(part.names is Sign.SURE for part in candidate.reference)
+    return not (is_signed or candidate.is_printed) and bool(_DAY.search(candidate.text))
 
 
 def _people(candidate: Candidate) -> set[str]:

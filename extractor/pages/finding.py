@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from citation_styles import Name, Record
 from extractor.pages.candidates import Candidate, Strength, candidate_of, find_candidates
+from extractor.pages.comparing import read_parts
 from extractor.pages.declared.bibliography import declared_hit, read_bibliography
 from extractor.pages.declared.fields import Values
 from extractor.pages.declared.matching import attach, own_work, records_in
@@ -21,7 +22,7 @@ from extractor.pages.lines import Line
 from extractor.pages.links import is_bibliography, is_button, is_document
 from extractor.pages.markup import class_styles
 from extractor.pages.options import DEFAULT_OPTIONS, PageOptions, PageRule
-from extractor.pages.parts import Part, read_parts
+from extractor.pages.parts import Part
 from extractor.pages.reading import hit_of, is_wanted
 from extractor.pages.screening import looks_promising
 from extractor.pages.sections import Heading, Topic, topic_of

@@ -9,9 +9,17 @@ from citation_styles import Name
 from citation_styles.folding import fold
 from extractor.pages.candidates import Candidate
 from extractor.pages.evidence import Evidence
+from extractor.pages.extent import leave_appended_lists, leave_outliers
 from extractor.pages.keywords import Keywords
 from extractor.pages.picking import pick
-from extractor.pages.sections import BOLD_LEVEL, PRINTED_KEYS, Heading, Topic, other_kind
+from extractor.pages.sections import (
+    BOLD_LEVEL,
+    PRINTED_KEYS,
+    Heading,
+    Topic,
+    is_lead_in,
+    other_kind,
+)
 
 
 class Standing(Enum):
@@ -40,12 +48,15 @@ class Judge:
         self._page = page
         self._owner = fold(owner.family.split()[-1]) if owner and owner.family else ""
         self._mentions_publications = self._lists_works = False
+        self._is_course = any(heading.topic is Topic.COURSE for heading in page)
 
     def judge(self, candidates: list[Candidate], *, always: bool = False) -> None:
         sections: dict[Section, list[Candidate]] = defaultdict(list)
         headings = list(dict.fromkeys(h for item in candidates for h in item.headings))
-        topics = {heading.topic for heading in (*self._page, *headings)}
-        self._mentions_publications = Topic.PUBLICATIONS in topics
+        self._mentions_publications = any(
+            heading.topic is Topic.PUBLICATIONS and not is_lead_in(heading.text, self._keywords)
+            for heading in (*self._page, *headings)
+        )
         self._lists_works = self._mentions_publications or any(
             self._keywords.headings.read(heading.text).keys & PRINTED_KEYS for heading in headings
         )
@@ -55,7 +66,12 @@ class Judge:
             if candidate.headings not in known:
                 known[candidate.headings] = self._section(candidate.headings, course)
             sections[known[candidate.headings]].append(candidate)
-        for section, members in sections.items():
+        for announced, members in sections.items():
+            section = (
+                announced._replace(kind="talk")
+                if self._are_events(announced, members)
+                else announced
+            )
             if always and not section.kind:
                 is_list, reason = True, "a rule takes this page"
             else:
@@ -67,6 +83,17 @@ class Judge:
             else:
                 for candidate in members:
                     candidate.reason = reason
+        if not always:
+            leave_outliers(candidates)
+            leave_appended_lists(candidates)
+
+    def _are_events(self, section: Section, members: list[Candidate]) -> bool:
+        """ "Conferences" may head those attended, even on a page of publications."""
+        if not (section.under_publications and section.heading):
+            return False
+        keys = self._keywords.headings.read(section.heading.text).keys
+        is_vague = "conference" in keys and not keys & {*PRINTED_KEYS, "publications"}
+        return is_vague and Evidence(members, self._owner).are_events()
 
     def _course_heading(self, headings: list[Heading]) -> Heading | None:
         """One "Teaching" section makes no course page; a title or several such headings do."""
@@ -114,9 +141,18 @@ class Judge:
         where = f'under "{section.heading.text}"' if section.heading else "without a keyword"
         if section.standing is Standing.FOREIGN:
             return False, where
-        if section.standing is Standing.OWN and section.under_publications:
+        if section.standing is Standing.OWN and section.kind:
+            return False, f"{where}, with days and without names or pages"
+        may_be_cited = section.standing is Standing.OWN and self._may_cite_others(section)
+        if section.standing is Standing.OWN and section.under_publications and not may_be_cited:
             return True, where
         evidence = Evidence(members, self._owner)
+        if may_be_cited and not evidence.has_common_author(is_one_enough=self._is_hosted(section)):
+            return False, f"{where}, but as background, and no author recurs"
+        if may_be_cited and not evidence.has_published_work():
+            return False, f"{where}, but no entry looks published"
+        if section.standing is Standing.OWN and section.under_publications:
+            return True, where
         if section.standing is Standing.OWN:
             objection = self._objection(section, evidence)
             return not objection, f"{where}, but {objection}" if objection else where
@@ -132,6 +168,20 @@ class Judge:
             return True, f"{where}, but {sign}"
         return False, where if section.kind else f"{where}, and no sign that the list is its own"
 
+    def _may_cite_others(self, section: Section) -> bool:
+        """ "Relevant papers", and any publications within a course, may be anybody's."""
+        assert section.heading
+        heading = section.heading
+        if not heading.level or any(above.topic is Topic.PUBLICATIONS for above in self._page):
+            return False
+        is_in_passing = is_lead_in(heading.text, self._keywords)
+        is_background = "background" in self._keywords.headings.read(heading.text).keys
+        return self._is_course or is_in_passing or is_background
+
+    def _is_hosted(self, section: Section) -> bool:
+        """A project's one "Related publication" is its own."""
+        return section.under_publications and not self._is_course
+
     def _objection(self, section: Section, evidence: Evidence) -> str:
         """Against "Books", "Papers" or "Articles" on a page that never says "Publications"."""
         assert section.heading
@@ -141,6 +191,8 @@ class Judge:
             return "no author recurs"
         if "thesis" in keys and self._owner and evidence.is_one_work():
             return ""
+        if keys - {"filler"} == {"thesis"} and self._owner and evidence.are_others_works():
+            return "the page's owner wrote none of them"
         may_be_events = "conference" in keys and not (keys & PRINTED_KEYS or self._lists_works)
         if self._is_plainly_own(section) or evidence.looks_scholarly(may_be_events=may_be_events):
             return ""

@@ -16,7 +16,7 @@ STATUSES = ("unfinished", "submitted", "forthcoming")
 OTHER_KINDS = ("supervised", "poster", "patent", "software", "talk")
 _HEADING_KEYS = (
     *("publications", "works", *TYPES, *STATUSES, *OTHER_KINDS),
-    *("readings", "references", "course", "unrelated", "timespan", "filler"),
+    *("readings", "references", "course", "unrelated", "background", "timespan", "filler"),
 )
 _WORD_KEYS = ("venue", "function", "conjunction", "prose", "common")
 _LABEL_KEYS = (
@@ -24,7 +24,7 @@ _LABEL_KEYS = (
     *("abstract", "note_label"),
 )
 _LINK_KEYS = ("fulltext", "aside", "button")
-_REMARK_KEYS = ("boilerplate", "prize", "spoken", "shown", "patented", "programmed")
+_REMARK_KEYS = ("boilerplate", "prize", "remark", "spoken", "shown", "patented", "programmed")
 _PERSON_KEYS = ("group", "honorific")
 KEYS = frozenset(
     (*_HEADING_KEYS, *_WORD_KEYS, *_LABEL_KEYS, *_LINK_KEYS, *_REMARK_KEYS, *_PERSON_KEYS, "with")

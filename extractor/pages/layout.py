@@ -20,9 +20,11 @@ from extractor.pages.markup import (
 from extractor.pages.run_ons import split_run_on
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u2060\ufeff]")
+_PICTOGRAPHS = re.compile("^[\\s\U0001f300-\U0001faff\ufe0f]+")
 _DIGITS = re.compile(r"\d+")
 _FOOTNOTE_MARK = re.compile(r"[\s*∗†‡§¶#+✉,=^]*")
 _LETTERS = re.compile(r"[a-f](?:, ?[a-f*])*")
+_SEAM = re.compile(r" \S*[^\WA-Z\d]{2}\??\0[A-ZÀ-Þ]")
 _PREFORMATTED = frozenset({"pre", "textarea"})
 _CARD_TAGS = frozenset({"li", "article", "blockquote"})
 _WIDE_GAP = 2
@@ -74,6 +76,8 @@ class _Reader:
         while True:
             if node is None:
                 node, is_block, opened = stack.pop()
+                if node.tag == "q":
+                    self._add_text("”")
                 self._leave(is_block, opened)
             elif (tag := node.tag) == "-text":
                 self._add_text(node.text_content or "")
@@ -104,6 +108,10 @@ class _Reader:
             self._open_box(tag, classes, attributes.get("id") or "", look, folded)
         elif classes and tag == "i":
             self._label_link(classes)
+        elif tag == "q":
+            self._add_text("“")
+        elif classes and tag == "span" and self._length and _begins_a_field(node, classes):
+            self._end_line()
         return is_block, self._open_inline(tag, look, attributes)
 
     def _look(self, tag: str, classes: str, attributes: dict[str, str | None]) -> Look:
@@ -218,6 +226,7 @@ class _Reader:
                 self._break_line()
         if not text.isascii():
             text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+            text = text if self._length else _PICTOGRAPHS.sub("", text)
         words = " ".join(text.split())
         if not words:
             self._space = self._space or bool(text)
@@ -279,6 +288,19 @@ def _wraps_blocks(node: LexborNode, tag: str) -> bool:
     if last is not None and last.tag == "-text":
         last = last.prev
     return last is not None and last.tag in BLOCK_TAGS
+
+
+def _begins_a_field(span: LexborNode, classes: str) -> bool:
+    """Phrases in spans of different classes, without even a space between, are set as lines."""
+    before = span.prev
+    if before is None or before.tag != "span" or before.attributes.get("class") in (None, classes):
+        return False
+    earlier, text = before.last_child, span.first_child
+    if earlier is None or text is None:
+        return False
+    return bool(
+        _SEAM.search(f"{(earlier.text_content or '')[-40:]}\0{(text.text_content or '')[:3]}")
+    )
 
 
 def _is_in_card(box: Box) -> bool:

@@ -18,7 +18,8 @@ def panel_headings(parts: list[Part], keywords: Keywords) -> dict[int, Heading]:
         box: Box | None = part.line.box
         while box and box.first == part.index:
             if label := labels.get(box.names.rpartition(" ")[2]):
-                headings[box.first] = Heading(label, topic_of(label, keywords), BOLD_LEVEL, box.end)
+                topic = topic_of(label, keywords)
+                headings[box.first] = Heading(label, topic, BOLD_LEVEL, box.end, box.first)
             box = box.parent
     return headings
 

@@ -1,21 +1,22 @@
 """Which part of an entry a line could be, judged by itself."""
 
 import re
-from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
-from itertools import pairwise
 
 from citation_styles.names import repeats_previous
 from extractor.pages.columns import column_labels
-from extractor.pages.keywords import Keywords
+from extractor.pages.keywords import STATUSES, Keywords
 from extractor.pages.lines import Line
 from extractor.pages.links import is_button
 from extractor.pages.shapes import (
     SHORT_YEAR,
+    VENUE_TAG,
     YEAR,
+    Shape,
     classes_of,
     count_words,
+    has_date,
     has_names,
     is_title_like,
     names_at,
@@ -27,7 +28,9 @@ NUMBERING = re.compile(
     r"(?:[\[(（【][A-Za-z]{0,4}[-. ]?\d{1,3}[a-z]?[\])）】][.:]?|\[[A-Za-z+]{1,8}\d{1,4}[a-z]?\]"
     r"|(?![12][09]\d\d)[A-Z]{0,2}\d{1,4}(?:\.\)|[、．]|[.)](?![\d-])"
     r"(?! (?:Jan|Feb|M[aä][iyr]|Apr|Ju[nl]|Aug|Sep|O[ck]t|Nov|De[cz])\w*\.? \d))"
-    r"|\d{1,3}(?= [A-Z](?:\.|[a-z]+,))|#\d{1,4}|[•·▪■●○◦►▶»§♦◆・➢✓*]|[-–](?= \w)) ?"
+    r"|\d{1,3}(?= [A-Z](?:\.|[a-z]+,))|#\d{1,4}|[•·▪■●○◦►▶»♦◆・➢✓*]|[-–](?= \w)"
+    # Word exports its square bullet as a section sign.
+    r"|§(?!§| ?\d{1,4}[a-z]?[ ,–-])) ?"
 )
 LABEL = re.compile(r"([^\W\d_][^:：.,;\d]{0,24}(?::innen)?) ?[:：](?!innen) ?")
 
@@ -36,11 +39,10 @@ _RIS_FIELD = re.compile(r"^(TY|ER|[AT][1-3UIB]|[JPSEVI][OFYPLSD]|DO|UR|KW|PB|SN|
 _CODE = re.compile(r"[{};]$|[=_`|]|->|::|^[$#>]")
 _BARE_NUMBER = re.compile(r"\W*(?:[A-Z]{0,2}\d{1,3}\W*)?|\[\w{1,12}\]")
 _ONLY_YEARS = re.compile(r"\W*(?:1[89]|20)\d\d(?:\W{1,3}\d{2,4})?年?\W*")
+_BRACKETED_WORDS = re.compile(r" \(([^\d(),.]{5,25})\)")
 _BUTTON_LABEL = re.compile(r"[^:]{3,50}: ")
-_FULL_NAMES = re.compile(r"NI*p*NN?(?:[,;&]+NI*p*[NW]N?)*[,(]?y?\)?[.:]?")
-_NAME_SEPARATOR = re.compile(r"[,;]? (?:[a-z]{1,3}|&) |[,;] ")
-_CLOSING_YEAR = re.compile(r"[,( ]*\d{4}\W*$|[.:]$")
 _LONGEST_REFERENCE_WORDS = 60
+_MAX_CHATTY_WORDS = 4
 _LONGEST_LINE = 20_000
 _LONGEST_TITLE = 250
 _MAX_BIBTEX_LINES = 80
@@ -62,6 +64,7 @@ class Part:
     """A line, and how clearly it shows names, a title, and a venue or date.
 
     `lead` is how its first words are set; `restates` marks a second mention of a title.
+    `as_text` is the other reading of a line that only a few words make running text.
     """
 
     line: Line
@@ -78,9 +81,10 @@ class Part:
     people: tuple[str, ...] = ()
     has_coauthors: bool = False
     label: frozenset[str] = frozenset()
+    as_text: "Part | None" = None
 
 
-def read_parts(lines: list[Line], keywords: Keywords) -> list[Part]:
+def read_each_line(lines: list[Line], keywords: Keywords) -> list[Part]:
     parts: list[Part] = []
     open_braces = bibtex_lines = 0
     columns = column_labels(lines, keywords)
@@ -103,40 +107,7 @@ def read_parts(lines: list[Line], keywords: Keywords) -> list[Part]:
             part.label = columns.get(index, part.label)
             _read_part(part, keywords)
         parts.append(part)
-    _find_stressed_bylines(parts, keywords)
-    _confirm_names(parts)
     return parts
-
-
-def _find_stressed_bylines(parts: list[Part], keywords: Keywords) -> None:
-    """Names in a heading or in bold pass for a title, unless one recurs in different company."""
-    bylines = {
-        part: frozenset(_NAME_SEPARATOR.split(_CLOSING_YEAR.sub("", part.line.text)))
-        for part in parts
-        if part.kind is Kind.TEXT
-        and (part.line.box.heading or part.lead == "b")
-        and _FULL_NAMES.fullmatch(classes_of(part.line.text, keywords))
-    }
-    companies = Counter(name for names in set(bylines.values()) if len(names) > 1 for name in names)
-    for part, names in bylines.items():
-        if any(companies[name] > 1 for name in names):
-            part.names, part.title = Sign.SURE, Sign.NONE
-            part.people = tuple(word for name in sorted(names) for word in name.split())
-
-
-def _confirm_names(parts: list[Part]) -> None:
-    """Two capitalised words are a name if the page's lists of authors hold them too."""
-    known = {word for part in parts if part.names is Sign.SURE for word in part.people}
-    unsure = [part for part in parts if part.names is Sign.WEAK and len(part.people) > 1]
-    pairs = Counter(pair for part in unsure for pair in set(pairwise(part.people)))
-    for part in unsure:
-        recurs = any(pairs[pair] > 2 for pair in pairwise(part.people)) and len(part.people) > 2
-        if recurs or sum(word in known for word in part.people) > 1:
-            part.names = Sign.SURE
-    for part in parts:
-        stands_out = part.lead.strip("i") or part.line.box.heading
-        if part.names is Sign.WEAK and stands_out and not (part.title or part.venue):
-            part.title = Sign.SURE if part.words > 3 else Sign.WEAK
 
 
 def _read_part(part: Part, keywords: Keywords) -> None:
@@ -160,11 +131,15 @@ def _read_text(part: Part, keywords: Keywords) -> None:
     start = numbering.end() if numbering else 0
     part.numbered = bool(numbering) and not line.text.startswith("*")
     part.lead = "".join(sorted({span.kind[0] for span in line.spans if span.start <= start + 1}))
+    if tag := VENUE_TAG.match(line.text, start):
+        start = tag.end()
     if label := LABEL.match(line.text, start):
         keys, unknown = keywords.labels.read(label[1])
         if keys and not unknown:
             part.label, start = keys, label.end()
     body = _without_buttons(line, start, keywords)
+    for low, high in reversed(author_roles(body, keywords)):
+        body = body[:low] + body[high:]
     shape = shape_of(body, keywords)
     part.words = count_words(shape.classes)
     role = line.role()
@@ -177,18 +152,38 @@ def _read_text(part: Part, keywords: Keywords) -> None:
     ):
         part.kind = Kind.NOTE
     else:
-        signs = read_signs(line, body, shape, keywords)
-        part.names, part.title, part.venue, part.people, part.has_coauthors = signs
-        part.dated = "y" in shape.classes or bool(SHORT_YEAR.search(body))
-        _trust_markup(part, role)
-        if _is_prose(part, body, shape.classes, keywords):
-            part.kind = Kind.PROSE
-        elif _is_prize(part, body, keywords):
-            part.kind = Kind.NOTE
-        elif _is_small_print(part, body, keywords):
-            part.kind = Kind.BOILERPLATE
-        if part.kind is not Kind.TEXT:
-            part.names = part.title = part.venue = Sign.NONE
+        _read_signs(part, body, shape, keywords, is_tagged=bool(tag))
+
+
+def _read_signs(
+    part: Part, body: str, shape: Shape, keywords: Keywords, *, is_tagged: bool
+) -> None:
+    signs = read_signs(part.line, body, shape, keywords)
+    part.names, part.title, part.venue, part.people, part.has_coauthors = signs
+    part.dated = has_date(shape.classes) or is_tagged or bool(SHORT_YEAR.search(body))
+    if part.words <= 3 and part.title and not part.dated and is_status(body, keywords):
+        part.title, part.venue = Sign.NONE, Sign.SURE
+    _trust_markup(part, part.line.role())
+    if _is_prose(part, body, shape.classes, keywords):
+        is_brief = shape.classes.count("w") < 15 and "K" not in shape.classes
+        if is_brief and shape.classes.count("s") <= _MAX_CHATTY_WORDS and body[-1] != ":":
+            part.as_text = replace(part)
+        part.kind = Kind.PROSE
+    elif _is_remark(part, body, keywords):
+        part.kind = Kind.NOTE
+    elif _is_small_print(part, body, keywords):
+        part.kind = Kind.BOILERPLATE
+    if part.kind is not Kind.TEXT:
+        part.names = part.title = part.venue = Sign.NONE
+
+
+def author_roles(text: str, keywords: Keywords) -> list[tuple[int, int]]:
+    """The "(Author)" that research databases put behind each name."""
+    return [
+        role.span()
+        for role in (_BRACKETED_WORDS.finditer(text) if "(" in text else ())
+        if keywords.labels.read(role[1]) == ({"authors_label"}, 0)
+    ]
 
 
 def _label_cell(line: Line, keywords: Keywords) -> frozenset[str]:
@@ -224,7 +219,9 @@ def _is_only_buttons(part: Part, body: str, classes: str, keywords: Keywords) ->
         return False
     is_linked = line.share("link") > 0.7
     if is_linked and len(line.anchors) > 2 and part.words <= 2 * len(line.anchors):
-        return not names_at(classes) and "y" not in classes
+        first = line.text[line.anchors[0].start : line.anchors[0].end]
+        opens_with_title = first.count(" ") > 1 and not keywords.links.read(first).keys
+        return not (names_at(classes) or opens_with_title) and "y" not in classes
     is_venue = not line.anchors and classes.strip(".") == "V"
     if is_button(body, keywords) and "y" not in classes and not is_venue:
         return True
@@ -251,11 +248,22 @@ def _trust_markup(part: Part, role: str) -> None:
         part.title = Sign.SURE
 
 
-def _is_prize(part: Part, body: str, keywords: Keywords) -> bool:
-    """A line that opens with "Winner of" or "Best Paper" remarks on the entry before."""
-    if part.words > 15 or part.names is Sign.SURE or part.line.box.heading:
+def is_status(text: str, keywords: Keywords) -> bool:
+    """ "Under review" stands where the venue will."""
+    keys, unknown = keywords.works.read(text)
+    return not unknown and not keys.isdisjoint(STATUSES)
+
+
+def _is_remark(part: Part, body: str, keywords: Keywords) -> bool:
+    """A line that opens with "Winner of" or "Reviewed by" remarks on the entry before."""
+    if part.words > 25 or part.line.box.heading:
         return False
-    opening = " ".join(body.split(maxsplit=3)[:3])
+    words = body.split(maxsplit=3)[:3]
+    if "remark" in keywords.remarks.read(" ".join(words[:2])).keys:
+        return True
+    if part.words > 15 or part.names is Sign.SURE:
+        return False
+    opening = " ".join(words)
     return "prize" in keywords.remarks.read(opening).keys and not YEAR.search(opening[:12])
 
 
@@ -266,7 +274,8 @@ def _is_small_print(part: Part, body: str, keywords: Keywords) -> bool:
     if "©" in body[:40] or "Ⓒ" in body:
         return True
     is_plain = part.words < 25 and (not part.lead or part.words < 6) and not part.line.marks
-    return is_plain and not is_reference and "boilerplate" in keywords.remarks.read(body).keys
+    text = part.line.text if part.label else body
+    return is_plain and not is_reference and "boilerplate" in keywords.remarks.read(text).keys
 
 
 def _is_prose(part: Part, body: str, classes: str, keywords: Keywords) -> bool:

@@ -44,9 +44,11 @@ class _Peers:
         self.is_published = any(item.is_dated or item.links_to_work for item in self.references)
         published = sum(item.looks_published for item in self.references)
         self.look_published = published >= 0.4 * len(self.references)
+        self.are_cited = any(item.has_names or item.is_printed for item in self.references)
         stressed = sum(item.opens_stressed for item in self.references)
         self.open_stressed = stressed >= max(_MIN_HABIT, 0.7 * len(self.references))
-        named = sum(bool(item.reference[0].names) for item in self.references)
+        firsts = (item.reference[0] for item in self.references)
+        named = sum(bool(first.names) and not first.has_coauthors for first in firsts)
         self.open_named = named >= max(_MIN_HABIT, 0.8 * len(self.references))
 
     def open_like(self, candidate: Candidate) -> bool:
@@ -84,12 +86,15 @@ def _objection(
         if whole.is_announced and _is_listed_title(candidate, peers, keywords):
             return ""
         return "it has only a title" if candidate.strength else "it has no title"
-    if not (candidate.is_dated or candidate.is_printed) and _POSTCODE.search(candidate.text):
+    is_cited = candidate.is_printed or (candidate.is_dated and len(peers.references) >= _MIN_LIST)
+    if not is_cited and _POSTCODE.search(candidate.text):
         return "it is an address"
     if whole.is_single and not (candidate.links_to_work or _is_expected(candidate, keywords)):
         return "it stands alone, without a date"
     if whole.is_long and _is_aside(candidate, peers) and not _has_status(candidate, keywords):
         return "it has no date, and is set unlike the list"
+    if whole.is_long and _speaks_of_list(candidate, peers, keywords):
+        return "it speaks of the list"
     is_typed = _is_under_a_type(candidate, keywords)
     is_expected = whole.is_announced or is_typed or peers.look_published
     if is_publication and not (is_expected or _has_status(candidate, keywords)):
@@ -97,10 +102,21 @@ def _objection(
     is_placed = candidate.is_dated or peers.is_published or whole.is_announced
     if candidate.strength is Strength.FULL and is_placed:
         return ""
-    is_listed = whole.is_announced and (_is_item(candidate) or _fills_a_box(candidate))
+    is_listed = whole.is_announced and (
+        _is_item(candidate)
+        or (_fills_a_box(candidate) and (peers.are_cited or _is_under_a_type(candidate, keywords)))
+    )
     if whole.is_signed and not (candidate.has_names or candidate.is_printed or is_listed):
         return "it names nobody, unlike the other entries"
     return _against_partial(candidate, peers, keywords, whole)
+
+
+def _speaks_of_list(candidate: Candidate, peers: _Peers, keywords: Keywords) -> bool:
+    """As "All publications of A. Ash (2023)" does."""
+    if len(peers.references) >= _MIN_LIST or candidate.is_printed:
+        return False
+    keys, unknown = keywords.headings.read(candidate.text)
+    return "publications" in keys and unknown <= 12 and not candidate.names_a_venue
 
 
 def _is_expected(candidate: Candidate, keywords: Keywords) -> bool:
@@ -184,11 +200,13 @@ def _is_listed_title(candidate: Candidate, peers: _Peers, keywords: Keywords) ->
     line = first.line
     is_marked = bool(line.box.heading) or line.role() == "title"
     is_item = is_marked or line.box.tag == "li" or first.numbered or line.text[0] in '"“„«'
-    if not is_item or line.text.endswith(":") or first.words < 2:
+    is_item = is_item or ("b" in first.lead and _has_status(candidate, keywords))
+    is_dated_item = first.dated and first.words > 3 and (is_item or _fills_a_box(candidate))
+    if not (is_item or is_dated_item) or line.text.endswith(":") or first.words < 2:
         return False
     if len(peers.references) >= max(2, 0.6 * len(peers.members)):
         is_usual = peers.open_like(candidate) or first.words > 10
-        return is_usual and (first.title is Sign.SURE or is_marked)
+        return is_usual and (first.title is Sign.SURE or is_marked or is_dated_item)
     titles = [item for item in peers.members if item.reference[0].title is Sign.SURE]
     is_list = len(titles) >= max(2, 0.7 * len(peers.members)) and first.title is Sign.SURE
     return is_list and _is_under_a_type(candidate, keywords)
@@ -212,6 +230,9 @@ def _remarked_kind(text: str, keywords: Keywords) -> str:
     """The kind that "Invited talk at …" or "US Patent 1,234" gives an entry."""
     if _JOURNAL_PAGES.search(text) or keywords.remarks.read(text).keys.isdisjoint(_REMARKED_KINDS):
         return ""
+    opening = keywords.remarks.read(" ".join(text.split(maxsplit=2)[:2])).keys
+    if "spoken" in opening and not IN_PRINT.search(text):
+        return "talk"
     # A remark in brackets says how a paper was presented.
     for clause in _CLAUSE.findall(_ASIDE.sub(" ", text)):
         keys, unknown = keywords.remarks.read(clause)

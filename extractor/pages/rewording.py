@@ -24,15 +24,20 @@ from extractor.pages.bylines import (
     with_clause,
 )
 from extractor.pages.keywords import Keywords
+from extractor.pages.parts import is_status
 from extractor.pages.passage import Passage, Range
+from extractor.pages.preambles import apply_tag, split_tags, without_preambles
 from extractor.pages.shapes import SHORT_YEAR, YEAR, classes_of, has_names, is_venue
 from extractor.pages.tidying import tidied
 from extractor.pages.titles import (
     chosen_title,
+    leading_choices,
     marked_title,
     tidy_title,
     title_choices,
+    title_past_ordinal,
     trusted_ways,
+    with_section_sign,
 )
 
 _ANY_FAMILY_NAME = "Hendersmith"
@@ -43,6 +48,7 @@ _SHORTEST_RESTATED_TITLE = 10
 _LEAST_CONFIDENCE = 0.7
 _STOP = re.compile(r"(?:\w[.,]|[.,]) \w|\w \d")
 _NO_DATES = re.compile(r"(?:http|www\.|10\.\d{4}|arXiv:|nbn:)\S+|\d+[-–]+\d{3,}|[-–]\d+")
+_VOLUME = re.compile(r"[0-9]{1,3}")
 _LAYOUT_CONFIDENCE = 0.9
 _SEPARATORS = " .,;:|·–—-”“\"'’»，．"
 
@@ -54,6 +60,7 @@ class Entry:
     passage: Passage
     coauthors: Byline | None
     title: Range | None
+    tag: str = ""
     lacks_names: bool = False
     record: Record | None = None
 
@@ -62,7 +69,8 @@ def parse_entries(
     passages: Sequence[Passage], styles: Sequence[Style], keywords: Keywords
 ) -> list[tuple[Record, Byline | None]]:
     """A record for each passage of a list, and the co-authors that it names after "with"."""
-    entries = [_prepare(passage, keywords) for passage in passages]
+    tagged = split_tags(without_preambles(passages, keywords), keywords)
+    entries = [_prepare(passage, tag, keywords) for tag, passage in tagged]
     unmarked = [entry for entry in entries if entry.title is None]
     nameless = [entry for entry in unmarked if _is_nameless(entry, keywords)]
     omits_owner = 2 * len(nameless) > len(unmarked)
@@ -78,14 +86,17 @@ def parse_entries(
             record.authors = []
             _drop_stand_ins(record)
         entry.record, record.title = record, tidy_title(record.title)
-        title = chosen_title(entry.passage, options, trusted, record)
+        choices_or_lead = options or leading_choices(entry.passage, trusted, keywords)
+        title = chosen_title(entry.passage, choices_or_lead, trusted, record)
         if title and not _is_understood(entry, title, record):
             entry.title = title
+        elif not title:
+            entry.title = title_past_ordinal(entry.passage, record.title, keywords)
     _parse_around_titles([entry for entry in entries if entry.title], keywords)
-    return [(_finished(entry), entry.coauthors) for entry in entries]
+    return [(_finished(entry, keywords), entry.coauthors) for entry in entries]
 
 
-def _finished(entry: Entry) -> Record:
+def _finished(entry: Entry, keywords: Keywords) -> Record:
     record = entry.record or Record()
     record.container = _within_italics(record.container, entry.passage)
     if record.title and not record.year and not record.status:
@@ -96,7 +107,26 @@ def _finished(entry: Entry) -> Record:
             record.year = int(years.pop())
         elif short := SHORT_YEAR.search(outside):
             record.year = year_from_two_digits(short[1])
+    record.title = with_section_sign(record.title, entry.passage.text)
+    if record.container and not record.volume and is_status(record.container, keywords):
+        record.container = ""
+    _move_volume_out_of_container(record)
+    if entry.tag:
+        apply_tag(record, entry.tag)
+    sure = [record.field_confidence.get(name, 0.0) for name in ("title", "year")]
+    sure += [record.field_confidence.get("authors", 0.0)] * bool(record.authors)
+    if min(sure) >= _LAYOUT_CONFIDENCE:
+        # Doubts about the remarks that lists add behind the venue leave the work beyond doubt.
+        record.confidence = max(record.confidence, _LEAST_CONFIDENCE)
     return record
+
+
+def _move_volume_out_of_container(record: Record) -> None:
+    """A link around "Journal 12" makes the two one name for the parser."""
+    name, _, number = record.container.rpartition(" ")
+    is_volume = name[-1:].isalpha() and _VOLUME.fullmatch(number)
+    if is_volume and not record.volume and record.type == "article-journal":
+        record.container, record.volume = name, number
 
 
 def _within_italics(container: str, passage: Passage) -> str:
@@ -110,11 +140,11 @@ def _within_italics(container: str, passage: Passage) -> str:
     return container
 
 
-def _prepare(passage: Passage, keywords: Keywords) -> Entry:
+def _prepare(passage: Passage, tag: str, keywords: Keywords) -> Entry:
     passage = tidied(passage, keywords)
     if coauthors := with_clause(passage, keywords):
         passage = _close_gap(passage, coauthors.range)
-    return Entry(passage, coauthors, marked_title(passage, keywords))
+    return Entry(passage, coauthors, marked_title(passage, keywords), tag)
 
 
 def _is_nameless(entry: Entry, keywords: Keywords) -> bool:

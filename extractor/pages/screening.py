@@ -36,7 +36,7 @@ _REFERENCE_SIGN = re.compile(
 )
 _COAUTHOR = re.compile(rb"(?:and|with|und|mit) (?:[A-Z]\. ?[A-Z]|" + _NAME + rb"(?= ?[,.)|(]))")
 _REFERENCE_WORDS = (b"doi.org/10", b"arxiv.org/", b" et al", b"Proceedings", b"Journal of", b"ISBN")
-_WORK_SIGNS = (b".pdf", b"Abstract", b"doi.org/10", b"arxiv.org/", b"ISBN")
+_WORK_SIGNS = (b".pdf", b"Abstract", b"doi.org/10", b"arxiv.org/", b"ISBN", b". Submitted")
 _BYTES_BEFORE_YEAR = 600
 _BYTES_AFTER_YEAR = 150
 _MIN_YEARS = 3

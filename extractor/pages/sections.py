@@ -43,12 +43,16 @@ class Topic(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Heading:
-    """It holds up to line `end`, unless another heading takes over."""
+    """It holds from line `start` up to `end`, unless another heading takes over.
+
+    The page's title stands before all lines.
+    """
 
     text: str
     topic: Topic
     level: int
     end: float = float("inf")
+    start: int = -1
 
 
 @lru_cache(maxsize=4096)
@@ -84,6 +88,11 @@ def topic_of(text: str, keywords: Keywords) -> Topic:
     return Topic.YEAR if YEAR.search(text) and unknown <= 1 else Topic.UNKNOWN
 
 
+def is_lead_in(text: str, keywords: Keywords) -> bool:
+    """A sentence such as "The data were published in:" speaks only of what follows at once."""
+    return text.endswith((":", "：")) and keywords.headings.read(text).unknown > 2
+
+
 def other_kind(text: str, keywords: Keywords) -> str:
     """The kind that a heading of the topic OTHER_KIND announces."""
     keys = keywords.headings.read(text).keys
@@ -93,7 +102,7 @@ def other_kind(text: str, keywords: Keywords) -> str:
 def sure_headings(parts: list[Part], structure: Structure, keywords: Keywords) -> set[Part]:
     """The lines that head a section. Other `h2` or `h3` lines may yet be titles of entries."""
     years = Counter(part.line.text for part in parts if part.kind is Kind.YEAR)
-    years_are_fields = sum(years.values()) > 1.5 * len(years)
+    years_are_fields = sum(years.values()) > 1.5 * len(years) or _years_close_entries(parts)
     found = set()
     for part, following in zip(parts, [*parts[1:], None], strict=False):
         if part.kind is Kind.SOURCE or len(part.line.text) > _LONGEST_HEADING:
@@ -114,6 +123,16 @@ def sure_headings(parts: list[Part], structure: Structure, keywords: Keywords) -
         and _look(part) in looks
         and not (part.names or part.dated or structure.item_around(part.line.box))
     }
+
+
+def _years_close_entries(parts: list[Part]) -> bool:
+    """Names come just before the first year, and no entry follows the last."""
+    years = [n for n, part in enumerate(parts) if part.kind is Kind.YEAR]
+    if len(years) < 3:
+        return False
+    before, after = parts[max(years[0] - 2, 0) : years[0]], parts[years[-1] + 1 : years[-1] + 4]
+    is_signed = any(part.names is Sign.SURE and not part.line.box.heading for part in before)
+    return is_signed and not any(part.title is Sign.SURE or part.names for part in after)
 
 
 def _labels(parts: list[Part], headings: set[Part]) -> set[Part]:
@@ -248,8 +267,11 @@ class Outline:
         text = _ENUMERATOR.sub("", part.line.text.strip("#¶ "))
         topic = topic_of(text, self._keywords)
         level = part.line.box.heading or BOLD_LEVEL
-        end = float("inf") if topic is Topic.PUBLICATIONS or level == 1 else _reach(part)
-        self.enter(Heading(text, topic, level, end), part.index)
+        is_boundless = level == 1 or (
+            topic is Topic.PUBLICATIONS and not is_lead_in(text, self._keywords)
+        )
+        end = float("inf") if is_boundless else _reach(part)
+        self.enter(Heading(text, topic, level, end, part.index), part.index)
 
     def enter(self, heading: Heading, index: int) -> None:
         topic, level = heading.topic, heading.level

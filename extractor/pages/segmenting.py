@@ -201,7 +201,8 @@ class _Tally:
         if self._is_completed_by(part, last):
             return -0.3
         cost = 0.5 * (part.dated and self.dated)
-        cost += 2.0 * bool(part.line.box.heading and self.titled and self.dated)
+        adds_venue = part.venue is Sign.SURE > self.venue and part.title is not Sign.SURE
+        cost += 2.0 * bool(part.line.box.heading and self.titled and self.dated and not adds_venue)
         if part.names is Sign.SURE and self.names is Sign.SURE:
             is_continued = last.names and not last.title and not (part.title or last.dated)
             cost += 0.5 if is_continued else 1.5 if part.title or self.title else 0.0

@@ -20,12 +20,17 @@ from extractor.pages.keywords import UNSPACED, Keywords
 YEAR = re.compile(r"(?<![\d.])(?:1[89]|20)\d\d(?!\d|\.\d{4})")
 SHORT_YEAR = re.compile(r"\b[A-Z][A-Za-z]*[A-Z][a-z]? ?['’](\d\d)\b")
 """As in "CONF '21"."""
+VENUE_TAG = re.compile(
+    r"\[((?=[a-z]?[A-Z][a-z]*[A-Z]|arXiv)[A-Za-z&/+-]{2,14}(?: [A-Z][A-Za-z]{1,11})?"
+    r"(?: ?['’‘]\d\d|[ -]?(?:19|20)\d\d| \d\d))\][.:]? (?=\S)"
+)
+"""As in "[CONF'21] Title"."""
 
 _DATE = re.compile(r"(?:1[89]|20)\d\d(?:\D|-(?:0[1-9]|1[0-2])(?:-[0-3]\d)?)?")
 _LETTER = rf"[^\W_{UNSPACED}]"
 _TOKEN = re.compile(
-    # The first choice is only a short cut for plain words.
-    r"(?! )([A-Za-z0-9]++(?=[ ,;)])|(?:https?://|www\.|10\.\d{4,9}/)\S+"
+    # The second choice is only a short cut for plain words.
+    r"(?! )([Vv][ao]n der\b|[A-Za-z0-9]++(?=[ ,;)])|(?:https?://|www\.|10\.\d{4,9}/)\S+"
     r"|(?:[^\W\d_]|[TCPKSZ]h|Yu|Jr)\.(?:-[^\W\d_]\.)?(?<![" + UNSPACED + r"]\.)"
     rf"|{_LETTER}+(?:['’‐-]{_LETTER}+)*|[{UNSPACED}]+|\.\.\.|[^\w\s])"
 )
@@ -45,6 +50,8 @@ _PUNCTUATION = {
     for mark in marks
 }
 _FIXED = {"in": "i", "In": "i", "al": "e", "others": "e", "др": "e", "a": "f", "I": "J", "等": "e"}
+# Alone, "der" is the article of many German titles.
+_FIXED |= {"der": "f"} | dict.fromkeys(("van der", "von der", "Van der", "Von der"), "p")
 _IS_UNSPACED = re.compile(f"[{UNSPACED}]")
 _LONGEST_UNSPACED_NAME = 4
 _MAX_TOKENS = 1500
@@ -116,10 +123,11 @@ def names_at(classes: str, start: int = 0) -> NameRun | None:
 def is_title_like(classes: str) -> bool:
     """For text that stands out: three words or more that are neither names nor a venue."""
     words = count_words(classes)
-    if words < 3 or ((run := names_at(classes)) and run.length >= len(classes.strip(".,:")) - 1):
+    undated = classes.strip(".,:").removesuffix("(y)" if "I" in classes or "J" in classes else "")
+    if words < 3 or ((run := names_at(classes)) and run.length >= len(undated) - 1):
         return False
     if "V" not in classes:
-        return words > 5 or "y" not in classes
+        return words > 5 or not has_date(classes)
     return classes.count("w") >= 3 or (
         classes.index("V") > 4 and words > 3 * classes.count("V") + 3
     )
@@ -129,6 +137,12 @@ def has_names(classes: str) -> bool:
     """The text surely begins with people."""
     run = names_at(classes)
     return bool(run and run.sure)
+
+
+def has_date(classes: str) -> bool:
+    """The year in "Lessons from the 2013 flood" is none."""
+    years = classes.count("y")
+    return years > 0 and ("V" in classes or years > classes.count("fyw"))
 
 
 def is_venue(classes: str) -> bool:

@@ -30,7 +30,7 @@ _SHORT_TITLE = re.compile(r',[NW][NWwfp&."]*,(?:i|[^y]*V)')
 # As in "A. Ash (ed.): Title" and "(ed. with A. Ash), Title".
 _EDITORS_ROLE = re.compile(r"^(?:,\(V\.?\):|\(V\.,\))")
 # As in "Section 12 of the Act, in: …".
-_BEFORE_IN = re.compile(r"[,:.()y]*[NWwJd][^V:]+,i:")
+_BEFORE_IN = re.compile(r"[,:.()y]*[NWwJd][^V:]+[,.]i:")
 _VOLUME = re.compile(r",? \d{1,3}\b")
 _MAX_SPANS = 12
 
@@ -91,6 +91,7 @@ def _possible_names(line: Line, body: str, shape: Shape, keywords: Keywords) -> 
     if ditto := repeats_previous(body):
         yield _Names(0, sum(end <= ditto for end in shape.ends), Sign.SURE)
     first = 1 if classes.startswith("y") or body.startswith(("by ", "By ")) else 0
+    first += classes.startswith(("y-", "y:"))
     venue = _VENUE_START.search(classes, 3)
     later = _CLAUSE_START.finditer(classes, 2, venue.start() if venue else len(classes))
     for start in (first, *(clause.start() for clause in later)):
@@ -178,7 +179,7 @@ def _stresses_a_title(line: Line, keywords: Keywords, *, at_start: bool) -> bool
         if end - start <= 10 or (at_start and start):
             continue
         classes = classes_of(line.text[start:end], keywords)
-        might_be_journal = kind == "italic" or _VOLUME.match(line.text, end)
+        might_be_journal = kind == "italic" or _VOLUME.match(line.text, end) or "d:d" in classes
         if is_title_like(classes) and (classes.count("w") > 2 or not might_be_journal):
             return True
     return False

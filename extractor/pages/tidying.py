@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from citation_styles import Span
 from extractor.pages.keywords import Keywords
@@ -11,6 +12,7 @@ from extractor.pages.shapes import classes_of, names_at
 # Stars and daggers behind names mark equal or corresponding authors.
 _AUTHOR_MARK = re.compile(r"(?<=[a-z]{2})[*∗†‡#]+(?=[,;]| and | &| \(\d)")
 _BAR = re.compile(r" \| ")
+_DASH = re.compile(r" [-–—] ")
 _ABBREVIATION = re.compile(r"(?:[^\W\d_]{1,5}\.-?){1,3}(?: |(?=[,;])|$)")
 _PEOPLE = re.compile(r"(?:[,;&]?[NI]I*p*[NW]{1,2})+")
 _MIN_TITLE_WORDS = 4
@@ -25,13 +27,17 @@ def tidied(passage: Passage, keywords: Keywords) -> Passage:
 
 
 def _field_separators(passage: Passage, keywords: Keywords) -> list[int]:
-    """The bars of "Title | Names | Venue", or the slash of a catalogue's "Title / Names"."""
+    """The bars or dashes of "Title | Names | Venue", or the slash of "Title / Names"."""
     text = passage.text
     if len(passage.lines()) > 1:
         return []
     bars = [bar.start() for bar in _BAR.finditer(text)]
     if len(bars) > 1:
         return bars
+    dashes = [dash.start() for dash in _DASH.finditer(text)]
+    for start, end in pairwise(dashes):
+        if _PEOPLE.fullmatch(classes_of(text[start + 3 : end], keywords).replace("Np", "N")):
+            return [start, end]
     title, slash, rest = text.partition(" / ")
     if not slash or len(title.split()) < _MIN_TITLE_WORDS or "," in title or ". " in title:
         return []

@@ -8,7 +8,15 @@ from citation_styles import Record
 from citation_styles.folding import fold
 from extractor.pages.keywords import Keywords
 from extractor.pages.passage import Passage, Range
-from extractor.pages.shapes import YEAR, classes_of, count_words, has_names, is_title_like, names_at
+from extractor.pages.shapes import (
+    YEAR,
+    classes_of,
+    count_words,
+    has_date,
+    has_names,
+    is_title_like,
+    names_at,
+)
 
 _QUOTED = re.compile(
     r"(?:^|(?<=[\s:,.(，．]))"
@@ -40,6 +48,8 @@ _LETTERS = re.compile(r"^[\W\d]*[^\W\d]{3,}(?<!DOI)(?<!doi)(?<!PMID)")
 # Names that no stop sets off from a linked or bold title.
 _LAST_AUTHOR = re.compile(r"[a-z](?:,| and) [A-Z][a-z]+ (?:[A-Z]\. )?[A-Z][a-z]+ $")
 _BY_AUTHOR = re.compile(r" by [A-Z][\w.]+ [A-Z]")
+_AFTER_ORDINAL = re.compile(r"(?<!\d{3})\. [^\W\d]{2}[^.,;(]{0,80}(?=[.,;]| \(|$)")
+_CAPITALISED_PHRASE = re.compile(r"(?=.*W|.{3})[NW]{2,5}")
 _STRESS = ("link", "bold")
 _MIN_LIST = 4
 _MIN_AGREEMENT = 0.5
@@ -80,6 +90,18 @@ def title_choices(passage: Passage, keywords: Keywords) -> Choices:
         if way not in choices and _could_be_title(passage, way, start, end, keywords):
             choices[way] = start, end
     return choices
+
+
+def leading_choices(passage: Passage, trusted: dict[str, float], keywords: Keywords) -> Choices:
+    """Opening words that might be a name are the title, if they are stressed as titles are."""
+    return {
+        kind: (start, end)
+        for start, end, kind in passage.spans
+        if not start
+        and kind in _STRESS
+        and trusted.get(kind, 0.0) >= _OVERRULING_AGREEMENT
+        and _CAPITALISED_PHRASE.fullmatch(classes_of(passage.text[:end], keywords))
+    }
 
 
 def _standing_out(passage: Passage) -> Iterator[tuple[str, int, int]]:
@@ -129,6 +151,7 @@ def _could_be_title(passage: Passage, way: str, start: int, end: int, keywords: 
     is_only_year = not YEAR.search(passage.text, end) or "V" in classes or "d" in classes[-8:]
     if (
         is_only_year
+        and has_date(classes)
         and ("y" in classes[-4:] or "(y)" in classes[-12:])
         and not classes.rstrip(".").endswith(("wy", "fy", "iy", "y-y", "y-y)"))
     ):
@@ -203,6 +226,15 @@ def chosen_title(
     return start, end
 
 
+def title_past_ordinal(passage: Passage, parsed: str, keywords: Keywords) -> Range | None:
+    """The whole title, if the parser took the dot of "im 19. Jahrhundert" for its end."""
+    start = passage.text.find(parsed) if parsed[-1:].isdigit() else -1
+    rest = _AFTER_ORDINAL.match(passage.text, start + len(parsed)) if start >= 0 else None
+    if not rest or not classes_of(parsed, keywords).endswith(("fd", "&d", "pd")):
+        return None
+    return None if set(classes_of(rest[0], keywords)) & set("Viy") else (start, rest.end())
+
+
 def _is_within_another(way: str, ways: list[str], choices: Choices) -> bool:
     """A quotation or a species name within a linked or bold title."""
     start, end = choices[way]
@@ -257,3 +289,10 @@ def tidy_title(text: str) -> str:
         title = title[1:]
     is_abbreviation = re.search(r"(?:\b[A-Z]\.[A-Z]|\.\.|\betc)\.$", title)
     return title if is_abbreviation else title.removesuffix(".").rstrip()
+
+
+def with_section_sign(title: str, text: str) -> str:
+    """The parser takes the signs that open "§§ 12–14 of the Act" for a bullet."""
+    is_cut = "§" in text and title[:1].isdigit()
+    signs = re.search(f"§§? ?(?={re.escape(title[:20])})", text) if is_cut else None
+    return signs[0] + title if signs else title
