@@ -2,7 +2,6 @@
 
 import gzip
 import re
-from datetime import datetime
 
 from harvester.archives.errors import ArchiveError
 from harvester.archives.headers import TRAILER
@@ -64,6 +63,9 @@ def _scan(archive: Archive, end: int, record_id: str) -> Record | None:
 
 
 def _warc_header_for_arc(record: Record) -> bytes:
+    response = response_in(record)
+    if not (response and (time := response.time)):
+        raise ArchiveError(record.source, "damaged", "the record is no response with a date")
     is_http = record.block.startswith(b"HTTP/")
     content_type = (
         "application/http; msgtype=response" if is_http else record.fields["content-type"]
@@ -72,7 +74,7 @@ def _warc_header_for_arc(record: Record) -> bytes:
         "WARC/1.1",
         f"WARC-Type: {'response' if is_http else 'resource'}",
         f"WARC-Record-ID: {record.pointer.record_id}",
-        f"WARC-Date: {datetime.fromisoformat(record.fields['warc-date']):%Y-%m-%dT%H:%M:%SZ}",
+        f"WARC-Date: {time:%Y-%m-%dT%H:%M:%SZ}",
         f"WARC-Target-URI: {record.url}",
         f"Content-Type: {content_type}",
         f"Content-Length: {record.length}",

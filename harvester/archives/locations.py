@@ -22,7 +22,12 @@ MEMBER_SEPARATOR = "!/"
 _URL = re.compile(r"[a-z][a-z0-9+]+://")
 _REMOTE_BLOCK_BYTES = 1 << 20
 _ZIP_LOCAL_HEADER = struct.Struct("<26xHH")
-_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, struct.error)
+_ZIP_ERRORS = (
+    *(zipfile.BadZipFile, zlib.error, struct.error),
+    *(EOFError, NotImplementedError, UnicodeDecodeError),
+)
+# They may not be installed, and their errors, such as missing credentials, are no OSErrors.
+_OPTIONAL_MODULES = ("botocore", "aiobotocore", "aiohttp", "_lzma")
 
 
 def is_url(location: str) -> bool:
@@ -55,8 +60,7 @@ def reading(location: str) -> Iterator[None]:
     except _ZIP_ERRORS as error:
         raise ArchiveError(location, "damaged", f"the package is damaged: {error}") from error
     except Exception as error:
-        # botocore's errors, such as missing credentials, are no OSErrors.
-        if type(error).__module__.partition(".")[0] not in ("botocore", "aiobotocore", "aiohttp"):
+        if type(error).__module__.partition(".")[0] not in _OPTIONAL_MODULES:
             raise
         raise ArchiveError(location, "unreadable", str(error)) from error
 

@@ -5,6 +5,7 @@ takes a cut one for whole.
 """
 
 import io
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -68,6 +69,9 @@ BlockTest = Callable[[Record], bool]
 class Archive:
     """One open WARC or ARC file."""
 
+    # A length that has reached past the file's end, as it would again from any later record.
+    _too_long: int
+
     def __init__(self, path: str, file: IO[bytes]) -> None:
         self.path = path
         self.size = file.seek(0, io.SEEK_END)
@@ -90,6 +94,7 @@ class Archive:
 
     def records(self, end: int, needs_block: BlockTest) -> Iterator[Record | Failure]:
         """The records from the current position that begin before the offset `end`."""
+        self._too_long = sys.maxsize
         while (position := self._stream.tell()).offset < min(end, self.size):
             outcome = self._read_record(position, needs_block)
             if isinstance(outcome, Record):
@@ -109,10 +114,14 @@ class Archive:
             # Writers disagree on what this record's length counts.
             self._stream.find(ARC.start, self.size)
             return record
+        if record.length >= self._too_long:
+            return CUT_SHORT
         record.block = self._stream.peek(min(record.length, _PREVIEW_BYTES))
         if record.length > _PREVIEW_BYTES and needs_block(record):
             record.block = self._stream.peek(record.length)
         if not self._stream.skip(record.length):
+            if not self._stream.error:
+                self._too_long = record.length
             return CUT_SHORT
         return record if self._read_trailer() else "the record's length is wrong"
 
@@ -141,15 +150,24 @@ class Archive:
         record = self._read_header(position)
         if not record:
             return None
-        text = self._stream.peek(min(record.length + _PREVIEW_BYTES, _MAX_SALVAGED_BYTES))
-        following = self.dialect.start.search(text)
-        distance = following.start() if following else len(text)
-        record.block = text[:distance].removesuffix(TRAILER)
+        text = self._peek_to_header(min(record.length + _PREVIEW_BYTES, _MAX_SALVAGED_BYTES))
+        record.block = text.removesuffix(TRAILER)
         record.length = len(record.block)
         if self._fails_at(position) or not _is_proven_whole(record):
             return None
-        self._stream.skip(distance)
+        self._stream.skip(len(text))
         return record
+
+    def _peek_to_header(self, limit: int) -> bytes:
+        """Looks ever further ahead, so that a length that is far too great costs no time."""
+        count = LONGEST_START
+        while True:
+            text = self._stream.peek(min(count, limit))
+            if following := self.dialect.start.search(text):
+                return text[: following.start()]
+            if len(text) < count:
+                return text
+            count *= 4
 
     def _skip_damage(self, position: Position, problem: str) -> Failure:
         self._stream.seek(position)

@@ -1,16 +1,20 @@
 """Damage is reported with its file and offset, and costs only the record that it is in."""
 
+import gzip
+import io
 import random
+import zipfile
 from itertools import accumulate
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from harvester.archives import read_captures
+from harvester.archives import read_captures, read_record
 from harvester.archives.packing import zstd
+from harvester.archives.records import Archive
 from harvester.capture import Capture, Failure
-from tests.support.archives import SITE, arc, gzipped, response, saved
+from tests.support.archives import SITE, arc, gzipped, response, saved, zipped
 
 BODIES = [b"<p>%s</p>" % random.Random(n).randbytes(200).hex().encode() for n in range(4)]
 RECORDS = [response(f"/{n}", body) for n, body in enumerate(BODIES)]
@@ -135,3 +139,40 @@ def test_any_splice_gives_captures_or_failures_and_no_exception(
     results = list(read_captures([str(path)]))
 
     assert sum(isinstance(result, Capture) for result in results) >= 1
+
+
+class CountedFile(io.BytesIO):
+    bytes_read = 0
+
+    def read(self, size=-1):
+        data = super().read(size)
+        self.bytes_read += len(data)
+        return data
+
+
+@pytest.mark.parametrize("pack", [b"".join, lambda records: gzipped(records, level=0)])
+def test_many_lengths_that_are_far_too_great_do_not_each_cost_the_whole_file(pack):
+    data = pack([response("/", bytes(100_000), length_error=2**32)] * 100)
+    file = CountedFile(data)
+
+    results = list(Archive("test", file).records(len(data), lambda _: False))
+
+    assert sum(not isinstance(result, Failure) for result in results) == 100
+    assert file.bytes_read < 4 * len(data)
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
+def test_no_flipped_byte_in_a_package_raises(tmp_path, method):
+    whole = zipped({"übersicht.warc": RECORDS[0]}, method)
+    for index in range(0, len(whole), 5):
+        assert list(read_captures([str(saved(tmp_path, flipped(whole, index)))])), index
+
+
+def test_an_arc_record_with_an_impossible_date_is_handed_out_with_the_servers(tmp_path):
+    block = b"HTTP/1.0 200 OK\nContent-Type: text/html\nDate: 2 Jan 2009 03:04:05 GMT\n\n<p>"
+    line = f"{SITE}/0 192.0.2.1 20091302030405 text/html {len(block)}\n"
+    (capture,) = read_captures([str(saved(tmp_path, arc()[0] + line.encode() + block))])
+
+    assert b"WARC-Date: 2009-01-02T03:04:05Z" in gzip.decompress(
+        read_record(capture.provenance.warc)
+    )
