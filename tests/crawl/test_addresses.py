@@ -24,6 +24,8 @@ SITE = "https://uni.test"
         ("https://uni.test/a;jsessionid=0A1B?x=1&PHPSESSID=ff&utm_source=y", f"{SITE}/a?x=1"),
         ("https://uni.test/?sid=0123456789abcdef0123456789abcdef", f"{SITE}/"),
         ("https://uni.test/?sid=17&s=Flussauen", f"{SITE}/?sid=17&s=Flussauen"),
+        ("https://uni.test/(S(a1b2))/x.aspx", f"{SITE}/x.aspx"),
+        ("https://uni.test/(S(a1b2)).other.test/", f"{SITE}/(S(a1b2)).other.test/"),
     ],
 )
 def test_an_address_has_one_spelling(written, canonical):
