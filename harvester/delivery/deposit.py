@@ -1,7 +1,6 @@
 """One work as it leaves: its record, the files that may go along, and where it all came from."""
 
 import hashlib
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
@@ -10,14 +9,11 @@ from urllib.parse import unquote
 from citation_styles import Name, Record
 from citation_styles.folding import fold
 from harvester.catalogue.works import Item, Work
+from harvester.delivery.licences import is_open_licence
 from harvester.delivery.ownership import PersonIds
 from harvester.errors import HarvesterError
 from harvester.file_store import FileStore
 
-_OPEN_LICENCE = re.compile(
-    r"https?://(?:www\.)?creativecommons\.org/"
-    r"(?:licenses/by(?:-nc)?(?:-sa|-nd)?|publicdomain/(?:zero|mark))/\d\.\d(?:/\S*)?"
-)
 _UNCLEARED = "rights not cleared"
 _MAX_STEM_LENGTH = 60
 
@@ -83,7 +79,7 @@ def _basis(item: Item, send_uncleared: bool) -> str:
         return "cleared by a reviewer"
     if item.gone:  # Whoever took it down may have had to.
         return ""
-    if _OPEN_LICENCE.fullmatch(item.license):
+    if is_open_licence(item.license):
         return "open licence"
     return _UNCLEARED if send_uncleared else ""
 

@@ -285,3 +285,25 @@ def test_harvested_text_stays_text_where_invenio_takes_html(library, invenio):
     draft = invenio.queue[0].metadata
     assert draft["metadata"]["description"] == "&lt;i&gt;a&lt;/i&gt;"
     assert "&lt;script&gt;b" in draft["comment"]
+
+
+@pytest.mark.parametrize(
+    "licence",
+    [
+        "http://creativecommons.org/licenses/by/4.0",
+        "https://creativecommons.org/licenses/by/4.0/legalcode",
+        "https://creativecommons.org/licenses/by/4.0/deed.de",
+    ],
+)
+def test_a_licence_is_known_however_its_address_is_written(library, opus, invenio, licence):
+    library.settings["targets"] = [opus.settings | {"licences": {CC_BY: 4}}, invenio.settings]
+    library.add(license=licence)
+    to_opus, to_invenio = (target.delivered[0] for target in library.deliver(dry_run=True).targets)
+    assert '<licence id="4"/>' in to_opus.preview
+    assert '"cc-by-4.0"' in to_invenio.preview
+
+
+def test_terms_in_words_are_no_uri_for_dspace(library, dspace):
+    library.add(license="Alle Rechte vorbehalten")
+    (sent,) = library.deliver(dry_run=True).targets[0].delivered
+    assert 'element="rights">Alle Rechte' in sent.preview

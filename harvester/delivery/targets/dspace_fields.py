@@ -8,6 +8,7 @@ from harvester.delivery.deposit import Deposit
 from harvester.delivery.provenance import provenance_lines
 from harvester.delivery.targets.packing import host_citation
 from harvester.delivery.vocabulary import language_code, two_letter_code, type_name
+from harvester.urls import is_web_url
 
 
 class Field(NamedTuple):
@@ -55,5 +56,5 @@ def _values(deposit: Deposit) -> Iterator[tuple[str, str]]:
     yield "dc.description.abstract", record.abstract
     yield from (("dc.subject", keyword) for keyword in record.keywords)
     yield "dc.language.iso", two_letter_code(language_code(record))
-    yield "dc.rights.uri", record.license
+    yield "dc.rights.uri" if is_web_url(record.license) else "dc.rights", record.license
     yield "dc.description.provenance", "\n".join(provenance_lines(deposit))

@@ -8,11 +8,11 @@ from citation_styles import Name, Record
 from citation_styles.formats.outgoing import date_text
 from harvester.config.delivery import InvenioTarget
 from harvester.delivery.deposit import Deposit
+from harvester.delivery.licences import licence_key
 from harvester.delivery.targets.packing import host_citation
 from harvester.delivery.vocabulary import language_code, type_name
 
-_OWN_IDENTIFIERS = ("doi", "arxiv", "pmid", "urn", "handle")
-_STOCK_LICENCE = re.compile(r"creativecommons\.org/licenses/([a-z-]+)/4\.0/?$")
+_STOCK_LICENCE = re.compile(r"licenses/([a-z-]+)/4\.0")
 
 
 def draft_of(deposit: Deposit, settings: InvenioTarget) -> dict[str, Any]:
@@ -33,8 +33,12 @@ def draft_of(deposit: Deposit, settings: InvenioTarget) -> dict[str, Any]:
 def _metadata(deposit: Deposit, doi_is_pid: bool) -> dict[str, Any]:
     record, language = deposit.record, language_code(deposit.record)
     editors = [_person(name, deposit) | {"role": {"id": "editor"}} for name in record.editors]
-    schemes = [*_OWN_IDENTIFIERS[doi_is_pid:], *(() if record.container else ("isbn",))]
-    identifiers = _filled({scheme: getattr(record, scheme) for scheme in schemes})
+    identifiers = {
+        "doi": "" if doi_is_pid else record.doi,
+        **{scheme: getattr(record, scheme) for scheme in ("arxiv", "pmid", "urn", "handle")},
+        "isbn": "" if record.container else record.isbn,
+        "other": deposit.key,
+    }
     remarks = (host_citation(record), record.series, record.genre, record.status)
     remark = html.escape(". ".join(filter(None, remarks)))
     metadata = {
@@ -48,7 +52,7 @@ def _metadata(deposit: Deposit, doi_is_pid: bool) -> dict[str, Any]:
         "additional_descriptions": remark and [{"description": remark, "type": {"id": "other"}}],
         "subjects": [{"subject": keyword} for keyword in record.keywords],
         "languages": language and [{"id": language}],
-        "identifiers": _identifiers(identifiers | {"other": deposit.key}),
+        "identifiers": _identifiers(_filled(identifiers)),
         "related_identifiers": _related_identifiers(record),
         "rights": record.license and [_licence(record.license)],
     }
@@ -82,7 +86,7 @@ def _related_identifiers(record: Record) -> list[dict[str, Any]]:
 
 
 def _licence(terms: str) -> dict[str, Any]:
-    if stock := _STOCK_LICENCE.search(terms):
+    if stock := _STOCK_LICENCE.fullmatch(licence_key(terms)):
         return {"id": f"cc-{stock[1]}-4.0"}
     return _filled({"title": {"en": terms}, "link": terms.startswith("http") and terms})
 

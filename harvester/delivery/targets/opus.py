@@ -8,6 +8,7 @@ from citation_styles.formats.outgoing import page_range
 from harvester.config.delivery import OpusTarget
 from harvester.config.model import Config
 from harvester.delivery.deposit import Deposit
+from harvester.delivery.licences import licence_key
 from harvester.delivery.provenance import provenance_lines
 from harvester.delivery.targets.base import Attempt, NotStoredError, Receipt, TargetError
 from harvester.delivery.targets.packing import xml_document, zipped
@@ -60,9 +61,9 @@ class Opus(SwordServer):
         add_text(groups["notes"], "note", provenance, visibility="private")
         for collection in self._settings.collections:
             add_element(groups["collections"], "collection", id=str(collection))
-        for url, number in self._settings.licences.items():
-            if url.rstrip("/") == record.license.rstrip("/"):
-                add_element(groups["licences"], "licence", id=str(number))
+        licences = {licence_key(url): number for url, number in self._settings.licences.items()}
+        if (number := licences.get(licence_key(record.license))) is not None:
+            add_element(groups["licences"], "licence", id=str(number))
         for file in deposit.files:
             shown = str(file.may_be_shown).lower()
             visibility = {"visibleInFrontdoor": shown, "visibleInOai": shown}
