@@ -20,3 +20,8 @@ def counted(number: int, noun: str) -> str:
     """As in "1 entry" and "1,200 entries"."""
     plural = f"{noun[:-1]}ies" if noun.endswith("y") else f"{noun}s"
     return f"{number:,} {noun if number == 1 else plural}"
+
+
+def command_of(spider: str) -> str:
+    """People know a run by its command."""
+    return {"uni": "crawl", "warc": "replay"}.get(spider, spider)

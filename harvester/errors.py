@@ -15,7 +15,9 @@ class UsageError(HarvesterError):
 
 class MissingExtraError(UsageError):
     def __init__(self, purpose: str, extra: str) -> None:
-        super().__init__(
-            f"{purpose} needs the '{extra}' extra: "
-            f"run pip install '.[{extra}]' in harvester's source folder"
-        )
+        from importlib.metadata import requires
+
+        # Its packages are named, since an installation from a URL leaves no source folder.
+        declared = (line.partition(";") for line in requires("harvester") or ())
+        packages = " ".join(f"'{name.strip()}'" for name, _, marker in declared if extra in marker)
+        super().__init__(f"{purpose} needs the '{extra}' extra: run pip install {packages}")

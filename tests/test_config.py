@@ -48,3 +48,20 @@ def test_a_mistake_is_named_with_its_likely_mend(write, text, message):
     with pytest.raises(UsageError) as error:
         load_config(write(text))
     assert f"harvester.toml: {message}" in str(error.value)
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ('db =\u00a0"a.db"', "no-break space"),
+        ("db = „a.db“", "plain quotation marks"),
+        ('db = "C:\\Daten\\a.db"', "backslash"),
+        ("crawl.delay = 0,5", "with a point"),
+        ("nightly.enrich = True", "small letters"),
+        ("db = postgresql://a:hunter2@host/b", "put text in quotation marks"),
+    ],
+)
+def test_a_slip_in_the_syntax_is_named_without_the_line(write, line, cause):
+    with pytest.raises(UsageError, match=f"line 2.*{cause}") as error:
+        load_config(write(f"# first\r\n{line}\r\n"))
+    assert "hunter2" not in str(error.value)

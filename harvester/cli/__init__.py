@@ -44,7 +44,9 @@ def build_app(names: Iterable[str]) -> typer.Typer:
         if isinstance(module.command, typer.Typer):
             app.add_typer(module.command, name=name)
         else:
-            app.command(name)(module.command)
+            # Given outright, the first line is wrapped in the list of commands instead of cut off.
+            summary = (module.command.__doc__ or "").partition("\n")[0]
+            app.command(name, short_help=summary)(module.command)
     return app
 
 

@@ -2,9 +2,12 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+if TYPE_CHECKING:
+    from harvester.catalogue.database import Catalogue
 
 
 class OutputFormat(StrEnum):
@@ -32,3 +35,11 @@ ConfigOption = Annotated[
         help="The configuration. Default: HARVESTER_CONFIG, then ./harvester.toml.",
     ),
 ]
+
+
+def open_catalogue(config_file: Path | None, db: str | None, create: bool = False) -> "Catalogue":
+    """For a command that needs nothing else of the configuration."""
+    from harvester.catalogue.database import Catalogue
+    from harvester.config import load_config
+
+    return Catalogue.open(load_config(config_file, db).db, create=create)

@@ -2,6 +2,7 @@
 
 import difflib
 import os
+import re
 import tomllib
 import typing
 from collections.abc import Iterator, Sequence
@@ -14,6 +15,7 @@ from pydantic_core import ErrorDetails
 from citation_styles.decoding import decode_text
 from harvester.config import find_config_file
 from harvester.config.model import Config
+from harvester.config.section import locate
 from harvester.errors import UsageError
 
 _IN_TOML_TERMS = {
@@ -23,6 +25,14 @@ _IN_TOML_TERMS = {
     "model_type": "expected a table, with its name in [brackets] on a line of its own",
     "union_tag_not_found": 'this table needs a type, as in type = "bagit"',
     "string_type": "expected text in quotation marks",
+}
+_SLIPS = {
+    r"[\u00a0\u202f]": "the line has a no-break space; type it anew",
+    r"^[^\"']*[“”„‘’‚]": 'use plain quotation marks, as in "text"',
+    r'"[^"]*\\': "a text with a backslash needs 'single' quotation marks",
+    r"=\s*\d+,\d": "write a number with a point, as in 0.5",
+    r"(?i)=\s*(true|false|yes|no|ja|nein)\s*$": "write true or false, in small letters",
+    r"=\s*\[?\s*[^\W\d]": 'put text in quotation marks, as in "text"',
 }
 
 
@@ -34,9 +44,9 @@ def read_config(path: Path | None, db: str | None) -> Config:
         raise UsageError(f"{path}: folder: unknown key")
     for key in ("db", "files"):
         if isinstance(values.get(key), str):
-            values[key] = _locate(values[key], folder)
+            values[key] = locate(values[key], folder)
     if chosen := db or os.environ.get("HARVESTER_DB"):
-        values["db"] = _locate(chosen, Path.cwd())
+        values["db"] = locate(chosen, Path.cwd())
     values.setdefault("db", str(folder / "catalogue.db"))
     try:
         return Config.model_validate(values | {"folder": folder}, context={"folder": folder})
@@ -47,15 +57,19 @@ def read_config(path: Path | None, db: str | None) -> Config:
 
 def _read_toml(path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(decode_text(path.read_bytes()))
+        text = decode_text(path.read_bytes())
+        return tomllib.loads(text)
     except OSError as error:
         raise UsageError(f"{path}: {error.strerror}") from None
     except tomllib.TOMLDecodeError as error:
-        raise UsageError(f"{path}: not valid TOML: {error}") from None
+        raise UsageError(f"{path}: not valid TOML: {error}{_likely_cause(text, error)}") from None
 
 
-def _locate(path_or_url: str, folder: Path) -> str:
-    return path_or_url if "://" in path_or_url else str(folder / Path(path_or_url).expanduser())
+def _likely_cause(text: str, error: tomllib.TOMLDecodeError) -> str:
+    """The line itself is not shown, since it may hold a password."""
+    place = re.search(r"at line (\d+)", str(error))
+    line = text.split("\n")[int(place[1]) - 1] if place else ""
+    return next((f"; {cause}" for sign, cause in _SLIPS.items() if re.search(sign, line)), "")
 
 
 def _describe(problem: ErrorDetails) -> str:

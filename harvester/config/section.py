@@ -12,6 +12,10 @@ class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
 
+def locate(path_or_url: str, folder: Path) -> str:
+    return path_or_url if "://" in path_or_url else str(folder / Path(path_or_url).expanduser())
+
+
 def _beside_config_file(path: Path, info: ValidationInfo) -> Path:
     folder = (info.context or {}).get("folder", Path())
     return (folder / path.expanduser()).absolute()  # type: ignore[no-any-return]

@@ -16,8 +16,9 @@ from harvester.catalogue.merging import merge_pending
 from harvester.catalogue.selection import Selection
 from harvester.catalogue.works import count_works, iter_works
 from harvester.config.model import Config
+from harvester.config.section import locate
 from harvester.delivery import check_delivery, check_target_names, deliver
-from harvester.describing import one_line
+from harvester.describing import command_of, one_line
 from harvester.errors import HarvesterError, UsageError
 from harvester.nightly.outcome import Outcome
 from harvester.nightly.report import save_report
@@ -25,8 +26,6 @@ from harvester.nightly.retention import expire_reports, expire_warcs
 from harvester.runner import Job, run_spiders
 from harvester.stages import StageOptions
 from harvester.summary import Summary
-
-_STEPS = {"warc": "replay", "uni": "crawl"}
 
 
 def run_night(
@@ -123,15 +122,15 @@ class _Night:
         results = run_spiders(self._config, jobs, watch) if jobs else []
         for job, result in zip(jobs, results, strict=False):
             if isinstance(result, HarvesterError):
-                self.outcome.own_failures.append(Failure(_STEPS[job.spider], "step", str(result)))
+                failure = Failure(command_of(job.spider), "step", str(result))
+                self.outcome.own_failures.append(failure)
                 continue
             self.outcome.harvests.append(result)
             if job.spider == "warc" and result.complete:
                 runs.mark_replayed(self._catalogue, _without_unreadable(archives, result))
 
     def _new_archives(self) -> dict[str, int]:
-        config = self._config
-        locations = [a if "://" in a else str(config.folder / a) for a in config.nightly.archives]
+        locations = [locate(place, self._config.folder) for place in self._config.nightly.archives]
         known = runs.replayed_sizes(self._catalogue)
         sizes = {}
         for found in find_archives(locations):

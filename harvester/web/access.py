@@ -1,7 +1,5 @@
 """Who is asking, and whether a form was sent from one of our own pages."""
 
-import getpass
-from functools import cache
 from typing import Annotated
 
 from fastapi import Depends, HTTPException, Request
@@ -9,6 +7,7 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from harvester.catalogue.accounts import has_accounts, owner_of
 from harvester.catalogue.schema.accounts import CredentialKind
+from harvester.login_name import login_name
 from harvester.web.services import Services, Shared, base_url
 
 SESSION_COOKIE = "harvester_session"
@@ -27,7 +26,7 @@ def needs_sign_in(services: Services) -> bool:
 def signed_in_person(request: Request, services: Shared) -> str:
     """The name under which decisions are kept. Without accounts, that of the server's user."""
     if not needs_sign_in(services):
-        return _local_user()
+        return login_name()
     secret = request.cookies.get(SESSION_COOKIE, "")
     if name := owner_of(services.catalogue, secret, CredentialKind.SESSION):
         request.state.account = name
@@ -55,14 +54,6 @@ def refuse_foreign_forms(request: Request) -> None:
         is_ours = request.headers.get("origin") in origins
     if not is_ours:
         raise HTTPException(403)
-
-
-@cache
-def _local_user() -> str:
-    try:
-        return getpass.getuser()
-    except (KeyError, OSError):  # A container may run as a user without a name.
-        return "local"
 
 
 Person = Annotated[str, Depends(signed_in_person)]

@@ -64,3 +64,9 @@ def test_mistakes_get_one_line(run_harvester, tmp_path, options, status, message
     result = run_harvester("export", *options)
     (line,) = result.stderr.splitlines()
     assert (result.returncode, message in line) == (status, True), line
+
+
+def test_an_unknown_extension_is_not_taken_for_json(run_harvester, tmp_path):
+    result = run_harvester("export", "-o", "works.xlsx")
+    assert result.returncode == 2 and "add --format" in result.stderr
+    assert not (tmp_path / "works.xlsx").exists()

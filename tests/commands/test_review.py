@@ -2,6 +2,7 @@ import pytest
 
 from citation_styles import Name
 from harvester.catalogue.corrections import CORRECTABLE_FIELDS, FieldError, field_text, field_value
+from harvester.login_name import login_name
 from tests.support.harvests import all_works, record, see_list
 
 DIKES = record("Deichbau und Sturmfluten an der Unterelbe")
@@ -50,3 +51,10 @@ def test_every_field_survives_being_shown_and_typed_back():
 def test_a_value_that_cannot_be_right_is_refused(name, text):
     with pytest.raises(FieldError, match=name):
         field_value(name, text)
+
+
+def test_a_user_without_a_name_can_decide(monkeypatch):
+    for variable in ("LOGNAME", "USER", "LNAME", "USERNAME"):
+        monkeypatch.delenv(variable, raising=False)
+    monkeypatch.setattr("os.getuid", lambda: 1_234_567)
+    assert login_name() == "local"

@@ -39,6 +39,7 @@ def test_a_missing_extra_says_how_to_install_it(run_harvester, tmp_path):
     result = run_harvester("replay", "s3://crawls/a.warc", env={"PYTHONPATH": str(tmp_path)})
     assert result.returncode == 2
     assert result.stderr.lower().startswith("harvester: reading s3://crawls/a.warc needs the 's3'")
+    assert "run pip install 's3fs>=" in result.stderr
 
 
 def test_a_word_file_is_not_called_a_pdf(capsys):

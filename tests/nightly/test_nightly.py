@@ -134,3 +134,9 @@ def test_what_the_archive_has_deleted_is_not_sent_back(configure, night, reposit
     repository.delete("oai:archive:1")
     after = night("--no-harvest")
     assert (after["held"], after["waiting"], after["delivered"]) == (0, 1, 0)
+
+
+def test_archives_may_arrive_in_the_home_folder(night, tmp_path):
+    university.write_archive(tmp_path / "home/incoming")
+    (tmp_path / "harvester.toml").write_text('[nightly]\narchives = ["~/incoming"]')
+    assert night("--dry-run", env={"HOME": str(tmp_path / "home")})["works"] > 0

@@ -99,3 +99,9 @@ def test_the_python_examples_run(tmp_path, run_harvester):
     )
     assert (result.returncode, result.stderr) == (0, "")
     assert "Deichbau an der Unterelbe" in result.stdout
+
+
+def test_the_help_cuts_nothing_off_and_doubles_no_dots(run_harvester):
+    listing = run_harvester("--help").stdout.partition("Commands:")[2]
+    assert "nightly" in listing and "..." not in listing
+    assert run_harvester("search", "--help").stdout.splitlines()[0].count("...") == 1

@@ -1,14 +1,16 @@
 import sys
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from harvester.cli.options import ConfigOption, DatabaseOption, FormatOption, OutputFormat
+from harvester.cli.options import (
+    ConfigOption,
+    DatabaseOption,
+    FormatOption,
+    OutputFormat,
+    open_catalogue,
+)
 from harvester.cli.output import finish, print_json, print_text
-
-if TYPE_CHECKING:
-    from harvester.catalogue.database import Catalogue
 
 command = typer.Typer(
     no_args_is_help=True,
@@ -23,13 +25,6 @@ command = typer.Typer(
 )
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="Decisions are kept under this name.")]
-
-
-def _open(config_file: Path | None, db: str | None) -> "Catalogue":
-    from harvester.catalogue.database import Catalogue
-    from harvester.config import load_config
-
-    return Catalogue.open(load_config(config_file, db).db)
 
 
 def _ask_password() -> str:
@@ -55,7 +50,7 @@ def add(
     """
     from harvester.catalogue.accounts import add_account
 
-    with _open(config_file, db) as catalogue:
+    with open_catalogue(config_file, db) as catalogue:
         add_account(catalogue, name, _ask_password())
     finish(output_format, f"Added {name}.", {"added": name})
 
@@ -75,7 +70,7 @@ def password(
     """
     from harvester.catalogue.accounts import set_password
 
-    with _open(config_file, db) as catalogue:
+    with open_catalogue(config_file, db) as catalogue:
         set_password(catalogue, name, _ask_password())
     finish(output_format, f"Changed the password of {name}.", {"changed": name})
 
@@ -95,7 +90,7 @@ def token(
     """
     from harvester.catalogue.accounts import issue_token
 
-    with _open(config_file, db) as catalogue:
+    with open_catalogue(config_file, db) as catalogue:
         secret = issue_token(catalogue, name)
     finish(output_format, secret, {"token": secret})
 
@@ -115,7 +110,7 @@ def revoke(
     """
     from harvester.catalogue.accounts import revoke_tokens
 
-    with _open(config_file, db) as catalogue:
+    with open_catalogue(config_file, db) as catalogue:
         count = revoke_tokens(catalogue, name)
     finish(output_format, f"Tokens revoked: {count}.", {"revoked": count})
 
@@ -135,7 +130,7 @@ def remove(
     """
     from harvester.catalogue.accounts import remove_account
 
-    with _open(config_file, db) as catalogue:
+    with open_catalogue(config_file, db) as catalogue:
         remove_account(catalogue, name)
     finish(output_format, f"Removed {name}.", {"removed": name})
 
@@ -154,7 +149,7 @@ def list_(
     """
     from harvester.catalogue.accounts import list_accounts
 
-    with _open(config_file, db) as catalogue:
+    with open_catalogue(config_file, db) as catalogue:
         accounts = list_accounts(catalogue)
     if not accounts and output_format is OutputFormat.TEXT:
         print_text("There are no accounts.")

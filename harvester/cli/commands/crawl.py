@@ -14,7 +14,7 @@ def command(
     sites: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="DOMAIN_OR_URL...",
+            metavar="DOMAIN_OR_URL",
             help="Domains, hosts with a port, or start URLs. Default: crawl.sites.",
         ),
     ] = None,

@@ -21,7 +21,7 @@ def command(
     paths: Annotated[
         list[Path],
         typer.Argument(
-            metavar="PATH...",
+            metavar="PATH",
             help="Logs of Heritrix, Browsertrix, wget or Scrapy, or CDX or CDXJ files.",
         ),
     ],

@@ -17,7 +17,7 @@ _FORMAT_NAMES = ("text", *FORMATS)
 def command(
     files: Annotated[
         list[Path],
-        typer.Argument(metavar="FILE...", help="BibTeX, RIS, EndNote, CSL-JSON or CSV files."),
+        typer.Argument(metavar="FILE", help="BibTeX, RIS, EndNote, CSL-JSON or CSV files."),
     ],
     output_format: Annotated[
         str,

@@ -2,7 +2,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from harvester.cli.options import ConfigOption, DatabaseOption, FormatOption, OutputFormat
+from harvester.cli.options import (
+    ConfigOption,
+    DatabaseOption,
+    FormatOption,
+    OutputFormat,
+    open_catalogue,
+)
 from harvester.cli.output import print_json, print_text
 
 if TYPE_CHECKING:
@@ -24,7 +30,7 @@ def show(
     config_file: ConfigOption = None,
     output_format: FormatOption = OutputFormat.TEXT,
 ) -> None:
-    """List what was sent to the archive system, or settle an unknown outcome.
+    """List what was sent, or settle an unknown outcome.
 
     \b
     Example:
@@ -78,11 +84,9 @@ def settle(
     Example:
       harvester deliveries settle 3fa9c1d2e07b --stored --remote-id 4711
     """
-    from harvester.catalogue.database import Catalogue
-    from harvester.config import load_config
     from harvester.delivery import settling
 
-    with Catalogue.open(load_config(config_file, db).db) as catalogue:
+    with open_catalogue(config_file, db) as catalogue:
         entry = settling.settle(
             catalogue, work_id, stored=stored, target=target, remote_id=remote_id, again=again
         )

@@ -17,7 +17,7 @@ def command(
         int | None, typer.Option(min=1, metavar="N", help="Stop after this many requests.")
     ] = None,
     db: DatabaseOption = None,
-    config: ConfigOption = None,
+    config_file: ConfigOption = None,
     output_format: FormatOption = OutputFormat.TEXT,
 ) -> None:
     """Complete works from Crossref, where title, authors and year agree.
@@ -32,11 +32,11 @@ def command(
     from harvester.config import load_config
     from harvester.enrich import Outcome, enrich_works
 
-    settings = load_config(config, db)
+    config = load_config(config_file, db)
     counts: Counter[Outcome] = Counter()
-    with Catalogue.open(settings.db) as catalogue:
+    with Catalogue.open(config.db) as catalogue:
         findings = enrich_works(
-            catalogue, settings.enrich, contact=settings.contact, max_requests=limit
+            catalogue, config.enrich, contact=config.contact, max_requests=limit
         )
         with closing(findings):
             for finding in findings:

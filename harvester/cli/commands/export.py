@@ -26,7 +26,7 @@ def command(
         typer.Option(
             "--format",
             metavar="NAME",
-            help=f"{_FORMAT_NAMES}. Default: by the output's extension, else csl-json.",
+            help=f"{_FORMAT_NAMES}. Default: by the output's extension, or csl-json without one.",
         ),
     ] = None,
     output: Annotated[
@@ -90,6 +90,8 @@ def _choose_format(name: str | None, output: Path | None) -> str:
         fitting = [name for name, known in FORMATS.items() if known.extension == extension]
         if len(fitting) > 1:
             raise UsageError(f"{output}: add --format {' or '.join(fitting)}")
+        if extension and not fitting:
+            raise UsageError(f"{output}: unknown extension; add --format {_FORMAT_NAMES}")
         return fitting[0] if fitting else "csl-json"
     if name.lower() not in FORMATS:
         raise UsageError(f"--format {name}: choose {_FORMAT_NAMES}")

@@ -13,9 +13,7 @@ from harvester.errors import UsageError
 def command(
     files: Annotated[
         list[str] | None,
-        typer.Argument(
-            metavar="FILE...", help="Documents, or folders of them.", show_default=False
-        ),
+        typer.Argument(metavar="FILE", help="Documents, or folders of them.", show_default=False),
     ] = None,
     more_files: Annotated[
         list[str] | None, typer.Option("--file", "-f", metavar="FILE", help="A document.")
@@ -60,7 +58,7 @@ def command(
     ] = False,
     text: Annotated[bool, typer.Option("--text", help="Also print the plain text.")] = False,
     output_format: FormatOption = OutputFormat.TEXT,
-    config_path: ConfigOption = None,
+    config_file: ConfigOption = None,
 ) -> None:
     """Read title, authors, abstract, sections and references from whole papers.
 
@@ -84,7 +82,7 @@ def command(
         raise UsageError(
             f"no documents in {', '.join(given)}" if given else "name a file, or a folder with -d"
         )
-    config = load_config(config_path)
+    config = load_config(config_file)
     switches = {name: True for name, on in (("header_only", header_only), ("ocr", ocr)) if on}
     xml_folder, log = out and XmlFolder(out), logs and Log(logs)
     failed = False

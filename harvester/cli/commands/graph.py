@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from harvester.cli.filters import ApprovedOption, YearsOption, selection_from
-from harvester.cli.options import ConfigOption, DatabaseOption
+from harvester.cli.options import ConfigOption, DatabaseOption, open_catalogue
 from harvester.cli.output import print_text
 from harvester.errors import UsageError
 
@@ -41,9 +41,7 @@ def command(
       harvester graph -o citations.graphml
     """
     from harvester.atomic import atomic_write
-    from harvester.catalogue.database import Catalogue
     from harvester.catalogue.links import citation_graph
-    from harvester.config import load_config
     from harvester.linking.graph import write_csv, write_graphml
 
     is_named_csv = output is not None and output.suffix.lower() == ".csv"
@@ -51,7 +49,7 @@ def command(
     if is_csv and isolated:
         raise UsageError("--isolated: CSV lists only citations; use --format graphml")
     selection = selection_from(year, approved=approved)
-    with Catalogue.open(load_config(config_file, db).db) as catalogue:
+    with open_catalogue(config_file, db) as catalogue:
         graph = citation_graph(catalogue, selection, isolated)
     with atomic_write(output) if output else nullcontext(sys.stdout.buffer) as stream:
         (write_csv if is_csv else write_graphml)(graph, stream)

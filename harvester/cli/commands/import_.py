@@ -4,13 +4,19 @@ from typing import Annotated
 
 import typer
 
-from harvester.cli.options import ConfigOption, DatabaseOption, FormatOption, OutputFormat
+from harvester.cli.options import (
+    ConfigOption,
+    DatabaseOption,
+    FormatOption,
+    OutputFormat,
+    open_catalogue,
+)
 from harvester.cli.output import finish
 from harvester.describing import counted
 
 
 def command(
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Recognised by content.")],
+    files: Annotated[list[Path], typer.Argument(metavar="FILE", help="Recognised by content.")],
     holdings: Annotated[
         bool,
         typer.Option("--holdings", help="The archive already has these: never deliver them."),
@@ -25,11 +31,9 @@ def command(
     Example:
       harvester import zotero.bib citavi.ris
     """
-    from harvester.catalogue.database import Catalogue
-    from harvester.config import load_config
     from harvester.importing import import_files
 
-    with Catalogue.open(load_config(config_file, db).db, create=True) as catalogue:
+    with open_catalogue(config_file, db, create=True) as catalogue:
         summary = import_files(catalogue, files, holdings)
     text = (
         f"Read {counted(summary.records, 'record')}. "

@@ -9,7 +9,7 @@ from harvester.cli.output import finish
 
 def command(
     sites: Annotated[
-        list[str], typer.Argument(metavar="DOMAIN_OR_URL...", help="What to crawl each night.")
+        list[str], typer.Argument(metavar="DOMAIN_OR_URL", help="What to crawl each night.")
     ],
     contact: Annotated[
         str, typer.Option(metavar="EMAIL_OR_URL", help="Where webmasters can reach you.")

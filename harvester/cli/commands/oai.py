@@ -25,7 +25,7 @@ def command(
         typer.Option("--trust-list", help="Like --full, and accept a suspiciously short list."),
     ] = False,
     db: DatabaseOption = None,
-    config: ConfigOption = None,
+    config_file: ConfigOption = None,
     output_format: FormatOption = OutputFormat.TEXT,
 ) -> None:
     """Harvest a repository over OAI-PMH; later runs fetch only changes and deletions.
@@ -38,7 +38,7 @@ def command(
 
     harvest(
         "oai",
-        load_config(config, db),
+        load_config(config_file, db),
         output_format,
         url=url,
         set=set_spec,

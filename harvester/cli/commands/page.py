@@ -20,7 +20,7 @@ _STANDARD_INPUT = "-"
 
 def command(
     files: Annotated[
-        list[str], typer.Argument(metavar="FILE...", help="HTML files; - is standard input.")
+        list[str], typer.Argument(metavar="FILE", help="HTML files; - is standard input.")
     ],
     url: Annotated[
         str, typer.Option(help="The page's address, for relative links and for rules.")
@@ -36,7 +36,7 @@ def command(
         ),
     ] = None,
     output_format: FormatOption = OutputFormat.TEXT,
-    config: ConfigOption = None,
+    config_file: ConfigOption = None,
 ) -> None:
     """List the publications on saved web pages.
 
@@ -46,7 +46,7 @@ def command(
     """
     from extractor.pages import PageError, find_hits, parse_hits, parse_html
 
-    options = _options(config, keep or [], explain=explain)
+    options = _options(config_file, keep or [], explain=explain)
     failed, count = False, 0
     for file in files:
         try:
@@ -71,7 +71,7 @@ def command(
         raise typer.Exit(1)
 
 
-def _options(config: Path | None, keep: list[str], *, explain: bool) -> "PageOptions":
+def _options(config_file: Path | None, keep: list[str], *, explain: bool) -> "PageOptions":
     from dataclasses import replace
 
     from citation_styles import StyleError, load_styles
@@ -79,9 +79,9 @@ def _options(config: Path | None, keep: list[str], *, explain: bool) -> "PageOpt
 
     if unknown := set(keep).difference(OTHER_KINDS):
         raise UsageError(f"--keep {min(unknown)}: use one of {', '.join(sorted(OTHER_KINDS))}")
-    settings = load_config(config, None)
+    config = load_config(config_file, None)
     try:
-        options = settings.pages.options(load_styles(settings.citations.styles))
+        options = config.pages.options(load_styles(config.citations.styles))
     except StyleError as error:
         raise UsageError(str(error)) from None
     return replace(options, keep=options.keep.union(keep), explain=explain)

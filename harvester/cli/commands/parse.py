@@ -31,7 +31,7 @@ def command(
         ),
     ] = None,
     output_format: FormatOption = OutputFormat.TEXT,
-    config: ConfigOption = None,
+    config_file: ConfigOption = None,
 ) -> None:
     """Split references in any citation style into their fields.
 
@@ -42,7 +42,7 @@ def command(
     """
     from citation_styles.parser import explain_lines
 
-    styles = _load_styles(style or [], config)
+    styles = _load_styles(style or [], config_file)
     file = None if file == Path("-") else file
     source = str(file or "standard input")
     lines = _read_lines(file, source)
@@ -60,11 +60,11 @@ def command(
         raise typer.Exit(1)
 
 
-def _load_styles(paths: list[Path], config: Path | None) -> "tuple[Style, ...]":
+def _load_styles(paths: list[Path], config_file: Path | None) -> "tuple[Style, ...]":
     from citation_styles import StyleError, load_styles
 
     # Checking a configuration takes longer than parsing a short list.
-    configured = load_config(config).citations.styles if find_config_file(config) else []
+    configured = load_config(config_file).citations.styles if find_config_file(config_file) else []
     try:
         return load_styles([*paths, *configured])
     except StyleError as error:

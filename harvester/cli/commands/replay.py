@@ -12,7 +12,7 @@ def command(
     paths: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[PATH]...",
+            metavar="PATH",
             help="WARC, ARC or WACZ files, folders, globs or s3:// URLs. Default: warcs/.",
         ),
     ] = None,
@@ -32,7 +32,7 @@ def command(
         bool, typer.Option("--restart", help="Start afresh instead of resuming.")
     ] = False,
     db: DatabaseOption = None,
-    config: ConfigOption = None,
+    config_file: ConfigOption = None,
     output_format: FormatOption = OutputFormat.TEXT,
 ) -> None:
     """Harvest from web archives, without the network.
@@ -47,7 +47,7 @@ def command(
 
     harvest(
         "warc",
-        load_config(config, db),
+        load_config(config_file, db),
         output_format,
         path=paths or (),
         domain=domains or (),

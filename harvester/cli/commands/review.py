@@ -1,4 +1,3 @@
-import getpass
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -7,9 +6,17 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from harvester.cli.filters import WorkId
-from harvester.cli.options import ConfigOption, DatabaseOption, FormatOption, OutputFormat
+from harvester.cli.options import (
+    ConfigOption,
+    DatabaseOption,
+    FormatOption,
+    OutputFormat,
+    open_catalogue,
+)
 from harvester.cli.output import print_json, print_text
+from harvester.describing import one_line
 from harvester.errors import UsageError
+from harvester.login_name import login_name
 
 if TYPE_CHECKING:
     from harvester.catalogue.decisions import Action
@@ -26,7 +33,7 @@ command = typer.Typer(
     """,
 )
 
-WorkIds = Annotated[list[str], typer.Argument(metavar="ID...", help="Works' ids.")]
+WorkIds = Annotated[list[str], typer.Argument(metavar="ID", help="Works' ids.")]
 Person = Annotated[
     str, typer.Option("--by", metavar="NAME", help="Who decides. Default: your login name.")
 ]
@@ -37,13 +44,10 @@ Note = Annotated[str, typer.Option(metavar="TEXT", help="Why. It is never export
 def _deciding(
     config_file: Path | None, db: str | None, person: str, output_format: OutputFormat
 ) -> Iterator["Action"]:
-    from harvester.catalogue.database import Catalogue
     from harvester.catalogue.decisions import deciding, works_concerned
-    from harvester.config import load_config
-    from harvester.describing import one_line
 
-    with Catalogue.open(load_config(config_file, db).db) as catalogue:
-        with deciding(catalogue, person or getpass.getuser()) as action:
+    with open_catalogue(config_file, db) as catalogue:
+        with deciding(catalogue, person or login_name()) as action:
             yield action
         works = works_concerned(catalogue, action)
     if output_format is OutputFormat.JSONL:
@@ -116,7 +120,7 @@ def reopen(
 def correct(
     subject: WorkId,
     changes: Annotated[
-        list[str], typer.Argument(metavar="FIELD=VALUE...", help="An empty value clears the field.")
+        list[str], typer.Argument(metavar="FIELD=VALUE", help="An empty value clears the field.")
     ],
     by: Person = "",
     db: DatabaseOption = None,
@@ -182,7 +186,7 @@ def keep_apart(
 def split(
     work_id: WorkId,
     keys: Annotated[
-        list[str], typer.Argument(metavar="SIGHTING...", help="Their keys, as `show` lists them.")
+        list[str], typer.Argument(metavar="SIGHTING", help="Their keys, as `show` lists them.")
     ],
     by: Person = "",
     db: DatabaseOption = None,
@@ -239,11 +243,9 @@ def undo(
       harvester review undo 7c41e9d0
     """
     from harvester.catalogue import decisions
-    from harvester.catalogue.database import Catalogue
-    from harvester.config import load_config
 
-    with Catalogue.open(load_config(config_file, db).db) as catalogue:
-        decisions.undo(catalogue, decision, by or getpass.getuser())
+    with open_catalogue(config_file, db) as catalogue:
+        decisions.undo(catalogue, decision, by or login_name())
     if output_format is OutputFormat.JSONL:
         print_json({"undone": decision})
     else:
@@ -262,13 +264,10 @@ def duplicates(
     Example:
       harvester review duplicates
     """
-    from harvester.catalogue.database import Catalogue
     from harvester.catalogue.matching import Reason
     from harvester.catalogue.overview import doubtful_pairs
-    from harvester.config import load_config
-    from harvester.describing import one_line
 
-    with Catalogue.open(load_config(config_file, db).db) as catalogue:
+    with open_catalogue(config_file, db) as catalogue:
         pairs = doubtful_pairs(catalogue)
     if not pairs and output_format is OutputFormat.TEXT:
         print_text("No possible duplicates are waiting.")

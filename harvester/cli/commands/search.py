@@ -10,13 +10,19 @@ from harvester.cli.filters import (
     selection_from,
 )
 from harvester.cli.matches import MAX_COUNT, LimitOption, print_matches
-from harvester.cli.options import ConfigOption, DatabaseOption, FormatOption, OutputFormat
+from harvester.cli.options import (
+    ConfigOption,
+    DatabaseOption,
+    FormatOption,
+    OutputFormat,
+    open_catalogue,
+)
 from harvester.cli.output import print_text
 
 
 def command(
     words: Annotated[
-        list[str], typer.Argument(metavar="WORD...", help="A work must have all of them.")
+        list[str], typer.Argument(metavar="WORD", help="A work must have all of them.")
     ],
     year: YearsOption = "",
     author: AuthorOption = "",
@@ -38,12 +44,10 @@ def command(
     Example:
       harvester search Müller Sedimenttransport --year 2019-
     """
-    from harvester.catalogue.database import Catalogue
     from harvester.catalogue.search import count_matches, search_works
-    from harvester.config import load_config
 
     query, selection = " ".join(words), selection_from(year, author, site, approved)
-    with Catalogue.open(load_config(config_file, db).db) as catalogue:
+    with open_catalogue(config_file, db) as catalogue:
         matches = search_works(catalogue, query, selection, offset, limit)
         print_matches(matches, output_format, scored=False)
         if output_format is OutputFormat.TEXT:

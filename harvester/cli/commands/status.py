@@ -1,12 +1,19 @@
 from dataclasses import asdict
 
-from harvester.cli.options import ConfigOption, DatabaseOption, FormatOption, OutputFormat
+from harvester.cli.options import (
+    ConfigOption,
+    DatabaseOption,
+    FormatOption,
+    OutputFormat,
+    open_catalogue,
+)
 from harvester.cli.output import print_json, print_text
+from harvester.describing import command_of
 
 _RUNS_SHOWN = 5
 _LABELS = {
     "works": "works",
-    "waiting": "  waiting for review",
+    "waiting": "  not yet reviewed",
     "approved": "  approved",
     "held": "  held by the archive",
     "with_file": "  with a full text",
@@ -30,12 +37,10 @@ def command(
     Example:
       harvester status --db catalogue.db
     """
-    from harvester.catalogue.database import Catalogue
     from harvester.catalogue.overview import totals
     from harvester.catalogue.runs import recent_runs
-    from harvester.config import load_config
 
-    with Catalogue.open(load_config(config_file, db).db) as catalogue:
+    with open_catalogue(config_file, db) as catalogue:
         figures, runs = asdict(totals(catalogue)), recent_runs(catalogue, _RUNS_SHOWN)
     if output_format is OutputFormat.JSONL:
         past = [
@@ -54,6 +59,8 @@ def command(
             outcome = "{pages:,} pages, {pdfs:,} PDFs, {new:,} new, {failed:,} failed".format_map(
                 run.summary
             )
-        print_text(f"  {run.started.astimezone():%Y-%m-%d %H:%M}  {run.name:<9} {outcome}")
+        print_text(
+            f"  {run.started.astimezone():%Y-%m-%d %H:%M}  {command_of(run.name):<9} {outcome}"
+        )
     if unmerged := figures["unmerged_sightings"]:
         print_text(f"\n{unmerged:,} sightings become works when the present or next harvest ends.")
