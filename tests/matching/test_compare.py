@@ -219,6 +219,7 @@ def test_editions_stay_apart(paper, a, b):
         (f"{TITLE}: Part A", f"{TITLE}: Part B", "other-part"),
         (f"{TITLE} I", f"{TITLE} II", "other-part"),
         ("Marsh survey 2009", "Marsh survey 2010", "other-part"),
+        ("Zum Deichurteil vom 1.12.2019", "Zum Deichurteil vom 11.2.2019", "other-part"),
         (TITLE, f"Erratum: {TITLE}", "notice"),
         (TITLE, f"Correction to: {TITLE}", "notice"),
         (TITLE, f"{TITLE} [Corrigendum]", "notice"),

@@ -2,6 +2,7 @@
 
 from harvester.catalogue.matching.blocking import MAX_BLOCK, blocking_keys, profile_keys
 from harvester.catalogue.matching.clustering import Clustering, Link, cluster, cluster_profiles
+from harvester.catalogue.matching.listings import Listing
 from harvester.catalogue.matching.merging import merge_records
 from harvester.catalogue.matching.profile import Profile, read_profile
 from harvester.catalogue.matching.rules import (
@@ -17,6 +18,7 @@ __all__ = [
     "MAX_BLOCK",
     "Clustering",
     "Link",
+    "Listing",
     "Profile",
     "Reason",
     "Relation",

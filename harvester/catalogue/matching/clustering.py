@@ -6,11 +6,12 @@ profile that its members agree on. So similarity is never taken to be transitive
 
 import heapq
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from citation_styles.record import Record
 from harvester.catalogue.matching.blocking import candidate_pairs
+from harvester.catalogue.matching.listings import Entry, Listing, listed_as_two
 from harvester.catalogue.matching.profile import Profile, consensus, read_profile
 from harvester.catalogue.matching.rules import EQUAL_FIT, judge
 from harvester.catalogue.matching.verdict import Reason, Relation, Verdict
@@ -60,13 +61,18 @@ def cluster(
     `together` and `apart` are people's decisions, by position in `records`. They outrank the
     rules; where they contradict each other, `together` holds.
     """
-    return cluster_profiles([read_profile(record) for record in records], together, apart)
+    return cluster_profiles([read_profile(record) for record in records], together, apart, {})
 
 
 def cluster_profiles(
-    profiles: list[Profile], together: Iterable[Sequence[int]], apart: Iterable[tuple[int, int]]
+    profiles: list[Profile],
+    together: Iterable[Sequence[int]],
+    apart: Iterable[tuple[int, int]],
+    listings: Mapping[int, Listing],
 ) -> Clustering:
-    graph = _Graph(_seed_groups(profiles, together, list(apart)))
+    """As `cluster`. `listings` says, by position, where the entries of lists stood."""
+    entries = {record: Entry(listing, profiles[record]) for record, listing in listings.items()}
+    graph = _Graph(_seed_groups(profiles, together, list(apart)), entries)
     graph.join_all()
     return graph.result()
 
@@ -118,7 +124,8 @@ def _new_group(records: list[int], profiles: list[Profile]) -> _Group:
 class _Graph:
     """Groups by number, linked where they are alike. A joined group takes the smaller number."""
 
-    def __init__(self, groups: list[_Group]) -> None:
+    def __init__(self, groups: list[_Group], entries: Mapping[int, Entry]) -> None:
+        self._entries = entries
         self._groups = dict(enumerate(groups))
         self._queue: list[tuple[float, int, int]] = []
         described = [(n, profile) for n, group in enumerate(groups) for profile in group.profiles]
@@ -159,6 +166,10 @@ class _Graph:
         is_decided = b in first.apart and verdict.relation is not Relation.VERSION
         if is_decided or verdict.relation is Relation.DIFFERENT:
             return
+        if verdict.relation is Relation.SAME and listed_as_two(
+            self._entries_of(first), self._entries_of(second), verdict
+        ):
+            verdict = replace(verdict, relation=Relation.DOUBTFUL, reason=Reason.LISTED_APART)
         # A slip explains one stray record, but not two groups that each agree among themselves.
         if verdict.reason is Reason.NEAR_DESCRIPTION and len(first.profiles) > 1 < len(
             second.profiles
@@ -167,6 +178,9 @@ class _Graph:
         first.links[b] = second.links[a] = verdict
         if verdict.relation is Relation.SAME:
             heapq.heappush(self._queue, (-verdict.score, min(a, b), max(a, b)))
+
+    def _entries_of(self, group: _Group) -> Iterator[Entry]:
+        return (self._entries[record] for record in group.records if record in self._entries)
 
     def _has_rival(self, number: int, partner: int, joined: _Group) -> bool:
         """Whether the group fits a third one as well, which the join would shut out."""

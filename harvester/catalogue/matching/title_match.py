@@ -44,7 +44,8 @@ def match_titles(a: Title, b: Title, names: Set[str], venues: Set[str]) -> tuple
     if not a.letters or not b.letters:
         return TitleMatch.UNKNOWN, 0
     if a.letters == b.letters:
-        return TitleMatch.EQUAL, min(len(a.words), len(b.words))
+        match = TitleMatch.OTHER_PART if _numbers_differ(a, b) else TitleMatch.EQUAL
+        return match, min(len(a.words), len(b.words))
     common = set(a.words).intersection(b.words)
     is_remote = 2 * len(common) < min(len(a.words), len(b.words))
     if is_remote and not partial_ratio(a.letters, b.letters, score_cutoff=65):
@@ -63,6 +64,14 @@ def match_titles(a: Title, b: Title, names: Set[str], venues: Set[str]) -> tuple
             without_debris(second, first, names, venues),
         )
     return _by_extra_words(first, second, shared), shared
+
+
+def _numbers_differ(a: Title, b: Title) -> bool:
+    """As 1.12.2019 and 11.2.2019 do, though their digits are the same; 10 000 and 10000 do not."""
+    if a.words == b.words:
+        return False
+    first, second = ([word for word in title.words if word.isdigit()] for title in (a, b))
+    return len(first) == len(second) and first != second and "".join(first) == "".join(second)
 
 
 def _distinction(a: Side, b: Side) -> TitleMatch | None:

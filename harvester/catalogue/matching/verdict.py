@@ -31,6 +31,7 @@ class Reason(StrEnum):
     AMBIGUOUS = "ambiguous", "One of them fits another work equally well."
     LITTLE_EVIDENCE = "little-evidence", "They are alike, but too little is known to be sure."
     GENERIC_TITLE = "generic-title", "The title is a common one, and no issue or page confirms it."
+    LISTED_APART = "listed-apart", "They are alike, but one list has them as two entries."
     SIMILAR_TITLE = "similar-title", "The titles differ in a few words."
     SHARED_IDENTIFIER = "shared-identifier", "They have the same identifier, but different titles."
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from citation_styles.folding import fold
 from harvester.catalogue.matching import (
     Clustering,
+    Listing,
     Relation,
     Verdict,
     cluster_profiles,
@@ -55,16 +56,21 @@ def group_members(members: list[Member], rulings: Rulings) -> Grouping:
     descriptions += [(m, read_profile(record)) for m in matched if (record := corrected[m.id])]
     owners = [member for member, _ in descriptions]
     profiles = [profile for _, profile in descriptions]
+    listings = {
+        index: Listing(member.url_key, member.first_seen, member.last_seen)
+        for index, member in enumerate(owners)
+        if member.kind is SightingKind.LIST
+    }
 
     together = _bound_together(owners, rulings)
     apart = _bound_apart(owners, rulings)
-    clustering = cluster_profiles(profiles, together, apart)
+    clustering = cluster_profiles(profiles, together, apart, listings)
     if adopted := list(_bare_links_to_known_works(clustering, owners, rulings)):
         together += adopted
-        clustering = cluster_profiles(profiles, together, apart)
+        clustering = cluster_profiles(profiles, together, apart, listings)
     if conflicts := list(_approved_with_rejected(clustering, owners, rulings)):
         apart += conflicts
-        clustering = cluster_profiles(profiles, together, apart)
+        clustering = cluster_profiles(profiles, together, apart, listings)
 
     groups = [
         Group(list({owners[index].id: owners[index] for index in indexes}.values()))

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
+from datetime import datetime
 from functools import cached_property
 
 from sqlalchemy import ColumnElement, Connection, func, select
@@ -31,6 +32,8 @@ class Member:
     document_key: int | None
     gone: bool
     holding: bool
+    first_seen: datetime
+    last_seen: datetime
     is_open: bool = False
 
     @cached_property
@@ -116,6 +119,7 @@ def _load(
         *sightings.c["id", "key", "kind"],
         sightings.c.record if as_parsed else matched,
         *sightings.c["work_id", "url_key", "link_key", "document_key", "gone", "holding"],
+        *sightings.c["first_seen", "last_seen"],
     ).where(condition)
     for id_, key, kind, record, *rest in connection.execute(query).all():
         yield Member(id_, key, SightingKind(kind), Record.from_csl(record), *rest)
