@@ -25,6 +25,7 @@ _BRACKETS = re.compile(r"\([^()]*\)")
 # The last is a journal with its volume, as in "J. Algebra 12".
 _VENUE_START = re.compile(r'[,."]i|V|(?<=[.,])I[NW]d')
 _NOUNS = re.compile(r"[NW](?:,[NW])+[,&][NW](?=[.,:][^I])")
+_REMARK = re.compile(r"\(w+\)$")
 _STOP = re.compile(r'[,."(]w?')
 _LONGEST_BYLINE = 3000
 
@@ -187,7 +188,7 @@ def _names_in(
         return []
     if run.sure and _is_only_names(classes) and not set(rest) & set("d.(") and length == run.length:
         return [(5, start, high)]
-    if not run.sure and rest.strip(".,:;y()") and low != title[1]:
+    if not run.sure and _REMARK.sub("", rest).strip(".,:;y()") and low != title[1]:
         return []
     return [(1 + 2 * run.sure + (not rest.strip(".,")), start, end)]
 

@@ -22,6 +22,7 @@ def read_parts(lines: list[Line], keywords: Keywords) -> list[Part]:
     _find_chatty_titles(parts)
     _find_stressed_bylines(parts, keywords)
     _confirm_names(parts)
+    _find_titles_like_names(parts)
     return parts
 
 
@@ -40,7 +41,7 @@ def _find_chatty_titles(parts: list[Part]) -> None:
             parts[part.index] = text
 
 
-def _setting(part: Part) -> Hashable:
+def _setting(part: Part) -> tuple[Hashable, ...]:
     box = part.line.box
     return box.shape, box.depth, part.lead, part.dated, part.numbered, part.names is Sign.SURE
 
@@ -81,3 +82,23 @@ def _confirm_names(parts: list[Part]) -> None:
         stands_out = part.lead.strip("i") or part.line.box.heading
         if part.names is Sign.WEAK and stands_out and not (part.title or part.venue):
             part.title = Sign.SURE if part.words > 3 else Sign.WEAK
+
+
+def _find_titles_like_names(parts: list[Part]) -> None:
+    """ "Tides and Human Memory" is a title where titles are set so, and no other line has them."""
+    stressed = [part for part in parts if part.kind is Kind.TEXT and part.lead in ("l", "b", "bl")]
+    doubtful = [part for part in stressed if part.people and not part.title and part.words > 2]
+    if not doubtful:
+        return
+    mentions = Counter(word for part in parts for word in set(part.people))
+    titles = Counter(
+        _setting(part)[:-1] for part in stressed if part.title is Sign.SURE and not part.people
+    )
+    others = Counter(_setting(part)[:-1] for part in doubtful)
+    for part in doubtful:
+        is_usual = titles[_setting(part)[:-1]] >= max(3, others[_setting(part)[:-1]])
+        is_one_phrase = part.line.share("link") > 0.6 and len(part.line.anchors) == 1
+        is_one_phrase = is_one_phrase or part.line.share("bold") > 0.9
+        is_unknown = all(mentions[word] == 1 for word in part.people)
+        if is_usual and is_one_phrase and is_unknown and not set(part.line.text) & set(".,"):
+            part.names, part.title, part.people = Sign.NONE, Sign.SURE, ()

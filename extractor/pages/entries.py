@@ -19,6 +19,7 @@ _INNER_LABEL = re.compile(r"(?<!\w)([^\W\d_]{3,14}) ?[:：] ?")
 # As in "Slides: PDF".
 _INTRODUCTION = re.compile(r"(?:^|[.;|] )([^.;|:]{3,48}): $")
 _PAGES = re.compile(r"\d\)?: ?[a-z]{0,2}\d")
+_FILE_SIZE = re.compile(r" ?[(\[][\w ,.:;-]{0,20}?\d ?[kKM]i?B(?:yte)?[\w ,]{0,20}[)\]]")
 _BRACKETED = re.compile(r"\[[^\[\]]{2,40}\]")
 _BEFORE_BUTTON = " [(|/·•→»<,;–—-"
 _AFTER_BUTTON = " ])|/·•>,;"
@@ -173,6 +174,7 @@ def _clutter(line: Line, keywords: Keywords) -> Iterator[Range]:
     if numbering := NUMBERING.match(text):
         yield 0, numbering.end()
     yield from author_roles(text, keywords)
+    yield from (size.span() for size in (_FILE_SIZE.finditer(text) if "B" in text else ()))
     buttons = [(start, end) for start, end, _, _ in line.anchors if start < end]
     buttons += [found.span() for found in _BRACKETED.finditer(text)]
     buttons = [(start, end) for start, end in buttons if _is_clutter(text, start, end, keywords)]

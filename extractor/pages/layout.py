@@ -98,7 +98,9 @@ class _Reader:
         if self._read_whole(node, tag, attributes):
             return None
         classes = attributes.get("class") or ""
-        look = self._look(tag, classes, attributes)
+        # Around a whole reference, `cite` stresses nothing.
+        is_cited_title = tag == "cite" and next(node.iter(), None) is None
+        look = self._look("em" if is_cited_title else tag, classes, attributes)
         if look.icon:
             self._label_link(node.text())
             return None

@@ -17,7 +17,7 @@ UNSEEN_TAGS = frozenset(
 )
 HEADING_LEVELS = {f"h{level}": level for level in range(1, 7)}
 
-_ITALIC_TAGS = frozenset({"i", "em", "cite"})
+_ITALIC_TAGS = frozenset({"i", "em"})
 _BOLD_TAGS = frozenset({"b", "strong", "u"})
 _CHROME_TAGS = frozenset({"nav", "footer"})
 _ROLES = [

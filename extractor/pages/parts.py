@@ -40,6 +40,7 @@ _CODE = re.compile(r"[{};]$|[=_`|]|->|::|^[$#>]")
 _BARE_NUMBER = re.compile(r"\W*(?:[A-Z]{0,2}\d{1,3}\W*)?|\[\w{1,12}\]")
 _ONLY_YEARS = re.compile(r"\W*(?:1[89]|20)\d\d(?:\W{1,3}\d{2,4})?年?\W*")
 _BRACKETED_WORDS = re.compile(r" \(([^\d(),.]{5,25})\)")
+_ASIDE = re.compile(r"[(（][^()（）]*[)）]")
 _BUTTON_LABEL = re.compile(r"[^:]{3,50}: ")
 _LONGEST_REFERENCE_WORDS = 60
 _MAX_CHATTY_WORDS = 4
@@ -275,6 +276,8 @@ def _is_small_print(part: Part, body: str, keywords: Keywords) -> bool:
         return True
     is_plain = part.words < 25 and (not part.lead or part.words < 6) and not part.line.marks
     text = part.line.text if part.label else body
+    # "A. Ash (corresponding author)"
+    text = _ASIDE.sub("", text) if part.names else text
     return is_plain and not is_reference and "boilerplate" in keywords.remarks.read(text).keys
 
 

@@ -204,7 +204,7 @@ def _is_listed_title(candidate: Candidate, peers: _Peers, keywords: Keywords) ->
     is_dated_item = first.dated and first.words > 3 and (is_item or _fills_a_box(candidate))
     if not (is_item or is_dated_item) or line.text.endswith(":") or first.words < 2:
         return False
-    if len(peers.references) >= max(2, 0.6 * len(peers.members)):
+    if len(peers.references) >= max(2, (0.3 if is_dated_item else 0.6) * len(peers.members)):
         is_usual = peers.open_like(candidate) or first.words > 10
         return is_usual and (first.title is Sign.SURE or is_marked or is_dated_item)
     titles = [item for item in peers.members if item.reference[0].title is Sign.SURE]

@@ -20,6 +20,8 @@ _TAG_YEAR = re.compile(r"[ '’‘-]*((?:19|20)\d\d|\d\d)$")
 _DATED_OPENING = re.compile(
     r"((?:[^\d,.()]{2,70} )?(?:19|20)\d\d)(?: ?[:|] | [-–—] | (?=[A-Z\d“„\"]))"
 )
+_ACRONYM = re.compile(r"\[(?!PDF|NEW|DOI)([A-Z][a-z]{0,4}[A-Z]{2,8})\] (?=\S)")
+_OPENING_WORD = re.compile(r"([^\W\d]{4,25})(:?) (?=\S)")
 _MIN_LIST = 3
 _MIN_SHARE = 0.7
 _LONGEST_SUBJECT_WORDS = 2
@@ -32,16 +34,32 @@ def split_tags(passages: Sequence[Passage], keywords: Keywords) -> list[tuple[st
 
     A year, or a venue and year in bold, is a tag where most entries open with one.
     """
+    passages = [_without_type(passage, keywords) for passage in passages]
     openings = [_dated_opening(passage, keywords) for passage in passages]
     is_habit = sum(map(bool, openings)) >= max(_MIN_LIST, _MIN_SHARE * len(passages))
     tags = (
-        VENUE_TAG.match(passage.text) or (opening if is_habit else None)
+        VENUE_TAG.match(passage.text)
+        or _ACRONYM.match(passage.text)
+        or (opening if is_habit else None)
         for passage, opening in zip(passages, openings, strict=True)
     )
     return [
         (tag[1], passage.without([tag.span()])) if tag else ("", passage)
         for passage, tag in zip(passages, tags, strict=True)
     ]
+
+
+def _without_type(passage: Passage, keywords: Keywords) -> Passage:
+    """As in "Article: “Title”", or a badge before a stressed title."""
+    opening = _OPENING_WORD.match(passage.text)
+    if not opening:
+        return passage
+    stressed = [start for start, _, kind in passage.spans if kind in ("bold", "link")]
+    is_quoted = opening[2] and passage.text[opening.end()] in '“„"«'
+    if not (is_quoted or (opening.end() in stressed and 0 not in stressed)):
+        return passage
+    keys, unknown = keywords.works.read(opening[1])
+    return passage.without([opening.span()]) if keys and not unknown else passage
 
 
 def _dated_opening(passage: Passage, keywords: Keywords) -> re.Match[str] | None:
@@ -85,23 +103,35 @@ def _line_behind_preamble(passage: Passage, keywords: Keywords) -> Range | None:
     if len(lines) < 3 or any(mark.role == "title" for mark in passage.marks):
         return None
     linked = {span.start for span in passage.spans if span.kind == "link"}
-    is_dated = False
+    needs_link, lower = False, 0
     for start, end in lines[:-1]:
         classes = classes_of(passage.text[start:end], keywords)
         words = count_words(classes)
         if start in linked:
-            return (start, end) if start and words > 1 and "y" not in classes[-3:] else None
-        if "y" not in classes and words > _LONGEST_SUBJECT_WORDS:
-            return (start, end) if start and not is_dated and is_title_like(classes) else None
-        if names_at(classes) or words > _LONGEST_DATELINE_WORDS:
+            is_title = words > 1 and "y" not in classes[-3:] and not has_names(classes)
+            return (start, end) if start and is_title and classes.count("w") >= lower else None
+        lower = max(lower, classes.count("w"))
+        if _names_a_venue(passage, (start, end), classes):
+            needs_link = True
+        elif "y" not in classes and words > _LONGEST_SUBJECT_WORDS:
+            return (start, end) if start and not needs_link and is_title_like(classes) else None
+        elif names_at(classes) or words > _LONGEST_DATELINE_WORDS:
             return None
-        is_dated = is_dated or "y" in classes
+        needs_link = needs_link or "y" in classes
     return None
+
+
+def _names_a_venue(passage: Passage, line: Range, classes: str) -> bool:
+    is_marked = "V" in classes or (*line, "italic") in passage.spans
+    return is_marked and "w" not in classes and "I" not in classes and "," not in classes
 
 
 def _from_title(passage: Passage, title_start: int, keywords: Keywords) -> Passage:
     moved = passage.only(title_start, len(passage.text))
     for start, end in passage.lines():
-        if end < title_start and set(classes_of(passage.text[start:end], keywords)) & set("VJy"):
+        classes = classes_of(passage.text[start:end], keywords) if end < title_start else ""
+        if set(classes) & set("VJy") or (
+            classes and _names_a_venue(passage, (start, end), classes)
+        ):
             moved = moved.then(passage.only(start, end), on_new_line=True)
     return moved

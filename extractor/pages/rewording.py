@@ -48,6 +48,7 @@ _SHORTEST_RESTATED_TITLE = 10
 _LEAST_CONFIDENCE = 0.7
 _STOP = re.compile(r"(?:\w[.,]|[.,]) \w|\w \d")
 _NO_DATES = re.compile(r"(?:http|www\.|10\.\d{4}|arXiv:|nbn:)\S+|\d+[-–]+\d{3,}|[-–]\d+")
+_CLOSING_YEAR = re.compile(r"(?<=[^\W\d]), ((?:19|20)\d\d)$")
 _VOLUME = re.compile(r"[0-9]{1,3}")
 _LAYOUT_CONFIDENCE = 0.9
 _SEPARATORS = " .,;:|·–—-”“\"'’»，．"
@@ -98,6 +99,9 @@ def parse_entries(
 
 def _finished(entry: Entry, keywords: Keywords) -> Record:
     record = entry.record or Record()
+    closing = None if entry.title else _CLOSING_YEAR.search(record.title)
+    if closing and record.year in (None, int(closing[1])):
+        record.title, record.year = record.title[: closing.start()], int(closing[1])
     record.container = _within_italics(record.container, entry.passage)
     if record.title and not record.year and not record.status:
         # The parser may have left it within a venue such as "CONF 2005".
@@ -269,13 +273,19 @@ def _rest(passage: Passage, taken: list[Range], keywords: Keywords) -> Passage:
     shaped = [(piece, classes_of(piece.text, keywords)) for piece in pieces if piece.text]
     if any(is_venue(classes) for _, classes in shaped):
         shaped = [pair for pair in shaped if not _is_comment(*pair)]
-    shaped.sort(key=lambda pair: not set(pair[1]) & set("NWVJCKw") or "u" in pair[1][:3])
+    shaped.sort(key=lambda pair: _is_no_venue(pair[1]))
     rest = Passage("")
     for piece, _ in shaped:
         if rest.text[-1:].isalnum():
             rest = rest._replace(text=rest.text + ",")
         rest = rest.then(piece)
     return rest
+
+
+def _is_no_venue(classes: str) -> bool:
+    """A date, an address, or an aside such as "(Oral)"."""
+    is_aside = classes[:1] + classes[-1:] == "()" and not set(classes) & set("VJy")
+    return is_aside or not set(classes) & set("NWVJCKw") or "u" in classes[:3]
 
 
 def _is_comment(piece: Passage, classes: str) -> bool:

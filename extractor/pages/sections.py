@@ -197,7 +197,8 @@ def _is_keyword_heading(
     part: Part, following: Part | None, structure: Structure, keywords: Keywords
 ) -> bool:
     line = part.line
-    if part.words > 12 or not line.text:
+    is_count = part.kind is Kind.NOTE and line.text[-1:].isdigit()
+    if part.words > 12 or not line.text or is_count:
         return False
     text = _ENUMERATOR.sub("", line.text)
     topic = topic_of(text, keywords)

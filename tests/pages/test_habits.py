@@ -18,6 +18,14 @@ HABITS = {
         "<div>Source: Crossref</div>"
     ),
     "a list of names": "<li><a href=/w>{title}</a><ul>{items}</ul>{venue}, {year}",
+    "counts": "<div><a href=/w>{title}</a><div>{names}</div>{venue}, {year}<p>Cited by {yy}</div>",
+    "type before the title": "<li><span>Article</span> <b>{title}</b>, {names}, {venue}, {year}.",
+    "acronym and distinction": "<li>[JCM] <b>{title}</b> (Oral)<br>{names}<br>{venue}, {year}.",
+    "size of the file": "<li><a href=/w>{title} (PDF, 1,2 MB)</a><br>{names}<br>{venue}, {year}.",
+    "journal above": "<li><p><i>{venue}</i><p><a href=/w>{title}</a><p>{names}<br>{year}",
+    "all in cite": (
+        "<li><cite>{names}:<br><span class=title>{title}.</span> {venue} 4: 1-9 ({year})</cite>"
+    ),
     "roles": "<li><h3>{title}</h3><p>{roles}<p>{venue}, {year}",
     "dashes": "<li>{title} – {names} – {venue} ({year})",
     "headings only": "<h5>{initials} ({year})</h5><h4>{title}</h4><h5>{venue} 49:1-13.</h5>",
@@ -127,3 +135,17 @@ def test_a_working_paper_needs_no_coauthor(habit):
     )
     html = page("<h2>Working papers</h2>" + "".join(entries))
     assert titles(html) == [work.title for work in WORKS]
+
+
+def test_a_linked_title_in_capitals_is_no_byline():
+    works = [*WORKS, WORKS[0]._replace(title="Graph Networks and Harbour Pilots")]
+    found = titles(listed("<li><a href=/w>{title}</a> ({year})", works))
+    assert found == [work.title for work in works]
+
+
+def test_a_mark_behind_the_only_author_is_no_small_print():
+    works = [work._replace(people=work.people[:1]) for work in WORKS]
+    habit = "<li><b>{title}</b><br>{names} (corresponding author)<br>{venue}, {year}"
+    assert [families(record) for record in records(listed(habit, works))] == [
+        work.families for work in works
+    ]
