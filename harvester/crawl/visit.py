@@ -40,6 +40,7 @@ _WISHES = {
 _PAGES = (Kind.PAGE, Kind.CONTINUATION)
 _FOR_AN_ENTRY = (Kind.DOCUMENT, Kind.LANDING_PAGE)
 _MOVED_FOR_GOOD = (301, 308)
+_LINKS_IN_A_NOTICE = 2
 
 
 class NotStoredError(Exception):
@@ -171,6 +172,8 @@ class Visit:
         elif reading.needs_rendering:
             crawl.unrendered.append(self._url)
         elif crawl.memory.had_list(self._url):
+            if await self._is_notice_for_whole_host(reply):
+                raise FetchError("unreachable", "the host shows one notice in place of its pages")
             await self._store(ListItem(capture.provenance, []))
         await self._go_on(for_entries, unchanged=False)
         return not scripted
@@ -235,6 +238,18 @@ class Visit:
         if not (is_known and (past := await memory.recall(home))):
             return False
         return (await self._crawl.fetcher.get(home, _PAGE, _conditions(past))).status == 404
+
+    async def _is_notice_for_whole_host(self, reply: Reply) -> bool:
+        """As during maintenance. A real home page, shown for what is missing, has more links."""
+        home = f"{origin_of(self._url)}/"
+        if self._url == home or len(self._outlook.leads) > _LINKS_IN_A_NOTICE:
+            return False
+        if not self._crawl.focus.may_fetch(home, Kind.PAGE):
+            return False
+        try:
+            return (await self._crawl.fetcher.get(home, _PAGE)).response.body == reply.response.body
+        except FetchError:
+            return False
 
     async def _mark_gone(self, *urls: str) -> None:
         memory = self._crawl.memory

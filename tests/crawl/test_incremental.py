@@ -137,3 +137,13 @@ def test_an_unchanged_list_is_seen_again_without_being_read(nights, path, status
 def test_unchanged_pages_still_lead_on(nights):
     assert nights.harvester.titles() >= set(titles_about("new"))
     assert nights.harvester.files_of(LATE.title)
+
+
+def test_a_maintenance_notice_in_place_of_every_page_marks_nothing(tmp_path):
+    harvester = Harvester(tmp_path)
+    with Server({"/": page(links("/list")), "/list": list_page("tides")}) as server:
+        harvester.crawl(server.url())
+        server.pages["/"] = server.pages["/list"] = page("<p>Wir sind gleich wieder da.</p>")
+        result = harvester.crawl(server.url())
+    assert result.problem_at("/list") == "unreachable"
+    assert [each.gone for each in harvester.sightings()] == [False] * 3
