@@ -2,24 +2,19 @@
 
 import gzip
 import json
-from pathlib import Path
 
 import pytest
 from sqlalchemy import select
 
 from harvester import Library
-from harvester.catalogue import ledger
+from harvester.catalogue.accounts import start_session
 from harvester.catalogue.database import Catalogue
-from harvester.catalogue.decisions import decisions_about
-from harvester.catalogue.documents import stored_paper
 from harvester.catalogue.merging import merge_pending
 from harvester.catalogue.migrations import FORMAT_VERSIONS
 from harvester.catalogue.resolution import queue_files
 from harvester.catalogue.schema.evidence import blocking_keys, files, sightings
 from harvester.catalogue.schema.links import reference_keys
-from harvester.catalogue.works import get_work
-
-FOLDER = Path(__file__).with_name("formats")
+from tests.release.fixture import ACCOUNT, FOLDER, PASSWORD, describe
 
 
 def unpacked(version, folder):
@@ -57,13 +52,8 @@ def test_a_released_catalogue_opens_whole(version, tmp_path, run_harvester):
 
     assert run_harvester("reparse").returncode == 0
     with Catalogue.open(path) as catalogue:
-        for work_id, then in expected["works"].items():
-            work = get_work(catalogue, work_id)
-            assert (work.id, work.status) == (then["id"], then["status"])
-            assert [d.kind for d in decisions_about(catalogue, work.id)] == then["decisions"]
-            assert len(ledger.entries_of(catalogue, work.id)) == then["deliveries"]
-            papers = [stored_paper(catalogue, item.sha256) for item in work.items if item.sha256]
-            assert [paper.title for paper in papers] == then["papers"]
+        assert {id_: describe(catalogue, id_) for id_ in expected["works"]} == expected["works"]
+        assert start_session(catalogue, ACCOUNT, PASSWORD)
 
 
 @pytest.mark.parametrize("version", FORMAT_VERSIONS)
