@@ -81,7 +81,7 @@ class Candidate:
 
     @property
     def names_a_venue(self) -> bool:
-        return self.is_printed or any(part.venue is Sign.SURE for part in self.reference)
+        return any(part.venue is Sign.SURE for part in self.reference) or self.is_printed
 
     @cached_property
     def looks_published(self) -> bool:

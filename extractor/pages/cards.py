@@ -13,6 +13,8 @@ _MAX_RUNS = 3
 
 
 def one_run_per_card(runs: list[list[Part]], headings: Container[Part]) -> list[list[Part]]:
+    if sum(len(run) > 1 for run in runs) < _MIN_CARDS:
+        return runs
     held: dict[Box, list[int]] = defaultdict(list)
     for index, run in enumerate(runs):
         if run[0] not in headings and any(part.kind is Kind.TEXT for part in run):

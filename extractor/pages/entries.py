@@ -53,6 +53,8 @@ def build_hit(parts: list[Part], resolve: Resolver, keywords: Keywords) -> Hit:
 def reference_parts(parts: list[Part]) -> list[Part]:
     """The lines of the reference. Those that unfold on a click only add to it."""
     texts = [part for part in parts if part.kind in (Kind.TEXT, Kind.YEAR)]
+    if len(texts) < 2:
+        return texts
     shown = [part for part in texts if part.line.box.folded is texts[0].line.box.folded]
     hides_names = max((part.names for part in shown), default=Sign.NONE) < Sign.SURE and any(
         part.names is Sign.SURE and not part.title for part in texts

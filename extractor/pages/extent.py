@@ -16,10 +16,11 @@ _MIN_LIST = 3
 def leave_outliers(candidates: list[Candidate]) -> None:
     """Leave doubtful entries outside the element that holds the sure ones and their heading."""
     taken = [item for item in candidates if item.taken and not item.kind]
-    core = [item for item in taken if _is_sure(item)]
-    if len(core) == len(taken):
+    counts = Counter(item.look for item in taken)
+    if len(counts) < 2:
         return
-    [(commonest, count)] = Counter(item.look for item in taken).most_common(1)
+    core = [item for item in taken if _is_sure(item)]
+    [(commonest, count)] = counts.most_common(1)
     if count >= max(_MIN_LIST, len(core)):
         core = [item for item in taken if item.look == commonest or _is_sure(item)]
     if not core:
@@ -32,11 +33,10 @@ def leave_outliers(candidates: list[Candidate]) -> None:
 
 
 def _is_sure(candidate: Candidate) -> bool:
-    if candidate.is_printed:
-        return candidate.is_dated
     has_title = any(part.title is Sign.SURE for part in candidate.reference)
-    is_full = candidate.strength is Strength.FULL and candidate.is_dated
-    return is_full and has_title and (candidate.names_a_venue or candidate.links_to_work)
+    is_full = has_title and candidate.strength is Strength.FULL
+    is_placed = is_full and (candidate.names_a_venue or candidate.links_to_work)
+    return (is_placed or candidate.is_printed) and candidate.is_dated
 
 
 def _box_around(entries: list[Candidate]) -> Box:

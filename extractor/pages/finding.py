@@ -24,7 +24,8 @@ from extractor.pages.markup import class_styles
 from extractor.pages.options import DEFAULT_OPTIONS, PageOptions, PageRule
 from extractor.pages.parts import Part
 from extractor.pages.reading import hit_of, is_wanted
-from extractor.pages.screening import looks_promising
+from extractor.pages.sampling import may_hold_entries
+from extractor.pages.screening import declares_works, looks_promising
 from extractor.pages.sections import Heading, Topic, topic_of
 
 _NO_RULE = PageRule(pattern="")
@@ -115,8 +116,13 @@ class _PageReader:
         tree = self._document.tree
         tags = read_meta_tags(tree)
         lines = read_lines(self._roots, self._styles, self._skipped)
+        above = self._headings_above(tags, lines)
+        declared = list(schema_works(tree))
+        if not (declared or self._is_worth_reading(above, lines)):
+            self._summary = "left: no heading announces works, and no line is like a reference"
+            return
         parts = read_parts(lines, self._keywords)
-        declared = [*schema_works(tree), *records_in(parts)]
+        declared += records_in(parts)
         titles = [self._page.title, *(line.text for line in lines if 0 < line.box.heading < 3)][:4]
         is_list = topic_of(titles[0], self._keywords) is Topic.PUBLICATIONS and len(declared) > 1
         is_list = is_list or len(tags.get("citation_title", ())) > 2
@@ -124,7 +130,20 @@ class _PageReader:
         if work and not self._rule.entries:
             self._take_landing_page(work, lines)
         else:
-            self._read_lists(tags, lines, parts, declared)
+            self._read_lists(tags, above, lines, parts, declared)
+
+    def _is_worth_reading(self, above: list[Heading], lines: list[Line]) -> bool:
+        return (
+            self._rule is not _NO_RULE
+            or any(heading.topic in (Topic.PUBLICATIONS, Topic.WORKS) for heading in above)
+            or may_hold_entries(lines, self._keywords)
+            or declares_works(self._document.source)
+        )
+
+    def _headings_above(self, tags: Values, lines: list[Line]) -> list[Heading]:
+        url = self._document.url
+        address = url if "://" in url else "".join(tags.get("og:url", ())[:1])
+        return page_headings(self._page.title, address, lines, self._keywords)
 
     def _take_landing_page(self, work: Record, lines: list[Line]) -> None:
         resolve = self._document.resolve
@@ -142,11 +161,14 @@ class _PageReader:
         self._summary = "taken: the page declares the one work that it describes"
 
     def _read_lists(
-        self, tags: Values, lines: list[Line], parts: list[Part], declared: list[Record]
+        self,
+        tags: Values,
+        above: list[Heading],
+        lines: list[Line],
+        parts: list[Part],
+        declared: list[Record],
     ) -> None:
         document, keywords, page = self._document, self._keywords, self._page
-        address = document.url if "://" in document.url else "".join(tags.get("og:url", ())[:1])
-        above = page_headings(page.title, address, lines, keywords)
         owner = find_owner(page.title, "".join(tags.get("author", ())[:1]), lines, keywords)
         if self._rule.entries:
             self._candidates = list(self._selected_candidates())

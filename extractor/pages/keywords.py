@@ -24,7 +24,8 @@ _LABEL_KEYS = (
     *("abstract", "note_label"),
 )
 _LINK_KEYS = ("fulltext", "aside", "button")
-_REMARK_KEYS = ("boilerplate", "prize", "remark", "spoken", "shown", "patented", "programmed")
+_KIND_REMARK_KEYS = ("spoken", "shown", "patented", "programmed")
+_REMARK_KEYS = ("boilerplate", "prize", "remark", *_KIND_REMARK_KEYS)
 _PERSON_KEYS = ("group", "honorific")
 KEYS = frozenset(
     (*_HEADING_KEYS, *_WORD_KEYS, *_LABEL_KEYS, *_LINK_KEYS, *_REMARK_KEYS, *_PERSON_KEYS, "with")
@@ -102,10 +103,17 @@ class Phrases:
 
     def occur_in(self, text: str) -> bool:
         """Whether `read` would find a phrase; faster than that."""
-        words = fold(text).split()
+        return self.occur_among(fold(text).split())
+
+    def occur_among(self, words: list[str]) -> bool:
+        """`words` are folded."""
         if any(map(self._keys_of_word, words)):
             return True
-        return not self._most_words.keys().isdisjoint(words) and bool(self.read(text).keys)
+        return not self._most_words.keys().isdisjoint(words) and any(
+            self._phrase_at(words, start)
+            for start, word in enumerate(words)
+            if word in self._most_words
+        )
 
     def _phrase_at(self, words: list[str], start: int) -> tuple[frozenset[str], int] | None:
         """The keys and length of the longest phrase of several words."""
@@ -147,6 +155,7 @@ class Keywords:
         self.labels = Phrases(lists, _LABEL_KEYS)
         self.links = Phrases(lists, _LINK_KEYS)
         self.remarks = Phrases(lists, _REMARK_KEYS)
+        self.kind_remarks = Phrases(lists, _KIND_REMARK_KEYS)
         self.people = Phrases(lists, _PERSON_KEYS)
         phrases = sorted(lists["with"], key=len, reverse=True)
         spellings = (r"[-. ]{0,2}".join(map(re.escape, phrase.split())) for phrase in phrases)

@@ -26,6 +26,7 @@ _FOOTNOTE_MARK = re.compile(r"[\s*∗†‡§¶#+✉,=^]*")
 _LETTERS = re.compile(r"[a-f](?:, ?[a-f*])*")
 _SEAM = re.compile(r" \S*[^\WA-Z\d]{2}\??\0[A-ZÀ-Þ]")
 _PREFORMATTED = frozenset({"pre", "textarea"})
+_SPECIAL_TAGS = frozenset({"br", "hr", "img", "span", "sup"})
 _CARD_TAGS = frozenset({"li", "article", "blockquote"})
 _WIDE_GAP = 2
 # A role names a field; on more lines than this it names a whole entry or list.
@@ -95,7 +96,7 @@ class _Reader:
         if tag in UNSEEN_TAGS or (self._skipped and node.mem_id in self._skipped):
             return None
         attributes = node.attributes
-        if self._read_whole(node, tag, attributes):
+        if tag in _SPECIAL_TAGS and self._read_whole(node, tag, attributes):
             return None
         classes = attributes.get("class") or ""
         # Around a whole reference, `cite` stresses nothing.
@@ -117,7 +118,7 @@ class _Reader:
         return is_block, self._open_inline(tag, look, attributes)
 
     def _look(self, tag: str, classes: str, attributes: dict[str, str | None]) -> Look:
-        if not attributes:
+        if not attributes or (len(attributes) == 1 and "href" in attributes):
             return look_of(tag, "", "")
         style = attributes.get("style") or ""
         if classes and self._styles:
@@ -315,6 +316,13 @@ def _trim_ranges(line: Line) -> None:
     if not (line.anchors or line.marks or line.spans):
         return
     text = line.text
+    if (
+        not line.marks
+        and len(line.spans) == len(line.anchors) == 1
+        and line.spans[0].start == line.anchors[0].start == 0
+    ):
+        # Such is every item of a menu.
+        return
     line.anchors = [
         anchor._replace(start=anchor.start + 1)
         if anchor.start < anchor.end and text[anchor.start] == " "

@@ -44,6 +44,7 @@ _ASIDE = re.compile(r"[(（][^()（）]*[)）]")
 _BUTTON_LABEL = re.compile(r"[^:]{3,50}: ")
 _LONGEST_REFERENCE_WORDS = 60
 _MAX_CHATTY_WORDS = 4
+_MIN_LIST = 3
 _LONGEST_LINE = 20_000
 _LONGEST_TITLE = 250
 _MAX_BIBTEX_LINES = 80
@@ -89,8 +90,13 @@ def read_each_line(lines: list[Line], keywords: Keywords) -> list[Part]:
     parts: list[Part] = []
     open_braces = bibtex_lines = 0
     columns = column_labels(lines, keywords)
+    skips_chrome = not _may_trap_entries(lines)
     for index, line in enumerate(lines):
         part = Part(line, index)
+        if line.box.chrome and skips_chrome:
+            part.kind = Kind.BOILERPLATE
+            parts.append(part)
+            continue
         if _BIBTEX_START.match(line.text):
             open_braces, bibtex_lines = 0, _MAX_BIBTEX_LINES
         if _RIS_FIELD.match(line.text):
@@ -106,12 +112,17 @@ def read_each_line(lines: list[Line], keywords: Keywords) -> list[Part]:
             if parts and parts[-1].kind is Kind.MARKER and line.box.tag != "th":
                 part.label = parts[-1].label
             part.label = columns.get(index, part.label)
-            _read_part(part, keywords)
+            read_part(part, keywords)
         parts.append(part)
     return parts
 
 
-def _read_part(part: Part, keywords: Keywords) -> None:
+def _may_trap_entries(lines: list[Line]) -> bool:
+    """A missing end tag can put a list inside a menu. Other menus need not be read."""
+    return sum(line.box.chrome and bool(YEAR.search(line.text)) for line in lines) >= _MIN_LIST
+
+
+def read_part(part: Part, keywords: Keywords) -> None:
     line = part.line
     if len(line.text) > _LONGEST_LINE:
         part.kind = Kind.BOILERPLATE
@@ -260,11 +271,13 @@ def _is_remark(part: Part, body: str, keywords: Keywords) -> bool:
     if part.words > 25 or part.line.box.heading:
         return False
     words = body.split(maxsplit=3)[:3]
+    opening = " ".join(words)
+    if not keywords.remarks.occur_in(opening):
+        return False
     if "remark" in keywords.remarks.read(" ".join(words[:2])).keys:
         return True
     if part.words > 15 or part.names is Sign.SURE:
         return False
-    opening = " ".join(words)
     return "prize" in keywords.remarks.read(opening).keys and not YEAR.search(opening[:12])
 
 

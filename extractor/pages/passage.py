@@ -48,6 +48,8 @@ class Passage(NamedTuple):
 
     def stripped(self, leading: str = " ", trailing: str = " ") -> "Passage":
         text = self.text
+        if text and text[0] not in leading and text[-1] not in trailing:
+            return self
         return self.only(len(text) - len(text.lstrip(leading)), len(text.rstrip(trailing)))
 
     def then(self, other: "Passage", *, on_new_line: bool = False) -> "Passage":

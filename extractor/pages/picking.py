@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Hashable
+from functools import cached_property
 from typing import NamedTuple
 
 from extractor.pages.candidates import IN_PRINT, Candidate, Strength
@@ -42,14 +43,16 @@ class _Peers:
         self.members = members
         self.references = [item for item in members if item.strength >= Strength.PARTIAL]
         self.is_published = any(item.is_dated or item.links_to_work for item in self.references)
-        published = sum(item.looks_published for item in self.references)
-        self.look_published = published >= 0.4 * len(self.references)
         self.are_cited = any(item.has_names or item.is_printed for item in self.references)
         stressed = sum(item.opens_stressed for item in self.references)
         self.open_stressed = stressed >= max(_MIN_HABIT, 0.7 * len(self.references))
         firsts = (item.reference[0] for item in self.references)
         named = sum(bool(first.names) and not first.has_coauthors for first in firsts)
         self.open_named = named >= max(_MIN_HABIT, 0.8 * len(self.references))
+
+    @cached_property
+    def look_published(self) -> bool:
+        return sum(item.looks_published for item in self.references) >= 0.4 * len(self.references)
 
     def open_like(self, candidate: Candidate) -> bool:
         if self.open_stressed:
@@ -86,7 +89,7 @@ def _objection(
         if whole.is_announced and _is_listed_title(candidate, peers, keywords):
             return ""
         return "it has only a title" if candidate.strength else "it has no title"
-    is_cited = candidate.is_printed or (candidate.is_dated and len(peers.references) >= _MIN_LIST)
+    is_cited = (candidate.is_dated and len(peers.references) >= _MIN_LIST) or candidate.is_printed
     if not is_cited and _POSTCODE.search(candidate.text):
         return "it is an address"
     if whole.is_single and not (candidate.links_to_work or _is_expected(candidate, keywords)):
@@ -95,8 +98,9 @@ def _objection(
         return "it has no date, and is set unlike the list"
     if whole.is_long and _speaks_of_list(candidate, peers, keywords):
         return "it speaks of the list"
-    is_typed = _is_under_a_type(candidate, keywords)
-    is_expected = whole.is_announced or is_typed or peers.look_published
+    is_expected = (
+        whole.is_announced or _is_under_a_type(candidate, keywords) or peers.look_published
+    )
     if is_publication and not (is_expected or _has_status(candidate, keywords)):
         return "no heading announces it, and its neighbours do not look published"
     is_placed = candidate.is_dated or peers.is_published or whole.is_announced
@@ -228,7 +232,7 @@ def _is_under_a_type(candidate: Candidate, keywords: Keywords) -> bool:
 
 def _remarked_kind(text: str, keywords: Keywords) -> str:
     """The kind that "Invited talk at …" or "US Patent 1,234" gives an entry."""
-    if _JOURNAL_PAGES.search(text) or keywords.remarks.read(text).keys.isdisjoint(_REMARKED_KINDS):
+    if _JOURNAL_PAGES.search(text) or not keywords.kind_remarks.occur_in(text):
         return ""
     opening = keywords.remarks.read(" ".join(text.split(maxsplit=2)[:2])).keys
     if "spoken" in opening and not IN_PRINT.search(text):

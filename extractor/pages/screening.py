@@ -19,7 +19,7 @@ _BIBTEX = re.compile(rb"@(?i:article|in[a-z]{4,11}|book|[a-z]+thesis|techreport|
 _META_NAME = re.compile(rb"name=[\"']?([cCdDeEbB][\w.:]++)")
 
 _HEADING = re.compile(
-    rb"<(?:(?:[hH][1-6]|title|TITLE)[^<>]*+>((?:[^<]++|<(?!/[hHtT])[^<>]*+>){1,16}+)"
+    rb"<(?=[hHbB]|[sS][tTu]|[tT][iI])(?:(?:[hH][1-6]|title|TITLE)[^<>]*+>((?:[^<]++|<(?!/[hHtT])[^<>]*+>){1,16}+)"
     rb"|(?:[bB]|strong|STRONG|summary)>([^<]{5,50}+)<)"
 )
 _TAG = re.compile(rb"<[^<>]*+>")
@@ -57,7 +57,9 @@ def may_hold_hits(body: bytes, url: str, options: PageOptions = DEFAULT_OPTIONS)
 
 def looks_promising(source: bytes, url: str, keywords: Keywords) -> bool:
     """The page names publications in a heading, shows references, or declares a work."""
-    headings = (page_name(url), *_headings(source))
+    text = f"{page_name(url)}\0{_headings(source)}"
+    # Most pages have no keyword in any heading, which one look at all of them shows.
+    headings = set(text.split("\0")) if keywords.works.occur_in(_without_ornaments(text)) else ()
     topics = {_announced(text, keywords) for text in headings if keywords.works.occur_in(text)}
     if Topic.PUBLICATIONS in topics:
         return True
@@ -67,13 +69,19 @@ def looks_promising(source: bytes, url: str, keywords: Keywords) -> bool:
         is_supported = is_supported or _reference_signs(source, least_years=1) > 1
     else:
         is_supported = _reference_signs(source, _MIN_YEARS) >= _ENOUGH_SIGNS
-    return is_supported or _declares_works(source)
+    return is_supported or declares_works(source)
 
 
-def _headings(source: bytes) -> set[str]:
+def _without_ornaments(text: str) -> str:
+    """Without these, most headings are ASCII, which is folded much faster."""
+    return text.replace("\xa0", " ").replace("¶", " ").replace("—", " ")
+
+
+def _headings(source: bytes) -> str:
+    """Separated by null characters."""
     headings = [(real or bold)[:_LONGEST_HEADING_BYTES] for real, bold in _HEADING.findall(source)]
     text = _TAG.sub(b" ", b"\0".join(headings)).decode(errors="ignore")
-    return set(html.unescape(text).split("\0"))
+    return html.unescape(text)
 
 
 def _announced(heading: str, keywords: Keywords) -> Topic:
@@ -106,13 +114,13 @@ def _reference_signs(source: bytes, least_years: int) -> int:
     return signs
 
 
-def _declares_works(source: bytes) -> bool:
+def declares_works(source: bytes) -> bool:
     head_end = source.find(b"</head>")
     names = _META_NAME.findall(source, 0, head_end if head_end > 0 else len(source))
     at_sign = source.find(b"@")
     return bool(
         _WORK_TAG.search(b" ".join(names))
-        or b"Z3988" in source
+        or source.find(b"Z3988", source.find(b"Z")) >= 0
         or (at_sign >= 0 and _BIBTEX.search(source, at_sign))
         or (b"schema.org" in source and any(map(source.__contains__, _SCHEMA_SIGNS)))
     )

@@ -21,7 +21,7 @@ PRINTED_KEYS = _WORK_KEYS - {"conference", "thesis", *STATUSES}
 """Words for what is surely printed: conferences and theses may also be attended and supervised."""
 # Headings that are only set in bold rank below all real ones.
 BOLD_LEVEL = 7
-_ENUMERATOR = re.compile(r"^(?:[IVX]{1,4}|[A-Ha-h])[.)] ")
+ENUMERATOR = re.compile(r"^(?:[IVX]{1,4}|[A-Ha-h])[.)] ")
 _LONGEST_HEADING = 120
 _MAX_UNKNOWN_WORDS = 6
 _MAX_DEPTH = 12
@@ -200,7 +200,7 @@ def _is_keyword_heading(
     is_count = part.kind is Kind.NOTE and line.text[-1:].isdigit()
     if part.words > 12 or not line.text or is_count:
         return False
-    text = _ENUMERATOR.sub("", line.text)
+    text = ENUMERATOR.sub("", line.text)
     topic = topic_of(text, keywords)
     if topic is Topic.UNKNOWN or following is None:
         return False
@@ -265,7 +265,7 @@ class Outline:
         return tuple(self._stack)
 
     def add(self, part: Part) -> None:
-        text = _ENUMERATOR.sub("", part.line.text.strip("#¶ "))
+        text = ENUMERATOR.sub("", part.line.text.strip("#¶ "))
         topic = topic_of(text, self._keywords)
         level = part.line.box.heading or BOLD_LEVEL
         is_boundless = level == 1 or (
