@@ -20,18 +20,13 @@ from harvester.catalogue.exclusions import (
     list_exclusions,
     remove_exclusion,
 )
+from harvester.catalogue.forgotten_works import stored_work_exclusions, work_exclusions
 from harvester.catalogue.services import drop_answers_before
 from harvester.catalogue.works import iter_works_with_ids
 from harvester.config.model import Config
 from harvester.delivery import check_delivery, erase_deliveries
 from harvester.errors import HarvesterError, UsageError
 from harvester.file_store import FileStore
-from harvester.forgotten_works import (
-    WORK,
-    ExclusionsWithWorks,
-    stored_work_exclusions,
-    work_exclusions,
-)
 from harvester.nightly.report import saved_reports
 from harvester.nightly.retention import own_warcs
 from harvester.urls import is_web_url, site_of, url_key
@@ -82,7 +77,7 @@ def forget(
         entries = _exclusions_for(catalogue, kind, value)
         for entry in () if dry_run else entries:
             add_exclusion(catalogue, *entry)
-        target = ExclusionsWithWorks(entries)
+        target = Exclusions(entries)
         traces = erasure.find_traces(catalogue, target)
         result = Forgotten(
             len(traces.sighting_ids), sorted(traces.work_ids), len(traces.file_names)
@@ -115,12 +110,14 @@ def _exclusions_for(
         return [(kind, value)]
     work_ids = erasure.find_traces(catalogue, Exclusions([(kind, value)])).work_ids
     works = work_exclusions(value, iter_works_with_ids(catalogue, sorted(work_ids)))
-    return [(kind, value), *((WORK, work) for work in sorted(works))]
+    return [(kind, value), *((ExclusionKind.WORK, work) for work in sorted(works))]
 
 
 def kept_out(catalogue: Catalogue) -> list[tuple[str, str]]:
     """The kind and value of all that a user has had forgotten, oldest first."""
-    return [(kind, value) for kind, value in list_exclusions(catalogue) if kind != WORK]
+    return [
+        (kind, value) for kind, value in list_exclusions(catalogue) if kind != ExclusionKind.WORK
+    ]
 
 
 def lift(catalogue: Catalogue, kind: ExclusionKind, value: str) -> None:
@@ -135,7 +132,7 @@ def lift(catalogue: Catalogue, kind: ExclusionKind, value: str) -> None:
         if kind is ExclusionKind.PERSON:
             forget_crawl_state(catalogue, lambda url: True)
             for work in stored_work_exclusions(catalogue, value):
-                remove_exclusion(catalogue, WORK, work)
+                remove_exclusion(catalogue, ExclusionKind.WORK, work)
         remove_exclusion(catalogue, kind, value)
 
 

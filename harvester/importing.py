@@ -10,11 +10,11 @@ from citation_styles.formats import BrokenEntry, FormatError
 from citation_styles.formats.registry import read_file
 from harvester.capture import Failure, Provenance
 from harvester.catalogue.database import Catalogue
+from harvester.catalogue.exclusions import load_exclusions
 from harvester.catalogue.merging import merge_pending
 from harvester.catalogue.schema.evidence import SightingKind
 from harvester.catalogue.sightings import NewSighting, store_records
 from harvester.catalogue.works import count_new_works, count_works
-from harvester.forgotten_works import load_exclusions_with_works
 
 _BATCH_SIZE = 1000
 _SITE_OF_FILES = ""
@@ -31,7 +31,7 @@ class ImportSummary:
 def import_files(catalogue: Catalogue, paths: Iterable[Path], holdings: bool) -> ImportSummary:
     """With `holdings`, the records are those that the archive system already has."""
     summary = ImportSummary()
-    exclusions = load_exclusions_with_works(catalogue)
+    exclusions = load_exclusions(catalogue)
     started = datetime.now(UTC)
     for path in paths:
         found = (

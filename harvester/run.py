@@ -11,10 +11,10 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from harvester.catalogue import runs
 from harvester.catalogue.database import Catalogue
+from harvester.catalogue.exclusions import load_exclusions
 from harvester.catalogue.merging import merge_pending
 from harvester.catalogue.works import count_new_works, count_works
 from harvester.config.model import Config
-from harvester.forgotten_works import load_exclusions_with_works
 from harvester.stages import StageOptions
 from harvester.summary import Summary
 from harvester.workers import WorkerPool
@@ -36,7 +36,7 @@ class Run:
         with ExitStack() as resources:
             self.catalogue = resources.enter_context(Catalogue.open(config.db, create=True))
             resources.enter_context(self.catalogue.harvest_lock())
-            self.exclusions = load_exclusions_with_works(self.catalogue)
+            self.exclusions = load_exclusions(self.catalogue)
             self._id = runs.start_run(self.catalogue, name)
             # One thread, so that what is asked for first is committed first.
             self._sql_thread = resources.enter_context(ThreadPoolExecutor(1))

@@ -11,8 +11,8 @@ MAX_LISTED = 200
 
 @dataclass
 class Summary:
-    """`pages` and `pdfs` count captures read, and `unchanged` those that needed no reading.
-    `works` is the size of the catalogue afterwards.
+    """`pages`, `pdfs` and `other_documents` count captures read, and `unchanged` those that
+    needed no reading. `works` is the size of the catalogue afterwards.
 
     A *failure* is an input that the user named and that could not be read whole: it decides
     the exit status. A *problem*, such as a dead link, is only counted. `details` holds what is
@@ -21,6 +21,7 @@ class Summary:
 
     pages: int = 0
     pdfs: int = 0
+    other_documents: int = 0
     unchanged: int = 0
     lists: int = 0
     entries: int = 0
@@ -38,8 +39,7 @@ class Summary:
 
     @property
     def documents(self) -> int:
-        """PDFs, and the Word, RTF and PostScript files that a spider counts apart."""
-        return self.pdfs + int(self.details.get("other_documents", 0))
+        return self.pdfs + self.other_documents
 
     def add_failure(self, failure: Failure) -> None:
         self.failed += 1

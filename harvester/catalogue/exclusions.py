@@ -17,6 +17,7 @@ from harvester.catalogue.database import Catalogue
 from harvester.catalogue.name_keys import may_be_same_person
 from harvester.catalogue.schema.evidence import exclusions
 from harvester.catalogue.sql import upsert_rows
+from harvester.fingerprint import fingerprint
 from harvester.urls import is_within, site_of, url_key
 
 if TYPE_CHECKING:
@@ -29,6 +30,7 @@ class ExclusionKind(StrEnum):
     URL = "url"
     SITE = "site"
     PERSON = "person"
+    WORK = "work"  # Of a person who is kept out: a hash of the name, a colon, and a fingerprint.
 
 
 class Exclusions:
@@ -43,6 +45,9 @@ class Exclusions:
         self._people = [
             parse_name(value) for kind, value in entries if kind == ExclusionKind.PERSON
         ]
+        self._works = {
+            value.partition(":")[2] for kind, value in entries if kind == ExclusionKind.WORK
+        }
 
     def excludes_url(self, url: str) -> bool:
         if self._sites and any(is_within(site_of(url), site) for site in self._sites):
@@ -58,6 +63,8 @@ class Exclusions:
         return any(_is_meant(name, person) for person in self._people)
 
     def excludes_record(self, record: Record) -> bool:
+        if self._works and fingerprint(record) in self._works:
+            return True
         if not self._people:
             return False
         if names := record.authors + record.editors:

@@ -145,9 +145,12 @@ class Visit:
     async def _read_document(self, reply: Reply, capture: Capture) -> None:
         if reply.directives.noindex:
             raise FetchError("noindex", "the server asks robots not to keep it")
-        if sniff_document(capture.body) is None:
+        if (document_format := sniff_document(capture.body)) is None:
             raise FetchError("not-a-document", "its bytes are not those of a document")
-        self._run.summary.pdfs += 1
+        if document_format.media_type in _PDF_TYPES:
+            self._run.summary.pdfs += 1
+        else:
+            self._run.summary.other_documents += 1
         item = DocumentItem(capture.provenance, capture)
         self._outlook = Outlook(nofollow=reply.directives.nofollow)
         await self._go_on(await self._store(item, [*self._hops, reply]), unchanged=False)

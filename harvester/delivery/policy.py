@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from harvester.catalogue.database import Catalogue
+from harvester.catalogue.deleted_holdings import load_deleted_holdings
 from harvester.catalogue.documents import stored_paper
 from harvester.catalogue.ledger import Entry, entries_by_work
 from harvester.catalogue.matching import Relation
@@ -11,7 +12,6 @@ from harvester.catalogue.schema.works import WorkStatus
 from harvester.catalogue.succession import predecessors
 from harvester.catalogue.works import UnknownWorkError, Work, get_work, iter_works_with_ids
 from harvester.config.model import Config
-from harvester.delivery.deleted_holdings import load_deleted_holdings
 from harvester.delivery.deposit import Deposit, load_files, permitted_items
 from harvester.delivery.ownership import identify_people, why_not_ours
 from harvester.delivery.staff import read_staff_list

@@ -14,11 +14,11 @@ from citation_styles.formats import dublin_core, mods_reading
 from harvester.capture import Provenance
 from harvester.catalogue import services
 from harvester.catalogue.database import Catalogue
+from harvester.catalogue.exclusions import load_exclusions
 from harvester.catalogue.merging import merge_pending
 from harvester.catalogue.schema.evidence import SightingKind
 from harvester.catalogue.sightings import NewSighting, store_records, withdraw_records
 from harvester.errors import HarvesterError
-from harvester.forgotten_works import load_exclusions_with_works
 from harvester.http_client import DEFAULT_LIMITS, Limits, open_session, without_credentials
 from harvester.oai.client import Client, base_url
 from harvester.oai.replies import Entry, Identity, Page, ProtocolError, ReplyError
@@ -111,7 +111,7 @@ class Harvest:
         self._client = Client(self._session, base_url(source.url))
         self._force_full = full or trust_list
         self._trust_list = trust_list
-        self._exclusions = load_exclusions_with_works(catalogue)
+        self._exclusions = load_exclusions(catalogue)
         self._previous = services.load_checkpoint(catalogue, self._name)
         # Else a visit without the flag would move the checkpoint past unmarked holdings.
         self._holding = source.holding or bool(self._previous and self._previous.holding)

@@ -48,7 +48,7 @@ class Replay:
         self._order = order
         self._summary = run.summary
         self._entries_merged = 0
-        self._summary.details |= {"other_documents": 0, "revisits": 0, "resumed": False}
+        self._summary.details |= {"revisits": 0, "resumed": False}
         selection = Selection(order.domains, int(run.config.replay.max_file_mb * 1e6))
         self._options = tasks.TaskOptions(selection, run.options)
 
@@ -176,7 +176,7 @@ class Replay:
         summary = self._summary
         summary.pages += outcome.counts["pages"]
         summary.pdfs += outcome.counts["pdfs"]
-        summary.details["other_documents"] += outcome.counts["other_documents"]
+        summary.other_documents += outcome.counts["other_documents"]
         for failure in outcome.failures:
             summary.add_failure(failure)
         for problem in outcome.problems:

@@ -43,5 +43,5 @@ def test_a_missing_extra_says_how_to_install_it(run_harvester, tmp_path):
 
 
 def test_a_word_file_is_not_called_a_pdf(capsys):
-    report(Summary(pages=1, pdfs=2, details={"other_documents": 1}))
+    report(Summary(pages=1, pdfs=2, other_documents=1))
     assert "Read 1 page and 3 documents" in capsys.readouterr().out

@@ -35,15 +35,14 @@ def command(
     Example:
       harvester forget --person "Weiß, Eva" --dry-run
     """
-    from harvester.catalogue import exclusions
     from harvester.catalogue.database import Catalogue
+    from harvester.catalogue.exclusions import ExclusionKind
     from harvester.config import load_config
     from harvester.forget import exclusion_value, forget, kept_out
     from harvester.forget import lift as lift_exclusion
 
-    given = [
-        pair for pair in zip(exclusions.ExclusionKind, (url, site, person), strict=True) if pair[1]
-    ]
+    options = {ExclusionKind.URL: url, ExclusionKind.SITE: site, ExclusionKind.PERSON: person}
+    given = [(kind, text) for kind, text in options.items() if text]
     if len(given) + show != 1 or (lift and dry_run):
         raise UsageError(
             "give one of --url, --site, --person and --list; and --lift or --dry-run, not both"
