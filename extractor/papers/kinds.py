@@ -88,6 +88,8 @@ def _names_list(text: str) -> bool:
 
 def kind_by_content(paper: Paper, document: Document, *, is_thesis: bool) -> Verdict:
     """Weighs the parts that were found against the signs of teaching and administration."""
+    # An exam names a degree on its cover too, but has none of a thesis's parts.
+    is_thesis &= bool(paper.abstract or paper.references or paper.sections) or not paper.text
     score = _signs_of_paper(paper, document) + 1.5 * is_thesis - _signs_of_other_uses(document)
     if not (paper.doi or paper.arxiv or len(paper.anchors) > 2 or _cites_pages(document)):
         score -= _doubts_without_citations(paper, document)

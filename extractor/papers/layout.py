@@ -22,7 +22,10 @@ class Font(NamedTuple):
 
 @dataclass(slots=True)
 class Word:
-    """Letters in one font. `spaced` says whether a space comes before them."""
+    """Letters in one font. `spaced` says whether a space comes before them.
+
+    `code` tells apart single symbols that have no Unicode value.
+    """
 
     text: str
     left: float
@@ -31,6 +34,7 @@ class Word:
     font: Font
     spaced: bool = True
     raised: bool = False
+    code: int | None = None
 
 
 class Line:

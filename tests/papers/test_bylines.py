@@ -35,6 +35,26 @@ from extractor.papers.header.family_names import with_whole_family
             "Ada Quill⟦1⟧, eva Lind⟦2⟧ & Milan corvin⟦1⟧",
             ["Quill, Ada", "Lind, Eva", "Corvin, Milan"],
         ),
+        (
+            "Dipl.-Wirtsch.-Ing. Ben Corvin, Dr. rer. oec. Eva Lind M.A.",
+            ["Corvin, Ben", "Lind, Eva"],
+        ),
+        (
+            "Von Wiss. Mit. Ben Corvin und Prof. Dr.-Ing. Dr. h.c. Eva Lind",
+            ["Corvin, Ben", "Lind, Eva"],
+        ),
+        ("Prof. Dr. Eva Lind, LL.M. (Ostby), Harnstedt⟦*⟧", ["Lind, Eva"]),
+        (
+            "Ada Quill, F.R.C.S.(C), Eva Lind, DipAppSc, Ben Corvin",
+            ["Quill, Ada", "Lind, Eva", "Corvin, Ben"],
+        ),
+        ("PD QUILL and DR LIND", ["Quill, PD", "Lind, DR"]),
+        ("Brandauer, Jörg / Lind, Eva", ["Brandauer, Jörg", "Lind, Eva"]),
+        ("Name: Brandauer, Jörg", ["Brandauer, Jörg"]),
+        ("Ada Quill. Wexcombe University", ["Quill, Ada"]),
+        ("Ada Quill, Eva Lind, Moss Imaging Initiative", ["Quill, Ada", "Lind, Eva"]),
+        ("John H. Quill V", ["Quill, John H., V"]),
+        ("Wexcombe, England", []),
         ("I. Introduction", []),
         ("Department of Botany", []),
         ("The Wexcombe Moss Survey", []),
@@ -88,6 +108,9 @@ def test_any_text_is_survived_and_blanking_keeps_offsets(text):
         ("Yang Xiao", "en", "Xiao"),
         ("Li Ouyang", "en", "Ouyang"),
         ("Chen Corvin", "en", "Corvin"),
+        ("Goh Wei Ling", "en", "Goh"),
+        ("Choi Min-su", "en", "Choi"),
+        ("Kim Lee Cook", "en", "Cook"),
     ],
 )
 def test_family_names_of_more_than_one_word(printed, language, family):

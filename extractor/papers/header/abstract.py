@@ -146,6 +146,9 @@ def _opens_paragraph(cell: Line, sheet: Sheet) -> bool:
     under = sheet.below(cell)
     if under is None or under.font.bold != cell.font.bold or not same_size(under.size, cell.size):
         return False
+    # A title that is repeated above the abstract is centred.
+    if abs(cell.middle - under.middle) < 1 and cell.width - under.width > cell.size:
+        return False
     return (is_prose(under) or is_prose(cell)) and cell.width > 0.85 * under.width
 
 
@@ -213,6 +216,16 @@ def _neighbours_after(cells: list[Line], sheets: list[Sheet]) -> list[Line]:
 def _stands_like_abstract(cells: list[Line], sheets: list[Sheet], document: Document) -> bool:
     """An epigraph is quoted or followed by its source, and a footnote comes after the body."""
     first = cells[0]
+    # Addresses are centred line by line.
+    if (
+        len(cells) > 1
+        and all(
+            abs(cell.middle - first.middle) < 1 and abs(cell.left - first.left) > 1
+            for cell in cells[1:]
+        )
+        and len(first.text) < 60
+    ):
+        return False
     ends = [cells[-1], *_neighbours_after(cells, sheets)]
     if first.text[0] in '“"„«‘' or any(cell.text[0] in "—–" for cell in ends):
         return False

@@ -110,7 +110,7 @@ def _goes_on(cells: list[Line], cell: Line) -> bool:
     if is_close and not has_ended:
         is_sure = cell.size > 0.8 * last.size and (cell.text[0].islower() or len(cells) == 1)
         return is_sure or step < 0.6 or _has_type_of(cells, cell)
-    is_near = step < max(2.1 * usual, 2.6)
+    is_near = step < max(2.5 * usual, 2.6)
     return (
         is_near and _has_type_of(cells, cell) and _is_next_sentence(cells, cell, is_close=is_close)
     )

@@ -9,13 +9,20 @@ from extractor.papers.vocabulary import terms
 
 _PIECE = re.compile(r"[^,;]+?(?:[,;]|(?<=[a-z]{4})\. |$)")
 _LEAD_IN = re.compile(
-    r".*?(?:\b(?:is|are|was|were|ist)\b.*?\b(?:with|at|in|am|an der)|:|\(\W?\)|\bfrom|\b[Aa]lso at)"
+    r".*?(?:\b(?:is|are|was|were|ist)\b.*?\b(?:with|at|in|am|an der)|:|\(\W?\)|\bfrom"
+    r"|\b[Aa]lso (?:at|with)|\b[Ss]eit\b.*?\b(?:am|an der))"
     r" (?:the )?(?=[^a-z])"
 )
 _LINK = re.compile(r"https?://|www\.|[+]\d\d")
 _EDGES = re.compile(r"^(?:[\s,;:.)\]–—-]|and )+|(?:[\s,;:.(\[<–—-]| and)+$")
 # "Tel" before a word is part of a place's name.
 _NO_TELEPHONE = re.compile(r"Tel[ -][A-Z][a-z]")
+# A path, a link, or numbers with a label.
+_NO_NAME = re.compile(r"[/\\]\S+$|https?:|www\.|(?:[^\W\d_]?[\W\d_])+$")
+_ACRONYM_FIRST = re.compile(
+    r"(?!JEL|DOI|ORCID|URL|MSC|AMS|PACS)[A-Z][A-Za-z]?[A-Z]{1,6}(?:[,;.]| and | &|$)"
+)
+_NEXT_SENTENCE = re.compile(r"\. (?=[A-Z][a-z]+\b(?!\.))")
 _MAX_LENGTH = 400
 _MAX_BARE_LENGTH = 120
 
@@ -32,10 +39,14 @@ def address_in(text: str, *, trusted: bool = False) -> str:
     text = text[start:]
     if label := terms("address_label").after_label(text):
         text = label[1]
-    for institution in terms("institution").found_in(text)[:1]:
+    # "Research" in "is a research fellow at" names no institution.
+    institutions = terms("institution").found_in(text)
+    for institution in sorted(institutions, key=lambda found: text[found.start()].islower())[:1]:
         if lead_in := _LEAD_IN.match(text[: institution.end()]):
             text = text[lead_in.end() :]
     text = _EDGES.sub("", text[: _end(text)])
+    if _NO_NAME.match(text) or terms("genre").are(text):
+        return ""
     if text.startswith("(") and (text.endswith(")") or ")" not in text):
         return text[1:].removesuffix(")")
     return text.removesuffix(")") if "(" not in text else text
@@ -45,10 +56,20 @@ def bare_address(text: str) -> str:
     """A short note as it stands, for a company or institute that no word gives away."""
     text = unmarked(text)
     text = _EDGES.sub("", text[: _end(text)])
-    is_wording = not text[:1].isupper() or has_address(text) or roles_of(text).prose > 0.5
+    is_wording = (
+        not text[:1].isupper()
+        or _NO_NAME.match(text)
+        or has_address(text)
+        or roles_of(text).prose > 0.5
+    )
     return (
         "" if is_wording or terms("talk").occur_in(text) or len(text) > _MAX_BARE_LENGTH else text
     )
+
+
+def acronym_address(text: str) -> str:
+    """A footnote such as "WBU and IZW", in which no word is known."""
+    return bare_address(text) if _ACRONYM_FIRST.match(text) else ""
 
 
 def is_aside(text: str) -> bool:
@@ -97,6 +118,11 @@ def _start(text: str, *, trusted: bool) -> int | None:
 def _end(text: str) -> int:
     ends = [address.start for address in find_addresses(text)]
     ends += [link.start() for link in _LINK.finditer(text)]
+    ends += [
+        found.start()
+        for found in _NEXT_SENTENCE.finditer(text)
+        if terms("more_biography").start(text[found.end() :])
+    ]
     for found in terms("correspondence", "thanks", "remark").found_in(text):
         is_label = not text[found.start()].islower() or "mail" in found[0]
         if is_label and not _NO_TELEPHONE.match(text, found.start()):

@@ -5,26 +5,37 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from extractor.papers.emails import find_addresses, has_address, remove_addresses
-from extractor.papers.header.addresses import address_in, bare_address, is_aside, names_institution
+from extractor.papers.header.addresses import (
+    acronym_address,
+    address_in,
+    bare_address,
+    is_aside,
+    names_institution,
+)
 from extractor.papers.header.authors import Credit
+from extractor.papers.header.labels import is_first_heading
+from extractor.papers.header.mentions import Mentions, initials_of
 from extractor.papers.header.notes import Note, split_notes, text_of
-from extractor.papers.header.people import is_east_asian
 from extractor.papers.header.roles import roles_of
 from extractor.papers.header.sheet import Sheet
+from extractor.papers.header.thesis_institution import granting_institution
 from extractor.papers.header.title_page import is_thesis_page
 from extractor.papers.layout import Line
 from extractor.papers.paper import Author
-from extractor.papers.vocabulary import Terms, squeezed, terms
+from extractor.papers.vocabulary import squeezed, terms
 
 _DATE_LINE = re.compile(r"\W*(?:Dated|Received)|\D{0,12}\d{0,2}\W{0,2}\D{0,12}(?:19|20)\d\d\W*$")
-_NEXT_NAME = re.compile(r"[.;,] (?:and )?(?:[^\W\d_a-z][\w-]*\.?[ -]?){0,2}$")
 _BRACKET = re.compile(r" ?\(([^()]+)\)")
-_NAME_REACH = 250
+_RESPECTIVELY = re.compile(r"(.+?),? respectively\b")
+_BETWEEN_NAMES = re.compile(r"(?i:and|und|&)|\(.*(?:Collaboration|Consortium)s?\)")
+_MID_SENTENCE = re.compile(r"[a-z]{2,} ")
+_MAX_TAG_LINES = 4
 
 
 class _Subject(NamedTuple):
     credit: Credit
     author: Author
+    position: int
 
 
 class Affiliations:
@@ -38,19 +49,20 @@ class Affiliations:
         far_notes: list[Note],
     ) -> None:
         self._sheet = sheet
-        self._subjects = [_Subject(*pair) for pair in authors]
+        self._subjects = [_Subject(*pair, position) for position, pair in enumerate(authors)]
         self._notes = notes
         self._far_notes = far_notes
         self._note_cells = {cell for note in notes for cell in note.cells}
         self._byline_cells = {cell for credit, _ in authors for cell in credit.cells}
         self._has_marks = any(credit.person.marks for credit, _ in authors)
-        self._any_name = Terms([_key(author) for _, author in authors])
+        self._mentions = Mentions([author for _, author in authors])
 
     def assign(self) -> float:
         """Use the most reliable method that finds any, and return the least confidence."""
         methods: list[tuple[Callable[[_Subject], list[str]], float]] = [
             (self._by_mark, 0.93),
             (self._by_bare_mark, 0.8),
+            (self._of_thesis, 0.8),
             (self._by_position, 0.85),
             (self._by_bracket, 0.85),
             (self._by_name, 0.8),
@@ -68,14 +80,24 @@ class Affiliations:
                     subject.author.affiliations = list(dict.fromkeys(found))
                     least = min(least, confidence)
                     break
-        return min(least, 0.5) if self._share_the_only_one() else least
+        least = min(least, 0.5) if self._share_the_only_one() else least
+        for subject in self._subjects:
+            own = subject.author.affiliations
+            own += [text for text in self._second_addresses(subject) if text and text not in own]
+        return least
+
+    def _second_addresses(self, subject: _Subject) -> list[str]:
+        notes = self._marked(subject, self._notes)
+        return [
+            address_in(note.text) for note in notes if terms("further_address").start(note.text)
+        ]
 
     def _share_the_only_one(self) -> bool:
         """A paper from one institute may print it only with the corresponding author."""
-        known = {author.affiliations[0] for _, author in self._subjects if author.affiliations}
+        known = {author.affiliations[0] for _, author, _ in self._subjects if author.affiliations}
         lacking = [
             author
-            for credit, author in self._subjects
+            for credit, author, _ in self._subjects
             if not author.affiliations and not any(map(str.isalnum, credit.person.marks))
         ]
         if len(known) != 1:
@@ -99,7 +121,7 @@ class Affiliations:
         return [
             address_in(note.text)
             for note in self._marked(subject, self._notes)
-            if not is_aside(note.text) and not self._is_about_people(note)
+            if self._is_main_address(note)
         ]
 
     def _by_bare_mark(self, subject: _Subject) -> list[str]:
@@ -107,16 +129,23 @@ class Affiliations:
         return [
             bare_address(note.text)
             for note in self._marked(subject, self._notes)
-            if not is_aside(note.text)
-            and not self._is_about_people(note)
-            and self._stands_like_address(note)
+            if self._is_main_address(note) and self._stands_like_address(note)
         ]
+
+    def _is_main_address(self, note: Note) -> bool:
+        is_other = terms("other_address", "further_address").start(note.text)
+        return not (is_other or is_aside(note.text) or self._is_about_people(note))
 
     def _stands_like_address(self, note: Note) -> bool:
         # A number that is not raised may be a heading's.
         has_raised_mark = any(word.raised for cell in note.cells for word in cell.words)
         is_among_addresses = any(names_institution(cell.text) for cell in note.cells)
-        return is_among_addresses or (has_raised_mark and not self._is_footnote(note))
+        is_under_names = self._sheet.above(note.cells[0]) in self._byline_cells
+        return (
+            is_among_addresses
+            or is_under_names
+            or (has_raised_mark and not self._is_footnote(note))
+        )
 
     def _is_footnote(self, note: Note) -> bool:
         return note.cells[0].baseline > 0.6 * self._sheet.page.height
@@ -124,19 +153,35 @@ class Affiliations:
     def _is_about_people(self, note: Note) -> bool:
         """A starred footnote is an addition, or goes through the authors by name."""
         is_starred = not note.marks[0].isalnum() and self._is_footnote(note)
-        return is_starred or self._any_name.start(note.text)
+        return is_starred or self._mentions.open(note.text)
 
     def _by_footnote(self, subject: _Subject) -> list[str]:
-        notes = self._marked(subject, self._notes)
-        return [
-            address_in(note.text)
-            for note in notes
-            if not terms("thanks", "remark").start(note.text) or has_address(note.text)
+        notes = self._marked(subject, self._notes) or [
+            note for note in self._notes if note.marks and _RESPECTIVELY.match(note.text)
         ]
+        return [
+            self._own_part(address_in(note.text) or acronym_address(note.text), subject)
+            for note in notes
+            if not terms("thanks", "remark", "further_address").start(note.text)
+            or has_address(note.text)
+        ]
+
+    def _own_part(self, address: str, subject: _Subject) -> str:
+        """Of "Wexcombe University and Harnsted College, respectively"."""
+        found = _RESPECTIVELY.match(address)
+        for separator in (r"; (?:and )?", r",? and ", r",? and |, ") if found else ():
+            if found and len(parts := re.split(separator, found[1])) == len(self._subjects):
+                return str(parts[subject.position])
+        return address
 
     def _by_far_mark(self, subject: _Subject) -> list[str]:
         notes = self._marked(subject, self._far_notes)
         return [address_in(note.text) for note in notes if _is_plain_address(note)]
+
+    def _of_thesis(self, _: _Subject) -> list[str]:
+        if len(self._subjects) > 2 or not is_thesis_page(self._sheet):
+            return []
+        return [granting_institution(self._sheet, self._note_cells)]
 
     def _by_position(self, subject: _Subject) -> list[str]:
         """What follows the name in its line, and the address under it."""
@@ -155,10 +200,20 @@ class Affiliations:
         # Under the author of a thesis come a birthplace or a student's number.
         if is_thesis_page(self._sheet) and not names_institution(note.text):
             return []
-        # One short line right under a name is a company, whatever it is called.
-        is_tag = len(cells) == 1 and len(note.text) < 30 and cells[0].drop_from(last) < 1.6
-        is_company = is_tag and roles_of(note.text).note < 0.4
-        return [address_in(note.text, trusted=True) or note.text * is_company]
+        if address := address_in(note.text, trusted=True):
+            return [address]
+        return [bare_address(note.text)] if self._is_tag(cells, last) else []
+
+    def _is_tag(self, cells: list[Line], name: Line) -> bool:
+        """A few short lines right under a name are a company, whatever it is called."""
+        if not 0 < len(cells) <= _MAX_TAG_LINES or cells[0].drop_from(name) > 1.8:
+            return False
+        under = self._sheet.below(cells[-1])
+        is_closed = under is not None and has_address(under.text)
+        is_set_off = cells[0].font != name.font and cells[0].font.italic
+        text = cells[0].unraised_text
+        is_short = len(cells) == 1 and len(text) < 30 and roles_of(text).note < 0.4
+        return (is_closed or is_set_off or is_short) and not terms("masthead").occur_in(text)
 
     def _address_cells(self, credit: Credit) -> Iterator[Line]:
         """Names that stand under each other share the address under the last."""
@@ -166,12 +221,12 @@ class Affiliations:
         for cell in self._sheet.under(last):
             if cell.drop_from(last) > (2.3 if has_begun else 5):
                 return
-            if cell in self._byline_cells or cell.text == "and":
+            if cell in self._byline_cells or _BETWEEN_NAMES.fullmatch(cell.text):
                 if has_begun or credit.rest:
                     return
             elif cell not in self._note_cells or _ends_address(cell):
                 return
-            elif not has_address(cell.text) or names_institution(cell.text):
+            elif _may_be_address(cell):
                 has_begun = True
                 yield cell
             last = cell
@@ -194,28 +249,10 @@ class Affiliations:
 
     def _by_name(self, subject: _Subject) -> list[str]:
         notes = [note for note in self._notes if not note.text.lower().startswith("correspond")]
-        return self._after_mention(subject.author, notes)
+        return self._mentions.address_of(subject.position, notes)
 
     def _by_any_mention(self, subject: _Subject) -> list[str]:
-        return self._after_mention(subject.author, self._notes + self._far_notes)
-
-    def _after_mention(self, author: Author, notes: list[Note]) -> list[str]:
-        """The address that follows the author's name most closely, up to the next name."""
-        name = Terms([_key(author)])
-        found: list[tuple[int, str]] = []
-        for note in notes:
-            blanked = remove_addresses(note.text)
-            for mention in name.found_in(blanked):
-                after = blanked[mention.end() :]
-                institutions = terms("institution").found_in(after[:_NAME_REACH])
-                if not institutions or terms("thanks").occur_in(after[: institutions[0].start()]):
-                    continue
-                start = institutions[0].start()
-                ends = [m.start() for m in self._any_name.found_in(after) if m.start() > start]
-                text = note.text[mention.end() :][: ends[0] if ends else None]
-                if address := address_in(_NEXT_NAME.sub("", text) if ends else text):
-                    found.append((start, address))
-        return [min(found, key=lambda pair: pair[0])[1]] if found else []
+        return self._mentions.address_of(subject.position, self._notes + self._far_notes)
 
     def _by_far_email(self, subject: _Subject) -> list[str]:
         """At the end of a paper, each address is followed by its author's e-mail address."""
@@ -227,7 +264,7 @@ class Affiliations:
                 texts += [
                     n.text for n in self._far_notes[index - 1 : index] if _is_plain_address(n)
                 ]
-                named = self._after_mention(subject.author, [note])
+                named = self._mentions.address_of(subject.position, [note])
                 return named or [address_in(text) for text in texts if names_institution(text)][:1]
         return []
 
@@ -245,35 +282,33 @@ class Affiliations:
         notes = [
             note
             for note in self._notes
-            if not (note.marks and self._is_taken(note)) and not is_aside(note.text)
+            if not (note.marks and self._is_taken(note))
+            and not (is_aside(note.text) or terms("keywords").occur_in(note.text[:80]))
         ]
         addresses = (
             address_in(note.text)
             for note in sorted(notes, key=rank)
             if names_institution(note.text)
         )
-        others = terms("masthead", "publisher", "other_people")
-        return [text for text in addresses if text and not others.occur_in(text)][:1]
+        addresses = (text for text in addresses if not _BETWEEN_NAMES.fullmatch(f"({text})"))
+        others = terms("masthead", "publisher", "other_people", "about_version")
+        named = (text for text in addresses if text and not _MID_SENTENCE.match(text))
+        return [text for text in named if not others.occur_in(text)][:1]
 
     def _is_taken(self, note: Note) -> bool:
         """Whether a marked note belongs to some authors only."""
-        return any(set(note.marks) & set(credit.person.marks) for credit, _ in self._subjects)
+        return any(set(note.marks) & set(credit.person.marks) for credit, _, _ in self._subjects)
 
     def _by_closing_order(self, subject: _Subject) -> list[str]:
         found = [address_in(note.text) for note in self._far_notes if _is_plain_address(note)]
         if len(found) == len(self._subjects):
-            return [found[self._subjects.index(subject)]]
+            return [found[subject.position]]
         return found[:1] if len(found) == 1 or len(self._subjects) == 1 else []
-
-
-def _key(author: Author) -> str:
-    return author.family + author.given if is_east_asian(author.family) else author.family
 
 
 def _lists(text: str, author: Author) -> bool:
     """Whether a list of people names the author, by family name or by dotted initials."""
-    words = re.split(r"[\s.-]+", f"{author.given} {author.family}")
-    initials = squeezed("".join(word[:1] for word in words))
+    initials = initials_of(author)
     items = re.split(r", ?| and ", text)
     return any(
         item.endswith(author.family) or ("." in item and squeezed(item) == initials)
@@ -281,13 +316,24 @@ def _lists(text: str, author: Author) -> bool:
     )
 
 
+def _may_be_address(cell: Line) -> bool:
+    """As opposed to an e-mail address, a report's number or a remark on the version."""
+    if names_institution(cell.text):
+        return True
+    is_code = " " not in cell.text and re.search(r"[A-Z]-?\d\d+-\w", cell.text)
+    return not (is_code or has_address(cell.text) or terms("about_version").occur_in(cell.text))
+
+
 def _ends_address(cell: Line) -> bool:
     is_label = terms("abstract", "other_people").start(cell.text) and not names_institution(
         cell.text
     )
-    return is_label or _DATE_LINE.match(cell.text) is not None
+    is_heading = cell.font.bold and is_first_heading(cell) and not names_institution(cell.text)
+    return is_label or is_heading or _DATE_LINE.match(cell.text) is not None
 
 
 def _is_plain_address(note: Note) -> bool:
     text = remove_addresses(note.text)
+    if terms("keywords").occur_in(text[:80]):
+        return False
     return roles_of(text).affiliation > 0.8 and names_institution(text) and not is_aside(text)

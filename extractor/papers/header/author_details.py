@@ -3,6 +3,7 @@
 from collections.abc import Set
 from itertools import pairwise
 
+from citation_styles.names.order import turn_if_family_first
 from extractor.papers.emails import has_address
 from extractor.papers.header.affiliations import Affiliations
 from extractor.papers.header.bylines import read_byline
@@ -25,7 +26,9 @@ def read_authors(
     """`front` are the pages around the title page; `taken` are the lines of other parts."""
     credited = page.credited.authors
     front_text = " ".join(c.text for sheet in front for c in sheet.page.margins + sheet.cells)
-    names = [with_whole_family(c.person.name, paper.language, front_text) for c in credited]
+    printed = ", ".join(credit.person.printed for credit in credited)
+    names = turn_if_family_first([credit.person.name for credit in credited], printed)
+    names = [with_whole_family(name, paper.language, front_text) for name in names]
     paper.authors = [Author.named(name) for name in names]
     paper.confidence["authors"] = page.credited.confidence
 

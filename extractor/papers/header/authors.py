@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from extractor.papers.emails import find_addresses, has_address
 from extractor.papers.header.byline_cells import Candidate, candidates_in
+from extractor.papers.header.byline_order import in_order
+from extractor.papers.header.bylines import read_byline
 from extractor.papers.header.labels import is_first_heading
 from extractor.papers.header.marks import unmarked
 from extractor.papers.header.people import Person
@@ -38,8 +40,11 @@ class Credited(NamedTuple):
 
 def find_authors(sheet: Sheet, title: Title, prose: Set[Line], *, is_thesis: bool) -> Credited:
     """`prose` are the cells of running text."""
+    if is_thesis:
+        # "A thesis submitted by Ada Quill" reads like running text.
+        prose = {cell for cell in prose if not read_byline(cell.text).labelled}
     cells = [cell for cell in sheet.cells if cell not in prose and cell not in title.cells]
-    candidates = list(candidates_in(sheet, cells))
+    candidates = list(candidates_in(sheet, cells, title.cells))
 
     def score(candidate: Candidate) -> float:
         is_examiner = is_thesis and _PROFESSOR.search(candidate.first.text)
@@ -51,12 +56,12 @@ def find_authors(sheet: Sheet, title: Title, prose: Set[Line], *, is_thesis: boo
         return Credited([], 0.0)
     chosen = [best]
     for candidate in sorted(candidates, key=lambda c: abs(c.first.baseline - best.first.baseline)):
-        # A thesis seldom has a second author, and then right under the first.
-        is_possible = not is_thesis or _is_listed_under(candidate, chosen[-1], sheet)
+        # A thesis seldom has a second author, and then next to the first.
+        is_possible = not is_thesis or _is_listed_with(candidate, chosen[-1], sheet)
         if candidate is not best and is_possible and _belongs(candidate, chosen, sheet, prose):
             chosen.append(candidate)
     authors: dict[tuple[str, ...], Credit] = {}
-    for cells, byline in _in_order(chosen):
+    for cells, byline in in_order(chosen, sheet):
         for person in byline.people:
             key = (squeezed(person.printed), *person.marks)
             authors.setdefault(key, Credit(person, cells, person.address or byline.rest))
@@ -121,13 +126,18 @@ def _has_mailbox(candidate: Candidate, sheet: Sheet) -> bool:
     return any(len(family) > 3 and family in box for family in families for box in mailboxes)
 
 
-def _is_listed_under(candidate: Candidate, other: Candidate, sheet: Sheet) -> bool:
+def _is_listed_with(candidate: Candidate, other: Candidate, sheet: Sheet) -> bool:
     is_under = sheet.above(candidate.first) is other.cells[-1]
-    return (
-        is_under
-        and candidate.byline.likelihood > 0.9
-        and not _PROFESSOR.search(candidate.first.text)
+    higher = [cell for cell in sheet.texts if other.first.drop_from(cell) > 0.6]
+    shares_label = (
+        candidate.first in sheet.beside(other.first)
+        and bool(higher)
+        and terms("author_label").are(higher[-1].text)
+        and not sheet.beside(higher[-1])
     )
+    return candidate.byline.likelihood > (
+        0.5 if shares_label else 0.9 if is_under else 1
+    ) and not _PROFESSOR.search(candidate.first.text)
 
 
 def _belongs(candidate: Candidate, chosen: list[Candidate], sheet: Sheet, prose: Set[Line]) -> bool:
@@ -135,6 +145,8 @@ def _belongs(candidate: Candidate, chosen: list[Candidate], sheet: Sheet, prose:
     if not _is_set_like(candidate, best) or (
         is_first_heading(first) and not is_first_heading(best.first)
     ):
+        return False
+    if best.byline.labelled and not byline.labelled and best.first.drop_from(first) > 0.6:
         return False
     if byline.rest and not best.byline.rest and not _rest_is_address(candidate):
         return len(byline.people) > 2
@@ -148,17 +160,25 @@ def _belongs(candidate: Candidate, chosen: list[Candidate], sheet: Sheet, prose:
         return False
     taken = {cell for other in chosen for cell in other.cells}
     addresses_look_alike = any(
-        cell.font == first.font and _is_address(cell.unraised_text)
+        cell.font == first.font and _is_address(cell.unraised_text) and cell.text[0] != "("
         for cell in sheet.cells
         if cell not in prose and cell not in taken
     )
     if sheet.below(candidate.cells[-1]) in prose and byline.likelihood < 0.7:
         return False
     if not addresses_look_alike:
+        if _heads_address(candidate, sheet) and _heads_address(best, sheet):
+            return byline.likelihood > 0.03
         return byline.likelihood > (
             0.2 if len(byline.people) > 1 or byline.people[0].marks else 0.35
         )
     return _stands_like_name(candidate, best, sheet, taken)
+
+
+def _heads_address(candidate: Candidate, sheet: Sheet) -> bool:
+    last = candidate.cells[-1]
+    under = sheet.below(last)
+    return bool(under and under.drop_from(last) < 2 and terms("institution").occur_in(under.text))
 
 
 def _is_set_like(candidate: Candidate, best: Candidate) -> bool:
@@ -179,23 +199,16 @@ def _stands_like_name(
     first, byline = candidate.first, candidate.byline
     over = sheet.above(first)
     under = sheet.below(candidate.cells[-1])
-    is_attached = over and first.drop_from(over) < 1.5 and same_size(over.size, first.size)
+    # The step from the first name to its address is that within a block, however wide.
+    address = sheet.below(best.cells[-1])
+    step = address.drop_from(best.cells[-1]) if address and _heads_address(best, sheet) else 0
+    is_attached = (
+        over and first.drop_from(over) < max(1.5, 1.05 * step) and same_size(over.size, first.size)
+    )
     if byline.rest and not best.byline.rest:
         is_sure = byline.likelihood > 0.8 and terms("institution").occur_in(byline.rest)
         return is_sure and not is_attached
     if not over or not is_attached or "@" in over.text or over.text == "and":
         return byline.likelihood > 0.45
-    heads_address = (
-        under and under.drop_from(first) < 2 and terms("institution").occur_in(under.text)
-    )
-    return bool(heads_address or over in taken or under in taken) and byline.likelihood > 0.75
-
-
-def _in_order(candidates: list[Candidate]) -> list[Candidate]:
-    """Row by row, from left to right."""
-    rows: list[list[Candidate]] = []
-    for candidate in sorted(candidates, key=lambda other: other.first.baseline):
-        if not rows or candidate.first.drop_from(rows[-1][0].first) > 0.6:
-            rows.append([])
-        rows[-1].append(candidate)
-    return [c for row in rows for c in sorted(row, key=lambda other: other.first.left)]
+    is_listed = over in taken or under in taken
+    return (is_listed or _heads_address(candidate, sheet)) and byline.likelihood > 0.75

@@ -13,7 +13,8 @@ from extractor.papers.layout import Font, Line, same_size
 from extractor.papers.vocabulary import HAN_OR_KANA, terms
 
 _SEPARATOR = re.compile(rf"[,;·•&{CLOSE}]|\b(?i:and|und)\b")
-_NAME_GAP = 0.52
+_BOOK_DETAILS = re.compile(r"\bISBN\b|\d\d ?(?:pp|S|pages|Seiten)\b|\b[Pp]p\. [ivx]+")
+_NAME_GAP = 0.42
 _MAX_LABELLED_LINES = 5
 
 
@@ -33,19 +34,26 @@ class Candidate(NamedTuple):
         return next((word.font for word in words), self.first.font)
 
 
-def candidates_in(sheet: Sheet, cells: list[Line]) -> Iterator[Candidate]:
+def candidates_in(sheet: Sheet, cells: list[Line], title: list[Line]) -> Iterator[Candidate]:
     free = set(cells)
     for cell in sorted(cells, key=lambda cell: cell.baseline):
         if cell in free:
             candidate = _candidate_from(cell, sheet, free)
             free.difference_update(candidate.cells)
-            if candidate.byline.people and not _names_other_people(cell, sheet):
+            if candidate.byline.people and not _names_other_people(cell, sheet, title):
                 yield candidate
 
 
 def _candidate_from(first: Line, sheet: Sheet, free: set[Line]) -> Candidate:
     cells, text = [first], _byline_text(first)
     byline = _read(text)
+    # A wide space in the line may have been taken for a gutter.
+    if any(
+        cell.font == first.font
+        and max(cell.left - first.right, first.left - cell.right) < 1.5 * first.size
+        for cell in (sheet.beside(first) if byline.people else ())
+    ):
+        return Candidate(cells, byline)
     for following in sheet.under(first):
         if not byline.people or following not in free:
             break
@@ -123,19 +131,39 @@ def _wrapped(text: str, last: Line, following: Line) -> str:
     )
 
 
-def _names_other_people(cell: Line, sheet: Sheet) -> bool:
+def _without_namesakes(text: str) -> str:
+    """In "Dean Quill" and "Ada Dean", the word is no label."""
+    for found in reversed(terms("also_family_name").found_in(text)):
+        before, after = text[: found.start()], text[found.end() :]
+        has_neighbour = re.search(r"[A-Z][\w.]+ $", before) or re.match(r" [A-Z]", after)
+        if (
+            has_neighbour
+            and not terms("titles").start(after)
+            and not after.startswith((":", " of"))
+        ):
+            text = f"{before}Name{after}"
+    return text
+
+
+def _names_other_people(cell: Line, sheet: Sheet, title: list[Line]) -> bool:
     """Whether the cell has a label such as "Supervisor": in it, beside it, or above it."""
     labels = terms("other_people")
-    if labels.start(cell.text) or labels.occur_in(cell.text.rpartition(",")[2]):
+    if terms("review_label").start(cell.text) and ":" not in cell.text:
+        return not _BOOK_DETAILS.search(sheet.page.text)
+    text = _without_namesakes(cell.text)
+    if labels.start(text) or labels.occur_in(text.rpartition(",")[2]):
         return True
     for _ in range(_MAX_LABELLED_LINES):
         left = [c.text for c in sheet.beside(cell) if c.right < cell.left and len(c.text) < 45]
         if left and (labels.start(left[-1]) or left[-1].endswith(":")):
             return labels.occur_in(left[-1])
         over = sheet.above(cell)
-        if not over or cell.drop_from(over) > 3.2 or terms("author_label").start(over.text):
+        if not over or over in title or cell.drop_from(over) > 3.2:
             return False
-        if len(over.text) < 60 and over.size < 1.3 * cell.size and labels.occur_in(over.text):
+        if terms("author_label").start(over.text) or over.text.startswith("("):
+            return False
+        is_small = len(over.text) < 60 and over.size < 1.3 * cell.size
+        if is_small and labels.occur_in(_without_namesakes(over.text)):
             return not terms("institution").occur_in(over.text)
         if not read_byline(over.text).people:
             return False

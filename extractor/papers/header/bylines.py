@@ -7,8 +7,15 @@ from functools import cache
 
 from citation_styles.names import PARTICLES
 from extractor.papers.emails import remove_addresses
-from extractor.papers.header.marks import CLOSE, MARKED, OPEN, split_marks
-from extractor.papers.header.people import SUFFIX, Person, is_east_asian, is_name, is_post
+from extractor.papers.header.marks import CLOSE, MARKED, OPEN, split_marks, unmarked
+from extractor.papers.header.people import (
+    SUFFIX,
+    Person,
+    is_east_asian,
+    is_given_name,
+    is_name,
+    is_post,
+)
 from extractor.papers.header.roles import roles_of
 from extractor.papers.vocabulary import read_lists, terms
 
@@ -27,13 +34,22 @@ _TIDYINGS = [
         (r"^\d(?:st|nd|rd|th) ", ""),
         (r"^(\d(?:,\d)*) ?(?=[^\W\d_a-z][a-z.])", rf"{OPEN}\1{CLOSE}"),
         (r"\bJR\b", "Jr"),
+        # The birthplace of a thesis's author.
+        (r"(?<=\w) (?=(?:geb\.|geboren|born) (?:am|in|on|\d))", ", "),
         # The same name in its own script.
         (r"(?<=[A-Za-z]) ?[(（][\u3040-\u9fff\uac00-\ud7af ]{2,7}[)）]", ""),
         # A role or a student's number after a name.
         (r" ?\((?:Researcher|Co-?ordinator|(?i:corresponding)[^()]*|[^()]*\d{5}[^()]*)\)", ""),
+        (r" ?\((?:joint work|based on joint work|gemeinsam) [^()]*\)", ""),
+        # A college after a degree, as in "F.R.C.S.(C)" and "LL.M. (Yale)".
+        (r"(?<=[A-Z]\.[A-Z]\.) ?\([^()]{1,14}\)", ""),
         (r"(?<=\w) (?=\.|-\w)|(?<=\w-) (?=\w)|(?<=\bO['’]) ", ""),
         (r" [(“\"][^\W\d_]{2,12}[)”\"](?= [^\W\d_])", ""),
         # Marks that are not raised.
+        (
+            r"(?<=[^\W\d_]{2}) ?(?:\[(\d{1,2}(?:, ?\d{1,2})*)\]|([+°])(?=,|$| and))",
+            rf"{OPEN}\1\2{CLOSE}",
+        ),
         (
             rf"(?<=[^\W\d_]{{2}}) ?(\(?\d{{1,2}}(?:, ?\d{{1,2}})*\)?)(?=[,;{OPEN}]| \D|$)"
             rf"{_NOT_IN_MARK}",
@@ -49,16 +65,31 @@ _TIDYINGS = [
 ]
 _GIVEN = rf"{_INITIALS}|[^\W\d_a-z][a-zà-ÿ-]+(?: {_INITIALS})?"
 _INVERTED = re.compile(rf"({_FAMILY}) ?, ?({_GIVEN})(?= ?(?:[,;&({OPEN}]|and |$))")
+_INVERTED_IN_FULL = re.compile(
+    rf"((?:(?:van|von|de|der|den) )*{_FAMILY}), "
+    rf"({_FAMILY}(?: {_FAMILY})?(?: {_INITIALS})?|{_INITIALS})"
+    rf"((?: ?{OPEN}[^{CLOSE}]*{CLOSE})?)"
+)
+_BETWEEN_INVERTED = re.compile(r" ?[;/] ?(?:and |& )?| (?:and|und|&) ")
 _BARE_INITIALS = re.compile(
     rf"(?:^|(?<=[,;{CLOSE}] )|(?<=and ))([A-ZÀ-Þ][a-zà-ÿ][\w'’-]*) "
     rf"([A-Z]{{1,3}})(?=[,;{OPEN}]| and |$)"
+)
+# As in "Ada Quill. Wexcombe University".
+_BEFORE_FULL_STOP = re.compile(
+    rf"({_FAMILY} (?:{_INITIALS})?[^\W\d_a-z][a-zà-ž]{{3,}})\. (?=\w{{3}}[^.]{{8}})"
 )
 _FOR_GROUP = re.compile(r"[,;]? (?:for the|on behalf of) .*")
 _AFTER_ADDRESS = re.compile(r"(?:\)[,;]?|;) (?:and |und |& )?|, (?:and|und|&) ")
 _THESIS_BY = re.compile(r".{5,90}? (?:by|von|par|por):? (?=[^\W\d_a-z])")
 _SHORT_DEGREE = re.compile(
-    r"(?:[BM]\.?[AS]\.? ?)+|[A-Z]{2,6}|[A-Z][A-Za-z]?[A-Z][A-Za-z]{0,3}|(?:[A-Z]\.){2,}"
+    r"(?:[BM]\.?[AS]\.? ?)+|[A-Z]{2,6}|[A-Z][A-Za-z]?[A-Z][A-Za-z]{0,3}|(?:[A-Z]\.){2,}(?: [BM]Sc)?"
+    r"|(?:[BMD]|Dip)(?:\.? ?[A-Z][a-z]{1,4}){1,2}\.|(?:[BM]|Dip)(?:[A-Z][a-z]{1,4}){1,2}"
 )
+# What follows "Dr." or "Dipl." in German and Czech titles, whatever the subject.
+_REST_OF_TITLE = re.compile(r"(?:(?:h\. ?c|e\. ?h|E\. ?h|Ing|[a-z]{2,6})\.[ -]*)+")
+_DIPLOMA = re.compile(r"Dipl\.?(?:[ -]*[A-Z][\w]+\.)+ |Dipl(?:\.|om)-[\w-]+ ")
+_LAST_DEGREE = re.compile(r"(?<=\w\w) [BM]\. ?A\.$")
 _AROUND_NAME = " :'’‘\"”“_~£¤#+0123456789"
 
 
@@ -102,7 +133,7 @@ def _split_at_next_name(rest: str) -> tuple[str, Byline] | None:
 def _read_names(text: str) -> Byline:
     unlabelled = _without_label(text)
     byline = Byline([], labelled=unlabelled != text)
-    people = byline.people
+    people, unlabelled = byline.people, _uninverted(unlabelled)
     first_marks: list[str] = []
     pieces = list(_pieces(unlabelled))
     for index, (start, piece) in enumerate(pieces):
@@ -123,7 +154,7 @@ def _read_names(text: str) -> Byline:
             people.append(Person(name))
         elif _has_lost_capitals(name, pieces[index + 1 :]):
             people.append(Person(" ".join(map(_capitalised, name.split()))))
-        elif _is_inside_list(name, len(people), pieces[index + 1 :]):
+        elif _is_inside_list(name, people, pieces[index + 1 :]):
             # One damaged name or unknown degree must not cost all the names after it.
             people += [Person(name)] * is_name(name, in_list=True)
         else:
@@ -145,6 +176,8 @@ def _tidied(text: str) -> str:
     text = remove_addresses(text)
     for pattern, replacement in _TIDYINGS:
         text = pattern.sub(replacement, text)
+    if (name := _BEFORE_FULL_STOP.match(text)) and roles_of(name[1]).author > 0.5:
+        text = f"{name[1]}, {text[name.end() :]}"
     if (group := _FOR_GROUP.search(text)) and terms("study_group").occur_in(group[0]):
         text = text[: group.start()]
     # "Quill AB, Corvin D" has initials, where "Wei LI, Lan WU" has family names.
@@ -153,15 +186,27 @@ def _tidied(text: str) -> str:
         text = _BARE_INITIALS.sub(lambda found: f"{'. '.join(found[2])}. {found[1]}", text)
     found = _INVERTED.match(text)
     # "Wexcombe, England" is no name.
-    is_inverted = (
-        found and roles_of(found[0]).affiliation < 0.5 and (found[2][-1] == "." or ";" in text)
-    )
-    return _INVERTED.sub(r"\2 \1", text) if is_inverted else text
+    if found and roles_of(found[0]).affiliation < 0.5 and found[2][-1] == ".":
+        return _INVERTED.sub(r"\2 \1", text)
+    return text
+
+
+def _uninverted(text: str) -> str:
+    """ "Quill, Ada; Lind, Eva" with the given names first; other text as it is."""
+    names = [_INVERTED_IN_FULL.fullmatch(part) for part in _BETWEEN_INVERTED.split(text)]
+    if not all(names):
+        return text
+    turned = [f"{name[2]} {name[1]}{name[3]}" for name in names if name]
+    if len(turned) == 1:
+        is_likely = is_given_name(turned[0].split()[0])
+    else:
+        is_likely = max(roles_of(unmarked(name)).author for name in turned) > 0.5
+    return ", ".join(turned) if is_likely else text
 
 
 def _without_label(text: str) -> str:
     """In "von Ada Quill" the first word is a label, in "Di Wu Quill" it is not."""
-    if not (label := terms("author_label").after_label(text)):
+    if not (label := terms("author_label", "review_label").after_label(text)):
         # "Master's thesis in physics by Ada Quill"
         ending = _THESIS_BY.match(text)
         return text[ending.end() :] if ending and terms("thesis").occur_in(ending[0]) else text
@@ -182,16 +227,16 @@ def _capitalised(word: str) -> str:
     return word if word in PARTICLES else word[0].upper() + word[1:]
 
 
-def _is_inside_list(piece: str, names_before: int, later: list[tuple[int, str]]) -> bool:
+def _is_inside_list(piece: str, before: list[Person], later: list[tuple[int, str]]) -> bool:
     following = [name for _, p in later if not p.startswith(OPEN) and (name := _without_degrees(p))]
     roles = roles_of(piece)
     # Someone with one name has a mark like everyone else.
     is_marked = bool(later) and later[0][1].startswith(OPEN) and roles.author > 0.3
     if not following:
-        return names_before > 0 and is_marked and piece.istitle() and " " not in piece
+        return any(p.marks for p in before) and is_marked and piece.istitle() and " " not in piece
     if not is_name(following[0], in_list=False):
         return False
-    if names_before:
+    if before:
         is_plausible = (
             len(piece) < 40 and roles.affiliation < 0.6 and not terms("institution").occur_in(piece)
         )
@@ -243,10 +288,24 @@ def _east_asian_names(piece: str) -> list[str]:
     return names
 
 
+def _without_titles(piece: str) -> str:
+    # In "PD QUILL" and "DR LIND" they are initials.
+    if re.fullmatch(r"[A-Z]{2} \S{3,}", piece):
+        return piece
+    while True:
+        if diploma := _DIPLOMA.match(piece):
+            piece = piece[diploma.end() :]
+        elif label := terms("titles").after_label(piece):
+            subject = _REST_OF_TITLE.match(label[1])
+            piece = label[1][subject.end() if subject else 0 :]
+        else:
+            return piece
+
+
 def _without_degrees(piece: str) -> str:
-    while label := terms("titles").after_label(piece):
-        piece = label[1]
-    words = piece.split()
+    words = _without_titles(piece).split()
+    if len(words) > 2:
+        words = _LAST_DEGREE.sub("", " ".join(words)).split()
     degrees = terms("degrees")
     for index in (0, *range(2, len(words))):
         rest = " ".join(words[index:])

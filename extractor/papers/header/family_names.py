@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from citation_styles import Name
+from citation_styles.folding import fold
 from citation_styles.names import PARTICLES
 from extractor.papers.vocabulary import terms
 
@@ -12,6 +13,7 @@ _PINYIN = (
     r"(?:[jqx](?:i|ia|iao|ian|iang|ie|in|ing|iong|iu|u|uan|ue|un)"
     r"|(?:[zcs]h|[bpmfdtnlgkhrzcsyw])(?:[aeio]ng|i?ao|[iu]?an|[iu]ang|uai|[aeu]i|[eiu]n|[io]u|u[aeo]|[aeiou]))"
 )
+_SYLLABLE = re.compile(r"(?:[cskptzn]h|ng|tr|[b-df-hj-np-tv-z])?[aeiouy]{1,3}(?:n[gh]?|[hkmptw])?")
 _TWO_SYLLABLES = re.compile(rf"(?!{_PINYIN}$){_PINYIN}-?{_PINYIN}", re.IGNORECASE)
 
 
@@ -22,6 +24,8 @@ def with_whole_family(name: Name, language: str, front_text: str) -> Name:
     if _has_family_first(name):
         return replace(name, given=name.family, family=name.given)
     given, _, middle = name.given.rpartition(" ")
+    if _leads_two_syllables(given, middle, name.family):
+        return replace(name, given=f"{middle} {name.family}", family=given)
     if not given or "." in middle or len(middle) < 3 or "-" in name.family:
         return name
     double = f"{middle} {name.family}"
@@ -36,10 +40,23 @@ def with_whole_family(name: Name, language: str, front_text: str) -> Name:
 
 def _has_family_first(name: Name) -> bool:
     """As in "Zhou Lanying": few Chinese family names have two syllables."""
+    if re.fullmatch(r"[A-Z][a-z]+-[a-z]+", name.family):
+        return terms("chinese_family_name", "asian_family_name").are(name.given)
     return (
         terms("chinese_family_name").are(name.given)
         and _TWO_SYLLABLES.fullmatch(name.family) is not None
         and not terms("chinese_double_family_name").are(name.family)
+    )
+
+
+def _leads_two_syllables(first: str, second: str, last: str) -> bool:
+    """As in "Goh Wei Ling" and "Pham Thi Lan"."""
+    families = terms("chinese_family_name", "asian_family_name")
+    return (
+        families.are(first)
+        and not families.are(last)
+        and not terms("western_too").are(first)
+        and all(_SYLLABLE.fullmatch(fold(word)) for word in (second, last))
     )
 
 
@@ -63,4 +80,5 @@ def _is_double(given: str, middle: str, language: str) -> bool:
 def _is_cited(given: str, double: str, text: str) -> bool:
     family, initial = re.escape(double), re.escape(given[0])
     cited = rf"{family}(?:,? {initial}\b|, {re.escape(given)})|\b{initial}\. {family} et al"
+    cited += rf"|(?<![\w.-] )\b{family} et al"
     return re.search(cited, text) is not None

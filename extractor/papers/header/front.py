@@ -55,4 +55,6 @@ def read_header(
         read_hinted_authors(paper, document)
     read_imprint(paper, [page.sheet, *covers], document, set(taken), references)
     taken += [cell for credit in page.credited.authors for cell in credit.cells]
+    if is_thesis_page(page.sheet) and not page.sheet.running_text and len(own) > 1:
+        taken += page.sheet.cells
     return Front(page.sheet.page.index, taken, any(map(is_thesis_page, [page.sheet, *covers])))

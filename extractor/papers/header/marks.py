@@ -10,7 +10,9 @@ MARKED = re.compile(f"{OPEN}([^{OPEN}{CLOSE}]*){CLOSE}")
 _SYMBOLS = "*⋆★☆†‡§¶‖∥#♯♭♮♠♣♡♥♢♦◊◦•✉⇑⁎✩\ufffd"
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 _INLINE = re.compile(f"[{_SYMBOLS.replace('•', '')}]+|[⁰¹²³⁴-⁹]+(?:,[⁰¹²³⁴-⁹]+)*")
-_ONE_MARK = re.compile(rf"\d+|(?i:[ivx]{{2,4}})\b|[^\W\d_]|([{_SYMBOLS}+?$])\1*|[^\w\s,;()\[\]–-]")
+_ONE_MARK = re.compile(rf"\d+|(?i:[ivx]{{2,4}})\b|([^\W\d_]|[{_SYMBOLS}+?$])\1*|[^\w\s,;()\[\]–-]")
+# Box-drawing characters stand in for symbols that the font does not name.
+_STAND_INS = 0x2500
 _RANGE = re.compile(r"(\d{1,2})[–−-](\d{1,2})")
 _ORCID = re.compile(r"\[?(?:https?://)?(?:orcid\.org/)?(?:\d{4} ?[-−–] ?){3}\d{3}[\dX]\]?")
 # A mark that touches the next word, and not the last mark, belongs to that word.
@@ -22,7 +24,9 @@ def marked_text(cell: Line) -> str:
     """The cell's text, with superscripts and footnote symbols between OPEN and CLOSE."""
     parts = []
     for word in cell.words:
-        if word.raised:
+        if word.code is not None and len(word.text) == 1:
+            text = f"{OPEN}{chr(_STAND_INS + word.code % 0xA0)}{CLOSE}"
+        elif word.raised:
             text = f"{OPEN}{word.text}{CLOSE}"
         else:
             text = _INLINE.sub(rf"{OPEN}\g<0>{CLOSE}", word.text).translate(_SUPERSCRIPTS)

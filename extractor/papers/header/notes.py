@@ -11,7 +11,7 @@ from extractor.papers.layout import Line
 from extractor.papers.passage import join_texts
 
 _PLAIN_MARK = re.compile(
-    r"(?:^|(?<=[;,.] ))[(\[]?(\d{1,2}|[a-h])(?:[.)\]] ?| |(?<=\d))(?=[A-ZÀ-Þ(][^\d\s])"
+    r"(?:^|(?<=[;,.] ))[(\[]?(\d{1,2}|[a-hxyz+°])(?:[.)\]] ?| |(?<=[\d+°]))(?=[A-ZÀ-Þ(][^\d\s])"
 )
 _SUBUNIT = re.compile(r"[^,;]+,? and|[^,;]*\b(?:Dep|Divi|Facult|Fakult|Lehrstuhl)[^,;]+,")
 _SEVERAL_UNITS = re.compile(r"(?:[Tt]he )?\b([A-Z][a-z]+)s (of|for) ?$")

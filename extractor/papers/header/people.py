@@ -1,16 +1,18 @@
 """One name in a byline: whether it is one, and its parts."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from citation_styles import Name
 from citation_styles.names import PARTICLES, parse_name
+from citation_styles.wordlists import read_words
 from extractor.papers.header.roles import roles_of
 from extractor.papers.vocabulary import terms
 
 SUFFIX = re.compile(r"(?:Jr|Sr|II|III|IV)\.?")
 
 _WORD = re.compile(r"(?:(?:d|l|al|el|de|van)['’-])?([^\W\d_])(?:[^\W\d_]|[.'’‘-])*")
+_GIVEN_NAMES = read_words("given-names") | read_words("given-or-family-names")
 _LINKS = ("y", "e", "i")
 _EAST_ASIAN = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\uac00-\ud7af々]+")
 _GRAMMATICAL = re.compile(r"..*[はをがのと的与和及]..*")
@@ -33,7 +35,12 @@ class Person:
     @property
     def likelihood(self) -> float:
         """How much this looks like a person's name, from 0 to 1."""
-        return 0.7 if is_east_asian(self.printed) else roles_of(self.printed).author
+        if is_east_asian(self.printed):
+            return 0.7
+        roles = roles_of(self.printed)
+        # The classifier takes a family name that is also a common word for a title's.
+        is_personal = is_given_name(self.printed.split()[0])
+        return roles.author + 0.6 * is_personal * (roles.title + roles.note)
 
     @property
     def name(self) -> Name:
@@ -44,8 +51,12 @@ class Person:
             return Name(family=whole[:cut], given=whole[cut:])
         if [bool(_PATRONYMIC.fullmatch(word)) for word in words[1:]] == [False, True]:
             return Name(family=words[0].title(), given=" ".join(words[1:]).title())
+        if len(words) > 3 and words[-1] == "V" and len(words[-2]) > 2:
+            return replace(Person(" ".join(words[:-1])).name, suffix="V")
         if re.sub("Mc|Jr", "", self.printed).isupper():
-            words = [words[0].title(), *map(_title_case, words[1:])]
+            is_initials = re.fullmatch("[B-DF-HJ-NP-TV-XZ]{2,3}", words[0]) and words[0] != "NG"
+            words = [words[0] if is_initials else words[0].title(), *map(_title_case, words[1:])]
+            words[1:-1] = [w.lower() if w in ("Da", "De", "Do") else w for w in words[1:-1]]
         elif len(words) == 2 and _FAMILY_IN_CAPITALS.fullmatch(words[0]):
             return Name(family=words[0].title(), given=words[1])
         elif _SYLLABLE_IN_CAPITALS.fullmatch(words[-1]) and not SUFFIX.fullmatch(words[-1]):
@@ -58,6 +69,10 @@ class Person:
 
 def is_east_asian(text: str) -> bool:
     return _EAST_ASIAN.match(text) is not None
+
+
+def is_given_name(word: str) -> bool:
+    return word.lower().partition("-")[0] in _GIVEN_NAMES
 
 
 def is_post(text: str) -> bool:
@@ -88,6 +103,8 @@ def _names_a_thing(text: str) -> bool:
     given, _, family = text.rpartition(" ")
     if given and terms("also_family_name").are(family) and roles_of(text).author > 0.5:
         text = given
+    if terms("study_group").are(family) and len(text.split()) > 2:
+        return True
     things = terms("institution", "masthead", "thesis", "introduction", "chapter")
     return things.occur_in(text) or terms("genre").are(text) or text.lower().startswith("the ")
 

@@ -24,8 +24,10 @@ from extractor.papers.passage import join_texts
 from extractor.papers.vocabulary import HAN_OR_KANA, squeezed, terms
 
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
-_FIRST_SECTION = re.compile(r"[1I]\.? ")
+_FIRST_SECTION = re.compile(r"^[1I]\.? ")
 _CODE = re.compile(r"\S*\d\d\S*|\W.*\W(?<![”“\"’»?])")
+_SECTION_NUMBER = re.compile(r"^(?:\d|I{1,3})\.? ")
+_SERIES_NUMBER = re.compile(r"(?:(?:N[ro°]|Nummer|Number|Heft|Band|Bd)\.? ?)\d[\d/ –-]*")
 _MAX_LENGTH = 350
 _LARGEST_CANDIDATES, _HIGHEST_CANDIDATES = 14, 6
 # A text with objections of this weight does not set the size that a title is expected to have.
@@ -95,14 +97,35 @@ def _objections(group: _Group, sheet: Sheet) -> float:
     text = text_of(group)
     headings = terms("abstract", "summary", "introduction", "contents", "genre", "references")
     chapter = terms("chapter").after_label(text)
-    if headings.are(text.lstrip("1I. ")) or (chapter and len(chapter[1]) < 6) or "@" in text:
+    bare = _SECTION_NUMBER.sub("", text)
+    is_heading = headings.are(bare) or (bare != text and terms("main_heading").are(bare))
+    is_heading |= terms("running_title").start(text) or terms("title_label", "author_label").are(
+        text
+    )
+    if is_heading or (chapter and len(chapter[1]) < 6) or "@" in text:
         return 6.0
+    # A title may speak of a journal, a university or a thesis; its place then shows what it is.
+    doubt = 0.3 if _heads_article(group, sheet) else 1.0
     if is_thesis_label(text):
-        return 4.0
-    roles = roles_of(text)
+        return 4.0 * doubt
     weight = 2.5 * name_likelihood(group[0]) ** 2 + 3.0 * _is_journal_name(group, sheet)
     weight += 1.5 * (" " not in text and not HAN_OR_KANA.search(text))
-    weight += 1.5 * bool(_CODE.fullmatch(text) and len(text) < 40)
+    is_bracketed = text[0] + text[-1] == "()"
+    weight += 1.5 * bool(is_bracketed or (_CODE.fullmatch(text) and len(text) < 40))
+    return weight + doubt * _signs_of_masthead(text)
+
+
+def _heads_article(group: _Group, sheet: Sheet) -> bool:
+    """Whether names in smaller type follow, or an abstract does, on a page with running text."""
+    under = sheet.below(group[-1])
+    if under is None or under.size >= group[0].size or len(sheet.running_text) < 6:
+        return False
+    is_largest = all(cell.size <= group[0].size for cell in sheet.texts if len(cell.text) > 12)
+    return is_largest and (name_likelihood(under) > 0.7 or under in sheet.running_text)
+
+
+def _signs_of_masthead(text: str) -> float:
+    roles, weight = roles_of(text), 0.0
     if masthead := terms("masthead").found_in(text):
         is_prominent = len(text) < 50 or masthead[0].start() == 0
         weight += (2.0 if is_prominent else 0.5) + 1.5 * (1 - roles.title)
@@ -120,6 +143,8 @@ def _is_journal_name(group: _Group, sheet: Sheet) -> bool:
         return False
     under = sheet.below(group[-1])
     if under and "homepage" in under.text.lower():
+        return True
+    if under and _is_number(under.text) and terms("series").occur_in(text_of(group)):
         return True
     citation = re.compile(rf"{re.escape(name)}(?:vol|volume|band)?\d\d")
     small = (c for c in sheet.page.margins + sheet.cells[:12] if c.size < 0.8 * group[0].size)
@@ -154,6 +179,9 @@ def _layout(group: _Group, sheet: Sheet, document: Document, largest: float) -> 
     names = [name_likelihood(cell) * 0.75**rank for rank, cell in enumerate(following)]
     if over := sheet.above(first):
         names.append(0.6 * name_likelihood(over))
+    before = [cell for cell in sheet.beside(first) if cell.right < first.left]
+    is_labelled = any(cell and terms("title_label").are(cell.text) for cell in (over, *before))
+    emphasis += 2.5 * is_labelled
     return size + emphasis - depth + 1.8 * max(names, default=0.0) - 1.0
 
 
@@ -183,6 +211,10 @@ def _is_subtitle(cells: _Group, title: _Group, document: Document) -> bool:
     return stands_out and roles.title + roles.prose > (0.4 if distance < 1.7 else 0.6)
 
 
+def _is_number(text: str) -> bool:
+    return _SERIES_NUMBER.fullmatch(text) is not None
+
+
 def _is_other_part(text: str) -> bool:
     labels = terms("abstract", "summary", "introduction", "keywords", "author_label", "genre")
     if label := labels.after_label(text):
@@ -191,4 +223,12 @@ def _is_other_part(text: str) -> bool:
             return True
     is_byline = terms("author_label").start(text) and len(text) < 30
     is_notice = terms("masthead", "thesis", "other_people").occur_in(text)
-    return is_byline or is_notice or "@" in text or bool(_FIRST_SECTION.match(text))
+    is_label = text.endswith(":") or terms("genre").are(text) or terms("running_title").start(text)
+    return (
+        is_byline
+        or is_notice
+        or is_label
+        or _is_number(text)
+        or "@" in text
+        or bool(_FIRST_SECTION.match(text))
+    )

@@ -31,7 +31,7 @@ def groups_on(sheet: Sheet) -> list[list[Line]]:
     for block in sheet.blocks(sheet.texts, step=_DOUBLE_SPACING):
         groups.append([block[0]])
         for cell in block[1:]:
-            if _starts_anew(groups[-1], cell):
+            if _starts_anew(groups[-1], cell) or _opens_byline(groups[-1], cell, sheet):
                 groups.append([])
             groups[-1].append(cell)
     return groups
@@ -51,7 +51,8 @@ def text_of(cells: list[Line]) -> str:
 def name_likelihood(cell: Line) -> float:
     byline = read_byline(marked_text(cell))
     is_list = len(byline.people) > 1 or any(person.marks for person in byline.people)
-    if byline.rest and not is_list and roles_of(byline.rest).affiliation < 0.5:
+    is_address = not byline.rest[:1].islower() and roles_of(byline.rest).affiliation >= 0.5
+    if byline.rest and not is_list and not is_address:
         return 0.0
     return byline.likelihood
 
@@ -72,13 +73,32 @@ def differ_in_language(one: str, other: str) -> bool:
     return len(languages) == 2 and "en" in languages and len(other) > 0.5 * len(one)
 
 
+def _opens_byline(group: list[Line], cell: Line, sheet: Sheet) -> bool:
+    """In a typescript, only the address under it shows that a line is a name."""
+    under = sheet.below(cell)
+    return (
+        under is not None
+        and under.font == cell.font
+        and not is_open_ended(group[-1].text)
+        and terms("university").occur_in(under.text)
+        and name_likelihood(cell) > 0.6
+    )
+
+
 def _starts_anew(group: list[Line], cell: Line) -> bool:
     """Whether a line of the same size is yet no part of the text above it."""
     last = group[-1]
     if len(group) > 1 and cell.drop_from(last) > 1.3 * last.drop_from(group[-2]):
         return True
-    if len(group) == 1 and (terms("genre").are(last.text) or is_thesis_label(last.text)):
+    if len(group) == 1 and (
+        terms("genre", "title_label").are(last.text) or is_thesis_label(last.text)
+    ):
         return not cell.text[0].islower()
+    chapter = terms("chapter").after_label(last.text)
+    if (chapter and 0 < len(chapter[1]) < 4) or terms("running_title").start(cell.text):
+        return True
+    if terms("author_label").are(last.text) and len(group) == 1 and cell.font != last.font:
+        return True
     if len(group) > MAX_LINES or is_open_ended(last.text):
         return False
     if terms("abstract", "author_label").are(cell.text):
@@ -96,7 +116,11 @@ def _differs_in_kind(group: list[Line], cell: Line) -> bool:
         return False
     if cell.text.startswith("(") and terms("genre").are(cell.text):
         return True
-    if len(group) == 1 and cell.size < 15 and name_likelihood(last) > 0.9:
+    if (
+        len(group) == 1
+        and (cell.size < 15 or cell.drop_from(last) > 1.9)
+        and name_likelihood(last) > 0.9
+    ):
         return True
     if other_font or cell.drop_from(last) > 1.7 or last.text.isupper() != cell.text.isupper():
         is_other_wording = roles_of(cell.text).title < 0.15 or roles_of(last.text).note > 0.8

@@ -63,6 +63,9 @@ def _replaces(page: TitlePage, earlier: TitlePage) -> bool:
     if is_same and page.title.score > 3:
         is_fuller = authors >= earlier_authors and not is_thesis_page(earlier.sheet)
         return is_fuller or not earlier_authors
+    # A thesis repeats its title page in English.
+    if earlier_authors and is_thesis_page(earlier.sheet) and earlier.title.score > 3:
+        return is_repeated and page.score > earlier.score
     # The title of a series is large on its cover; the paper's is there too, but smaller.
     margin = 0.0 if is_repeated else 2.5 if earlier_authors else 0.8
     return page.score > earlier.score + margin

@@ -152,6 +152,8 @@ class _PageReader:
                     is_near and _is_generated(handle, start - 1) and not style.font.italic
                 )
             words.append(Word(letters, left, max(left, right), baseline, style.font, spaced))
+            if letters == "\ufffd":
+                words[-1].code = ord(text[start])
         return words, "".join(sideways).strip()
 
     def _runs(self, text: str) -> Iterator[tuple[int, int, bool, _Style]]:
