@@ -62,6 +62,7 @@ _PUBLISHER_FIELDS = {"thesis": "school", "report": "institution"}
 _ESCAPED_IN_LINK = re.compile(r"\\(?:url(?=\{)|(?=[_%&#~$]))|[{}]")
 _LINK = re.compile(r"https?://[^\s{}]+")
 _NOT_IN_KEY = re.compile(r"[^A-Za-z0-9_:./+-]+")
+_MAX_KEY_CHARACTERS = 200
 _CAPITALS_INSIDE = re.compile(r"(?<![\\\w])\w[^\WA-Z]*+[A-Z]\w*+")
 
 
@@ -175,7 +176,8 @@ def _fields(record: Record, kind: str) -> dict[str, str]:
 def _unique_key(record: Record, used: Counter[str]) -> str:
     first = next(iter(record.authors or record.editors), None)
     made_up = fold(f"{first.family or first.literal if first else ''}{record.year or ''}")
-    key = stem = _NOT_IN_KEY.sub("", record.id) or _NOT_IN_KEY.sub("", made_up) or "entry"
+    wanted = _NOT_IN_KEY.sub("", record.id) or _NOT_IN_KEY.sub("", made_up) or "entry"
+    key = stem = wanted[:_MAX_KEY_CHARACTERS]
     while used[key.lower()]:
         used[stem.lower()] += 1
         key = f"{stem}-{used[stem.lower()]}"

@@ -167,7 +167,8 @@ def _take_suffix(words: list[str]) -> tuple[list[str], str]:
     suffixes = [word for word in words[1:] if word in SUFFIXES]
     if not suffixes and len(words) > 1 and not words[0].isupper():
         suffixes = words[:1]
-    return [word for word in words if word not in suffixes], " ".join(suffixes)
+    taken = set(suffixes)
+    return [word for word in words if word not in taken], " ".join(suffixes)
 
 
 def _name(family: list[str], given: list[str], suffix: str) -> Name:

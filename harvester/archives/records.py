@@ -171,7 +171,7 @@ class Archive:
 
     def _skip_damage(self, position: Position, problem: str) -> Failure:
         self._stream.seek(position)
-        self._stream.skip(1)
+        self._skip_header()
         if not self._stream.find(self.dialect.start, self.size):
             if self._fails_at(position):
                 problem = str(self._stream.error)
@@ -181,6 +181,13 @@ class Archive:
             f"reading goes on at {resumed}" if resumed.offset < self.size else "no record follows"
         )
         return Failure(f"{self.path}, {position}", "damaged", f"{problem}; {sequel}")
+
+    def _skip_header(self) -> None:
+        """A record that began inside a faulty header would share its end, and so its fault."""
+        if not self.dialect.start.match(self._stream.peek(LONGEST_START)):
+            self._stream.skip(1)
+        elif not self._stream.read_through(self.dialect.end, _MAX_HEADER_BYTES):
+            self._stream.skip(_MAX_HEADER_BYTES // 2)
 
     def _fails_at(self, position: Position) -> bool:
         return self._stream.error is not None and self._stream.error.offset == position.offset

@@ -19,8 +19,8 @@ _HERITRIX_START = re.compile(r"(?:\d{4}-\d\d-\d\dT[\d:.]+Z|\d{17})\s+-?\d+\s+(?:
 _CDX_START = re.compile(r"CDX(?: \w)+$|\S+ \d{14} [a-z]+:\S+ \S+ (?:\d{3}|-)(?: |$)")
 _CDXJ_LINE = re.compile(r"\S+ \S+ (?:\w+ )?(\{.*)")
 _CDX_DEFAULT_FIELDS = ("N", "b", "a", "m", "s")
-_SCRAPY_RESPONSE = re.compile(r"Crawled \((\d{3})\) <GET ([^>]+)>(?: \(referer: (\S+)\))?(.*)")
-_SCRAPY_REDIRECT = re.compile(r"Redirecting \((\d{3})\) to <\w+ [^>]+> from <GET ([^>]+)>")
+_SCRAPY_RESPONSE = re.compile(r"Crawled \((\d{3})\) <GET ([^<>]++)>(?: \(referer: (\S+)\))?(.*)")
+_SCRAPY_REDIRECT = re.compile(r"Redirecting \((\d{3})\) to <\w+ [^<>]++> from <GET ([^<>]++)>")
 _WGET_TIME = r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d"
 _WGET_REQUEST = re.compile(rf"--{_WGET_TIME}--\s+(?:\(.*?\)\s+)?(\S+)$")
 # wget translates its words, so these go by punctuation alone.

@@ -176,3 +176,13 @@ def test_an_arc_record_with_an_impossible_date_is_handed_out_with_the_servers(tm
     assert b"WARC-Date: 2009-01-02T03:04:05Z" in gzip.decompress(
         read_record(capture.provenance.warc)
     )
+
+
+@pytest.mark.parametrize("count", [1000, 50_000])
+def test_a_heap_of_unfinished_headers_is_not_read_again_from_each(tmp_path, count):
+    heap = b"WARC/1.0\r\nWARC-Type: " * count + b"\r\n\r\n"
+
+    pages, failures = read(saved(tmp_path, RECORDS[0] + heap + RECORDS[1]))
+
+    assert pages == [0, 1]
+    assert len(failures) < 10

@@ -83,3 +83,8 @@ def test_no_letter_is_invented(parts):
     text = "".join(parts)
     for name in [*parse_names(text), parse_name(text)]:
         assert set(str(name).lower()) <= set(text.lower() + " ")
+
+
+def test_a_name_with_very_many_suffixes_keeps_its_other_words_apart():
+    name = parse_name("Bo Jr. " * 20_000 + "Ash")
+    assert (name.family, set(name.given.split())) == ("Ash", {"Bo"})

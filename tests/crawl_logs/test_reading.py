@@ -201,3 +201,10 @@ def test_any_splice_gives_entries_or_failures(tmp_path_factory, log, start, leng
 
     for result in select_documents(read_crawl_log(path)):
         assert isinstance(result, Failure) or result.kind in ("html", "pdf")
+
+
+def test_a_scrapy_address_does_not_reach_into_the_next_message(tmp_path):
+    path = tmp_path / "scrapy.log"
+    path.write_text("Crawled (200) <GET " * 50_000 + f"{SITE}/a>")
+
+    assert list(read_crawl_log(path)) == [LogEntry(f"{SITE}/a", 200)]

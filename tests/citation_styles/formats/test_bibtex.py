@@ -196,3 +196,8 @@ def test_keys_are_unique_and_legal():
     records = [nameless, nameless, replace(nameless, id="Grun2001-2"), Record(id="a b,c")]
     keys = [entry.key for entry in parsed_independently(records)]
     assert keys == ["grun2001", "grun2001-2", "Grun2001-2-2", "abc"]
+
+
+def test_a_key_of_any_length_is_written_so_that_it_can_be_read_again():
+    records = [Record(id="w" * 600, title="Moore")] * 2
+    assert outline(written(records, "bibtex")) == ["Moore", "Moore"]
