@@ -22,3 +22,10 @@ def test_a_sitemap_of_plain_text(encoding, newline):
     addresses = ["HTTPS://uni.test/büro", f"{SITE}/b"]
     text = newline.join(["", addresses[0], " ", addresses[1]])
     assert read_sitemap(text.encode(encoding)) == [(address, Kind.PAGE) for address in addresses]
+
+
+@pytest.mark.parametrize("encoding", ENCODINGS)
+def test_an_xml_sitemap_that_is_not_in_the_encoding_it_declares(encoding):
+    entry = f"<url><loc>{SITE}/büro?a=1&amp;b=2</loc></url>"
+    text = f'<?xml version="1.0" encoding="UTF-8"?><urlset>{entry}</urlset>'
+    assert read_sitemap(text.encode(encoding)) == [(f"{SITE}/büro?a=1&b=2", Kind.PAGE)]
