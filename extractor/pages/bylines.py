@@ -169,6 +169,7 @@ def _names_in(
     text = passage.text
     introduction = _INTRODUCTION.match(text, low, high)
     start = introduction.end() if introduction else low
+    high = _before_italic_venue(passage, start, high, keywords)
     classes, _, ends = shape_of(text[start:high], keywords)
     run = names_at(classes)
     is_whole_line = (low, high) in passage.lines()
@@ -176,7 +177,7 @@ def _names_in(
         return [(5, start, high)]
     if not run:
         is_before_title = low == 0 and 0 <= title[0] - high <= 1
-        return [(1, start, high)] if is_before_title and _is_only_names(classes) else []
+        return [(0, start, high)] if is_before_title and _is_only_names(classes) else []
     length = _without_journal(classes, run.length)
     names, rest = classes[:length], classes[length:]
     end = start + ends[length - 1]
@@ -191,6 +192,20 @@ def _names_in(
     if not run.sure and _REMARK.sub("", rest).strip(".,:;y()") and low != title[1]:
         return []
     return [(1 + 2 * run.sure + (not rest.strip(".,")), start, end)]
+
+
+def _before_italic_venue(passage: Passage, start: int, end: int, keywords: Keywords) -> int:
+    """In "A. Ash, <i>Marine Policy</i>" the italics are no name, as their common word shows."""
+    for low, high, kind in passage.spans:
+        if kind == "italic" and start + 3 < low < end and passage.text[low - 2] == ",":
+            classes = classes_of(passage.text[low:high], keywords)
+            if (
+                "W" in classes
+                and "I" not in classes
+                and not set(passage.text[high:end]) & set(",&")
+            ):
+                return low - 2
+    return end
 
 
 def _without_journal(classes: str, length: int) -> int:

@@ -34,6 +34,7 @@ def build_hit(parts: list[Part], resolve: Resolver, keywords: Keywords) -> Hit:
     reference = reference_parts(parts)
     shown = [part for part in reference if not _is_badge(part, keywords)] or reference
     people = _one_name_a_line(shown)
+    kicker = _kicker(shown)
     for part in shown:
         if part in people:
             if part is people[0]:
@@ -41,7 +42,9 @@ def build_hit(parts: list[Part], resolve: Resolver, keywords: Keywords) -> Hit:
                 marked = Passage(byline, marks=[Mark(0, len(byline), "authors")])
                 passage = passage.then(marked, on_new_line=True)
             continue
-        passage = passage.then(_passage_of(part, follows_title, keywords), on_new_line=True)
+        passage = passage.then(
+            _passage_of(part, follows_title or part is kicker, keywords), on_new_line=True
+        )
         is_stressed = "b" in part.lead and not part.line.box.heading and not part.dated
         follows_title = follows_title or (
             part.title is Sign.SURE and is_stressed and part.words > 5
@@ -77,6 +80,13 @@ def abstract_of(parts: list[Part]) -> str:
                 lines.append(text)
         is_announced = is_announced or "abstract" in text[-60:].lower()
     return " ".join(lines)
+
+
+def _kicker(reference: list[Part]) -> Part | None:
+    """A small heading above the large one, which is the title."""
+    levels = [part.line.box.heading for part in reference[:2]]
+    is_kicker = len(levels) == 2 and levels[0] > levels[1] > 0 and reference[1].title
+    return reference[0] if is_kicker and reference[1].names is not Sign.SURE else None
 
 
 def _one_name_a_line(reference: list[Part]) -> list[Part]:
@@ -122,14 +132,14 @@ def _links(parts: list[Part], resolve: Resolver) -> Iterator[Link]:
             yield Link(url, text if any(map(str.isalnum, text)) else label)
 
 
-def _passage_of(part: Part, follows_title: bool, keywords: Keywords) -> Passage:
+def _passage_of(part: Part, is_no_title: bool, keywords: Keywords) -> Passage:
     line = part.line
     labels = list(_labels(part, keywords))
-    whole = Passage(line.text, line.spans, list(_marks(part, labels, follows_title)))
+    whole = Passage(line.text, line.spans, list(_marks(part, labels, is_no_title)))
     return whole.without([*_clutter(line, keywords), *(label[:2] for label in labels)]).stripped()
 
 
-def _marks(part: Part, labels: list[Mark], follows_title: bool) -> Iterator[Mark]:
+def _marks(part: Part, labels: list[Mark], is_no_title: bool) -> Iterator[Mark]:
     line = part.line
     length = len(line.text)
     ends = [*(label.start for label in labels[1:]), length]
@@ -149,7 +159,7 @@ def _marks(part: Part, labels: list[Mark], follows_title: bool) -> Iterator[Mark
         # The page's other entries have shown that it is one.
         yield Mark(0, length, "authors")
     is_title = part.title is Sign.SURE or (part.title and not _PAGES.search(line.text))
-    if line.box.heading and is_title and part.names is not Sign.SURE and not follows_title:
+    if line.box.heading and is_title and part.names is not Sign.SURE and not is_no_title:
         yield Mark(0, length, "title")
 
 

@@ -26,7 +26,7 @@ class Evidence:
         references = [item for item in members if item.strength >= Strength.PARTIAL]
         self._count = len(references)
         self._events = sum(map(_is_event, references))
-        self._has_owner = bool(owner)
+        self._owner = owner
         self._printed = sum(item.is_dated and item.is_printed for item in references)
         published = [item for item in references if item.looks_published]
         if 2 * len({frozenset(_people(item)) for item in published}) <= len(published):
@@ -69,6 +69,10 @@ class Evidence:
         """More theses than one person writes."""
         return self._count > _MAX_OWN_THESES and not self._owners_entries
 
+    def are_by_strangers(self) -> bool:
+        is_signed = len(self._bylines) >= max(_MIN_LIST, 0.8 * self._count)
+        return is_signed and not self._people[self._owner] and not self._shared_authors(2, 0.6)
+
     def has_common_author(self, *, is_one_enough: bool) -> bool:
         if self._owners_entries or 2 * len(self._bylines) < self._count:
             return True
@@ -108,7 +112,7 @@ class Evidence:
         is_mostly_owners = self._owners_entries >= max(_MIN_LIST, 0.8 * self._count)
         if is_mostly_owners and (is_printed or heading.level == 0):
             return "the page's owner is an author"
-        if heading.topic is Topic.REFERENCES and self._has_owner and is_printed:
+        if heading.topic is Topic.REFERENCES and self._owner and is_printed:
             if self._owners_entries == self._count:
                 return "the page's owner is an author"
             if self._unsigned >= max(_MIN_LIST, 0.6 * self._count):

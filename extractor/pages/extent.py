@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 
-from extractor.pages.candidates import Candidate, Strength
+from extractor.pages.candidates import IN_PRINT, Candidate, Strength
 from extractor.pages.lines import Box
 from extractor.pages.sections import Topic
 from extractor.pages.signs import Sign
@@ -77,7 +77,7 @@ def leave_appended_lists(candidates: list[Candidate]) -> None:
         if box.tag == "li" and not (item.headings and item.headings[-1].topic in _DIVIDING):
             lists[box.parent].append(item)
     for items in lists.values():
-        cited = sum(_is_signed(item) or item.is_printed or item.links_to_work for item in items)
+        cited = sum(_is_signed(item) or _is_located(item) or item.links_to_work for item in items)
         if len(items) > 1 and 3 * cited <= len(items):
             for item in items:
                 item.taken, item.reason = False, "its list names nobody, unlike the others"
@@ -85,3 +85,8 @@ def leave_appended_lists(candidates: list[Candidate]) -> None:
 
 def _is_signed(candidate: Candidate) -> bool:
     return any(part.names is Sign.SURE and part.people for part in candidate.reference)
+
+
+def _is_located(candidate: Candidate) -> bool:
+    """Those who referee for a journal name it too, but give no pages."""
+    return any(sign not in ("Journal", "Transactions") for sign in IN_PRINT.findall(candidate.text))

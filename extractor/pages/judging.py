@@ -193,6 +193,8 @@ class Judge:
             return ""
         if keys - {"filler"} == {"thesis"} and self._owner and evidence.are_others_works():
             return "the page's owner wrote none of them"
+        if self._owner and not is_series and evidence.are_by_strangers():
+            return "neither the page's owner nor anyone else recurs as an author"
         may_be_events = "conference" in keys and not (keys & PRINTED_KEYS or self._lists_works)
         if self._is_plainly_own(section) or evidence.looks_scholarly(may_be_events=may_be_events):
             return ""

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
-from enum import Enum, auto
+from enum import IntEnum, auto
 
 from citation_styles.names import repeats_previous
 from extractor.pages.columns import column_labels
@@ -50,7 +50,7 @@ _LONGEST_TITLE = 250
 _MAX_BIBTEX_LINES = 80
 
 
-class Kind(Enum):
+class Kind(IntEnum):
     TEXT = auto()
     YEAR = auto()
     MARKER = auto()
@@ -274,7 +274,8 @@ def _is_remark(part: Part, body: str, keywords: Keywords) -> bool:
     opening = " ".join(words)
     if not keywords.remarks.occur_in(opening):
         return False
-    if "remark" in keywords.remarks.read(" ".join(words[:2])).keys:
+    readings = (keywords.remarks.read(" ".join(words[:count])) for count in (2, 3))
+    if any("remark" in keys and not unknown for keys, unknown in readings):
         return True
     if part.words > 15 or part.names is Sign.SURE:
         return False

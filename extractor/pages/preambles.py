@@ -18,7 +18,7 @@ from extractor.pages.shapes import (
 
 _TAG_YEAR = re.compile(r"[ '’‘-]*((?:19|20)\d\d|\d\d)$")
 _DATED_OPENING = re.compile(
-    r"((?:[^\d,.()]{2,70} )?(?:19|20)\d\d)(?: ?[:|] | [-–—] | (?=[A-Z\d“„\"]))"
+    r"((?:[^\d,.()]{2,70} )?(?:19|20)\d\d)(?: ?: | [-–—] | (?=[A-Z\d“„\"]))"
 )
 _ACRONYM = re.compile(r"\[(?!PDF|NEW|DOI)([A-Z][a-z]{0,4}[A-Z]{2,8})\] (?=\S)")
 _OPENING_WORD = re.compile(r"([^\W\d]{4,25})(:?) (?=\S)")

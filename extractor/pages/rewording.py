@@ -49,6 +49,7 @@ _LEAST_CONFIDENCE = 0.7
 _STOP = re.compile(r"(?:\w[.,]|[.,]) \w|\w \d")
 _NO_DATES = re.compile(r"(?:http|www\.|10\.\d{4}|arXiv:|nbn:)\S+|\d+[-–]+\d{3,}|[-–]\d+")
 _CLOSING_YEAR = re.compile(r"(?<=[^\W\d]), ((?:19|20)\d\d)$")
+_BEFORE_VENUE = re.compile(r"(\w+(?: \w+)?) (?:in|at|to|by) (?=[A-Z])")
 _VOLUME = re.compile(r"[0-9]{1,3}")
 _LAYOUT_CONFIDENCE = 0.9
 _SEPARATORS = " .,;:|·–—-”“\"'’»，．"
@@ -114,6 +115,8 @@ def _finished(entry: Entry, keywords: Keywords) -> Record:
     record.title = with_section_sign(record.title, entry.passage.text)
     if record.container and not record.volume and is_status(record.container, keywords):
         record.container = ""
+    elif (lead := _BEFORE_VENUE.match(record.container)) and is_status(lead[1], keywords):
+        record.container = record.container[lead.end() :]
     _move_volume_out_of_container(record)
     if entry.tag:
         apply_tag(record, entry.tag)

@@ -67,6 +67,9 @@ def looks_promising(source: bytes, url: str, keywords: Keywords) -> bool:
         # Manuals have their "Reports" and "Chapters" too.
         is_supported = any(map(source.__contains__, _WORK_SIGNS))
         is_supported = is_supported or _reference_signs(source, least_years=1) > 1
+        # A list of one's own books shows nothing but titles, places and years.
+        names_books = any(keywords.works.read(text) == ({"book"}, 0) for text in headings)
+        is_supported = is_supported or (names_books and len(_years(source)) >= _MIN_YEARS)
     else:
         is_supported = _reference_signs(source, _MIN_YEARS) >= _ENOUGH_SIGNS
     return is_supported or declares_works(source)
@@ -91,9 +94,13 @@ def _announced(heading: str, keywords: Keywords) -> Topic:
     return Topic.UNKNOWN if is_in_passing else topic
 
 
+def _years(source: bytes) -> list[int]:
+    return sorted(year.start() for pattern in _YEARS for year in pattern.finditer(source))
+
+
 def _reference_signs(source: bytes, least_years: int) -> int:
     """Names, volumes and pages near years. Only the text around a sample of years is searched."""
-    years = sorted(year.start() for pattern in _YEARS for year in pattern.finditer(source))
+    years = _years(source)
     # One year over and over is a copyright notice.
     is_repeated = least_years > 1 and len({source[year : year + 4] for year in years}) == 1
     if len(years) < least_years or (

@@ -26,6 +26,10 @@ HABITS = {
     "all in cite": (
         "<li><cite>{names}:<br><span class=title>{title}.</span> {venue} 4: 1-9 ({year})</cite>"
     ),
+    "year and bars": "<p><b>{year}</b> | {title} | {names} | {venue}",
+    "journal behind the names": "<li><b>{title}</b> ({year})<br>{names}, <i>{venue}</i>",
+    "to appear": "<li>{names}<br>“{title}”<br><i>To appear in {venue}</i>, {year}",
+    "small heading above": "<li><h5>{venue}</h5><h3>{title}</h3><p>{names} · {year}",
     "roles": "<li><h3>{title}</h3><p>{roles}<p>{venue}, {year}",
     "dashes": "<li>{title} – {names} – {venue} ({year})",
     "headings only": "<h5>{initials} ({year})</h5><h4>{title}</h4><h5>{venue} 49:1-13.</h5>",

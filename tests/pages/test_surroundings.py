@@ -49,6 +49,10 @@ def test_a_second_column_with_a_heading_is_read():
         "<h2>Background</h2><ul><li>Teaching Assistant, Introduction to Geology, Fall 2021"
         "<li>Outstanding Student Award, Erlenfurt University, 2020"
         "<li>Ph.D. in Geography, Harbour University, 2018</ul>",
+        "<p>An earlier version circulated under the title “Sand in Motion” (2015).",
+        "<figure>Figure 1: Sand ripples on a tidal flat at low water (2023)</figure>",
+        "<h2>Peer review</h2><ul><li>Journal of Coastal Mechanics (2020, 2021)"
+        "<li>International Journal of Sand and Gravel Research (2019)</ul>",
         "<h2>Conferences</h2><ul><li>Coastal Days of the North, Harbourton, 3–5 May 2019"
         "<li>Annual Meeting of the Dune Society, Quayside, June 9, 2020</ul>",
     ],
@@ -99,3 +103,10 @@ def test_a_long_page_is_read_only_if_a_few_lines_are_like_references(layout):
     [reason] = found(page(manual, title="Manual"), explain=True).explanation
     assert "no line is like a reference" in reason
     assert titles(page(f"{manual}<h2>Dunes</h2>{render(layout)}", title="Manual")) == TITLES
+
+
+def test_books_on_a_personal_page_are_the_owners_unless_others_wrote_them():
+    own = "".join(f"<li>{work.title}, Harbourton {work.year}." for work in WORKS)
+    assert titles(page(f"<h2>Books</h2><ul>{own}</ul>", title=OWNER)) == TITLES
+    three = OTHERS.rpartition("<li>")[0]
+    assert titles(page(f"<h2>Books</h2>{three}", title=OWNER)) == []
