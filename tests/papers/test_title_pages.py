@@ -60,6 +60,18 @@ def test_two_authors_under_one_label():
     assert [author.family for author in read(pdf).authors] == ["Quill", "Lind"]
 
 
+def test_a_list_of_authors_does_not_run_on_into_the_advisors():
+    pdf = title_page(after=["Master's Thesis"])
+    pdf.line("Authors", gap=30).beside("Ada Quill and Eva Lind", x=200)
+    pdf.line("Advisor").beside("Ben Corvin", x=200)
+    assert [author.family for author in read(pdf).authors] == ["Quill", "Lind"]
+
+
+@pytest.mark.parametrize("line", ["MOSS2023-1234", "Version 1.0 of November 15"])
+def test_a_number_in_large_type_is_no_title(line):
+    assert read(Pdf().title(line, 18).title(size=11).authors("Ada Quill", 10)).title == TITLE
+
+
 def test_a_translated_title_page_does_not_replace_the_first():
     pdf = title_page(after=["Master's Thesis", "Ada Quill"]).page()
     pdf.title("A Longer Study of the Growth of Moss on Walls", 24).authors("Ada Quill, Eva Lind")

@@ -1,6 +1,7 @@
 """Titles and names that are worded like something else."""
 
 import pytest
+from reportlab.pdfbase.pdfmetrics import stringWidth
 
 from extractor.papers import extract_paper
 from tests.support.papers import ABSTRACT, BOLD, TEXT, TITLE, Pdf
@@ -86,3 +87,10 @@ def test_parts_under_labels_that_are_larger_than_they_are():
     pdf.line("BYLINE", 14, BOLD, gap=20).line("Ada Quill", 11, gap=10)
     paper = extract_paper(pdf.section("DEFINITION", TEXT * 6, 14).bytes())
     assert (paper.title, families(paper)) == (TITLE, ["Quill"])
+
+
+def test_words_in_capitals_that_are_set_tightly_stay_apart():
+    pdf = Pdf().line("MOSS", 18, BOLD)
+    x = 60 + stringWidth("MOSS", BOLD, 18) + 0.16 * 18
+    pdf.beside("GROWTH ON WALLS", 18, BOLD, x=x).authors().abstract()
+    assert extract_paper(pdf.bytes()).title == "MOSS GROWTH ON WALLS"

@@ -134,6 +134,10 @@ class Affiliations:
 
     def _is_main_address(self, note: Note) -> bool:
         is_other = terms("other_address", "further_address").start(note.text)
+        # Numbered footnotes say many things.
+        is_other |= self._is_footnote(note) and not (
+            "," in note.text or names_institution(note.text)
+        )
         return not (is_other or is_aside(note.text) or self._is_about_people(note))
 
     def _stands_like_address(self, note: Note) -> bool:

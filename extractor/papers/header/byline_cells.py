@@ -14,6 +14,7 @@ from extractor.papers.vocabulary import HAN_OR_KANA, terms
 
 _SEPARATOR = re.compile(rf"[,;·•&{CLOSE}]|\b(?i:and|und)\b")
 _BOOK_DETAILS = re.compile(r"\bISBN\b|\d\d ?(?:pp|S|pages|Seiten)\b|\b[Pp]p\. [ivx]+")
+_SMALL_CAPITALS = re.compile(r"SC\b|Caps")
 _NAME_GAP = 0.42
 _MAX_LABELLED_LINES = 5
 
@@ -38,13 +39,13 @@ def candidates_in(sheet: Sheet, cells: list[Line], title: list[Line]) -> Iterato
     free = set(cells)
     for cell in sorted(cells, key=lambda cell: cell.baseline):
         if cell in free:
-            candidate = _candidate_from(cell, sheet, free)
+            candidate = _candidate_from(cell, sheet, free, title)
             free.difference_update(candidate.cells)
             if candidate.byline.people and not _names_other_people(cell, sheet, title):
                 yield candidate
 
 
-def _candidate_from(first: Line, sheet: Sheet, free: set[Line]) -> Candidate:
+def _candidate_from(first: Line, sheet: Sheet, free: set[Line], title: list[Line]) -> Candidate:
     cells, text = [first], _byline_text(first)
     byline = _read(text)
     # A wide space in the line may have been taken for a gutter.
@@ -56,6 +57,8 @@ def _candidate_from(first: Line, sheet: Sheet, free: set[Line]) -> Candidate:
         return Candidate(cells, byline)
     for following in sheet.under(first):
         if not byline.people or following not in free:
+            break
+        if _names_other_people(following, sheet, title):
             break
         longer = _wrapped(text, cells[-1], following)
         more = _read(longer)
@@ -88,7 +91,8 @@ def _byline_text(cell: Line) -> str:
     if HAN_OR_KANA.match(cell.text):
         return marked_text(cell)
     # Some fonts map their small capitals to small letters.
-    if cell.text.islower() and len(cell.text) < 40 and roles_of(cell.text.title()).author > 0.95:
+    needed = 0.5 if _SMALL_CAPITALS.search(cell.font.name) else 0.95
+    if cell.text.islower() and len(cell.text) < 40 and roles_of(cell.text.title()).author > needed:
         return marked_text(cell).title().replace(" And ", " and ")
     gaps = [b.left - a.right for a, b in pairwise(cell.words) if b.spaced and not b.raised]
     parts = cell.cells(max(_NAME_GAP, 1.8 * min(gaps, default=0) / cell.size))

@@ -70,7 +70,7 @@ _INVERTED_IN_FULL = re.compile(
     rf"({_FAMILY}(?: {_FAMILY})?(?: {_INITIALS})?|{_INITIALS})"
     rf"((?: ?{OPEN}[^{CLOSE}]*{CLOSE})?)"
 )
-_BETWEEN_INVERTED = re.compile(r" ?[;/] ?(?:and |& )?| (?:and|und|&) ")
+_BETWEEN_INVERTED = re.compile(r" ?[;/],? ?(?:and |& )?| (?:and|und|&) ")
 _BARE_INITIALS = re.compile(
     rf"(?:^|(?<=[,;{CLOSE}] )|(?<=and ))([A-ZÀ-Þ][a-zà-ÿ][\w'’-]*) "
     rf"([A-Z]{{1,3}})(?=[,;{OPEN}]| and |$)"
@@ -84,7 +84,7 @@ _AFTER_ADDRESS = re.compile(r"(?:\)[,;]?|;) (?:and |und |& )?|, (?:and|und|&) ")
 _THESIS_BY = re.compile(r".{5,90}? (?:by|von|par|por):? (?=[^\W\d_a-z])")
 _SHORT_DEGREE = re.compile(
     r"(?:[BM]\.?[AS]\.? ?)+|[A-Z]{2,6}|[A-Z][A-Za-z]?[A-Z][A-Za-z]{0,3}|(?:[A-Z]\.){2,}(?: [BM]Sc)?"
-    r"|(?:[BMD]|Dip)(?:\.? ?[A-Z][a-z]{1,4}){1,2}\.|(?:[BM]|Dip)(?:[A-Z][a-z]{1,4}){1,2}"
+    r"|(?:[BMD]|Dip)(?:\.?[A-Z][a-z]{1,4}){1,2}\.|(?:[BM]|Dip)(?:[A-Z][a-z]{1,4}){1,2}"
 )
 # What follows "Dr." or "Dipl." in German and Czech titles, whatever the subject.
 _REST_OF_TITLE = re.compile(r"(?:(?:h\. ?c|e\. ?h|E\. ?h|Ing|[a-z]{2,6})\.[ -]*)+")
@@ -193,7 +193,9 @@ def _tidied(text: str) -> str:
 
 def _uninverted(text: str) -> str:
     """ "Quill, Ada; Lind, Eva" with the given names first; other text as it is."""
-    names = [_INVERTED_IN_FULL.fullmatch(part) for part in _BETWEEN_INVERTED.split(text)]
+    names = [
+        _INVERTED_IN_FULL.fullmatch(part) for part in _BETWEEN_INVERTED.split(text.rstrip("; "))
+    ]
     if not all(names):
         return text
     turned = [f"{name[2]} {name[1]}{name[3]}" for name in names if name]

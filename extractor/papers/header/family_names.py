@@ -53,7 +53,7 @@ def _leads_two_syllables(first: str, second: str, last: str) -> bool:
     """As in "Goh Wei Ling" and "Pham Thi Lan"."""
     families = terms("chinese_family_name", "asian_family_name")
     return (
-        families.are(first)
+        terms("asian_family_name").are(first)
         and not families.are(last)
         and not terms("western_too").are(first)
         and all(_SYLLABLE.fullmatch(fold(word)) for word in (second, last))

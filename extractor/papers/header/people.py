@@ -20,6 +20,8 @@ _SYLLABLE_IN_CAPITALS = re.compile(r"[A-Z]*[AEIOUY][A-Z]*")
 # "LI Wei" and "GUO Lan" start with a family name, "AJ Quill" with initials.
 _FAMILY_IN_CAPITALS = re.compile(r"[DFGHLQSWXY][EIU]|[B-Z]H?[AEIOU]{1,3}N?G?(?<=...)")
 _PATRONYMIC = re.compile(r".+(?:вич|вна|ична|івна)", re.IGNORECASE)
+# "Untersuchung von Mauern" has the shape of a name with a particle.
+_GERMAN_NOUN = re.compile(r"\w{4,}(?:ung|ungen|heit|keit|schaft|ation|lyse) (?:von|der|zu[mr]?) ")
 _MAX_WORDS = 6
 _MAX_EAST_ASIAN_LENGTH = 6
 
@@ -103,6 +105,8 @@ def _names_a_thing(text: str) -> bool:
     given, _, family = text.rpartition(" ")
     if given and terms("also_family_name").are(family) and roles_of(text).author > 0.5:
         text = given
+    if _GERMAN_NOUN.match(text):
+        return True
     if terms("study_group").are(family) and len(text.split()) > 2:
         return True
     things = terms("institution", "masthead", "thesis", "introduction", "chapter")

@@ -28,6 +28,8 @@ _FIRST_SECTION = re.compile(r"^[1I]\.? ")
 _CODE = re.compile(r"\S*\d\d\S*|\W.*\W(?<![”“\"’»?])")
 _SECTION_NUMBER = re.compile(r"^(?:\d|I{1,3})\.? ")
 _SERIES_NUMBER = re.compile(r"(?:(?:N[ro°]|Nummer|Number|Heft|Band|Bd)\.? ?)\d[\d/ –-]*")
+_PAPER_NUMBER = re.compile(r"[A-Z/-]*\d{3}[A-Z\d/.-]*")
+_VERSION = re.compile(r"Version \d")
 _MAX_LENGTH = 350
 _LARGEST_CANDIDATES, _HIGHEST_CANDIDATES = 14, 6
 # A text with objections of this weight does not set the size that a title is expected to have.
@@ -98,11 +100,12 @@ def _objections(group: _Group, sheet: Sheet) -> float:
     headings = terms("abstract", "summary", "introduction", "contents", "genre", "references")
     chapter = terms("chapter").after_label(text)
     bare = _SECTION_NUMBER.sub("", text)
-    is_heading = headings.are(bare) or (bare != text and terms("main_heading").are(bare))
-    is_heading |= terms("running_title").start(text) or terms("title_label", "author_label").are(
+    is_no_title = headings.are(bare) or (bare != text and terms("main_heading").are(bare))
+    is_no_title |= terms("running_title").start(text) or terms("title_label", "author_label").are(
         text
     )
-    if is_heading or (chapter and len(chapter[1]) < 6) or "@" in text:
+    is_no_title |= bool(_PAPER_NUMBER.fullmatch(text) or _VERSION.match(text))
+    if is_no_title or (chapter and len(chapter[1]) < 6) or "@" in text:
         return 6.0
     # A title may speak of a journal, a university or a thesis; its place then shows what it is.
     doubt = 0.3 if _heads_article(group, sheet) else 1.0

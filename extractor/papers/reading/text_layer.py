@@ -58,6 +58,7 @@ _FAR = (*_NEAR, *range(-4, -100, -1))
 # In multiples of the type size.
 _UNSPACED_GAP = 0.17
 _TRACKING = 0.17
+_TIGHT_SPACE = 0.12
 _TALL_LETTERS = frozenset("bdhklABDEFHIKLMNPRTUVWXYZ")
 _TALL_LETTER_HEIGHT = 0.69
 
@@ -147,7 +148,9 @@ class _PageReader:
             baseline = x * sin - y * cos
             if spaced and letters[:2].isupper() and words and words[-1].text[-1].isupper():
                 # PDFium takes the tracking of capitals for spaces, and makes them up.
-                is_near = 0 < left - words[-1].right < _TRACKING * style.font.size
+                are_words = min(len(letters), len(words[-1].text)) > 2
+                limit = _TIGHT_SPACE if are_words else _TRACKING
+                is_near = 0 < left - words[-1].right < limit * style.font.size
                 spaced = not (
                     is_near and _is_generated(handle, start - 1) and not style.font.italic
                 )
