@@ -73,6 +73,14 @@ def test_names_stacked_over_their_address_stay_together():
     assert families(paper) == ["Quill", "Lind", "Corvin", "Brandauer"]
 
 
+def test_names_cited_in_a_paragraph_are_no_byline():
+    pdf = Pdf().title().authors("Ada Quill")
+    pdf.line("This report is derived from an earlier paper that was written", gap=12)
+    pdf.line("by Ben Corvin, Eva Lind, and Milan Brandauer")
+    pdf.line("and it adds the counts that we have made since that time.")
+    assert families(extract_paper(pdf.bytes())) == ["Quill"]
+
+
 def test_rows_of_names_over_one_address_are_read_across():
     pdf = Pdf().title()
     for left, right in [("Ada Quill", "Eva Lind"), ("Ben Corvin", "Milan Brandauer")]:

@@ -13,7 +13,7 @@ from extractor.papers.header.labels import is_first_heading
 from extractor.papers.header.marks import unmarked
 from extractor.papers.header.people import Person
 from extractor.papers.header.roles import roles_of
-from extractor.papers.header.sheet import Sheet
+from extractor.papers.header.sheet import Sheet, is_prose
 from extractor.papers.header.title import Title
 from extractor.papers.layout import Line, same_size
 from extractor.papers.vocabulary import HAN_OR_KANA, squeezed, terms
@@ -88,6 +88,12 @@ def _position_score(cell: Line, sheet: Sheet, title: Title, prose: Set[Line]) ->
     between = _between(cell, bottom if cell.baseline > bottom else top, sheet)
     score = 0.5 - min(0.2 * len(between), 1.2) - 1.0 * (not prose.isdisjoint(between))
     score -= 0.5 * (cell.baseline < top - 2)
+    # Names in the middle of a paragraph are cited.
+    over, under = sheet.above(cell), sheet.below(cell)
+    score -= 2.0 * all(
+        other and other.font == cell.font and is_prose(other) and abs(cell.drop_from(other)) < 1.4
+        for other in (over, under)
+    )
     score -= 1.5 * (bool(HAN_OR_KANA.search(title.text)) != bool(HAN_OR_KANA.search(cell.text)))
     sizes = sorted(other.size for other in sheet.cells)
     return score + max(min(1.5 * (cell.size / sizes[len(sizes) // 2] - 1), 0.4), -0.6)

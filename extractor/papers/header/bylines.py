@@ -7,6 +7,7 @@ from functools import cache
 
 from citation_styles.names import PARTICLES
 from extractor.papers.emails import remove_addresses
+from extractor.papers.header.degrees import SHORT_DEGREE, without_degrees
 from extractor.papers.header.marks import CLOSE, MARKED, OPEN, split_marks, unmarked
 from extractor.papers.header.people import (
     SUFFIX,
@@ -82,14 +83,6 @@ _BEFORE_FULL_STOP = re.compile(
 _FOR_GROUP = re.compile(r"[,;]? (?:for the|on behalf of) .*")
 _AFTER_ADDRESS = re.compile(r"(?:\)[,;]?|;) (?:and |und |& )?|, (?:and|und|&) ")
 _THESIS_BY = re.compile(r".{5,90}? (?:by|von|par|por):? (?=[^\W\d_a-z])")
-_SHORT_DEGREE = re.compile(
-    r"(?:[BM]\.?[AS]\.? ?)+|[A-Z]{2,6}|[A-Z][A-Za-z]?[A-Z][A-Za-z]{0,3}|(?:[A-Z]\.){2,}(?: [BM]Sc)?"
-    r"|(?:[BMD]|Dip)(?:\.?[A-Z][a-z]{1,4}){1,2}\.|(?:[BM]|Dip)(?:[A-Z][a-z]{1,4}){1,2}"
-)
-# What follows "Dr." or "Dipl." in German and Czech titles, whatever the subject.
-_REST_OF_TITLE = re.compile(r"(?:(?:h\. ?c|e\. ?h|E\. ?h|Ing|[a-z]{2,6})\.[ -]*)+")
-_DIPLOMA = re.compile(r"Dipl\.?(?:[ -]*[A-Z][\w]+\.)+ |Dipl(?:\.|om)-[\w-]+ ")
-_LAST_DEGREE = re.compile(r"(?<=\w\w) [BM]\. ?A\.$")
 _AROUND_NAME = " :'’‘\"”“_~£¤#+0123456789"
 
 
@@ -137,7 +130,7 @@ def _read_names(text: str) -> Byline:
     first_marks: list[str] = []
     pieces = list(_pieces(unlabelled))
     for index, (start, piece) in enumerate(pieces):
-        name = _without_degrees(piece)
+        name = without_degrees(piece)
         if mark := MARKED.fullmatch(piece):
             if people and people[-1].marks and _opens_address(unlabelled[start - 2 :]):
                 byline.rest = unlabelled[start:]
@@ -145,7 +138,7 @@ def _read_names(text: str) -> Byline:
             (people[-1].marks if people else first_marks).extend(split_marks(mark[1]))
         elif people and SUFFIX.fullmatch(piece):
             people[-1].printed += f" {piece}"
-        elif not name or (people and (_SHORT_DEGREE.fullmatch(name) or is_post(name))):
+        elif not name or (people and (SHORT_DEGREE.fullmatch(name) or is_post(name))):
             continue
         elif people and unlabelled[start - 1] == "(":
             byline.rest = unlabelled[start:].strip()
@@ -230,7 +223,7 @@ def _capitalised(word: str) -> str:
 
 
 def _is_inside_list(piece: str, before: list[Person], later: list[tuple[int, str]]) -> bool:
-    following = [name for _, p in later if not p.startswith(OPEN) and (name := _without_degrees(p))]
+    following = [name for _, p in later if not p.startswith(OPEN) and (name := without_degrees(p))]
     roles = roles_of(piece)
     # Someone with one name has a mark like everyone else.
     is_marked = bool(later) and later[0][1].startswith(OPEN) and roles.author > 0.3
@@ -288,35 +281,3 @@ def _east_asian_names(piece: str) -> list[str]:
         else:
             names.append(word)
     return names
-
-
-def _without_titles(piece: str) -> str:
-    # In "PD QUILL" and "DR LIND" they are initials.
-    if re.fullmatch(r"[A-Z]{2} \S{3,}", piece):
-        return piece
-    while True:
-        if diploma := _DIPLOMA.match(piece):
-            piece = piece[diploma.end() :]
-        elif label := terms("titles").after_label(piece):
-            subject = _REST_OF_TITLE.match(label[1])
-            piece = label[1][subject.end() if subject else 0 :]
-        else:
-            return piece
-
-
-def _without_degrees(piece: str) -> str:
-    words = _without_titles(piece).split()
-    if len(words) > 2:
-        words = _LAST_DEGREE.sub("", " ".join(words)).split()
-    degrees = terms("degrees")
-    for index in (0, *range(2, len(words))):
-        rest = " ".join(words[index:])
-        # "M. D." and "Md" before a family name are given names.
-        if degrees.are(rest) or (index and "." not in words[index][:2] and _starts_degrees(rest)):
-            return " ".join(words[:index])
-    return " ".join(words)
-
-
-def _starts_degrees(text: str) -> bool:
-    label = terms("degrees").after_label(text)
-    return label is not None and (text[:2].isupper() or terms("degrees").start(label[1]))
