@@ -12,6 +12,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from citation_styles import parse_references
 from extractor.pages import PageError, find_hits, may_hold_hits, parse_hits, parse_html
+from extractor.pages.sections import topic_of
 from tests.pages.layouts import WORKS, page, render
 
 URL = "https://example.edu/page.html"
@@ -19,6 +20,8 @@ URL = "https://example.edu/page.html"
 
 def seconds(action: Callable[[], object], repeats: int = 3) -> float:
     def once() -> float:
+        # A repeat must not find its headings already read.
+        topic_of.cache_clear()
         start = time.process_time()
         action()
         return time.process_time() - start
@@ -47,6 +50,11 @@ def time_dismissal(bodies: list[bytes]) -> None:
     print(f"{len(bodies)} pages: lexbor alone parses {len(bodies) / parsing:,.0f} a second")
     print(f"  may_hold_hits               {screening / parsing:5.2f} times that cost")
     print(f"  parse_html and find_hits    {finding / parsing:5.2f} times that cost")
+    if passed := [body for body in bodies if may_hold_hits(body, URL)]:
+        reading = seconds(lambda: [find_hits(parse_html(body, URL)) for body in passed])
+        print(
+            f"  {len(passed)} pass the screen, and take {1000 * reading / len(passed):.1f} ms each"
+        )
 
 
 def time_list(layout: str, count: int) -> None:

@@ -125,7 +125,10 @@ def candidate_of(parts: list[Part], headings: Sequence[Heading]) -> Candidate:
     strength = _strength(parts, reference)
     if strength < Strength.PARTIAL and headings and headings[-1].topic is Topic.YEAR:
         # The year that it lacks stands above it, or in the cell before.
-        is_cited = any(part.venue is Sign.SURE and part.words > 6 for part in reference)
+        is_signed = len(reference) > 2 and any(part.names is Sign.SURE for part in reference)
+        is_cited = any(
+            part.venue is Sign.SURE and (part.words > 6 or is_signed) for part in reference
+        )
         strength = Strength.PARTIAL if is_cited else strength
     return Candidate(parts, reference, headings, strength, look)
 

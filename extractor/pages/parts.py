@@ -6,7 +6,7 @@ from enum import IntEnum, auto
 
 from citation_styles.names import repeats_previous
 from extractor.pages.columns import column_labels
-from extractor.pages.keywords import STATUSES, Keywords
+from extractor.pages.keywords import STATUSES, Keywords, Reading
 from extractor.pages.lines import Line
 from extractor.pages.links import is_button
 from extractor.pages.shapes import (
@@ -44,6 +44,7 @@ _ASIDE = re.compile(r"[(（][^()（）]*[)）]")
 _BUTTON_LABEL = re.compile(r"[^:]{3,50}: ")
 _LONGEST_REFERENCE_WORDS = 60
 _MAX_CHATTY_WORDS = 4
+_ONLY_AUTHORS = Reading(frozenset({"authors_label"}), 0)
 _MIN_LIST = 3
 _LONGEST_LINE = 20_000
 _LONGEST_TITLE = 250
@@ -194,7 +195,7 @@ def author_roles(text: str, keywords: Keywords) -> list[tuple[int, int]]:
     return [
         role.span()
         for role in (_BRACKETED_WORDS.finditer(text) if "(" in text else ())
-        if keywords.labels.read(role[1]) == ({"authors_label"}, 0)
+        if keywords.labels.read(role[1]) == _ONLY_AUTHORS
     ]
 
 

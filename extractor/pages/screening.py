@@ -8,7 +8,7 @@ import re
 from itertools import islice
 
 from extractor.pages.encoding import to_utf8
-from extractor.pages.keywords import Keywords, load_keywords
+from extractor.pages.keywords import Keywords, Reading, load_keywords
 from extractor.pages.links import page_name
 from extractor.pages.options import DEFAULT_OPTIONS, PageOptions
 from extractor.pages.sections import Topic, topic_of
@@ -39,6 +39,7 @@ _REFERENCE_WORDS = (b"doi.org/10", b"arxiv.org/", b" et al", b"Proceedings", b"J
 _WORK_SIGNS = (b".pdf", b"Abstract", b"doi.org/10", b"arxiv.org/", b"ISBN", b". Submitted")
 _BYTES_BEFORE_YEAR = 600
 _BYTES_AFTER_YEAR = 150
+_ONLY_BOOKS = Reading(frozenset({"book"}), 0)
 _MIN_YEARS = 3
 _MAX_YEARS = 16
 _ENOUGH_SIGNS = 3
@@ -68,7 +69,7 @@ def looks_promising(source: bytes, url: str, keywords: Keywords) -> bool:
         is_supported = any(map(source.__contains__, _WORK_SIGNS))
         is_supported = is_supported or _reference_signs(source, least_years=1) > 1
         # A list of one's own books shows nothing but titles, places and years.
-        names_books = any(keywords.works.read(text) == ({"book"}, 0) for text in headings)
+        names_books = any(keywords.works.read(text) == _ONLY_BOOKS for text in headings)
         is_supported = is_supported or (names_books and len(_years(source)) >= _MIN_YEARS)
     else:
         is_supported = _reference_signs(source, _MIN_YEARS) >= _ENOUGH_SIGNS

@@ -12,7 +12,7 @@ from itertools import pairwise
 
 from citation_styles.folding import fold
 from extractor.pages.boundaries import Boundary, Structure
-from extractor.pages.openings import opening_bylines
+from extractor.pages.openings import opening_bylines, opening_venues
 from extractor.pages.parts import Kind, Part
 from extractor.pages.signs import Sign
 
@@ -72,7 +72,7 @@ def segment(parts: list[Part], structure: Structure, headings: Container[Part]) 
         return []
     boundaries = [structure.boundary(before, after) for before, after in pairwise(parts)]
     walls = [before in headings or after in headings for before, after in pairwise(parts)]
-    for index in opening_bylines(parts, headings):
+    for index in (*opening_bylines(parts, headings), *opening_venues(parts, headings)):
         if index:
             boundaries[index - 1] = boundaries[index - 1].plus(_BYLINE_WEIGHT)
         boundaries[index] = boundaries[index].plus(-_BYLINE_WEIGHT)

@@ -30,6 +30,10 @@ HABITS = {
     "journal behind the names": "<li><b>{title}</b> ({year})<br>{names}, <i>{venue}</i>",
     "to appear": "<li>{names}<br>“{title}”<br><i>To appear in {venue}</i>, {year}",
     "small heading above": "<li><h5>{venue}</h5><h3>{title}</h3><p>{names} · {year}",
+    "venue as the first line": (
+        "<div><a href=/w>{venue} 4, 12 ({year})</a></div><div><b>{title}</b></div>"
+        "<div>{names}</div><br>"
+    ),
     "roles": "<li><h3>{title}</h3><p>{roles}<p>{venue}, {year}",
     "dashes": "<li>{title} – {names} – {venue} ({year})",
     "headings only": "<h5>{initials} ({year})</h5><h4>{title}</h4><h5>{venue} 49:1-13.</h5>",
@@ -153,3 +157,11 @@ def test_a_mark_behind_the_only_author_is_no_small_print():
     assert [families(record) for record in records(listed(habit, works))] == [
         work.families for work in works
     ]
+
+
+def test_remarks_behind_the_venue_cast_no_doubt_on_the_work():
+    habit = (
+        "<li>{initials} ({year}). {title}. {venue}, Arbeitspapier vorbereitet für das Kolloquium, "
+        "4. bis 8. Oktober in Erlenfurt, überarbeitete Fassung, Link bei der Hochschule"
+    )
+    assert min(record.confidence for record in records(listed(habit))) >= 0.7
