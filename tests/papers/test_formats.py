@@ -316,3 +316,9 @@ def test_the_room_between_bitmap_glyphs_is_no_space():
     pieces = [("Sha", 0, 15), ("ded", 15.7, 30), ("walls", 34, 55)]
     words = [Word(text, left, right, 100, font) for text, left, right in pieces]
     assert [line.text for line in fragments(words, 0)] == ["Shaded walls"]
+
+
+def test_a_damaged_font_whose_letters_have_no_size(monkeypatch):
+    monkeypatch.setattr("pypdfium2.PdfTextPage.get_charbox", lambda *_: (float("nan"),) * 4)
+    data = Pdf().line("Moss on Walls", 1).abstract().bytes()
+    assert extract_paper(data).status is Status.OK

@@ -272,4 +272,5 @@ class _PageReader:
                 if len(tall) > 8:
                     break
         height = statistics.median(tall) if tall else max(others, default=0.0)
-        return round(height / _TALL_LETTER_HEIGHT * 2) / 2
+        # A damaged font has boxes of any size, or none.
+        return round(height / _TALL_LETTER_HEIGHT * 2) / 2 if math.isfinite(height) else 0.0
