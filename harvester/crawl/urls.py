@@ -102,7 +102,8 @@ def _parse_origin(scheme: str, authority: str) -> Origin:
     host = (parts.hostname or "").removesuffix(".")
     if not host.isascii():
         host = idna.encode(host, uts46=True).decode()
-    if ":" in host:
+    # A zone, behind "%", names an interface of this machine and is no part of a web address.
+    if ":" in host and "%" not in host:
         host = str(IPv6Address(host))
     elif not _HOST_NAME.fullmatch(host):
         raise ValueError(f"not a host name: {host!r}")

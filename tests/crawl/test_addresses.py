@@ -38,6 +38,7 @@ def test_an_address_has_one_spelling(written, canonical):
         *("file:///tmp/a.html", "ftp://uni.test/", "mailto:a@uni.test", "javascript:void(0)"),
         *("http://", "http://uni.test:99999/", "http://[::1/", "http://a b/", "http://a..b/"),
         f"{SITE}/{'x' * 3000}",
+        "http://[2001:db8::1%a..]/",
     ],
 )
 def test_only_wellformed_web_addresses_pass(url):
