@@ -17,7 +17,7 @@ from pathlib import Path
 
 from harvester.archives.finding import find_archives
 from harvester.archives.packing import CUT_SHORT
-from harvester.archives.records import Record, open_archive
+from harvester.archives.records import ArchiveRecord, open_archive
 from harvester.archives.responses import response_in
 from harvester.archives.selection import DEFAULT_MAX_BYTES, HTML_TYPES
 from harvester.capture import Failure
@@ -41,7 +41,7 @@ def count_archive(path: Path) -> Reading:
             sys.exit(str(file))
         with open_archive(file.path) as archive:
             for record in archive.records(archive.size, lambda _: True):
-                if isinstance(record, Record):
+                if isinstance(record, ArchiveRecord):
                     count_record(record, reading.counts)
                 elif CUT_SHORT in record.reason:
                     reading.allowance -= 1
@@ -49,7 +49,7 @@ def count_archive(path: Path) -> Reading:
     return reading
 
 
-def count_record(record: Record, counts: Counter[str]) -> None:
+def count_record(record: ArchiveRecord, counts: Counter[str]) -> None:
     response = response_in(record)
     if not response or response.status != 200:
         return

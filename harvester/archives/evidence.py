@@ -5,7 +5,7 @@ import re
 
 from harvester.archives.errors import ArchiveError
 from harvester.archives.headers import TRAILER
-from harvester.archives.records import Archive, Record, open_archive
+from harvester.archives.records import Archive, ArchiveRecord, open_archive
 from harvester.archives.responses import response_in
 from harvester.archives.selection import Content, content_of
 from harvester.archives.stream import Position
@@ -41,7 +41,7 @@ def read_record(pointer: WarcPointer) -> bytes:
     return gzip.compress(header + record.block + TRAILER, mtime=0)
 
 
-def _find(pointer: WarcPointer) -> Record:
+def _find(pointer: WarcPointer) -> ArchiveRecord:
     with open_archive(pointer.path) as archive:
         end = pointer.offset + 1
         archive.seek_likely_record(pointer.offset, end)
@@ -54,15 +54,15 @@ def _find(pointer: WarcPointer) -> Record:
     raise ArchiveError(pointer.path, "missing", f"the record {pointer.record_id} is not there")
 
 
-def _scan(archive: Archive, end: int, record_id: str) -> Record | None:
-    def is_wanted(record: Record) -> bool:
+def _scan(archive: Archive, end: int, record_id: str) -> ArchiveRecord | None:
+    def is_wanted(record: ArchiveRecord) -> bool:
         return record.pointer.record_id == record_id and record.length <= _MAX_RECORD_BYTES
 
     records = archive.records(end, is_wanted)
-    return next((r for r in records if isinstance(r, Record) and is_wanted(r)), None)
+    return next((r for r in records if isinstance(r, ArchiveRecord) and is_wanted(r)), None)
 
 
-def _warc_header_for_arc(record: Record) -> bytes:
+def _warc_header_for_arc(record: ArchiveRecord) -> bytes:
     response = response_in(record)
     if not (response and (time := response.time)):
         raise ArchiveError(record.source, "damaged", "the record is no response with a date")

@@ -10,7 +10,7 @@ from urllib.parse import urljoin
 from harvester.archives.digests import parse_digest
 from harvester.archives.errors import ArchiveError
 from harvester.archives.finding import find_archives
-from harvester.archives.records import Record, open_archive
+from harvester.archives.records import ArchiveRecord, open_archive
 from harvester.archives.responses import Response, response_in
 from harvester.archives.selection import Content, Selection, content_of
 from harvester.archives.stream import Position
@@ -98,7 +98,7 @@ class RangeReader:
                     yield finding
             self.stop = archive.position
 
-    def _judge(self, record: Record) -> Finding | None:
+    def _judge(self, record: ArchiveRecord) -> Finding | None:
         if not (response := response_in(record)):
             return None
         is_covered = self._selection.covers(record.url)
@@ -153,6 +153,6 @@ def _revisit(response: Response) -> Revisit | None:
     return Revisit(response.record.url, time, digest, content) if digest and time else None
 
 
-def _payload_digest(record: Record) -> bytes | None:
+def _payload_digest(record: ArchiveRecord) -> bytes | None:
     digest = parse_digest(record.fields.get("warc-payload-digest", ""))
     return digest[1] if digest else None

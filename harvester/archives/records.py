@@ -34,7 +34,7 @@ _SALVAGED = "the record's length is wrong; it proved whole and was used"
 
 
 @dataclass(slots=True)
-class Record:
+class ArchiveRecord:
     """`block` is only the block's start if the reader was told that the rest is not needed."""
 
     path: str
@@ -62,7 +62,7 @@ class Record:
         return f"{self.path}, {self.position}"
 
 
-BlockTest = Callable[[Record], bool]
+BlockTest = Callable[[ArchiveRecord], bool]
 """Given a long record with the start of its block, whether the whole block is needed."""
 
 
@@ -92,12 +92,12 @@ class Archive:
         """
         return self._stream.enter_member(start, end) and self._find_header(end)
 
-    def records(self, end: int, needs_block: BlockTest) -> Iterator[Record | Failure]:
+    def records(self, end: int, needs_block: BlockTest) -> Iterator[ArchiveRecord | Failure]:
         """The records from the current position that begin before the offset `end`."""
         self._too_long = sys.maxsize
         while (position := self._stream.tell()).offset < min(end, self.size):
             outcome = self._read_record(position, needs_block)
-            if isinstance(outcome, Record):
+            if isinstance(outcome, ArchiveRecord):
                 yield outcome
             elif record := self._salvage(position):
                 yield Failure(record.source, "damaged", _SALVAGED)
@@ -105,7 +105,7 @@ class Archive:
             else:
                 yield self._skip_damage(position, outcome)
 
-    def _read_record(self, position: Position, needs_block: BlockTest) -> Record | str:
+    def _read_record(self, position: Position, needs_block: BlockTest) -> ArchiveRecord | str:
         """The next record, or what is wrong with it."""
         record = self._read_header(position)
         if not record:
@@ -125,7 +125,7 @@ class Archive:
             return CUT_SHORT
         return record if self._read_trailer() else "the record's length is wrong"
 
-    def _read_header(self, position: Position) -> Record | None:
+    def _read_header(self, position: Position) -> ArchiveRecord | None:
         header = self._stream.read_through(self.dialect.end, _MAX_HEADER_BYTES)
         if not header or not self.dialect.start.match(header):
             return None
@@ -133,7 +133,7 @@ class Archive:
         length = fields.get("content-length", "")
         if not (length.isdecimal() and len(length) < 20):
             return None
-        return Record(self.path, position, header, fields, int(length), b"")
+        return ArchiveRecord(self.path, position, header, fields, int(length), b"")
 
     def _read_trailer(self) -> bool:
         """Whether the block ends where its length says."""
@@ -144,7 +144,7 @@ class Archive:
             return True
         return not rest or bool(self.dialect.start.match(self._stream.peek(LONGEST_START)))
 
-    def _salvage(self, position: Position) -> Record | None:
+    def _salvage(self, position: Position) -> ArchiveRecord | None:
         """Take all up to the next record for the block, if something proves that right."""
         self._stream.seek(position)
         record = self._read_header(position)
@@ -208,7 +208,7 @@ def open_archive(path: str) -> Iterator[Archive]:
         yield Archive(path, file)
 
 
-def _is_proven_whole(record: Record) -> bool:
+def _is_proven_whole(record: ArchiveRecord) -> bool:
     """By the block's digest or, if there is none, by the length that the server announced."""
     if digest := record.fields.get("warc-block-digest"):
         return has_digest(record.block, digest)

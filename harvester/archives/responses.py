@@ -8,7 +8,7 @@ from email.utils import parsedate_to_datetime
 
 from harvester.archives.bodies import BodyError, dechunk, decompress, too_large
 from harvester.archives.headers import BLANK_LINE, Fields, parse_fields
-from harvester.archives.records import Record
+from harvester.archives.records import ArchiveRecord
 from harvester.capture import Capture, Failure, Provenance
 from harvester.urls import is_web_url
 
@@ -20,7 +20,7 @@ _BLOCK_ENDS = (b"</li>", b"</p>", b"</tr>", b"</dd>", b"</div>")
 class Response:
     """The head of a response, resource or revisit record. The body is decoded only on demand."""
 
-    record: Record
+    record: ArchiveRecord
     status: int
     fields: Fields
     body_start: int
@@ -68,7 +68,7 @@ class Response:
         return _whole_part(body, self.media_type)
 
 
-def response_in(record: Record) -> Response | None:
+def response_in(record: ArchiveRecord) -> Response | None:
     """None for a record that is not about an http or https URL, or is no response."""
     kind = record.kind
     if kind not in ("response", "resource", "revisit"):

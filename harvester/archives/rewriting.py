@@ -8,7 +8,7 @@ from typing import IO, NamedTuple
 
 from harvester.archives.errors import ArchiveError
 from harvester.archives.locations import reading
-from harvester.archives.records import Archive, Record
+from harvester.archives.records import Archive, ArchiveRecord
 from harvester.archives.writer import SOFTWARE
 from harvester.atomic import atomic_write
 
@@ -52,7 +52,7 @@ def _sort_out(archive: Archive, is_unwanted: Callable[[str], bool]) -> tuple[lis
     for number, record in enumerate(archive.records(archive.size, lambda _: False)):
         if archive.position.inner or (number == 0 and not _is_our_warcinfo(record)):
             raise ArchiveError(archive.path, "foreign", f"not a file as {SOFTWARE} wrote it")
-        if not isinstance(record, Record):
+        if not isinstance(record, ArchiveRecord):
             continue
         if record.url and is_unwanted(record.url):
             removed += 1
@@ -63,7 +63,7 @@ def _sort_out(archive: Archive, is_unwanted: Callable[[str], bool]) -> tuple[lis
 
 def _is_our_warcinfo(record: object) -> bool:
     return (
-        isinstance(record, Record)
+        isinstance(record, ArchiveRecord)
         and record.kind == "warcinfo"
         and record.block.startswith(f"software: {SOFTWARE}/".encode())
     )

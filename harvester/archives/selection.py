@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from enum import StrEnum
 
-from harvester.archives.records import Record
+from harvester.archives.records import ArchiveRecord
 from harvester.archives.responses import Response, response_in
 from harvester.urls import is_within, site_of
 
@@ -47,7 +47,7 @@ class Selection:
         host = site.rpartition(":")[0]
         return any(is_within(site, domain) or is_within(host, domain) for domain in self.domains)
 
-    def needs_block(self, record: Record) -> bool:
+    def needs_block(self, record: ArchiveRecord) -> bool:
         if record.length > self.max_bytes + _LONGEST_HTTP_HEAD or not self.covers(record.url):
             return False
         response = response_in(record)
