@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import cache
 
 from extractor.papers.vocabulary import read_lists
 
@@ -17,13 +18,20 @@ def language_of(text: str) -> str:
         kana, han, hangul = (len(script.findall(text)) for script in (_KANA, _HAN, _HANGUL))
         if kana + han + hangul > 0.15 * len(text):
             return "ko" if hangul > han else "ja" if kana > 0.1 * han else "zh"
-    counts = Counter(_WORD.findall(text.lower()))
-    scores = Counter(
-        {
+    index = _languages_by_word()
+    scores: Counter[str] = Counter()
+    for word in _WORD.findall(text.lower()):
+        for code in index.get(word, ()):
             # Single letters are also variables and initials.
-            code: sum(counts[word] * min(len(word), 3) for word in words)
-            for code, words in read_lists("languages").items()
-        }
-    )
-    (best, score), (_, runner_up) = scores.most_common(2)
+            scores[code] += min(len(word), 3)
+    (best, score), (_, runner_up) = [*scores.most_common(2), ("", 0), ("", 0)][:2]
     return best if score > runner_up else ""
+
+
+@cache
+def _languages_by_word() -> dict[str, list[str]]:
+    index: dict[str, list[str]] = {}
+    for code, words in read_lists("languages").items():
+        for word in words:
+            index.setdefault(word, []).append(code)
+    return index

@@ -1,6 +1,7 @@
 """The runs of lines on a page that could each be a title, and their text."""
 
 import re
+from functools import lru_cache
 
 from extractor.papers.header.bylines import read_byline
 from extractor.papers.header.marks import marked_text
@@ -49,7 +50,12 @@ def text_of(cells: list[Line]) -> str:
 
 
 def name_likelihood(cell: Line) -> float:
-    byline = read_byline(marked_text(cell))
+    return _name_likelihood(marked_text(cell))
+
+
+@lru_cache(maxsize=512)
+def _name_likelihood(marked: str) -> float:
+    byline = read_byline(marked)
     is_list = len(byline.people) > 1 or any(person.marks for person in byline.people)
     is_address = not byline.rest[:1].islower() and roles_of(byline.rest).affiliation >= 0.5
     if byline.rest and not is_list and not is_address:
