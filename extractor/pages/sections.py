@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache
+from itertools import pairwise
 from operator import attrgetter
 
 from extractor.pages.boundaries import Structure
@@ -128,7 +129,7 @@ def sure_headings(parts: list[Part], structure: Structure, keywords: Keywords) -
 def _years_close_entries(parts: list[Part]) -> bool:
     """Names come just before the first year, and no entry follows the last."""
     years = [n for n, part in enumerate(parts) if part.kind is Kind.YEAR]
-    if len(years) < 3:
+    if len(years) < 3 or any(n + 1 == following for n, following in pairwise(years)):
         return False
     before, after = parts[max(years[0] - 2, 0) : years[0]], parts[years[-1] + 1 : years[-1] + 4]
     is_signed = any(part.names is Sign.SURE and not part.line.box.heading for part in before)

@@ -165,3 +165,9 @@ def test_remarks_behind_the_venue_cast_no_doubt_on_the_work():
         "4. bis 8. Oktober in Erlenfurt, überarbeitete Fassung, Link bei der Hochschule"
     )
     assert min(record.confidence for record in records(listed(habit))) >= 0.7
+
+
+def test_years_without_entries_do_not_date_the_entry_above():
+    entry = f"<p>{', '.join(WORKS[0].people)}. {WORKS[0].title}. {WORKS[0].venue}, 2021."
+    [record] = records(page(entry + "".join(f"<p><b>{year}</b>" for year in (2020, 2019, 2018))))
+    assert (record.container, record.year) == (WORKS[0].venue, 2021)
