@@ -178,6 +178,8 @@ def _is_inverted(piece: Piece, following: Piece, alone: bool, natural: bool) -> 
     `natural` says that an earlier name of the list needed no comma.
     """
     has_initials = any(is_initials(word) and not is_particle(word) for word in piece)
+    # A particle comes before the family name, so the "DA" of "Ash DA" is two initials.
+    has_initials |= len(piece) > 1 and is_initials(piece[-1]) and not piece[0].isupper()
     if has_initials and (is_dotted_initial(piece[0]) or not is_dotted_initial(following[0])):
         # Capitals as short as "LEE" look like initials.
         return len(piece) == 1 and len(piece[0]) > 1 and "." not in piece[0]

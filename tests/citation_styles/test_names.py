@@ -20,6 +20,7 @@ LISTS = {
     "Ashgrove, Ann, and Bo Birchall": "Ashgrove, Ann | Birchall, Bo",
     "Ashgrove, Ann, Birchall, Bo, and Cedarby, Cy": "Ashgrove, Ann | Birchall, Bo | Cedarby, Cy",
     "Ashgrove AB, Birchall C, Jun DEF.": "Ashgrove, AB | Birchall, C | Jun, DEF",
+    "Ashgrove DA, Birchall DE.": "Ashgrove, DA | Birchall, DE",
     "AB Ashgrove, C O'Birch": "Ashgrove, AB | O'Birch, C",
     "Ashgrove A., B.C. Birchall": "Ashgrove, A. | Birchall, B.C.",
     "Ashgrove, Birchall and Cedarby": "Ashgrove | Birchall | Cedarby",
