@@ -219,8 +219,8 @@ def _is_keyword_heading(
         and "b" in part.lead
     ):
         return True
-    # "V. Talks" has the shape of a name.
-    is_person = part.names is Sign.SURE and (text == line.text or unknown > 0)
+    # "V. Talks" and "M.S. Theses" have the shape of a name.
+    is_person = part.names is Sign.SURE and unknown > 0
     if is_inside_item or line.share("link") > 0.5 or is_person:
         return False
     if following.kind is Kind.BUTTONS and part.kind is Kind.BUTTONS and line.gap < 2:

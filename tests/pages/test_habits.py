@@ -171,3 +171,10 @@ def test_years_without_entries_do_not_date_the_entry_above():
     entry = f"<p>{', '.join(WORKS[0].people)}. {WORKS[0].title}. {WORKS[0].venue}, 2021."
     [record] = records(page(entry + "".join(f"<p><b>{year}</b>" for year in (2020, 2019, 2018))))
     assert (record.container, record.year) == (WORKS[0].venue, 2021)
+
+
+def test_a_degree_before_theses_is_no_initial():
+    first, *others = [f"<p>{work.title}, {work.people[0]}, {work.year}</p>" for work in WORKS]
+    sections = f"<p><b>Ph.D. Theses</b></p>{''.join(others)}<p><b>M.S. Theses</b></p>{first}"
+    found = records(page(sections))
+    assert [(r.title, r.type) for r in found] == [(work.title, "thesis") for work in WORKS[1:]]
