@@ -196,7 +196,11 @@ class Judge:
         if self._owner and not is_series and evidence.are_by_strangers():
             return "neither the page's owner nor anyone else recurs as an author"
         may_be_events = "conference" in keys and not (keys & PRINTED_KEYS or self._lists_works)
-        if self._is_plainly_own(section) or evidence.looks_scholarly(may_be_events=may_be_events):
+        # "Beiträge" and "Writing" also head the posts of a blog, which are dated by the day.
+        may_be_posts = keys & PRINTED_KEYS == {"works"} and evidence.are_events()
+        if self._is_plainly_own(section) and not may_be_posts:
+            return ""
+        if evidence.looks_scholarly(may_be_events=may_be_events):
             return ""
         return "few entries look published"
 

@@ -178,3 +178,13 @@ def test_a_degree_before_theses_is_no_initial():
     sections = f"<p><b>Ph.D. Theses</b></p>{''.join(others)}<p><b>M.S. Theses</b></p>{first}"
     found = records(page(sections))
     assert [(r.title, r.type) for r in found] == [(work.title, "thesis") for work in WORKS[1:]]
+
+
+@pytest.mark.parametrize(("target", "count"), [("post.html", 0), ("paper.pdf", len(WORKS))])
+def test_titles_dated_by_the_day_are_posts_unless_they_link_a_document(target, count):
+    items = (
+        f'<li><a href="/{n}/{target}">{work.title} ({work.year}-02-28)</a>'
+        for n, work in enumerate(WORKS)
+    )
+    html = f"<title>Notizen</title><h2>Neueste Beiträge</h2><ul>{''.join(items)}</ul><a href=a.pdf>"
+    assert len(titles(html)) == count
