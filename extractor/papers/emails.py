@@ -13,7 +13,7 @@ _GROUP = r"[{\[(<]\s?(?P<group>[^{}\[\]()<>@]{1,400})[}\])>]"
 _TEX_GROUP = rf"\bf ?(?P<tex>{_LOCAL}(?:, ?{_LOCAL}){{1,20}}) ?g"
 _LIST = rf"(?P<list>(?<![\w.@-])(?:[a-z][a-z\d._-]{{1,30}}(?:, ?| ?[|/] ?)){{0,12}}{_LOCAL})"
 _ADDRESS = re.compile(rf"(?:{_GROUP}|{_TEX_GROUP}|{_LIST}){_AT}(?P<domain>{_DOMAIN})")
-_SIGN = re.compile(_AT)
+_SIGN = re.compile(r"[@＠]|[\[({](?:at|AT)[\])}]")
 _LOOSE_ADDRESS = re.compile(r"[\w.+'-]{1,64}@[\w-]+(?:\.[\w-]+)*")
 _LABEL = re.compile(r"^e-?mail[.-]", re.IGNORECASE)
 

@@ -36,6 +36,10 @@ class Word:
     raised: bool = False
     code: int | None = None
 
+    def copy(self) -> "Word":
+        place = (self.left, self.right, self.baseline)
+        return Word(self.text, *place, self.font, self.spaced, self.raised, self.code)
+
 
 class Line:
     """Words side by side in one column. `font` is the one that most of them have."""

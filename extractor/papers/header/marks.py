@@ -28,8 +28,10 @@ def marked_text(cell: Line) -> str:
             text = f"{OPEN}{chr(_STAND_INS + word.code % 0xA0)}{CLOSE}"
         elif word.raised:
             text = f"{OPEN}{word.text}{CLOSE}"
-        else:
+        elif _INLINE.search(word.text):
             text = _INLINE.sub(rf"{OPEN}\g<0>{CLOSE}", word.text).translate(_SUPERSCRIPTS)
+        else:
+            text = word.text
         parts.append(" " * word.spaced + text)
     text = _NEIGHBOURING_MARKS.sub(r"\1", "".join(parts))
     return _ORCID.sub("", _ORDINAL_ENDING.sub(r"\1", text)).strip()

@@ -1,6 +1,5 @@
 """Words to lines: spaces, superscripts, small capitals, letter-spacing and drop caps."""
 
-from copy import copy
 from itertools import pairwise
 
 from extractor.papers.layout import Line, Word, main_baseline, main_font
@@ -92,7 +91,7 @@ def _same_row(anchor: Line, piece: Line, row: list[Line]) -> bool:
 def _joined(pieces: list[Line]) -> Line:
     words: list[Word] = []
     # Copies, since joining changes words and the fragments may be arranged again.
-    copies = (copy(word) for piece in pieces for word in piece.words)
+    copies = (word.copy() for piece in pieces for word in piece.words)
     for word in sorted(copies, key=lambda word: word.left):
         if not words:
             words.append(word)

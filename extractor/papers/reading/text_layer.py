@@ -1,7 +1,7 @@
 """The words of one PDF page, through PDFium.
 
 The calls into PDFium are most of the cost of reading a paper. So fonts are looked up once per
-text object and positions once per word, through prototypes that take pointers as plain integers.
+text object and positions once per word, through prototypes that do the least for each call.
 """
 
 import ctypes
@@ -10,6 +10,7 @@ import re
 import statistics
 from collections import Counter, deque
 from collections.abc import Callable, Iterator
+from ctypes import byref
 from itertools import repeat
 from typing import Any, NamedTuple
 
@@ -21,19 +22,30 @@ from extractor.papers.layout import Font, Frame, Word
 from extractor.papers.reading import glyphs
 
 _POINTER, _INT = ctypes.c_void_p, ctypes.c_int
+_BOX_BYTES = ctypes.sizeof(pdfium.FS_RECTF)
 
 
 def _prototype(function: Any, result: Any, *arguments: Any) -> Callable[..., Any]:
     return ctypes.cast(function, ctypes.PYFUNCTYPE(result, *arguments))
 
 
-_get_unicode = _prototype(pdfium.FPDFText_GetUnicode, ctypes.c_uint, _POINTER, _INT)
-_get_object = _prototype(pdfium.FPDFText_GetTextObject, _POINTER, _POINTER, _INT)
-_get_size = _prototype(pdfium.FPDFText_GetFontSize, ctypes.c_double, _POINTER, _INT)
-_get_matrix = _prototype(pdfium.FPDFText_GetMatrix, _INT, _POINTER, _INT, _POINTER)
-_get_origin = _prototype(pdfium.FPDFText_GetCharOrigin, _INT, _POINTER, _INT, _POINTER, _POINTER)
-_get_box = _prototype(pdfium.FPDFText_GetLooseCharBox, _INT, _POINTER, _INT, _POINTER)
-_is_generated = _prototype(pdfium.FPDFText_IsGenerated, _INT, _POINTER, _INT)
+def _of_character(function: Any, result: Any = _INT) -> Callable[..., Any]:
+    """Takes a text page, an index, and places to write to; all pointers must come from `byref`.
+
+    Converting by argument types would double the cost of a call.
+    """
+    unconverted = ctypes.cast(function, ctypes.PYFUNCTYPE(result))
+    unconverted.argtypes = None  # type: ignore[assignment]
+    return unconverted
+
+
+_get_unicode = _of_character(pdfium.FPDFText_GetUnicode, ctypes.c_uint)
+_get_object = _of_character(pdfium.FPDFText_GetTextObject, _POINTER)
+_get_size = _of_character(pdfium.FPDFText_GetFontSize, ctypes.c_double)
+_get_matrix = _of_character(pdfium.FPDFText_GetMatrix)
+_get_origin = _of_character(pdfium.FPDFText_GetCharOrigin)
+_get_box = _of_character(pdfium.FPDFText_GetLooseCharBox)
+_is_generated = _of_character(pdfium.FPDFText_IsGenerated)
 _get_font = _prototype(pdfium.FPDFTextObj_GetFont, _POINTER, _POINTER)
 _get_font_name = _prototype(
     pdfium.FPDFFont_GetBaseFontName, ctypes.c_size_t, _POINTER, ctypes.c_char_p, ctypes.c_size_t
@@ -96,18 +108,30 @@ def frame_of(box: tuple[float, ...], direction: tuple[int, int]) -> tuple[Frame,
     return (Frame(x, y, cos, sin), width, height) if cos else (Frame(x, y, cos, sin), height, width)
 
 
+def _characters(text_page: pypdfium2.PdfTextPage, count: int) -> list[str]:
+    """One for each index. The page's whole text serves unless PDFium left some out of it."""
+    units = (ctypes.c_ushort * (2 * count + 1))()
+    characters = ["\ufffe"] * count
+    if count and pdfium.FPDFText_GetText(text_page.raw, 0, count, units) == count + 1:
+        text = bytes(units)[: 2 * count].decode("utf-16-le", "surrogatepass")
+        characters = list(text) if len(text) == count else characters
+    handle = byref(text_page.raw.contents)
+    # PDFium too puts U+FFFE for what it does not give, such as a hyphen at the end of a line.
+    for index in (found.start() for found in re.finditer("\ufffe", "".join(characters))):
+        code = _get_unicode(handle, index)
+        characters[index] = chr(code) if code < 0x110000 else "\ufffd"
+    return characters
+
+
 class _PageReader:
     def __init__(self, text_page: pypdfium2.PdfTextPage) -> None:
         self._text_page = text_page
-        self._handle = ctypes.cast(text_page.raw, _POINTER).value
+        self._handle = byref(text_page.raw.contents)
         indexes = range(max(text_page.count_chars(), 0))
         self._objects: list[int | None] = list(map(_get_object, repeat(self._handle), indexes))
-        self._characters = [
-            chr(code) if code < 0x110000 else "\ufffd"
-            for code in map(_get_unicode, repeat(self._handle), indexes)
-        ]
+        self._characters = _characters(text_page, len(indexes))
         self._floats = (ctypes.c_float * 6)()
-        self._floats_address = ctypes.addressof(self._floats)
+        self._floats_address = byref(self._floats)
         self._styles = self._read_styles()
 
     def read(self, box: tuple[float, ...]) -> TextLayer:
@@ -129,19 +153,20 @@ class _PageReader:
         sideways: list[str] = []
         handle, box, box_address = self._handle, self._floats, self._floats_address
         origin = (ctypes.c_double * 2)()
-        x_address = ctypes.addressof(origin)
+        x_address, y_address = byref(origin), byref(origin, ctypes.sizeof(ctypes.c_double))
         x0, y0, cos, sin = frame
+        direction = cos, sin
         # Which of left, top, right and bottom is the end of a character, seen along the text.
-        end_edge = {(1, 0): 2, (0, 1): 1, (-1, 0): 0, (0, -1): 3}[cos, sin]
+        end_edge = {(1, 0): 2, (0, 1): 1, (-1, 0): 0, (0, -1): 3}[direction]
         end_origin, end_sign = (x0, cos) if cos else (y0, sin)
         for start, end, spaced, style in self._runs(text):
             letters = glyphs.repair(text[start:end], style.font.name)
             if not letters:
                 continue
-            if style.direction != (cos, sin):
+            if style.direction != direction:
                 sideways.append(" " * spaced + letters)
                 continue
-            _get_origin(handle, start, x_address, x_address + 8)
+            _get_origin(handle, start, x_address, y_address)
             _get_box(handle, end - 1, box_address)
             x, y = origin[0] - x0, origin[1] - y0
             left, right = x * cos + y * sin, (box[end_edge] - end_origin) * end_sign
@@ -187,10 +212,11 @@ class _PageReader:
         """Where troff made a space by kerning two letters apart, which PDFium overlooks."""
         if len(text) < 4:
             return []
-        boxes = numpy.zeros((len(text), 4), dtype=numpy.float32)
-        addresses = range(boxes.ctypes.data, boxes.ctypes.data + boxes.nbytes, boxes.strides[0])
+        floats = bytearray(len(text) * _BOX_BYTES)
+        first = ctypes.c_char.from_buffer(floats)
+        addresses = map(byref, repeat(first), range(0, len(floats), _BOX_BYTES))
         deque(map(_get_box, repeat(self._handle), range(len(text)), addresses), maxlen=0)
-        left, top, right, bottom = boxes.T
+        left, top, right, bottom = numpy.frombuffer(floats, numpy.float32).reshape(-1, 4).T
         is_wide = left[1:] - right[:-1] > _UNSPACED_GAP * (top - bottom)[1:]
         # In letter-spaced text the gaps next to it are wide too.
         is_single = is_wide[1:-1] & ~is_wide[:-2] & ~is_wide[2:]
