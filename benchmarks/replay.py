@@ -6,8 +6,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
-from functools import cache
-from operator import attrgetter
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
@@ -41,8 +40,12 @@ def measure(*arguments: object, cores: int | None = None) -> Cost:
     return Cost(cpu, clock, usage.ru_maxrss / 1024, json.loads(output))
 
 
-def median_of_three(run: Callable[[], Cost]) -> Cost:
-    return sorted((run() for _ in range(3)), key=attrgetter("cpu"))[1]
+def side_by_side(
+    first: Callable[[], Cost], second: Callable[[], Cost], by: str = "cpu"
+) -> tuple[Cost, Cost]:
+    """Of three rounds, that with the median ratio: a machine's speed drifts within minutes."""
+    rounds = [(first(), second()) for _ in range(3)]
+    return sorted(rounds, key=lambda pair: getattr(pair[0], by) / getattr(pair[1], by))[1]
 
 
 class ReplayBenchmark:
@@ -51,7 +54,6 @@ class ReplayBenchmark:
         self._scratch = scratch
         scratch.mkdir(parents=True, exist_ok=True)
         self._pages = pages
-        self._replay = cache(self._typical_replay)
 
     def _archive(self, pages: int, lists: bool = True) -> Path:
         path = self._scratch / f"{pages}-{'with' if lists else 'without'}-lists.warc.gz"
@@ -60,18 +62,17 @@ class ReplayBenchmark:
             measure("benchmarks.replay_archive", self._html_folder, path, pages, int(lists))
         return path
 
-    def _typical_replay(self, archive: Path, cores: int = 2) -> Cost:
-        return median_of_three(lambda: self._measure_replay(archive, cores))
-
-    def _measure_replay(self, archive: Path, cores: int = 2) -> Cost:
+    def _replay(self, archive: Path, cores: int = 2) -> Cost:
         with TemporaryDirectory(dir=self._scratch) as folder:
             options = ("--db", f"{folder}/catalogue.db", "--format", "jsonl")
             return measure("harvester", "replay", archive, *options, cores=cores)
 
     def floor(self, *, lists: bool) -> Iterator[Row]:
         archive = self._archive(self._pages, lists)
-        ours = self._replay(archive)
-        floor = median_of_three(lambda: measure("benchmarks.replay_baselines", "floor", archive))
+        ours, floor = side_by_side(
+            partial(self._replay, archive),
+            partial(measure, "benchmarks.replay_baselines", "floor", archive),
+        )
         ratio, limit = ours.cpu / floor.cpu, 4 if lists else 2
         yield Row(
             f"Replay of {ours.counts['pages']:,} pages ({archive.stat().st_size / 1e6:.0f} MB), "
@@ -99,7 +100,9 @@ class ReplayBenchmark:
 
     def cores(self) -> Iterator[Row]:
         archive = self._archive(self._pages)
-        one, two = self._replay(archive, 1), self._replay(archive)
+        one, two = side_by_side(
+            partial(self._replay, archive, 1), partial(self._replay, archive), "clock"
+        )
         yield Row(
             "The same, one file on 2 cores",
             f"{two.clock:.1f} s",
@@ -111,7 +114,7 @@ class ReplayBenchmark:
 
     def scale(self) -> Iterator[Row]:
         usual = self._replay(self._archive(self._pages))
-        tenfold = self._measure_replay(self._archive(self._pages * 10))
+        tenfold = self._replay(self._archive(self._pages * 10))
         yield Row(
             "Ten times the archive",
             f"{tenfold.clock:.0f} s, {tenfold.cpu:.0f} CPU-s",
