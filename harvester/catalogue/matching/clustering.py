@@ -129,9 +129,11 @@ class _Graph:
         self._groups = dict(enumerate(groups))
         self._queue: list[tuple[float, int, int]] = []
         described = [(n, profile) for n, group in enumerate(groups) for profile in group.profiles]
-        for i, j in candidate_pairs([profile for _, profile in described]):
-            if described[i][0] != described[j][0]:
-                self._link(described[i][0], described[j][0])
+        pairs = candidate_pairs([profile for _, profile in described])
+        # Two groups meet once for each pair of their members, and are judged as wholes.
+        for a, b in dict.fromkeys((described[i][0], described[j][0]) for i, j in pairs):
+            if a != b:
+                self._link(a, b)
 
     def join_all(self) -> None:
         while self._queue:
