@@ -5,6 +5,7 @@ from collections import Counter
 
 from citation_styles.folding import fold
 from extractor.pages.candidates import Candidate, Strength
+from extractor.pages.parts import MIN_LIST
 from extractor.pages.sections import Heading, Topic
 from extractor.pages.signs import Sign
 
@@ -13,7 +14,6 @@ _DAY = re.compile(
     r"\b[0-3]?\d(?:\.|th|st|nd|rd)?(?: [^\W\d]{3,9}\.?,? |, |[./][01]?\d[./] ?)(?:19|20)\d\d\b"
     r"|\b(?:19|20)\d\d[./-][01]?\d[./-][0-3]?\d\b"
 )
-_MIN_LIST = 3
 _MIN_GROUP_LIST = 8
 _MAX_OWN_THESES = 4
 
@@ -53,7 +53,7 @@ class Evidence:
         """For a heading such as "Articles", which a blog may have too, or "Conferences"."""
         if may_be_events and 2 * self._printed <= self._count:
             return False
-        is_enough = 2 * self._published >= self._count or self._published >= _MIN_LIST
+        is_enough = 2 * self._published >= self._count or self._published >= MIN_LIST
         return is_enough and (self._published > 1 or self._printed > 0) and self._is_signed_or_dated
 
     def has_published_work(self) -> bool:
@@ -70,7 +70,7 @@ class Evidence:
         return self._count > _MAX_OWN_THESES and not self._owners_entries
 
     def are_by_strangers(self) -> bool:
-        is_signed = len(self._bylines) >= max(_MIN_LIST, 0.8 * self._count)
+        is_signed = len(self._bylines) >= max(MIN_LIST, 0.8 * self._count)
         return is_signed and not self._people[self._owner] and not self._shared_authors(2, 0.6)
 
     def has_common_author(self, *, is_one_enough: bool) -> bool:
@@ -83,7 +83,7 @@ class Evidence:
     def has_scattered_authors(self) -> bool:
         """Every entry is by someone else, as in a reading list or a list of students' theses."""
         most = max(self._people.values(), default=0)
-        is_signed = len(self._bylines) >= max(_MIN_LIST + 1, 0.6 * self._count)
+        is_signed = len(self._bylines) >= max(MIN_LIST + 1, 0.6 * self._count)
         return (
             is_signed
             and most <= max(1, self._count / 3)
@@ -95,11 +95,11 @@ class Evidence:
         least = 1 if self._printed and self._count <= 2 else 2
         if self._count > 1 and self._owners_entries >= max(least, 0.4 * len(self._bylines)):
             return "the page's owner is an author"
-        if self._published < max(_MIN_LIST, 0.3 * self._count):
+        if self._published < max(MIN_LIST, 0.3 * self._count):
             return ""
-        if on_publication_page and self._printed >= _MIN_LIST:
+        if on_publication_page and self._printed >= MIN_LIST:
             return "the page speaks of publications, and its entries look published"
-        return self._shared_authors(_MIN_LIST, 0.3) or self._implied_author(_MIN_LIST)
+        return self._shared_authors(MIN_LIST, 0.3) or self._implied_author(MIN_LIST)
 
     def against_heading(self, heading: Heading, *, on_publication_page: bool) -> str:
         """For "References", "Projects" or "Teaching": other people's works, or none, as a rule."""
@@ -109,24 +109,24 @@ class Evidence:
             return "its entries look published"
         is_cited = heading.topic is Topic.UNRELATED and self._cited >= 0.7 * self._count
         is_printed = is_cited or 2 * self._printed >= self._count
-        is_mostly_owners = self._owners_entries >= max(_MIN_LIST, 0.8 * self._count)
+        is_mostly_owners = self._owners_entries >= max(MIN_LIST, 0.8 * self._count)
         if is_mostly_owners and (is_printed or heading.level == 0):
             return "the page's owner is an author"
         if heading.topic is Topic.REFERENCES and self._owner and is_printed:
             if self._owners_entries == self._count:
                 return "the page's owner is an author"
-            if self._unsigned >= max(_MIN_LIST, 0.6 * self._count):
+            if self._unsigned >= max(MIN_LIST, 0.6 * self._count):
                 return "its entries leave out their author"
         # A page called "Bibliography" may be someone's own; such a section seldom is.
         is_bibliography = heading.topic is Topic.REFERENCES and heading.level <= 1
         if not is_printed or not (is_bibliography or heading.topic is Topic.UNRELATED):
             return ""
-        implied = self._implied_author(2 * _MIN_LIST) if is_bibliography else ""
-        return self._shared_authors(2 * _MIN_LIST, 0.7 if is_bibliography else 0.5) or implied
+        implied = self._implied_author(2 * MIN_LIST) if is_bibliography else ""
+        return self._shared_authors(2 * MIN_LIST, 0.7 if is_bibliography else 0.5) or implied
 
     def against_other_kind(self) -> str:
         """For "Software testing", and for a bold "Poster" that only labels the entry before."""
-        is_printed = self._printed >= max(_MIN_LIST, 0.6 * self._count)
+        is_printed = self._printed >= max(MIN_LIST, 0.6 * self._count)
         return "its entries name volumes, pages or identifiers" if is_printed else ""
 
     def _shared_authors(self, least: int, share: float) -> str:
@@ -135,7 +135,7 @@ class Evidence:
             return f"{count} entries share the author {name.title()}"
         # In a group's list, most entries have two names that recur.
         linked = sum(
-            sum(self._people[person] >= _MIN_LIST for person in people) > 1
+            sum(self._people[person] >= MIN_LIST for person in people) > 1
             for people in self._bylines
         )
         is_group = linked >= max(_MIN_GROUP_LIST, 0.6 * self._count)

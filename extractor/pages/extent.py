@@ -4,13 +4,13 @@ from collections import Counter, defaultdict
 
 from extractor.pages.candidates import IN_PRINT, Candidate, Strength
 from extractor.pages.lines import Box
+from extractor.pages.parts import MIN_LIST
 from extractor.pages.sections import Topic
 from extractor.pages.signs import Sign
 
 _LIST_TAGS = frozenset({"ul", "ol", "dl", "li", "dd", "table", "tbody", "p"})
 _DIVIDING = (Topic.WORKS, Topic.YEAR)
 _ANNOUNCING = (Topic.PUBLICATIONS, *_DIVIDING)
-_MIN_LIST = 3
 
 
 def leave_outliers(candidates: list[Candidate]) -> None:
@@ -21,7 +21,7 @@ def leave_outliers(candidates: list[Candidate]) -> None:
         return
     core = [item for item in taken if _is_sure(item)]
     [(commonest, count)] = counts.most_common(1)
-    if count >= max(_MIN_LIST, len(core)):
+    if count >= max(MIN_LIST, len(core)):
         core = [item for item in taken if item.look == commonest or _is_sure(item)]
     if not core:
         return
@@ -69,7 +69,7 @@ def _has_heading_outside(candidate: Candidate, box: Box) -> bool:
 def leave_appended_lists(candidates: list[Candidate]) -> None:
     """Behind signed entries, a list without names, pages or papers is one of honours or duties."""
     taken = [item for item in candidates if item.taken and not item.kind]
-    if sum(map(_is_signed, taken)) < max(_MIN_LIST, len(taken) / 2):
+    if sum(map(_is_signed, taken)) < max(MIN_LIST, len(taken) / 2):
         return
     lists: dict[Box | None, list[Candidate]] = defaultdict(list)
     for item in taken:

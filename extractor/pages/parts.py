@@ -45,7 +45,8 @@ _BUTTON_LABEL = re.compile(r"[^:]{3,50}: ")
 _LONGEST_REFERENCE_WORDS = 60
 _MAX_CHATTY_WORDS = 4
 _ONLY_AUTHORS = Reading(frozenset({"authors_label"}), 0)
-_MIN_LIST = 3
+MIN_LIST = 3
+"""The fewest entries that can show what a list has in common."""
 _LONGEST_LINE = 20_000
 _LONGEST_TITLE = 250
 _MAX_BIBTEX_LINES = 80
@@ -120,7 +121,7 @@ def read_each_line(lines: list[Line], keywords: Keywords) -> list[Part]:
 
 def _may_trap_entries(lines: list[Line]) -> bool:
     """A missing end tag can put a list inside a menu. Other menus need not be read."""
-    return sum(line.box.chrome and bool(YEAR.search(line.text)) for line in lines) >= _MIN_LIST
+    return sum(line.box.chrome and bool(YEAR.search(line.text)) for line in lines) >= MIN_LIST
 
 
 def read_part(part: Part, keywords: Keywords) -> None:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from extractor.pages.candidates import IN_PRINT, Candidate, Strength
 from extractor.pages.keywords import STATUSES, TYPES, Keywords
+from extractor.pages.parts import MIN_LIST
 from extractor.pages.sections import Heading, Topic
 from extractor.pages.signs import Sign
 
@@ -22,7 +23,6 @@ _ASIDE = re.compile(r"\([^()]*\)")
 _JOURNAL_PAGES = re.compile(r"\d[:,] ?\d{1,4}[-–]\d{1,4}\b|Journal|pp\. ?\d")
 _POSTCODE = re.compile(r"(?<![\d.:/])\d{5} [A-ZÄÖÜ][a-zäöü]{2}|, [A-Z]{2} \d{5}\b")
 _LONGEST_REMARK_WORDS = 7
-_MIN_LIST = 3
 _MIN_HABIT = 5
 _MIN_SIGNED_LIST = 6
 
@@ -69,7 +69,7 @@ def pick(
         subject = None if is_announced else _innermost_heading(candidate)
         by_look[candidate.look, subject].append(candidate)
     groups = [_Peers(group) for group in by_look.values()]
-    has_list = any(len(peers.references) >= _MIN_LIST for peers in groups)
+    has_list = any(len(peers.references) >= MIN_LIST for peers in groups)
     references = [item for peers in groups for item in peers.references]
     named = sum(item.has_names for item in references)
     is_signed = named >= max(_MIN_SIGNED_LIST, 0.8 * len(references))
@@ -89,7 +89,7 @@ def _objection(
         if whole.is_announced and _is_listed_title(candidate, peers, keywords):
             return ""
         return "it has only a title" if candidate.strength else "it has no title"
-    is_cited = (candidate.is_dated and len(peers.references) >= _MIN_LIST) or candidate.is_printed
+    is_cited = (candidate.is_dated and len(peers.references) >= MIN_LIST) or candidate.is_printed
     if not is_cited and _POSTCODE.search(candidate.text):
         return "it is an address"
     if whole.is_single and not (candidate.links_to_work or _is_expected(candidate, keywords)):
@@ -117,7 +117,7 @@ def _objection(
 
 def _speaks_of_list(candidate: Candidate, peers: _Peers, keywords: Keywords) -> bool:
     """As "All publications of A. Ash (2023)" does."""
-    if len(peers.references) >= _MIN_LIST or candidate.is_printed:
+    if len(peers.references) >= MIN_LIST or candidate.is_printed:
         return False
     keys, unknown = keywords.headings.read(candidate.text)
     return "publications" in keys and unknown <= 12 and not candidate.names_a_venue
@@ -155,7 +155,7 @@ def _against_partial(candidate: Candidate, peers: _Peers, keywords: Keywords, wh
     first = candidate.reference[0]
     has_names = candidate.has_names
     is_usual = peers.open_like(candidate)
-    is_item = _is_item(candidate) and len(peers.references) >= _MIN_LIST
+    is_item = _is_item(candidate) and len(peers.references) >= MIN_LIST
     has_title = any(part.title is Sign.SURE for part in candidate.reference)
     is_whole = candidate.is_dated and (has_names or (has_title and _fills_a_box(candidate)))
     if not (is_usual or is_item or is_whole):
@@ -176,7 +176,7 @@ def _against_partial(candidate: Candidate, peers: _Peers, keywords: Keywords, wh
         is_signed = has_title and any(
             part.people for part in candidate.reference if part.names is Sign.SURE
         )
-        is_listed = is_announced and is_signed and len(peers.references) >= _MIN_LIST
+        is_listed = is_announced and is_signed and len(peers.references) >= MIN_LIST
         return "" if is_listed else "it has neither a date nor a link to a work"
     if is_stray:
         return "it is incomplete, and set unlike the list"

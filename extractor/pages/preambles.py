@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from citation_styles import Record
 from citation_styles.dates import year_from_two_digits
 from extractor.pages.keywords import Keywords
+from extractor.pages.parts import MIN_LIST
 from extractor.pages.passage import Passage, Range
 from extractor.pages.shapes import (
     VENUE_TAG,
@@ -22,7 +23,6 @@ _DATED_OPENING = re.compile(
 )
 _ACRONYM = re.compile(r"\[(?!PDF|NEW|DOI)([A-Z][a-z]{0,4}[A-Z]{2,8})\] (?=\S)")
 _OPENING_WORD = re.compile(r"([^\W\d]{4,25})(:?) (?=\S)")
-_MIN_LIST = 3
 _MIN_SHARE = 0.7
 _LONGEST_SUBJECT_WORDS = 2
 _LONGEST_DATELINE_WORDS = 8
@@ -36,7 +36,7 @@ def split_tags(passages: Sequence[Passage], keywords: Keywords) -> list[tuple[st
     """
     passages = [_without_type(passage, keywords) for passage in passages]
     openings = [_dated_opening(passage, keywords) for passage in passages]
-    is_habit = sum(map(bool, openings)) >= max(_MIN_LIST, _MIN_SHARE * len(passages))
+    is_habit = sum(map(bool, openings)) >= max(MIN_LIST, _MIN_SHARE * len(passages))
     tags = (
         VENUE_TAG.match(passage.text)
         or _ACRONYM.match(passage.text)
@@ -90,7 +90,7 @@ def apply_tag(record: Record, tag: str) -> None:
 def without_preambles(passages: Sequence[Passage], keywords: Keywords) -> list[Passage]:
     """Where most titles have such lines above them, subjects go and dated lines move to the end."""
     titles = [_line_behind_preamble(passage, keywords) for passage in passages]
-    if sum(map(bool, titles)) < max(_MIN_LIST, _MIN_SHARE * len(passages)):
+    if sum(map(bool, titles)) < max(MIN_LIST, _MIN_SHARE * len(passages)):
         return list(passages)
     return [
         _from_title(passage, title[0], keywords) if title else passage

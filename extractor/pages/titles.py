@@ -51,7 +51,7 @@ _BY_AUTHOR = re.compile(r" by [A-Z][\w.]+ [A-Z]")
 _AFTER_ORDINAL = re.compile(r"(?<!\d{3})\. [^\W\d]{2}[^.,;(]{0,80}(?=[.,;]| \(|$)")
 _CAPITALISED_PHRASE = re.compile(r"(?=.*W|.{3})[NW]{2,5}")
 _STRESS = ("link", "bold")
-_MIN_LIST = 4
+_MIN_TITLES = 4
 _MIN_AGREEMENT = 0.5
 _OVERRULING_AGREEMENT = 0.75
 
@@ -183,7 +183,7 @@ def trusted_ways(
         way: agreeing[way] / count
         for way, count in seen.items()
         if agreeing[way] >= _MIN_AGREEMENT * count
-        and (agreeing[way] >= _MIN_LIST or 4 * count >= len(passages) or way == "line")
+        and (agreeing[way] >= _MIN_TITLES or 4 * count >= len(passages) or way == "line")
     }
 
 
