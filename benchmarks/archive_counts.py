@@ -15,13 +15,13 @@ from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from harvester.archives.finding import find_archives
-from harvester.archives.packing import CUT_SHORT
-from harvester.archives.records import ArchiveRecord, open_archive
-from harvester.archives.responses import response_in
-from harvester.archives.selection import DEFAULT_MAX_BYTES, HTML_TYPES
-from harvester.capture import Failure
-from harvester.crawl_logs import LogEntry, read_crawl_log
+from harvester.core.captures import Failure
+from harvester.sources.archives.finding import find_archives
+from harvester.sources.archives.packing import CUT_SHORT
+from harvester.sources.archives.records import ArchiveRecord, open_archive
+from harvester.sources.archives.responses import response_in
+from harvester.sources.archives.selection import DEFAULT_MAX_BYTES, HTML_TYPES
+from harvester.sources.crawl_logs import LogEntry, read_crawl_log
 
 COUNTS = ("html", "pdf", "revisit_html", "revisit_pdf", "resource_html", "resource_pdf")
 

@@ -23,17 +23,17 @@ from citation_styles import Record
 from extractor.pages.hit import Hit
 from extractor.papers import Kind, Paper
 from extractor.papers.paper import Author
-from harvester.capture import Provenance
-from harvester.catalogue.database import Catalogue
-from harvester.catalogue.documents import store_document
-from harvester.catalogue.links import citation_graph, cited_by, references_of
 from harvester.catalogue.merging import merge_pending
-from harvester.catalogue.search import search_works
-from harvester.catalogue.sightings import store_list
-from harvester.catalogue.similarity import Similarity
-from harvester.catalogue.works import count_works, get_work, work_ids
-from harvester.config.search import SearchConfig
-from harvester.items import Document
+from harvester.catalogue.query.links import citation_graph, cited_by, references_of
+from harvester.catalogue.query.search import search_works
+from harvester.catalogue.query.similarity import Similarity
+from harvester.catalogue.query.works import count_works, get_work, work_ids
+from harvester.catalogue.store.database import Catalogue
+from harvester.catalogue.store.documents import store_document
+from harvester.catalogue.store.sightings import store_list
+from harvester.core.captures import Provenance
+from harvester.core.config.search import SearchConfig
+from harvester.core.items import Document
 
 _NIGHT = datetime(2026, 3, 1, tzinfo=UTC)
 _ENTRIES_PER_PAGE = 100

@@ -16,7 +16,7 @@ from pathlib import Path
 
 from benchmarks.crawl_tools import crawl, host_of, measure, served
 from benchmarks.crawl_university import University
-from citation_styles.folding import fold
+from citation_styles.text.folding import fold
 
 Address = tuple[str, str]
 _SHARE = 0.9

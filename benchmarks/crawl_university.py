@@ -17,7 +17,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from benchmarks.synthetic_records import works
 from citation_styles import Record
-from citation_styles.folding import fold
+from citation_styles.text.folding import fold
 
 DOMAIN = "uni.test"
 _FACULTIES = ("phil", "nat", "med", "tf", "jura", "wiso")

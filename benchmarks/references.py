@@ -13,8 +13,8 @@ from functools import partial
 from pathlib import Path
 
 from citation_styles import parse_reference, parse_references
-from citation_styles.decoding import decode_text
-from citation_styles.parser import MAX_LENGTH
+from citation_styles.parser.references import MAX_LENGTH
+from citation_styles.text.decoding import decode_text
 
 _LIST_SIZE = 100
 _SYLLABLES = [onset + vowel for onset in "bdfgklmnprstvz" for vowel in ("a", "en", "i", "or", "u")]
@@ -58,7 +58,7 @@ def main() -> None:
     path = parser.parse_args().file
     singles, *lists = _divide(read(path) if path else generate(6000))
 
-    from citation_styles.tagger.model import shipped_tagger
+    from citation_styles.parser.tagger.model import shipped_tagger
 
     print(f"loading the model: {cpu_seconds(shipped_tagger):.3f} s")
     parse_reference("Ash, A. (2020). Warming up.")

@@ -15,7 +15,7 @@ from types import SimpleNamespace
 
 from benchmarks.synthetic_records import works
 from citation_styles import Record
-from harvester.archives.writer import Exchange, WarcWriter
+from harvester.sources.archives.writer import Exchange, WarcWriter
 from tests.support.university import styles
 
 PAGES_PER_LIST = 20

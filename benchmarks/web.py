@@ -29,12 +29,12 @@ import requests
 from benchmarks.catalogue import build_catalogue, measure_growth
 from benchmarks.synthetic_records import sighting_of, works
 from extractor.pages.hit import Hit
-from harvester.capture import Provenance
-from harvester.catalogue.database import Catalogue
 from harvester.catalogue.merging import merge_pending
-from harvester.catalogue.name_keys import name_key
-from harvester.catalogue.sightings import store_list
-from harvester.catalogue.works import Work, count_works, iter_works_with_ids, work_ids
+from harvester.catalogue.people.name_keys import name_key
+from harvester.catalogue.query.works import Work, count_works, iter_works_with_ids, work_ids
+from harvester.catalogue.store.database import Catalogue
+from harvester.catalogue.store.sightings import store_list
+from harvester.core.captures import Provenance
 from harvester.web.addresses import author_address, source_address
 
 _SIGHTINGS_FOR_100_000_WORKS = 232_000

@@ -4,11 +4,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from citation_styles.record import Name, Record
-from citation_styles.spans import Span
+from citation_styles.text.spans import Span
 
 if TYPE_CHECKING:
-    from citation_styles.parser import PARSER_VERSION, parse_reference, parse_references
-    from citation_styles.styles import Style, StyleError, load_styles
+    from citation_styles.parser.references import PARSER_VERSION, parse_reference, parse_references
+    from citation_styles.parser.styles import Style, StyleError, load_styles
 
 __all__ = [
     "PARSER_VERSION",
@@ -24,8 +24,8 @@ __all__ = [
 
 # Imported on first use: most callers want only records, and patterns take time to compile.
 _MODULES = {
-    **dict.fromkeys(("PARSER_VERSION", "parse_reference", "parse_references"), "parser"),
-    **dict.fromkeys(("Style", "StyleError", "load_styles"), "styles"),
+    **dict.fromkeys(("PARSER_VERSION", "parse_reference", "parse_references"), "parser.references"),
+    **dict.fromkeys(("Style", "StyleError", "load_styles"), "parser.styles"),
 }
 
 if not TYPE_CHECKING:

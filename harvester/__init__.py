@@ -4,23 +4,23 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from harvester.catalogue.links import Citation, Reference
-    from harvester.catalogue.search import Match
-    from harvester.errors import HarvesterError
+    from harvester.catalogue.query.links import Citation, Reference
+    from harvester.catalogue.query.search import Match
+    from harvester.core.errors import HarvesterError
     from harvester.library import Library
-    from harvester.linking.marking import LinkedText
+    from harvester.reports.linking.marking import LinkedText
 
 __version__ = "0.1.0"
 __all__ = ["Citation", "HarvesterError", "Library", "LinkedText", "Match", "Reference"]
 
 # Imported on first use, since every command and every worker process loads this package.
 _MODULES = {
-    "Citation": "catalogue.links",
-    "HarvesterError": "errors",
+    "Citation": "catalogue.query.links",
+    "HarvesterError": "core.errors",
     "Library": "library",
-    "LinkedText": "linking.marking",
-    "Match": "catalogue.search",
-    "Reference": "catalogue.links",
+    "LinkedText": "reports.linking.marking",
+    "Match": "catalogue.query.search",
+    "Reference": "catalogue.query.links",
 }
 
 

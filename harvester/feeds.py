@@ -5,8 +5,8 @@ from typing import Any
 from scrapy import Spider
 from scrapy.extensions.feedexport import FeedExporter
 
-from harvester.catalogue.sightings import sighting_key
-from harvester.items import DocumentItem, ListItem
+from harvester.catalogue.store.sightings import sighting_key
+from harvester.core.items import DocumentItem, ListItem
 
 
 class RecordFeedExporter(FeedExporter):

@@ -6,21 +6,21 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from citation_styles import Record
-from harvester.catalogue import links
-from harvester.catalogue.database import Catalogue
-from harvester.catalogue.links import Citation, Reference
-from harvester.catalogue.search import Match, search_works
-from harvester.catalogue.selection import Selection
-from harvester.catalogue.works import get_work
-from harvester.config import load_config
-from harvester.errors import UsageError
-from harvester.export import export_works, exported_record
-from harvester.file_store import FileStore
-from harvester.workers import WorkerPool
+from harvester.catalogue.query import links
+from harvester.catalogue.query.links import Citation, Reference
+from harvester.catalogue.query.search import Match, search_works
+from harvester.catalogue.query.selection import Selection
+from harvester.catalogue.query.works import get_work
+from harvester.catalogue.store.database import Catalogue
+from harvester.core.config import load_config
+from harvester.core.errors import UsageError
+from harvester.core.file_store import FileStore
+from harvester.core.workers.pool import WorkerPool
+from harvester.reports.export import export_works, exported_record
 
 if TYPE_CHECKING:
-    from harvester.catalogue.similarity import Similarity
-    from harvester.linking.marking import LinkedText
+    from harvester.catalogue.query.similarity import Similarity
+    from harvester.reports.linking.marking import LinkedText
 
 
 class Library:
@@ -65,7 +65,7 @@ class Library:
 
         A cited work with no copy and no identifier is linked to its page under `base_url`.
         """
-        from harvester.linking.texts import linked_text
+        from harvester.reports.linking.texts import linked_text
 
         limits = self._config.papers
         with WorkerPool(1, limits.timeout, limits.memory_mb) as pool:
@@ -82,7 +82,7 @@ class Library:
 
     @cached_property
     def _similarity(self) -> "Similarity":
-        from harvester.catalogue.similarity import Similarity
+        from harvester.catalogue.query.similarity import Similarity
 
         return Similarity(self._catalogue, self._config.search)
 

@@ -9,15 +9,15 @@ from datetime import UTC, datetime
 from functools import partial
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from harvester.catalogue import runs
-from harvester.catalogue.database import Catalogue
-from harvester.catalogue.exclusions import load_exclusions
 from harvester.catalogue.merging import merge_pending
-from harvester.catalogue.works import count_new_works, count_works
-from harvester.config.model import Config
-from harvester.stages import StageOptions
-from harvester.summary import Summary
-from harvester.workers import WorkerPool
+from harvester.catalogue.query.works import count_new_works, count_works
+from harvester.catalogue.store import runs
+from harvester.catalogue.store.database import Catalogue
+from harvester.catalogue.store.exclusions import load_exclusions
+from harvester.core.config.model import Config
+from harvester.core.stages import StageOptions
+from harvester.core.summary import Summary
+from harvester.core.workers.pool import WorkerPool
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")

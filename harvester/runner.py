@@ -9,10 +9,10 @@ from scrapy import signals
 from scrapy.crawler import AsyncCrawlerProcess, Crawler
 from scrapy.settings import Settings
 
-from harvester.config.model import Config
-from harvester.errors import HarvesterError
+from harvester.core.config.model import Config
+from harvester.core.errors import HarvesterError
+from harvester.core.summary import Summary
 from harvester.spiders.base import HarvestSpider
-from harvester.summary import Summary
 
 _INTERRUPTS = (signal.SIGINT, signal.SIGTERM)
 

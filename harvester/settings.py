@@ -4,7 +4,7 @@ from scrapy.settings import default_settings
 
 BOT_NAME = "harvester"
 SPIDER_MODULES = ["harvester.spiders"]
-COMMANDS_MODULE = "harvester.scrapy_commands"
+COMMANDS_MODULE = "harvester.cli.scrapy_commands"
 
 ITEM_PIPELINES = {
     "harvester.pipelines.full_text.FullTextPipeline": 100,

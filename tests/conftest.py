@@ -83,7 +83,7 @@ def catalogue_location(request, tmp_path):
 
 @pytest.fixture
 def catalogue(catalogue_location):
-    from harvester.catalogue.database import Catalogue
+    from harvester.catalogue.store.database import Catalogue
 
     with Catalogue.open(catalogue_location, create=True) as catalogue:
         yield catalogue

@@ -1,7 +1,7 @@
 import pytest
 
-from harvester.config import load_config
-from harvester.errors import UsageError
+from harvester.core.config import load_config
+from harvester.core.errors import UsageError
 
 
 @pytest.fixture

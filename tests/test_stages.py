@@ -1,6 +1,6 @@
 from extractor.pages import Hit, Link
-from harvester import stages
-from harvester.config.model import Config
+from harvester.core import stages
+from harvester.core.config.model import Config
 from tests.support.small_list import ENTRIES
 
 

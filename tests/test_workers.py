@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from harvester.workers import WorkerError, WorkerPool
+from harvester.core.workers.pool import WorkerError, WorkerPool
 
 
 @pytest.fixture

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from urllib.parse import quote
 
-from citation_styles.folding import fold
 from citation_styles.formats.bibtex_names import read_names, written_names
 from citation_styles.formats.bibtex_syntax import MAX_BORROWED_CHARACTERS, Entry, read_entries
 from citation_styles.formats.entries import BrokenEntry
@@ -18,8 +17,9 @@ from citation_styles.formats.outgoing import (
     unstructured_text,
 )
 from citation_styles.formats.text import one_line
-from citation_styles.formats.vocabulary import csl_type, type_names
+from citation_styles.formats.type_names import csl_type, type_names
 from citation_styles.record import Record
+from citation_styles.text.folding import fold
 
 # Attribute -> the fields that may hold it. The first is the one that is written.
 _TEXT_FIELDS = {

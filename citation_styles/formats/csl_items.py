@@ -8,7 +8,7 @@ from citation_styles.formats.entries import FormatError
 from citation_styles.formats.incoming import build_record, split_keywords
 from citation_styles.formats.people import read_name, read_name_list, tidy_name
 from citation_styles.formats.text import without_markup
-from citation_styles.formats.vocabulary import csl_type, is_csl_type
+from citation_styles.formats.type_names import csl_type, is_csl_type
 from citation_styles.record import Name, Record
 
 _ATTRIBUTES = {

@@ -2,7 +2,7 @@
 
 import re
 
-from citation_styles.dates import Date, existing_date, named_month
+from citation_styles.text.dates import Date, existing_date, named_month
 
 _MAX_CHARACTERS = 100
 _YEAR = re.compile(r"(?<!\d)(?:1\d|2[01])\d\d(?!\d)")

@@ -3,8 +3,8 @@
 import re
 from contextlib import suppress
 
-from citation_styles.decoding import decode_text
 from citation_styles.formats.entries import MAX_FILE_BYTES, FormatError
+from citation_styles.text.decoding import decode_text
 
 _SAVE_AS_CSV = "save the sheet as CSV, or export the references as RIS or BibTeX"
 _BINARY_SIGNATURES = {

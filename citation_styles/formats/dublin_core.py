@@ -21,9 +21,9 @@ from citation_styles.formats.markup import (
 )
 from citation_styles.formats.people import read_catalogued_name
 from citation_styles.formats.text import without_markup
-from citation_styles.formats.vocabulary import GENERIC_TYPE, csl_type, type_names
-from citation_styles.identifiers import find_doi
+from citation_styles.formats.type_names import GENERIC_TYPE, csl_type, type_names
 from citation_styles.record import Name, Record
+from citation_styles.text.identifiers import find_doi
 
 NAMESPACE = "http://www.openarchives.org/OAI/2.0/oai_dc/"
 SCHEMA = "http://www.openarchives.org/OAI/2.0/oai_dc.xsd"

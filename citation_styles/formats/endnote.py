@@ -14,7 +14,7 @@ from citation_styles.formats.entries import (
 from citation_styles.formats.incoming import build_record
 from citation_styles.formats.people import read_name, written_name
 from citation_styles.formats.tagged import TaggedEntry, tagged_lines
-from citation_styles.formats.vocabulary import csl_type, type_names
+from citation_styles.formats.type_names import csl_type, type_names
 from citation_styles.record import Record
 
 _TEXT_TAGS = {

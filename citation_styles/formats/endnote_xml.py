@@ -18,7 +18,7 @@ from citation_styles.formats.markup import (
     written_collection,
 )
 from citation_styles.formats.people import written_name
-from citation_styles.formats.vocabulary import type_names, word_list
+from citation_styles.formats.type_names import type_names, word_list
 from citation_styles.record import Record
 
 _PATHS = {

@@ -4,13 +4,13 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 
-from citation_styles import identifiers
-from citation_styles.dates import Date, named_month
 from citation_styles.formats.dates import date_from_parts, read_date
 from citation_styles.formats.text import one_line
-from citation_styles.formats.vocabulary import GENERIC_TYPE
+from citation_styles.formats.type_names import GENERIC_TYPE
+from citation_styles.parser.cue_words import IN_PRESS
 from citation_styles.record import Name, Record
-from citation_styles.vocabulary import IN_PRESS
+from citation_styles.text import identifiers
+from citation_styles.text.dates import Date, named_month
 
 _VERBATIM = (
     *("id", "title", "container", "series", "volume", "issue", "number", "publisher", "place"),

@@ -14,7 +14,7 @@ from citation_styles.formats.markup import (
     texts,
 )
 from citation_styles.formats.people import read_catalogued_name, tidy_name
-from citation_styles.formats.vocabulary import csl_type, is_csl_type
+from citation_styles.formats.type_names import csl_type, is_csl_type
 from citation_styles.record import Name, Record
 
 IDENTIFIER_TYPES = {"doi": "doi", "urn": "urn", "hdl": "handle", "arxiv": "arxiv", "pmid": "pmid"}

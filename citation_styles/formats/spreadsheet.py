@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import date, timedelta
 
-from citation_styles.dates import named_month
 from citation_styles.formats import outgoing
 from citation_styles.formats.entries import BrokenEntry, FormatError
 from citation_styles.formats.incoming import build_record
@@ -14,8 +13,9 @@ from citation_styles.formats.latex import from_latex
 from citation_styles.formats.people import read_name_list, read_separated, written_name
 from citation_styles.formats.table import Row, Table, as_text, read_table
 from citation_styles.formats.text import one_line, without_markup
-from citation_styles.formats.vocabulary import csl_type, is_csl_type, meanings, word_list
+from citation_styles.formats.type_names import csl_type, is_csl_type, meanings, word_list
 from citation_styles.record import Record
+from citation_styles.text.dates import named_month
 
 _COLUMNS = (
     *("id", "type", "title", "authors", "editors", "year", "month", "day", "container", "series"),

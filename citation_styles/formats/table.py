@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from citation_styles.folding import fold
 from citation_styles.formats.entries import BrokenEntry, FormatError
+from citation_styles.text.folding import fold
 
 _DELIMITERS = ";,\t|"
 _HEADER_WITHIN_LINES = 50

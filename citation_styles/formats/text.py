@@ -2,7 +2,7 @@
 
 import re
 
-from citation_styles.tidying import decode_entities
+from citation_styles.text.tidying import decode_entities
 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
 _ATTRIBUTES = r"""(?:\s++[\w:-]++=(?:"[^"<]*+"|'[^'<]*+'))*+\s*+/?>"""

@@ -18,7 +18,7 @@ from citation_styles.names.person import (
     without_marks,
 )
 from citation_styles.record import Name
-from citation_styles.wordlists import read_alternatives
+from citation_styles.text.word_lists import read_alternatives
 
 Piece = list[str]
 """The words between two commas."""

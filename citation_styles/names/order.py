@@ -1,7 +1,7 @@
 """Lists that print the family name first, with no comma, initial or capitals to show it."""
 
 from citation_styles.record import Name
-from citation_styles.wordlists import read_words
+from citation_styles.text.word_lists import read_words
 
 _ONLY_GIVEN = read_words("given-names")
 _MAY_BE_GIVEN = _ONLY_GIVEN | read_words("given-or-family-names")

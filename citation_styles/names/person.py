@@ -4,8 +4,8 @@ import re
 from functools import lru_cache
 
 from citation_styles.record import Name
-from citation_styles.tidying import tidy
-from citation_styles.wordlists import read_alternatives, read_words
+from citation_styles.text.tidying import tidy
+from citation_styles.text.word_lists import read_alternatives, read_words
 
 PARTICLES = read_words("particles")
 EAST_ASIAN = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff]")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from citation_styles import Name, Record
-from citation_styles.folding import fold
+from citation_styles.text.folding import fold
 from extractor.pages.hit import Hit
 from extractor.pages.keywords import STATUSES, TYPES, Keywords
 from extractor.pages.sections import Topic, topic_of

@@ -5,7 +5,7 @@ import re
 
 import webencodings
 
-from citation_styles.decoding import decode_text
+from citation_styles.text.decoding import decode_text
 
 _WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE, b"<\0", b"\0<")
 _HEADER_CHARSET = re.compile(r"charset\s*=\s*[\"']?([\w:.-]+)", re.IGNORECASE)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from citation_styles.folding import fold
+from citation_styles.text.folding import fold
 from extractor.pages.candidates import Candidate, Strength
 from extractor.pages.parts import MIN_LIST
 from extractor.pages.sections import Heading, Topic

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from citation_styles import Name
-from citation_styles.folding import fold
 from citation_styles.names import parse_name
+from citation_styles.text.folding import fold
 from extractor.pages.keywords import Keywords
 from extractor.pages.lines import Line
 from extractor.pages.links import page_name

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from citation_styles import Name
-from citation_styles.folding import fold
+from citation_styles.text.folding import fold
 from extractor.pages.candidates import Candidate
 from extractor.pages.evidence import Evidence
 from extractor.pages.extent import leave_appended_lists, leave_outliers

@@ -8,8 +8,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from citation_styles.decoding import decode_text
-from citation_styles.folding import fold
+from citation_styles.text.decoding import decode_text
+from citation_styles.text.folding import fold
 
 TYPES = ("review", "preprint", "thesis", "report", "chapter", "conference", "book", "article")
 STATUSES = ("unfinished", "submitted", "forthcoming")

@@ -6,8 +6,8 @@ from functools import lru_cache
 from urllib.parse import unquote, urlsplit
 
 from citation_styles import Record
-from citation_styles.folding import fold
-from citation_styles.identifiers import find_identifiers
+from citation_styles.text.folding import fold
+from citation_styles.text.identifiers import find_identifiers
 from extractor.pages.hit import Link
 from extractor.pages.keywords import Keywords
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from copy import deepcopy
 
 from citation_styles import Record
-from citation_styles.folding import fold
+from citation_styles.text.folding import fold
 from extractor.pages.context import add_owner, apply_headings
 from extractor.pages.declared.fields import as_reference
 from extractor.pages.hit import Hit

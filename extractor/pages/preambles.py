@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from citation_styles import Record
-from citation_styles.dates import year_from_two_digits
+from citation_styles.text.dates import year_from_two_digits
 from extractor.pages.keywords import Keywords
 from extractor.pages.parts import MIN_LIST
 from extractor.pages.passage import Passage, Range

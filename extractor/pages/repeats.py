@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from citation_styles import Record
-from citation_styles.folding import fold
 from citation_styles.record import FIELDS
+from citation_styles.text.folding import fold
 
 # Many works are called "Editorial"; comparing each with all would take quadratic time.
 _MAX_COMPARED = 20

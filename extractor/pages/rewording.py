@@ -11,10 +11,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from citation_styles import Record, Span, Style, parse_references
-from citation_styles.dates import year_from_two_digits
-from citation_styles.folding import fold
 from citation_styles.names import repeats_previous
 from citation_styles.record import FIELDS
+from citation_styles.text.dates import year_from_two_digits
+from citation_styles.text.folding import fold
 from extractor.pages.bylines import (
     Byline,
     byline_around,

@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Container, Hashable
 from itertools import pairwise
 
-from citation_styles.folding import fold
+from citation_styles.text.folding import fold
 from extractor.pages.boundaries import Boundary, Structure
 from extractor.pages.openings import opening_bylines, opening_venues
 from extractor.pages.parts import Kind, Part

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from citation_styles import Record
-from citation_styles.folding import fold
+from citation_styles.text.folding import fold
 from extractor.pages.keywords import Keywords
 from extractor.pages.passage import Passage, Range
 from extractor.pages.shapes import (

@@ -4,11 +4,11 @@ import math
 import re
 from typing import NamedTuple
 
+from extractor.papers.cue_phrases import terms
 from extractor.papers.header.labels import without_bullet
 from extractor.papers.header.sheet import is_prose
 from extractor.papers.layout import Document, Line, Page
 from extractor.papers.paper import Kind, Paper
-from extractor.papers.vocabulary import terms
 
 _A3_AREA = 842 * 1191
 _TOP_LINES = 12

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from functools import cache
 
-from extractor.papers.vocabulary import read_lists
+from extractor.papers.cue_phrases import read_lists
 
 _WORD = re.compile(r"[^\W\d_]+")
 _KANA = re.compile(r"[\u3040-\u30ff]")

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Set
 from itertools import pairwise
 
 from extractor.pages import Hit, TextLine, hits_from_entries
+from extractor.papers.cue_phrases import terms
 from extractor.papers.layout import Document, Line
 from extractor.papers.references.entries import Entry, label_of
 from extractor.papers.references.numbered import split_numbered
 from extractor.papers.references.records import entry_text
 from extractor.papers.references.unnumbered import split_unnumbered
-from extractor.papers.vocabulary import terms
 
 _YEAR_ALONE = re.compile(r"(?:19|20)\d\d:?")
 _MAX_HEADING_LENGTH = 65

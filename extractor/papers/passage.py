@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence, Set
 from itertools import pairwise
 
 from citation_styles import Span
+from extractor.papers.cue_phrases import HAN_OR_KANA, terms
 from extractor.papers.layout import Line, Page, Word
 from extractor.papers.paper import Place
-from extractor.papers.vocabulary import HAN_OR_KANA, terms
 
 _HYPHEN_BETWEEN_LETTERS = re.compile(r"-(?<=[^\W\d_]-)([^\W\d_]+)")
 _LAST_WORD = re.compile(r"[^\W\d_]+$")

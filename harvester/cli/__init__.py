@@ -15,8 +15,8 @@ import typer
 from harvester import __version__
 from harvester.cli import commands
 from harvester.cli.output import report_error
-from harvester.errors import HarvesterError
-from harvester.garbage import collect_rarely
+from harvester.core.cycle_collector import collect_rarely
+from harvester.core.errors import HarvesterError
 
 
 def command_names() -> list[str]:

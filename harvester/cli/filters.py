@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from harvester.errors import UsageError
-from harvester.urls import site_of
+from harvester.core.errors import UsageError
+from harvester.core.urls import site_of
 
 if TYPE_CHECKING:
-    from harvester.catalogue.selection import Selection
+    from harvester.catalogue.query.selection import Selection
 
 _YEARS = re.compile(r"(\d{4})|(\d{4})?\s*[-–]\s*(\d{4})?")
 
@@ -23,8 +23,8 @@ ApprovedOption = Annotated[bool, typer.Option("--approved", help="Only approved 
 def selection_from(
     year: str, author: str = "", site: str = "", approved: bool = False
 ) -> "Selection":
+    from harvester.catalogue.query.selection import Selection
     from harvester.catalogue.schema.works import WorkStatus
-    from harvester.catalogue.selection import Selection
 
     first_year, last_year = _years(year)
     return Selection(

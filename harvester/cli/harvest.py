@@ -9,12 +9,12 @@ import typer
 
 from harvester.cli.options import OutputFormat
 from harvester.cli.output import print_json, print_text, report_error
-from harvester.describing import counted
-from harvester.errors import HarvesterError
+from harvester.core.errors import HarvesterError
+from harvester.core.phrases import counted
 
 if TYPE_CHECKING:
-    from harvester.config.model import Config
-    from harvester.summary import Summary
+    from harvester.core.config.model import Config
+    from harvester.core.summary import Summary
 
 
 def harvest(spider: str, config: "Config", output_format: OutputFormat, **arguments: Any) -> None:

@@ -10,7 +10,7 @@ from harvester.cli.options import OutputFormat
 from harvester.cli.output import print_json, print_text
 
 if TYPE_CHECKING:
-    from harvester.catalogue.search import Match
+    from harvester.catalogue.query.search import Match
 
 MAX_COUNT = 10**9
 
@@ -20,7 +20,7 @@ LimitOption = Annotated[
 
 
 def print_matches(matches: Iterable["Match"], output_format: OutputFormat, scored: bool) -> None:
-    from harvester.describing import one_line
+    from harvester.core.phrases import one_line
 
     for match in matches:
         if output_format is OutputFormat.JSONL:

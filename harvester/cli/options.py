@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
-    from harvester.catalogue.database import Catalogue
+    from harvester.catalogue.store.database import Catalogue
 
 
 class OutputFormat(StrEnum):
@@ -39,7 +39,7 @@ ConfigOption = Annotated[
 
 def open_catalogue(config_file: Path | None, db: str | None, create: bool = False) -> "Catalogue":
     """For a command that needs nothing else of the configuration."""
-    from harvester.catalogue.database import Catalogue
-    from harvester.config import load_config
+    from harvester.catalogue.store.database import Catalogue
+    from harvester.core.config import load_config
 
     return Catalogue.open(load_config(config_file, db).db, create=create)

@@ -8,8 +8,10 @@ from collections.abc import AsyncIterator, Coroutine, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from harvester.archives.writer import WarcWriter
-from harvester.capture import Failure
+from harvester.core.captures import Failure
+from harvester.core.errors import HarvesterError
+from harvester.core.items import PipelineItem
+from harvester.core.summary import MAX_LISTED
 from harvester.crawl import warnings
 from harvester.crawl.failures import FetchError
 from harvester.crawl.fetcher import Fetcher
@@ -28,10 +30,8 @@ from harvester.crawl.scope import Site
 from harvester.crawl.target import Kind, Lead, Target
 from harvester.crawl.urls import Origin, normal_url, origin_of
 from harvester.crawl.visit import NotStoredError, Visit
-from harvester.errors import HarvesterError
-from harvester.items import PipelineItem
+from harvester.sources.archives.writer import WarcWriter
 from harvester.spiders.base import HarvestSpider
-from harvester.summary import MAX_LISTED
 
 logger = logging.getLogger(__name__)
 

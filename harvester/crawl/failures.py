@@ -7,7 +7,7 @@ import ssl
 
 import aiohttp
 
-from harvester.capture import Failure
+from harvester.core.captures import Failure
 from harvester.crawl.guard import PrivateAddressError
 
 

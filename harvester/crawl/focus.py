@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from harvester.catalogue.crawl_state import KnownList
+from harvester.catalogue.store.crawl_state import KnownList
 from harvester.crawl.frontier import Frontier
 from harvester.crawl.links import kind_by_extension
 from harvester.crawl.robots import RobotsRules

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 
-from harvester.catalogue.crawl_state import Progress
+from harvester.catalogue.store.crawl_state import Progress
 from harvester.crawl.host import Host, Hosts
 from harvester.crawl.target import Kind, Target, key_of
 

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from selectolax.lexbor import LexborNode
 
-from citation_styles.folding import fold
+from citation_styles.text.folding import fold
 from extractor.pages import HtmlDocument
 from extractor.pages.keywords import Keywords
 from harvester.crawl.scoring import LIST, score_link

@@ -5,14 +5,14 @@ from ipaddress import ip_address
 from itertools import chain
 from pathlib import Path
 
-from harvester.capture import Failure
-from harvester.config.model import Config
+from harvester.core.captures import Failure
+from harvester.core.config.model import Config
 from harvester.crawl.focus import START
 from harvester.crawl.plan import Plan, scope_of
 from harvester.crawl.scope import Scope, Site, is_address
 from harvester.crawl.target import Kind, Target
 from harvester.crawl.urls import normal_url, origin_of
-from harvester.crawl_logs import LogEntry, read_crawl_log, select_documents
+from harvester.sources.crawl_logs import LogEntry, read_crawl_log, select_documents
 
 
 def logged_documents(

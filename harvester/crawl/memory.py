@@ -6,15 +6,15 @@ from datetime import UTC, datetime
 
 from citation_styles import PARSER_VERSION
 from harvester import __version__
-from harvester.catalogue import crawl_state
-from harvester.catalogue.crawl_state import Checkpoint, KnownList, PastVisit, Progress
-from harvester.catalogue.database import Catalogue
-from harvester.catalogue.sightings import mark_unchanged
+from harvester.catalogue.store import crawl_state
+from harvester.catalogue.store.crawl_state import Checkpoint, KnownList, PastVisit, Progress
+from harvester.catalogue.store.database import Catalogue
+from harvester.catalogue.store.sightings import mark_unchanged
+from harvester.core.urls import site_of, url_key
 from harvester.crawl.frontier import LISTS_DUE
 from harvester.crawl.scope import Scope
 from harvester.crawl.urls import normal_url
 from harvester.run import Run
-from harvester.urls import site_of, url_key
 
 
 class Memory:

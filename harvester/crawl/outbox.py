@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator
 from scrapy import signals
 from scrapy.crawler import Crawler
 
-from harvester.items import PipelineItem
+from harvester.core.items import PipelineItem
 
 
 class Outbox:

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from harvester.config.model import Config
+from harvester.core.config.model import Config
+from harvester.core.http_client import user_agent
 from harvester.crawl.scope import Scope, Site, parse_sites
 from harvester.crawl.target import Target
-from harvester.http_client import user_agent
 
 _HANDLER = "harvester.crawl.handler.GuardedDownloadHandler"
 _MIDDLEWARE = "scrapy.downloadermiddlewares"

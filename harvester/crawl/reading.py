@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from extractor.pages import Hit, HtmlDocument, hits_from_bibliography
 from extractor.pages.keywords import Keywords, load_keywords
-from harvester import stages
-from harvester.capture import Capture, Failure
+from harvester.core import stages
+from harvester.core.captures import Capture, Failure
+from harvester.core.items import ListItem
+from harvester.core.stages import StageOptions
 from harvester.crawl.links import find_full_text, find_leads, find_unfollowed, kind_by_extension
 from harvester.crawl.robots import PRODUCT_TOKEN, read_directives
 from harvester.crawl.scoring import LIST, score_label, score_link
@@ -16,8 +18,6 @@ from harvester.crawl.sitemaps import read_sitemap
 from harvester.crawl.target import Kind, Lead, Outlook
 from harvester.crawl.traps import trap_in
 from harvester.crawl.urls import canonical_url, normal_url
-from harvester.items import ListItem
-from harvester.stages import StageOptions
 
 _ROBOTS_META = f"meta[name=robots i], meta[name={PRODUCT_TOKEN} i]"
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
-from harvester.archives.writer import WarcWriter
-from harvester.capture import WarcPointer
-from harvester.catalogue.exclusions import Exclusions
+from harvester.catalogue.store.exclusions import Exclusions
+from harvester.core.captures import WarcPointer
+from harvester.core.items import DocumentItem, ListItem, PipelineItem
 from harvester.crawl.reply import Reply
-from harvester.items import DocumentItem, ListItem, PipelineItem
+from harvester.sources.archives.writer import WarcWriter
 
 
 class Recorder:

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Self
 
 from scrapy.crawler import Crawler
 
-from harvester.config.crawl import CrawlConfig
+from harvester.core.config.crawl import CrawlConfig
+from harvester.core.errors import MissingExtraError, UsageError
 from harvester.crawl.fetcher import Fetcher
 from harvester.crawl.focus import Focus
 from harvester.crawl.reply import Reply
 from harvester.crawl.scope import parse_sites
 from harvester.crawl.target import Kind
 from harvester.crawl.urls import origin_of
-from harvester.errors import MissingExtraError, UsageError
 
 if TYPE_CHECKING:
     from harvester.crawl.browser import Browser

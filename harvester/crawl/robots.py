@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from protego import Protego
 
-from citation_styles.decoding import decode_text
+from citation_styles.text.decoding import decode_text
 from harvester.crawl.urls import origin_of
 
 PRODUCT_TOKEN = "harvester"

@@ -9,8 +9,8 @@ from ipaddress import ip_address
 from typing import Self
 from urllib.parse import unquote
 
+from harvester.core.errors import UsageError
 from harvester.crawl.urls import DEFAULT_PORTS, Origin, canonical_url, origin_of
-from harvester.errors import UsageError
 
 _TLS_PORTS = (443, 8443)
 

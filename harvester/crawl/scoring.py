@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from urllib.parse import unquote
 
-from citation_styles.folding import fold
+from citation_styles.text.folding import fold
 from extractor.pages.keywords import TYPES, Keywords
 from harvester.crawl.urls import path_of
 from harvester.crawl.vocabulary import WORDS

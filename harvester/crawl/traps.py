@@ -5,7 +5,7 @@ from collections import Counter
 from datetime import UTC, datetime
 from itertools import pairwise
 
-from citation_styles.folding import fold
+from citation_styles.text.folding import fold
 from harvester.crawl.urls import parameters_of, path_of
 from harvester.crawl.vocabulary import PARAMETERS, WORDS
 

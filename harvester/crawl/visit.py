@@ -7,9 +7,12 @@ from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 from extractor.papers import sniff_document
-from harvester.capture import Capture, Failure
-from harvester.catalogue.crawl_state import PastVisit
-from harvester.catalogue.sightings import mark_gone, records_at
+from harvester.catalogue.store.crawl_state import PastVisit
+from harvester.catalogue.store.sightings import mark_gone, records_at
+from harvester.core.captures import Capture, Failure
+from harvester.core.items import DocumentItem, ListItem, PipelineItem, RedirectItem
+from harvester.core.urls import url_key
+from harvester.core.workers.pool import WorkerError
 from harvester.crawl.failures import FetchError
 from harvester.crawl.fetcher import ANYTHING, Wish
 from harvester.crawl.frontier import LISTS_DUE, OTHER_PAGES_DUE
@@ -18,9 +21,6 @@ from harvester.crawl.reading import Reading, read_response
 from harvester.crawl.reply import Reply
 from harvester.crawl.target import Kind, Lead, Outlook, Target
 from harvester.crawl.urls import canonical_url, origin_of
-from harvester.items import DocumentItem, ListItem, PipelineItem, RedirectItem
-from harvester.urls import url_key
-from harvester.workers import WorkerError
 
 if TYPE_CHECKING:
     from harvester.crawl.crawl import Crawl

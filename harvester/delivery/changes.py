@@ -5,14 +5,14 @@ from collections.abc import Iterator, Mapping
 from datetime import datetime
 from itertools import chain
 
-from harvester.catalogue import ledger
-from harvester.catalogue.database import Catalogue
-from harvester.catalogue.ledger import Entry
+from harvester.catalogue.query.selection import Selection
+from harvester.catalogue.query.works import Work, iter_works
 from harvester.catalogue.schema.ledger import DeliveryState
 from harvester.catalogue.schema.works import WorkStatus
-from harvester.catalogue.selection import Selection
-from harvester.catalogue.works import Work, iter_works
-from harvester.config.model import Config
+from harvester.catalogue.store import ledger
+from harvester.catalogue.store.database import Catalogue
+from harvester.catalogue.store.ledger import Entry
+from harvester.core.config.model import Config
 from harvester.delivery.deposit import permitted_items
 from harvester.delivery.report import describe
 

@@ -3,11 +3,14 @@
 from contextlib import closing
 from datetime import UTC, datetime
 
-from harvester.catalogue import ledger
-from harvester.catalogue.database import Catalogue
-from harvester.catalogue.exclusions import load_exclusions
-from harvester.catalogue.ledger import Entry
 from harvester.catalogue.schema.ledger import DeliveryState
+from harvester.catalogue.store import ledger
+from harvester.catalogue.store.database import Catalogue
+from harvester.catalogue.store.exclusions import load_exclusions
+from harvester.catalogue.store.ledger import Entry
+from harvester.core.errors import HarvesterError
+from harvester.core.fingerprints import fingerprint
+from harvester.core.phrases import one_line
 from harvester.delivery.deposit import Deposit
 from harvester.delivery.policy import Policy, find_work
 from harvester.delivery.report import Delivered, DeliveryReport, Problem, TargetReport, describe
@@ -19,9 +22,6 @@ from harvester.delivery.targets.base import (
     TargetError,
     UnavailableError,
 )
-from harvester.describing import one_line
-from harvester.errors import HarvesterError
-from harvester.fingerprint import fingerprint
 
 _MAX_FAILURES_IN_A_ROW = 3
 _INTERRUPTED = "the run ended before there was a receipt"

@@ -7,12 +7,12 @@ from pathlib import PurePosixPath
 from urllib.parse import unquote
 
 from citation_styles import Name, Record
-from citation_styles.folding import fold
-from harvester.catalogue.works import Item, Work
+from citation_styles.text.folding import fold
+from harvester.catalogue.query.works import Item, Work
+from harvester.core.errors import HarvesterError
+from harvester.core.file_store import FileStore
 from harvester.delivery.licences import is_open_licence
 from harvester.delivery.ownership import PersonIds
-from harvester.errors import HarvesterError
-from harvester.file_store import FileStore
 
 _UNCLEARED = "rights not cleared"
 _MAX_STEM_LENGTH = 60

@@ -3,10 +3,12 @@
 from contextlib import nullcontext
 from itertools import chain
 
-from harvester.catalogue.database import Catalogue
-from harvester.catalogue.ledger import delivery_lock, entries_by_work
-from harvester.catalogue.works import iter_works
-from harvester.config.model import Config
+from harvester.catalogue.query.works import iter_works
+from harvester.catalogue.store.database import Catalogue
+from harvester.catalogue.store.ledger import delivery_lock, entries_by_work
+from harvester.core.config.model import Config
+from harvester.core.errors import UsageError
+from harvester.core.phrases import one_line
 from harvester.delivery.changes import warn_of_changes
 from harvester.delivery.courier import Courier
 from harvester.delivery.policy import Policy
@@ -14,8 +16,6 @@ from harvester.delivery.report import DeliveryReport, Waiting
 from harvester.delivery.staff import read_staff_list
 from harvester.delivery.targets import configured_targets
 from harvester.delivery.targets.folder import FolderTarget
-from harvester.describing import one_line
-from harvester.errors import UsageError
 
 
 def check_delivery(config: Config, *, servers: bool = True) -> None:

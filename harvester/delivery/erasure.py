@@ -4,16 +4,16 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from harvester.catalogue import ledger
-from harvester.catalogue.database import Catalogue
-from harvester.catalogue.exclusions import load_exclusions
-from harvester.catalogue.ledger import Entry
-from harvester.catalogue.works import Work
-from harvester.config.model import Config
+from harvester.catalogue.query.works import Work
+from harvester.catalogue.store import ledger
+from harvester.catalogue.store.database import Catalogue
+from harvester.catalogue.store.exclusions import load_exclusions
+from harvester.catalogue.store.ledger import Entry
+from harvester.core.config.model import Config
+from harvester.core.errors import HarvesterError
 from harvester.delivery.deposit import Deposit
 from harvester.delivery.policy import Policy, find_work
 from harvester.delivery.targets.folder import FolderTarget
-from harvester.errors import HarvesterError
 
 
 @dataclass

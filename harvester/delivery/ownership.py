@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from citation_styles import Name, Record
-from citation_styles.folding import fold_umlauts
+from citation_styles.text.folding import fold_umlauts
 from extractor.papers import Paper
 from harvester.delivery.staff import StaffList
 from harvester.delivery.waiting import Wait, WaitReason

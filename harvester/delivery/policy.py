@@ -2,23 +2,23 @@
 
 from dataclasses import dataclass, field
 
-from harvester.catalogue.database import Catalogue
-from harvester.catalogue.deleted_holdings import load_deleted_holdings
-from harvester.catalogue.documents import stored_paper
-from harvester.catalogue.ledger import Entry, entries_by_work
 from harvester.catalogue.matching import Relation
+from harvester.catalogue.merging.succession import predecessors
+from harvester.catalogue.query.deleted_holdings import load_deleted_holdings
+from harvester.catalogue.query.works import UnknownWorkError, Work, get_work, iter_works_with_ids
 from harvester.catalogue.schema.evidence import SightingKind
 from harvester.catalogue.schema.works import WorkStatus
-from harvester.catalogue.succession import predecessors
-from harvester.catalogue.works import UnknownWorkError, Work, get_work, iter_works_with_ids
-from harvester.config.model import Config
+from harvester.catalogue.store.database import Catalogue
+from harvester.catalogue.store.documents import stored_paper
+from harvester.catalogue.store.ledger import Entry, entries_by_work
+from harvester.core.config.model import Config
+from harvester.core.file_store import FileStore
+from harvester.core.fingerprints import fingerprint
 from harvester.delivery.deposit import Deposit, load_files, permitted_items
 from harvester.delivery.ownership import identify_people, why_not_ours
 from harvester.delivery.staff import read_staff_list
 from harvester.delivery.targets import Target, configured_targets
 from harvester.delivery.waiting import Wait, WaitReason
-from harvester.file_store import FileStore
-from harvester.fingerprint import fingerprint
 
 _DELIVERABLE_SOURCES = (SightingKind.LIST, SightingKind.PAPER, SightingKind.IMPORT)
 

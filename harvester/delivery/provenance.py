@@ -4,9 +4,9 @@ from pathlib import PurePath
 from typing import Any
 
 from harvester import __version__
+from harvester.catalogue.query.works import Sighting
 from harvester.catalogue.schema.evidence import SightingKind
 from harvester.catalogue.schema.works import WorkStatus
-from harvester.catalogue.works import Sighting
 from harvester.delivery.deposit import Deposit
 
 

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from harvester.catalogue.ledger import Entry
+from harvester.catalogue.store.ledger import Entry
+from harvester.core.phrases import one_line
 from harvester.delivery.waiting import Wait
-from harvester.describing import one_line
 
 
 @dataclass

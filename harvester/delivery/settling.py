@@ -1,10 +1,10 @@
 """A person's word on what became of a deposit."""
 
-from harvester.catalogue import ledger
-from harvester.catalogue.database import Catalogue
-from harvester.catalogue.ledger import Entry
 from harvester.catalogue.schema.ledger import DeliveryState
-from harvester.errors import HarvesterError, UsageError
+from harvester.catalogue.store import ledger
+from harvester.catalogue.store.database import Catalogue
+from harvester.catalogue.store.ledger import Entry
+from harvester.core.errors import HarvesterError, UsageError
 
 
 def settle(

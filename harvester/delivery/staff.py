@@ -8,14 +8,14 @@ from datetime import date, timedelta
 from pathlib import Path
 
 from citation_styles import Name
-from citation_styles.decoding import decode_text
-from citation_styles.folding import fold, fold_umlauts
 from citation_styles.formats import BrokenEntry, FormatError
 from citation_styles.formats.table import read_table
 from citation_styles.names import parse_name, parse_names
-from harvester.catalogue.name_keys import may_be_same_person
-from harvester.delivery.vocabulary import meanings
-from harvester.errors import UsageError
+from citation_styles.text.decoding import decode_text
+from citation_styles.text.folding import fold, fold_umlauts
+from harvester.catalogue.people.name_keys import may_be_same_person
+from harvester.core.errors import UsageError
+from harvester.delivery.code_tables import meanings
 
 MAX_BYTES = 20 * 2**20
 # What was written here often appears in the year after its author left.

@@ -7,25 +7,25 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from harvester.archives.finding import ArchiveFile, find_archives
-from harvester.archives.locations import MEMBER_SEPARATOR
-from harvester.capture import Failure
-from harvester.catalogue import runs
-from harvester.catalogue.database import Catalogue
 from harvester.catalogue.merging import merge_pending
-from harvester.catalogue.selection import Selection
-from harvester.catalogue.works import count_works, iter_works
-from harvester.config.model import Config
-from harvester.config.section import locate
+from harvester.catalogue.query.selection import Selection
+from harvester.catalogue.query.works import count_works, iter_works
+from harvester.catalogue.store import runs
+from harvester.catalogue.store.database import Catalogue
+from harvester.core.captures import Failure
+from harvester.core.config.model import Config
+from harvester.core.config.section import locate
+from harvester.core.errors import HarvesterError, UsageError
+from harvester.core.phrases import command_of, one_line
+from harvester.core.stages import StageOptions
+from harvester.core.summary import Summary
 from harvester.delivery import check_delivery, check_target_names, deliver
-from harvester.describing import command_of, one_line
-from harvester.errors import HarvesterError, UsageError
 from harvester.nightly.outcome import Outcome
 from harvester.nightly.report import save_report
 from harvester.nightly.retention import expire_reports, expire_warcs
 from harvester.runner import Job, run_spiders
-from harvester.stages import StageOptions
-from harvester.summary import Summary
+from harvester.sources.archives.finding import ArchiveFile, find_archives
+from harvester.sources.archives.locations import MEMBER_SEPARATOR
 
 
 def run_night(
@@ -97,7 +97,7 @@ class _Night:
 
     def learn_holdings(self) -> bool:
         """Whether all of them could be read."""
-        from harvester.oai import harvest_repository
+        from harvester.sources.oai import harvest_repository
 
         failures_before = len(self.outcome.own_failures)
         for source in self._config.nightly.holdings:
@@ -150,8 +150,8 @@ class _Night:
         }
 
     def enrich(self) -> None:
-        from harvester.enrich import Outcome as Found
-        from harvester.enrich import enrich_works
+        from harvester.sources.authorities import Outcome as Found
+        from harvester.sources.authorities import enrich_works
 
         config = self._config
         findings = enrich_works(self._catalogue, config.enrich, contact=config.contact)

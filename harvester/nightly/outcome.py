@@ -5,10 +5,10 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from harvester.capture import Failure
+from harvester.core.captures import Failure
+from harvester.core.phrases import counted
+from harvester.core.summary import Summary
 from harvester.delivery import DeliveryReport
-from harvester.describing import counted
-from harvester.summary import Summary
 
 
 @dataclass

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from harvester.atomic import atomic_write
+from harvester.core.atomic_files import atomic_write
+from harvester.core.phrases import counted
+from harvester.core.urls import is_web_url
 from harvester.delivery.report import Delivered
-from harvester.describing import counted
 from harvester.nightly.outcome import Outcome
-from harvester.urls import is_web_url
 
 # The text goes into cron's mail; the page has every line.
 _TEXT_LINES_PER_SECTION = 20

@@ -4,11 +4,11 @@ import time
 from collections.abc import Iterable
 from pathlib import Path
 
-from harvester.archives.writer import SOFTWARE
-from harvester.catalogue.database import Catalogue
-from harvester.catalogue.upkeep import move_warc_pointers
-from harvester.config.model import Config
+from harvester.catalogue.store.database import Catalogue
+from harvester.catalogue.store.upkeep import move_warc_pointers
+from harvester.core.config.model import Config
 from harvester.nightly.report import saved_reports
+from harvester.sources.archives.writer import SOFTWARE
 
 _SECONDS_PER_DAY = 86_400
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader
 
+from harvester.core.errors import UsageError
 from harvester.crawl.scope import parse_sites
-from harvester.errors import UsageError
 
 
 def write_first_config(path: Path, sites: Sequence[str], contact: str, db: str) -> None:

@@ -2,11 +2,11 @@
 
 from scrapy.exceptions import DropItem
 
-from harvester import stages
-from harvester.capture import Failure
-from harvester.items import ListItem, PipelineItem
+from harvester.core import stages
+from harvester.core.captures import Failure
+from harvester.core.items import ListItem, PipelineItem
+from harvester.core.workers.pool import WorkerError
 from harvester.pipelines.base import Pipeline
-from harvester.workers import WorkerError
 
 
 class CitationsPipeline(Pipeline):

@@ -3,12 +3,12 @@
 from scrapy.exceptions import DropItem
 
 from extractor.papers import Paper, Status
-from harvester import stages
-from harvester.capture import Capture, Failure
-from harvester.catalogue.documents import known_paper
-from harvester.items import DocumentItem, PipelineItem
+from harvester.catalogue.store.documents import known_paper
+from harvester.core import stages
+from harvester.core.captures import Capture, Failure
+from harvester.core.items import DocumentItem, PipelineItem
+from harvester.core.workers.pool import WorkerError
 from harvester.pipelines.base import Pipeline
-from harvester.workers import WorkerError
 
 
 class FullTextPipeline(Pipeline):

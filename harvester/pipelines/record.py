@@ -2,8 +2,8 @@
 
 from scrapy.exceptions import DropItem
 
-from harvester.errors import HarvesterError
-from harvester.items import DocumentItem, ListItem, PipelineItem
+from harvester.core.errors import HarvesterError
+from harvester.core.items import DocumentItem, ListItem, PipelineItem
 from harvester.pipelines.base import Pipeline
 
 

@@ -1,6 +1,6 @@
 """Sends each parsed hit on to its full text, which comes back as an item of its own."""
 
-from harvester.items import DocumentItem, ListItem, PipelineItem
+from harvester.core.items import DocumentItem, ListItem, PipelineItem
 from harvester.pipelines.base import Pipeline
 
 

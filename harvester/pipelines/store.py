@@ -4,13 +4,13 @@ import asyncio
 
 from scrapy.exceptions import DropItem
 
-from harvester.catalogue.documents import discard_file, store_document, store_redirect
-from harvester.catalogue.sightings import NewList, store_list, store_lists
-from harvester.errors import HarvesterError
-from harvester.items import DocumentItem, ListItem, PipelineItem, RedirectItem
+from harvester.catalogue.store.documents import discard_file, store_document, store_redirect
+from harvester.catalogue.store.sightings import NewList, store_list, store_lists
+from harvester.core.errors import HarvesterError
+from harvester.core.items import DocumentItem, ListItem, PipelineItem, RedirectItem
+from harvester.core.urls import site_of
 from harvester.pipelines.base import Pipeline
 from harvester.spiders.base import HarvestSpider
-from harvester.urls import site_of
 
 
 class StorePipeline(Pipeline):

@@ -1,1 +1,1 @@
-"""Spiders only obtain captures; what a capture means is decided in `harvester.stages`."""
+"""Spiders only obtain captures; what a capture means is decided in `harvester.core.stages`."""

@@ -9,7 +9,7 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 from scrapy.settings import BaseSettings, default_settings
 
-from harvester.errors import UsageError
+from harvester.core.errors import UsageError
 
 
 def check_names(given: Iterable[str], known: Collection[str]) -> None:

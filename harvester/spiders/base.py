@@ -11,14 +11,14 @@ from scrapy.crawler import Crawler
 from twisted.python.failure import Failure as TwistedFailure
 
 from citation_styles import Record
-from harvester.capture import Failure
-from harvester.config import load_config
-from harvester.config.model import Config
-from harvester.errors import HarvesterError, UsageError
-from harvester.items import DocumentItem, ListItem
+from harvester.core.captures import Failure
+from harvester.core.config import load_config
+from harvester.core.config.model import Config
+from harvester.core.errors import HarvesterError, UsageError
+from harvester.core.items import DocumentItem, ListItem
+from harvester.core.urls import is_web_url
 from harvester.run import Run
 from harvester.spiders.arguments import check_names
-from harvester.urls import is_web_url
 
 
 class HarvestSpider(Spider):

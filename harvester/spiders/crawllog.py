@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from harvester.core.errors import UsageError
 from harvester.crawl.logged import plan_from_logs
 from harvester.crawl.plan import Plan
 from harvester.crawl.scope import parse_sites
-from harvester.errors import UsageError
 from harvester.spiders.arguments import split_paths
 from harvester.spiders.live import LiveSpider
 

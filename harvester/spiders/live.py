@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 from scrapy.crawler import Crawler
 
-from harvester.config.crawl import CrawlConfig
+from harvester.core.config.crawl import CrawlConfig
+from harvester.core.items import DocumentItem, ListItem, PipelineItem
 from harvester.crawl.plan import Plan, component_settings, scrapy_settings
 from harvester.crawl.target import Kind
-from harvester.items import DocumentItem, ListItem, PipelineItem
 from harvester.spiders.base import HarvestSpider
 
 if TYPE_CHECKING:

@@ -5,12 +5,12 @@ from dataclasses import asdict
 from functools import partial
 from typing import Any
 
-from harvester.capture import Failure
-from harvester.errors import HarvesterError, UsageError
-from harvester.oai import Harvest, Source
+from harvester.core.captures import Failure
+from harvester.core.errors import HarvesterError, UsageError
+from harvester.core.urls import site_of
+from harvester.sources.oai import Harvest, Source
 from harvester.spiders.arguments import flag
 from harvester.spiders.base import HarvestSpider
-from harvester.urls import site_of
 
 
 class OaiSpider(HarvestSpider):

@@ -5,9 +5,9 @@ from typing import Any
 
 from scrapy.crawler import Crawler
 
+from harvester.core.errors import UsageError
 from harvester.crawl.plan import Plan, scope_of
 from harvester.crawl.scope import parse_sites
-from harvester.errors import UsageError
 from harvester.spiders.live import LiveSpider
 
 

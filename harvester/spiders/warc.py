@@ -8,10 +8,10 @@ from typing import Any
 from scrapy import signals
 from scrapy.crawler import Crawler
 
+from harvester.core.errors import HarvesterError
+from harvester.core.items import PipelineItem
 from harvester.crawl.scope import parse_sites
-from harvester.errors import HarvesterError
-from harvester.items import PipelineItem
-from harvester.replay.replay import Order, Replay
+from harvester.sources.replay.replay import Order, Replay
 from harvester.spiders.arguments import flag, split_paths
 from harvester.spiders.base import HarvestSpider
 

@@ -5,9 +5,9 @@ from typing import Annotated
 from fastapi import Depends, HTTPException, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
-from harvester.catalogue.accounts import has_accounts, owner_of
+from harvester.catalogue.review.accounts import has_accounts, owner_of
 from harvester.catalogue.schema.accounts import CredentialKind
-from harvester.login_name import login_name
+from harvester.cli.login_name import login_name
 from harvester.web.services import Services, Shared, base_url
 
 SESSION_COOKIE = "harvester_session"

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from harvester.catalogue.directories import Cohort, Source
+from harvester.catalogue.query.directories import Cohort, Source
 
 _YEARS_SHOWN = 30
 _BARS_SHOWN = 8

@@ -5,7 +5,12 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from citation_styles import Record
-from harvester.catalogue.corrections import CORRECTABLE_FIELDS, FieldError, field_text, field_value
+from harvester.catalogue.review.corrections import (
+    CORRECTABLE_FIELDS,
+    FieldError,
+    field_text,
+    field_value,
+)
 
 # The form carries each field twice: as typed, and under this prefix as it was first shown.
 _SHOWN = "shown-"

@@ -4,7 +4,7 @@ import socket
 from ipaddress import IPv4Address, IPv6Address, ip_address
 from urllib.parse import urlsplit
 
-from harvester.config.web import WebConfig
+from harvester.core.config.web import WebConfig
 
 
 class Exposure:

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
-from harvester.catalogue.browsing import Listing
+from harvester.catalogue.query.browsing import Listing
 from harvester.web.addresses import person_slug
 from harvester.web.filters import Filters
 

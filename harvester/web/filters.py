@@ -5,12 +5,12 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, Field, model_validator
 
-from harvester.catalogue.browsing import Order, Search
+from harvester.catalogue.query.browsing import Order, Search
+from harvester.catalogue.query.search import MAX_QUERY_LENGTH
+from harvester.catalogue.query.selection import Selection
 from harvester.catalogue.schema.evidence import SightingKind
 from harvester.catalogue.schema.works import WorkStatus
-from harvester.catalogue.search import MAX_QUERY_LENGTH
-from harvester.catalogue.selection import Selection
-from harvester.config.model import Config
+from harvester.core.config.model import Config
 from harvester.web.addresses import name_key_of
 
 MAX_OFFSET = 10**9

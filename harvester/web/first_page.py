@@ -2,7 +2,7 @@
 
 import io
 
-from harvester.file_store import FileStore
+from harvester.core.file_store import FileStore
 
 _WIDTH, _MAX_HEIGHT = 1000, 1600
 

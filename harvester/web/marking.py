@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from citation_styles import Name, Record, Span
-from citation_styles.folding import fold
+from citation_styles.text.folding import fold
 
 # Long and distinctive values claim their words first: a year may also stand within a title.
 _FIELDS = (

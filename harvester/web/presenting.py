@@ -5,11 +5,11 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from citation_styles import Record
-from citation_styles.folding import fold
 from citation_styles.formats.outgoing import date_text, identifier_links
-from harvester.catalogue.corrections import field_text
-from harvester.catalogue.name_keys import may_be_same_person
-from harvester.catalogue.works import Item, Sighting, Work
+from citation_styles.text.folding import fold
+from harvester.catalogue.people.name_keys import may_be_same_person
+from harvester.catalogue.query.works import Item, Sighting, Work
+from harvester.catalogue.review.corrections import field_text
 from harvester.delivery.deposit import permitted_items
 
 DOUBTFUL_BELOW = 0.7

@@ -8,10 +8,10 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, RedirectResponse
 from starlette.exceptions import HTTPException
 
-from harvester.catalogue.database import CatalogueError
-from harvester.catalogue.decisions import ConflictError
-from harvester.catalogue.works import UnknownWorkError
-from harvester.errors import HarvesterError
+from harvester.catalogue.query.works import UnknownWorkError
+from harvester.catalogue.review.decisions import ConflictError
+from harvester.catalogue.store.database import CatalogueError
+from harvester.core.errors import HarvesterError
 from harvester.web.rendering import render
 
 _STATUS_OF = {UnknownWorkError: 404, ConflictError: 409, HarvesterError: 422}

@@ -9,8 +9,8 @@ from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from citation_styles.formats import FORMATS
-from harvester.catalogue.name_keys import name_key
-from harvester.urls import is_web_url, site_of
+from harvester.catalogue.people.name_keys import name_key
+from harvester.core.urls import is_web_url, site_of
 from harvester.web import addresses, marking, presenting
 from harvester.web.language import Language, choose_language, languages
 

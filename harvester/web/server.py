@@ -6,11 +6,11 @@ from contextlib import closing, contextmanager
 
 import uvicorn
 
-from harvester.catalogue.accounts import has_accounts
-from harvester.catalogue.database import Catalogue
-from harvester.config.model import Config
-from harvester.config.web import WebConfig
-from harvester.errors import HarvesterError, UsageError
+from harvester.catalogue.review.accounts import has_accounts
+from harvester.catalogue.store.database import Catalogue
+from harvester.core.config.model import Config
+from harvester.core.config.web import WebConfig
+from harvester.core.errors import HarvesterError, UsageError
 from harvester.web.app import create_app
 from harvester.web.exposure import Exposure
 from harvester.web.services import Services

@@ -7,18 +7,18 @@ from typing import Annotated, NamedTuple
 
 from fastapi import Depends, Request
 
-from harvester.catalogue.browsing import Search, found_ids
-from harvester.catalogue.database import Catalogue
-from harvester.catalogue.ledger import Entry, entries_of
-from harvester.catalogue.similarity import Similarity
-from harvester.catalogue.works import Work
-from harvester.config.model import Config
+from harvester.catalogue.query.browsing import Search, found_ids
+from harvester.catalogue.query.similarity import Similarity
+from harvester.catalogue.query.works import Work
+from harvester.catalogue.store.database import Catalogue
+from harvester.catalogue.store.ledger import Entry, entries_of
+from harvester.core.config.model import Config
+from harvester.core.file_store import FileStore
+from harvester.core.stages import StageOptions
+from harvester.core.workers.pool import WorkerPool
 from harvester.delivery import Policy, Wait
-from harvester.file_store import FileStore
-from harvester.stages import StageOptions
 from harvester.web.exposure import Exposure
 from harvester.web.throttle import Throttle
-from harvester.workers import WorkerPool
 
 _MAX_WORKERS = 2
 _WORKER_SECONDS = 60

@@ -10,10 +10,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from harvester.archives import read_captures, read_record
-from harvester.archives.packing import zstd
-from harvester.archives.records import Archive
-from harvester.capture import Capture, Failure
+from harvester.core.captures import Capture, Failure
+from harvester.sources.archives import read_captures, read_record
+from harvester.sources.archives.packing import zstd
+from harvester.sources.archives.records import Archive
 from tests.support.archives import SITE, arc, gzipped, response, saved, zipped
 
 BODIES = [b"<p>%s</p>" % random.Random(n).randbytes(200).hex().encode() for n in range(4)]

@@ -14,13 +14,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from warcio.archiveiterator import ArchiveIterator
 
-from harvester.archives import ArchiveError, read_capture, read_captures, read_record
-from harvester.archives.digests import parse_digest
-from harvester.archives.headers import parse_fields
-from harvester.archives.packing import zstd
-from harvester.archives.reading import Range, RangeReader
-from harvester.archives.selection import Selection
-from harvester.capture import Failure, WarcPointer
+from harvester.core.captures import Failure, WarcPointer
+from harvester.sources.archives import ArchiveError, read_capture, read_captures, read_record
+from harvester.sources.archives.digests import parse_digest
+from harvester.sources.archives.headers import parse_fields
+from harvester.sources.archives.packing import zstd
+from harvester.sources.archives.reading import Range, RangeReader
+from harvester.sources.archives.selection import Selection
 from tests.support.archives import SITE, arc, gzipped, http, record, response, saved, zipped
 
 PAGES = [(f"/{n}.html", f"<html><p>Seite {n} über Moore</p></html>".encode()) for n in range(3)]

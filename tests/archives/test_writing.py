@@ -10,11 +10,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from warcio.archiveiterator import ArchiveIterator
 
-from harvester.archives import ArchiveError, read_capture, read_captures
-from harvester.archives.rewriting import remove_records
-from harvester.archives.writer import Exchange, WarcWriter
-from harvester.capture import Capture, Provenance
-from harvester.errors import HarvesterError
+from harvester.core.captures import Capture, Provenance
+from harvester.core.errors import HarvesterError
+from harvester.sources.archives import ArchiveError, read_capture, read_captures
+from harvester.sources.archives.rewriting import remove_records
+from harvester.sources.archives.writer import Exchange, WarcWriter
 from tests.support.archives import SITE, gzipped, response, saved
 
 NOW = datetime(2024, 2, 29, 1, 2, 3, 456789, UTC)

@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from harvester.catalogue.database import Catalogue, CatalogueError
+from harvester.catalogue.store.database import Catalogue, CatalogueError
 from tests.support.harvests import all_works, record, see_list
 
 PLACES = ["Borkum", "Helgoland", "Amrum", "Usedom", "Fehmarn"]

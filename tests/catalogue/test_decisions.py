@@ -3,14 +3,14 @@ from dataclasses import replace
 import pytest
 
 from citation_styles import Record
-from harvester.catalogue.decisions import (
+from harvester.catalogue.query.works import get_work, unstructured_sightings
+from harvester.catalogue.review.decisions import (
     ConflictError,
     DecisionError,
     deciding,
     decisions_about,
     undo,
 )
-from harvester.catalogue.works import get_work, unstructured_sightings
 from tests.support.harvests import (
     SITE,
     all_works,

@@ -6,16 +6,16 @@ import pytest
 from sqlalchemy import select
 
 from extractor.pages.hit import Hit
-from harvester.capture import Provenance
-from harvester.catalogue.decisions import deciding, undo
-from harvester.catalogue.erasure import erase, find_traces
-from harvester.catalogue.exclusions import ExclusionKind, Exclusions
+from harvester.catalogue.erasure.sightings import erase, find_traces
 from harvester.catalogue.merging import merge_pending
+from harvester.catalogue.query.works import get_work
+from harvester.catalogue.review.decisions import deciding, undo
 from harvester.catalogue.schema import whole_schema
 from harvester.catalogue.schema.evidence import SightingKind
-from harvester.catalogue.sightings import NewSighting, store_list, store_records
-from harvester.catalogue.works import get_work
-from harvester.forget import exclusion_value
+from harvester.catalogue.store.exclusions import ExclusionKind, Exclusions
+from harvester.catalogue.store.sightings import NewSighting, store_list, store_records
+from harvester.core.captures import Provenance
+from harvester.privacy.forget import exclusion_value
 from tests.support.harvests import SITE, all_works, night, paper_of, record, see_document, see_list
 
 DIKES = record("Deichbau und Sturmfluten an der Unterelbe")

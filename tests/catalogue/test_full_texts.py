@@ -4,8 +4,8 @@ import pytest
 
 from citation_styles import Record
 from extractor.papers import Kind, Paper, Status
-from harvester.catalogue.documents import store_redirect
 from harvester.catalogue.merging import merge_pending
+from harvester.catalogue.store.documents import store_redirect
 from tests.support.harvests import SITE, all_works, paper_of, record, see_document, see_list
 
 ENTRY = record("Deichbau und Sturmfluten an der Unterelbe", pdf=f"{SITE}/Deich bau.pdf")

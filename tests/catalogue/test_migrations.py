@@ -5,8 +5,8 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from harvester.catalogue.database import Catalogue, CatalogueError
 from harvester.catalogue.schema import is_in_metadata, whole_schema
+from harvester.catalogue.store.database import Catalogue, CatalogueError
 
 
 def test_the_migrations_build_the_tables_that_the_code_expects(catalogue):

@@ -7,14 +7,14 @@ from dataclasses import replace
 
 import pytest
 
-from harvester.catalogue import ledger
-from harvester.catalogue.database import Catalogue
-from harvester.catalogue.decisions import DecisionError, undo
 from harvester.catalogue.merging import merge_pending
-from harvester.catalogue.reparsing import mark_all_pending
+from harvester.catalogue.query.selection import Selection
+from harvester.catalogue.query.works import get_work, iter_works
+from harvester.catalogue.review.decisions import DecisionError, undo
 from harvester.catalogue.schema.works import WorkStatus
-from harvester.catalogue.selection import Selection
-from harvester.catalogue.works import get_work, iter_works
+from harvester.catalogue.store import ledger
+from harvester.catalogue.store.database import Catalogue
+from harvester.catalogue.store.reparsing import mark_all_pending
 from tests.support.deliveries import TITLES, Library
 from tests.support.harvests import record, see_list
 

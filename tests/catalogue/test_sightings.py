@@ -4,11 +4,11 @@ from datetime import UTC, datetime
 
 from citation_styles import Record
 from extractor.pages.hit import Hit
-from harvester.capture import Provenance
-from harvester.catalogue.database import Catalogue
 from harvester.catalogue.merging import merge_pending
+from harvester.catalogue.query.works import count_new_works, unstructured_sightings
 from harvester.catalogue.schema.evidence import SightingKind
-from harvester.catalogue.sightings import (
+from harvester.catalogue.store.database import Catalogue
+from harvester.catalogue.store.sightings import (
     NewList,
     NewSighting,
     mark_gone,
@@ -17,7 +17,7 @@ from harvester.catalogue.sightings import (
     store_records,
     withdraw_records,
 )
-from harvester.catalogue.works import count_new_works, unstructured_sightings
+from harvester.core.captures import Provenance
 from tests.support.harvests import SITE, all_works, night, record, see_list, work_titled
 
 DIKES = record("Deichbau und Sturmfluten an der Unterelbe")

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import pytest
 
-from harvester.catalogue.database import Catalogue, CatalogueError
-from harvester.catalogue.decisions import deciding
-from harvester.catalogue.upkeep import copy_catalogue
-from harvester.file_store import FileStore
+from harvester.catalogue.review.decisions import deciding
+from harvester.catalogue.store.database import Catalogue, CatalogueError
+from harvester.catalogue.store.upkeep import copy_catalogue
+from harvester.core.file_store import FileStore
 from tests.support.harvests import SITE, all_works, paper_of, record, see_document, see_list
 
 DIKES = record("Deichbau und Sturmfluten an der Unterelbe", pdf=f"{SITE}/a.pdf")

@@ -1,6 +1,6 @@
 import pytest
 
-from citation_styles.dates import parse_date
+from citation_styles.text.dates import parse_date
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,9 @@
 import pytest
 
 from citation_styles import parse_reference
-from citation_styles.degrees import with_degree_as_genre
-from citation_styles.labels import Label, Segment
 from citation_styles.names import parse_names
+from citation_styles.parser.degrees import with_degree_as_genre
+from citation_styles.parser.labels import Label, Segment
 
 
 def families(names):

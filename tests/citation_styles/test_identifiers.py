@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from citation_styles import identifiers
+from citation_styles.text import identifiers
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from citation_styles import Name, Record, Span, parse_reference, parse_references
-from citation_styles.parser import MAX_LENGTH, explain_lines
+from citation_styles.parser.references import MAX_LENGTH, explain_lines
 
 ARTICLE = "Chénier, Z. (2014). Lichen on slate roofs. Roof Ecology, 7(2), 11-19."
 BOOK = "Erlmüller, Jörg: Das grüne Dach. Kassel 2014."

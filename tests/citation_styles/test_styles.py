@@ -3,7 +3,7 @@ import pickle
 import pytest
 
 from citation_styles import StyleError, load_styles, parse_reference
-from citation_styles.parser import explain_references
+from citation_styles.parser.references import explain_references
 
 ARTICLES = {
     "HTWG": "Erlmüller, Jörg; Ulmen, Otto: Dach-IT; In: Dach und Wand 7 (2014), 2, S. 11-19.",

@@ -3,11 +3,11 @@ from itertools import product
 import numpy as np
 import pytest
 
-from citation_styles.labels import LABELS, Label
-from citation_styles.tagger import crf
-from citation_styles.tagger.batch import Batch
-from citation_styles.tagger.model import shipped_tagger
-from citation_styles.tagger.network import Layer, run_layer
+from citation_styles.parser.labels import LABELS, Label
+from citation_styles.parser.tagger import crf
+from citation_styles.parser.tagger.batch import Batch
+from citation_styles.parser.tagger.model import shipped_tagger
+from citation_styles.parser.tagger.network import Layer, run_layer
 
 LENGTHS = [3, 9, 1, 3]
 

@@ -4,11 +4,11 @@ from random import Random
 import numpy as np
 import pytest
 
-from citation_styles.labels import LABELS, Label
-from citation_styles.tagger.batch import Batch
-from citation_styles.tagger.features import FEATURES
-from citation_styles.tagger.model import Tagger
-from citation_styles.tokens import tokenize
+from citation_styles.parser.labels import LABELS, Label
+from citation_styles.parser.tagger.batch import Batch
+from citation_styles.parser.tagger.features import FEATURES
+from citation_styles.parser.tagger.model import Tagger
+from citation_styles.parser.tokens import tokenize
 from training.citations.conventions import harmonise
 from training.citations.csl import style_layouts
 from training.citations.examples import Example, Piece

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from harvester.catalogue.database import Catalogue
+from harvester.catalogue.store.database import Catalogue
 
 
 @pytest.fixture

@@ -1,8 +1,8 @@
 from dataclasses import replace
 
 from citation_styles import Record
-from harvester.catalogue.decisions import deciding
-from harvester.catalogue.works import get_work
+from harvester.catalogue.query.works import get_work
+from harvester.catalogue.review.decisions import deciding
 from tests.support.harvests import all_works, record, see_list, work_titled
 
 DIKES = (

@@ -1,8 +1,13 @@
 import pytest
 
 from citation_styles import Name
-from harvester.catalogue.corrections import CORRECTABLE_FIELDS, FieldError, field_text, field_value
-from harvester.login_name import login_name
+from harvester.catalogue.review.corrections import (
+    CORRECTABLE_FIELDS,
+    FieldError,
+    field_text,
+    field_value,
+)
+from harvester.cli.login_name import login_name
 from tests.support.harvests import all_works, record, see_list
 
 DIKES = record("Deichbau und Sturmfluten an der Unterelbe")

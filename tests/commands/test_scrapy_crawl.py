@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from harvester.cli.harvest import report
-from harvester.summary import Summary
+from harvester.core.summary import Summary
 
 
 @pytest.mark.parametrize(

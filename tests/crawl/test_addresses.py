@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from harvester.core.errors import UsageError
 from harvester.crawl.scope import Scope, Site, parse_sites
 from harvester.crawl.traps import is_variation, trap_in
 from harvester.crawl.urls import canonical_url, normal_url, origin_of, shape_of
-from harvester.errors import UsageError
 
 SITE = "https://uni.test"
 

@@ -2,7 +2,7 @@ import gzip
 
 import pytest
 
-from harvester.config.model import Config
+from harvester.core.config.model import Config
 from harvester.crawl.logged import plan_from_logs
 from harvester.crawl.urls import origin_of
 from tests.crawl.tools import ARTICLES, entry_for, links, list_page, titles_about

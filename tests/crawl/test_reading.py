@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 
 from extractor.pages import parse_html
 from extractor.pages.keywords import load_keywords
-from harvester.capture import Capture, Provenance
-from harvester.config.model import Config
+from harvester.core.captures import Capture, Provenance
+from harvester.core.config.model import Config
+from harvester.core.stages import StageOptions
 from harvester.crawl.links import find_anchors
 from harvester.crawl.reading import read_response
 from harvester.crawl.robots import RobotsRules, read_directives
@@ -16,7 +17,6 @@ from harvester.crawl.scoring import score_link
 from harvester.crawl.sitemaps import read_sitemap
 from harvester.crawl.target import Kind
 from harvester.crawl.urls import canonical_url
-from harvester.stages import StageOptions
 from tests.crawl.tools import links, list_page, page
 
 SITE = "https://uni.test"

@@ -5,9 +5,9 @@ import json
 import pytest
 from warcio.archiveiterator import ArchiveIterator
 
-from harvester.archives import read_captures
-from harvester.catalogue.database import Catalogue
-from harvester.catalogue.exclusions import ExclusionKind, add_exclusion
+from harvester.catalogue.store.database import Catalogue
+from harvester.catalogue.store.exclusions import ExclusionKind, add_exclusion
+from harvester.sources.archives import read_captures
 from tests.crawl.tools import ARTICLES, entry, entry_for, finished, links, list_page, titles_about
 from tests.support import university
 from tests.support.server import Server

@@ -8,9 +8,9 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from harvester.catalogue.database import Catalogue
+from harvester.catalogue.query.works import iter_works
 from harvester.catalogue.schema.evidence import sightings
-from harvester.catalogue.works import iter_works
+from harvester.catalogue.store.database import Catalogue
 from tests.support.forked import Forked
 from tests.support.server import Reply
 from tests.support.university import WORKS

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from harvester.capture import Failure
-from harvester.crawl_logs import LogEntry, read_crawl_log, select_documents
+from harvester.core.captures import Failure
+from harvester.sources.crawl_logs import LogEntry, read_crawl_log, select_documents
 
 SITE = "http://uni-erlenfurt.example"
 TIME = "2024-03-01 02:00:00"

@@ -1,6 +1,6 @@
 import pytest
 
-from harvester.catalogue.database import Catalogue
+from harvester.catalogue.store.database import Catalogue
 from tests.support.deliveries import Library
 from tests.support.deposit_server import SECRET, SECRET_VARIABLE
 from tests.support.dspace_server import DSpaceServer

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
+from harvester.core.errors import HarvesterError
 from harvester.delivery.settling import settle
-from harvester.errors import HarvesterError
 from tests.support.deliveries import TITLES
 
 

@@ -5,15 +5,20 @@ import bagit
 import pytest
 
 from extractor.pages.hit import Hit
-from harvester.archives.writer import Exchange, WarcWriter
-from harvester.capture import Provenance
-from harvester.catalogue import ledger
-from harvester.catalogue.erasure import erase, find_traces
-from harvester.catalogue.exclusions import ExclusionKind, Exclusions, add_exclusion
+from harvester.catalogue.erasure.sightings import erase, find_traces
 from harvester.catalogue.merging import merge_pending
 from harvester.catalogue.schema.evidence import SightingKind
-from harvester.catalogue.sightings import NewSighting, store_list, store_records, withdraw_records
+from harvester.catalogue.store import ledger
+from harvester.catalogue.store.exclusions import ExclusionKind, Exclusions, add_exclusion
+from harvester.catalogue.store.sightings import (
+    NewSighting,
+    store_list,
+    store_records,
+    withdraw_records,
+)
+from harvester.core.captures import Provenance
 from harvester.delivery import erase_deliveries
+from harvester.sources.archives.writer import Exchange, WarcWriter
 from tests.support.deliveries import TITLES
 from tests.support.harvests import SITE, night, record, see_list, work_titled
 

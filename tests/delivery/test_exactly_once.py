@@ -6,13 +6,13 @@ from pathlib import Path
 
 import pytest
 
-from harvester.capture import Provenance
-from harvester.catalogue import ledger
-from harvester.catalogue.database import Catalogue, CatalogueError
-from harvester.catalogue.decisions import undo
 from harvester.catalogue.merging import merge_pending
+from harvester.catalogue.review.decisions import undo
 from harvester.catalogue.schema.evidence import SightingKind
-from harvester.catalogue.sightings import NewSighting, store_records
+from harvester.catalogue.store import ledger
+from harvester.catalogue.store.database import Catalogue, CatalogueError
+from harvester.catalogue.store.sightings import NewSighting, store_records
+from harvester.core.captures import Provenance
 from harvester.delivery.settling import settle
 from harvester.delivery.targets.bag import BagFolder
 from tests.support.deliveries import TITLES, Library

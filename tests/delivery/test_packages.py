@@ -8,14 +8,14 @@ import pytest
 from lxml import etree
 
 from extractor.pages.hit import Hit
-from harvester.archives import read_captures
-from harvester.archives.writer import Exchange, WarcWriter
-from harvester.capture import Provenance
-from harvester.catalogue.documents import store_document
 from harvester.catalogue.merging import merge_pending
-from harvester.catalogue.sightings import store_list
+from harvester.catalogue.store.documents import store_document
+from harvester.catalogue.store.sightings import store_list
+from harvester.core.captures import Provenance
+from harvester.core.items import Document
 from harvester.delivery.settling import settle
-from harvester.items import Document
+from harvester.sources.archives import read_captures
+from harvester.sources.archives.writer import Exchange, WarcWriter
 from tests.support.deliveries import CC_BY, TITLES
 from tests.support.dspace_server import REGISTERED_FIELDS
 from tests.support.harvests import SITE, night, paper_of, record, see_document, work_titled

@@ -6,11 +6,11 @@ from collections import defaultdict
 import pytest
 
 from extractor.papers.paper import Author
-from harvester.capture import Provenance
-from harvester.catalogue import ledger
 from harvester.catalogue.merging import merge_pending
 from harvester.catalogue.schema.evidence import SightingKind
-from harvester.catalogue.sightings import NewSighting, store_records, withdraw_records
+from harvester.catalogue.store import ledger
+from harvester.catalogue.store.sightings import NewSighting, store_records, withdraw_records
+from harvester.core.captures import Provenance
 from harvester.delivery import Policy, Wait, WaitReason
 from tests.support.deliveries import CC_BY, TITLES
 from tests.support.harvests import all_works, night, paper_of, record, see_document, see_list

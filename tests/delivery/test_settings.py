@@ -1,8 +1,8 @@
 import pytest
 
-from harvester.config import load_config
+from harvester.core.config import load_config
+from harvester.core.errors import UsageError
 from harvester.delivery import check_delivery
-from harvester.errors import UsageError
 from tests.support.deposit_server import SECRET
 
 TARGET = "[[delivery.targets]]\n"

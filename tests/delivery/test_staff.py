@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from citation_styles import Name
+from harvester.core.errors import UsageError
 from harvester.delivery.staff import MAX_BYTES, StaffMember, read_staff_list
-from harvester.errors import UsageError
 
 ORCID = "0000-0002-1825-0097"
 JUTTA = Name("Brühlmann", "Jutta")

@@ -5,15 +5,15 @@ from itertools import pairwise
 import pytest
 
 from citation_styles import Name, Record
-from harvester.capture import Provenance
-from harvester.catalogue.database import Catalogue
+from harvester.catalogue.query.works import iter_works
 from harvester.catalogue.schema.evidence import SightingKind
-from harvester.catalogue.sightings import NewSighting, store_records
-from harvester.catalogue.works import iter_works
-from harvester.config.enrich import EnrichConfig
-from harvester.enrich import Outcome, enrich_works
-from harvester.enrich.acceptance import accepted_record
-from harvester.http_client import Limits, ServiceError
+from harvester.catalogue.store.database import Catalogue
+from harvester.catalogue.store.sightings import NewSighting, store_records
+from harvester.core.captures import Provenance
+from harvester.core.config.enrich import EnrichConfig
+from harvester.core.http_client import Limits, ServiceError
+from harvester.sources.authorities import Outcome, enrich_works
+from harvester.sources.authorities.acceptance import accepted_record
 from tests.support.server import Reply
 from tests.support.university import BY_KEY, WORKS
 

@@ -8,8 +8,8 @@ import time
 import pytest
 import requests
 
-from harvester.catalogue.database import Catalogue
-from harvester.delivery.vocabulary import word_list
+from harvester.catalogue.store.database import Catalogue
+from harvester.delivery.code_tables import word_list
 from tests.support import university
 from tests.support.deliveries import Library
 from tests.support.harvests import SITE

@@ -1,6 +1,6 @@
 import pytest
 
-from harvester.workers import WorkerPool
+from harvester.core.workers.pool import WorkerPool
 
 
 @pytest.fixture(scope="session")

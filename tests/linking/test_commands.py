@@ -12,12 +12,12 @@ import pytest
 from lxml import etree
 
 from harvester import HarvesterError, Library
-from harvester.catalogue import ledger
-from harvester.catalogue.database import Catalogue
-from harvester.catalogue.decisions import deciding
+from harvester.catalogue.query.works import get_work
+from harvester.catalogue.review.decisions import deciding
 from harvester.catalogue.schema.ledger import DeliveryState
-from harvester.catalogue.works import get_work
-from harvester.file_store import FileStore
+from harvester.catalogue.store import ledger
+from harvester.catalogue.store.database import Catalogue
+from harvester.core.file_store import FileStore
 from tests.support.citing import CITED, TITLE, citing_html, see_citing_pdf
 from tests.support.harvests import all_works, night, record, see_list
 

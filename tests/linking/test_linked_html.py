@@ -5,9 +5,9 @@ from selectolax.lexbor import LexborHTMLParser
 
 from citation_styles import Record
 from extractor.papers import Anchor, extract_paper
-from harvester.linking.html import link_html
-from harvester.linking.marking import add_links
-from harvester.linking.plan import LinkingError
+from harvester.reports.linking.html import link_html
+from harvester.reports.linking.marking import add_links
+from harvester.reports.linking.plan import LinkingError
 from tests.support.citing import ENTRIES, citing_html
 
 TARGETS = ["https://a.example/?a=1&b='2'", "", "https://a.example/3"]

@@ -10,12 +10,12 @@ from reportlab.lib.pdfencrypt import StandardEncryption
 
 from extractor.papers import PaperOptions, extract_paper
 from harvester.catalogue.merging import merge_pending
-from harvester.catalogue.sightings import mark_gone
-from harvester.errors import UsageError
-from harvester.file_store import FileStore
-from harvester.linking.marking import add_links
-from harvester.linking.plan import LinkingError, first_link
-from harvester.linking.texts import linked_file, linked_text
+from harvester.catalogue.store.sightings import mark_gone
+from harvester.core.errors import UsageError
+from harvester.core.file_store import FileStore
+from harvester.reports.linking.marking import add_links
+from harvester.reports.linking.plan import LinkingError, first_link
+from harvester.reports.linking.texts import linked_file, linked_text
 from tests.support.citing import CITED, citing_pdf, see_citing_pdf
 from tests.support.harvests import SITE, night, paper_of, see_document, see_list, work_titled
 

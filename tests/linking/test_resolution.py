@@ -3,15 +3,15 @@ from dataclasses import replace
 import pytest
 
 from citation_styles import Record
-from harvester.catalogue.database import Catalogue
-from harvester.catalogue.decisions import deciding, undo
-from harvester.catalogue.erasure import erase, find_traces
-from harvester.catalogue.exclusions import Exclusions
-from harvester.catalogue.links import citation_graph, cited_by, references_of
+from harvester.catalogue.erasure.sightings import erase, find_traces
 from harvester.catalogue.merging import merge_pending
-from harvester.catalogue.reparsing import replace_paper
-from harvester.catalogue.upkeep import copy_catalogue
-from harvester.catalogue.works import get_work
+from harvester.catalogue.query.links import citation_graph, cited_by, references_of
+from harvester.catalogue.query.works import get_work
+from harvester.catalogue.review.decisions import deciding, undo
+from harvester.catalogue.store.database import Catalogue
+from harvester.catalogue.store.exclusions import Exclusions
+from harvester.catalogue.store.reparsing import replace_paper
+from harvester.catalogue.store.upkeep import copy_catalogue
 from tests.support.citing import CITED, cite, see_citing_paper
 from tests.support.harvests import SITE, all_works, paper_of, record, see_list, work_titled
 

@@ -3,10 +3,10 @@ import json
 
 import pytest
 
-from harvester.archives import read_capture
-from harvester.catalogue.database import Catalogue
-from harvester.catalogue.ledger import delivery_lock
-from harvester.catalogue.works import UnknownWorkError, get_work
+from harvester.catalogue.query.works import UnknownWorkError, get_work
+from harvester.catalogue.store.database import Catalogue
+from harvester.catalogue.store.ledger import delivery_lock
+from harvester.sources.archives import read_capture
 from tests.support import university
 from tests.support.harvests import all_works, record, see_list
 from tests.support.server import Server

@@ -5,11 +5,11 @@ import time
 import bagit
 from filelock import FileLock
 
-from harvester.capture import Failure
-from harvester.catalogue.database import Catalogue
-from harvester.config.model import Config
+from harvester.catalogue.store.database import Catalogue
+from harvester.core.captures import Failure
+from harvester.core.config.model import Config
+from harvester.core.summary import Summary
 from harvester.nightly.night import run_night
-from harvester.summary import Summary
 from tests.support import university
 from tests.support.harvests import all_works
 from tests.support.server import Reply, Server

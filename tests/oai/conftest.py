@@ -1,7 +1,7 @@
 import pytest
 
-from harvester.http_client import Limits
-from harvester.oai import harvest_repository
+from harvester.core.http_client import Limits
+from harvester.sources.oai import harvest_repository
 from tests.support.oai_server import Repository
 from tests.support.server import Server
 from tests.support.university import BY_KEY

@@ -5,9 +5,9 @@ import re
 
 import pytest
 
-from harvester.catalogue import services
-from harvester.errors import HarvesterError
-from harvester.oai import harvest_repository
+from harvester.catalogue.store import service_state
+from harvester.core.errors import HarvesterError
+from harvester.sources.oai import harvest_repository
 from tests.support.server import Reply
 from tests.support.university import BY_KEY
 
@@ -79,13 +79,13 @@ def test_restarts_are_bounded(harvest, server, repository):
 )
 def test_half_a_list_raises_and_moves_nothing(harvest, catalogue, server, repository, reply, cause):
     harvest()
-    checkpoint = services.load_checkpoint(catalogue, server.url("/oai"))
+    checkpoint = service_state.load_checkpoint(catalogue, server.url("/oai"))
     repository.advance(days=1)
     repository.interfere = on_third_page(reply)
     with pytest.raises(HarvesterError, match=f"{server.address}/oai: .*{cause}"):
         harvest(full=True)
-    assert services.load_checkpoint(catalogue, server.url("/oai")) == checkpoint
-    assert len(services.live_identifiers(catalogue, server.url("/oai"))) == 5
+    assert service_state.load_checkpoint(catalogue, server.url("/oai")) == checkpoint
+    assert len(service_state.live_identifiers(catalogue, server.url("/oai"))) == 5
 
 
 @pytest.mark.parametrize("tokens", [itertools.repeat("same"), map(str, itertools.count())])
@@ -123,7 +123,7 @@ def test_a_collapsed_list_withdraws_nothing_unless_trusted(harvest, catalogue, s
     repository.entries.clear()
     with pytest.raises(HarvesterError, match="30 of 30 records are no longer listed"):
         harvest(full=True)
-    assert len(services.live_identifiers(catalogue, server.url("/oai"))) == 30
+    assert len(service_state.live_identifiers(catalogue, server.url("/oai"))) == 30
     assert harvest(trust_list=True).withdrawn == 30
 
 
@@ -151,4 +151,4 @@ def test_an_unknown_format_is_an_error(harvest, server, repository):
 def test_a_password_is_sent_and_not_stored(catalogue, server):
     harvest_repository(catalogue, f"http://me:secret@{server.address}/oai?verb=Identify")
     assert all(request.headers["Authorization"] for request in server.requests)
-    assert len(services.live_identifiers(catalogue, server.url("/oai"))) == 5
+    assert len(service_state.live_identifiers(catalogue, server.url("/oai"))) == 5

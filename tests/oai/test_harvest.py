@@ -2,9 +2,9 @@ from datetime import timedelta
 
 import pytest
 
-from harvester.catalogue import services
-from harvester.catalogue.exclusions import ExclusionKind, add_exclusion
-from harvester.catalogue.works import iter_works
+from harvester.catalogue.query.works import iter_works
+from harvester.catalogue.store import service_state
+from harvester.catalogue.store.exclusions import ExclusionKind, add_exclusion
 from tests.support.oai_server import DAYS, SECONDS
 from tests.support.university import BY_KEY
 
@@ -16,9 +16,9 @@ def titles(catalogue):
 
 
 def a_week_passes(catalogue, source):
-    checkpoint = services.load_checkpoint(catalogue, source)
+    checkpoint = service_state.load_checkpoint(catalogue, source)
     aged = checkpoint._replace(last_full=checkpoint.last_full - timedelta(days=7))
-    services.save_checkpoint(catalogue, source, aged)
+    service_state.save_checkpoint(catalogue, source, aged)
 
 
 @pytest.mark.parametrize("prefix", ["oai_dc", "mods"])

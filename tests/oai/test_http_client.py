@@ -7,8 +7,8 @@ from dataclasses import replace
 
 import pytest
 
-from harvester.errors import UsageError
-from harvester.http_client import Limits, ServiceError, check_url, open_session, user_agent
+from harvester.core.errors import UsageError
+from harvester.core.http_client import Limits, ServiceError, check_url, open_session, user_agent
 from tests.support.server import Reply, Server
 
 QUICK = Limits(backoff=0, max_bytes=100_000)

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from harvester.oai.client import base_url
-from harvester.oai.replies import Identity, ReplyError, read_page
+from harvester.sources.oai.client import base_url
+from harvester.sources.oai.replies import Identity, ReplyError, read_page
 
 
 def page(title, encoding="UTF-8"):

@@ -11,15 +11,15 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from harvester import Library
-from harvester.catalogue import ledger
-from harvester.catalogue.accounts import add_account
-from harvester.catalogue.database import Catalogue
-from harvester.catalogue.decisions import deciding, decisions_about, undo
-from harvester.catalogue.documents import stored_paper
 from harvester.catalogue.migrations import FORMAT_VERSIONS
+from harvester.catalogue.query.works import get_work, iter_works
+from harvester.catalogue.review.accounts import add_account
+from harvester.catalogue.review.decisions import deciding, decisions_about, undo
 from harvester.catalogue.schema import whole_schema
 from harvester.catalogue.schema.base import HarvestedText, Json
-from harvester.catalogue.works import get_work, iter_works
+from harvester.catalogue.store import ledger
+from harvester.catalogue.store.database import Catalogue
+from harvester.catalogue.store.documents import stored_paper
 from tests.crawl.tools import Harvester
 from tests.support.oai_server import Repository
 from tests.support.server import Server

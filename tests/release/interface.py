@@ -13,10 +13,10 @@ from pathlib import Path
 import typer
 from fastapi.routing import iter_route_contexts
 
-from harvester.catalogue.database import Catalogue
+from harvester.catalogue.store.database import Catalogue
 from harvester.cli import build_app, command_names
-from harvester.config.loading import setting_names
-from harvester.config.model import Config
+from harvester.core.config.loading import setting_names
+from harvester.core.config.model import Config
 from harvester.web.app import create_app
 from harvester.web.services import Services
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from harvester.config import load_config
-from harvester.config.loading import setting_names
+from harvester.core.config import load_config
+from harvester.core.config.loading import setting_names
 from tests.release.interface import commands, options
 from tests.support import university
 from tests.support.server import Server

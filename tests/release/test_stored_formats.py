@@ -7,14 +7,15 @@ import pytest
 from sqlalchemy import select
 
 from harvester import Library
-from harvester.catalogue.accounts import start_session
-from harvester.catalogue.database import Catalogue
 from harvester.catalogue.merging import merge_pending
-from harvester.catalogue.migrations import FORMAT_VERSIONS
-from harvester.catalogue.resolution import queue_files
+from harvester.catalogue.merging.reference_resolution import queue_files
+from harvester.catalogue.review.accounts import start_session
 from harvester.catalogue.schema.evidence import blocking_keys, files, sightings
 from harvester.catalogue.schema.links import reference_keys
+from harvester.catalogue.store.database import Catalogue
 from tests.release.fixture import ACCOUNT, FOLDER, PASSWORD, describe
+
+RELEASED = sorted(path.stem for path in FOLDER.glob("*.json"))
 
 
 def unpacked(version, folder):
@@ -40,7 +41,7 @@ def contains(present, earlier):
     return present == earlier
 
 
-@pytest.mark.parametrize("version", FORMAT_VERSIONS)
+@pytest.mark.parametrize("version", RELEASED)
 def test_a_released_catalogue_opens_whole(version, tmp_path, run_harvester):
     path = unpacked(version, tmp_path)
     expected = json.loads((FOLDER / f"{version}.json").read_text())
@@ -56,7 +57,7 @@ def test_a_released_catalogue_opens_whole(version, tmp_path, run_harvester):
         assert start_session(catalogue, ACCOUNT, PASSWORD)
 
 
-@pytest.mark.parametrize("version", FORMAT_VERSIONS)
+@pytest.mark.parametrize("version", RELEASED)
 def test_new_sightings_can_find_the_works_of_a_released_catalogue(version, tmp_path):
     """They do so by stored blocking keys, which a migration must renew when the rules change."""
     with Catalogue.open(unpacked(version, tmp_path)) as catalogue:

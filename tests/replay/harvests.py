@@ -1,7 +1,7 @@
 """Small archives of the invented university, and what a catalogue made of them."""
 
-from harvester.catalogue.database import Catalogue
-from harvester.catalogue.works import iter_works
+from harvester.catalogue.query.works import iter_works
+from harvester.catalogue.store.database import Catalogue
 from tests.support import university
 from tests.support.archives import gzipped, response
 from tests.support.university.styles import apa

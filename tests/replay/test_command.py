@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from harvester.archives import read_capture
+from harvester.sources.archives import read_capture
 from tests.replay.harvests import PAPERS, PDF, archive, contents, list_page, pdf_of, works_in
 from tests.support.archives import SITE, gzipped, redirect, response, revisit, saved
 

@@ -9,14 +9,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from harvester.archives.finding import find_archives
-from harvester.archives.packing import zstd
-from harvester.archives.selection import Selection
-from harvester.archives.stream import Position
-from harvester.config.model import Config
-from harvester.replay.reading import FirstPass
-from harvester.replay.tasks import TaskOptions
-from harvester.stages import StageOptions
+from harvester.core.config.model import Config
+from harvester.core.stages import StageOptions
+from harvester.sources.archives.finding import find_archives
+from harvester.sources.archives.packing import zstd
+from harvester.sources.archives.selection import Selection
+from harvester.sources.archives.stream import Position
+from harvester.sources.replay.reading import FirstPass
+from harvester.sources.replay.tasks import TaskOptions
 from tests.support.archives import arc, gzipped, response, saved, zipped
 
 BODIES = [b"<p>%s</p>" % random.Random(n).randbytes(50 * n).hex().encode() for n in range(12)]

@@ -4,15 +4,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from harvester.catalogue.database import Catalogue
-from harvester.catalogue.decisions import deciding
-from harvester.catalogue.erasure import erase, find_traces
-from harvester.catalogue.exclusions import Exclusions
-from harvester.catalogue.search import count_matches, search_works
-from harvester.catalogue.selection import Selection
-from harvester.catalogue.terms import record_terms, split_terms
-from harvester.catalogue.upkeep import compact, copy_catalogue
-from harvester.errors import UsageError
+from harvester.catalogue.erasure.sightings import erase, find_traces
+from harvester.catalogue.query.search import count_matches, search_works
+from harvester.catalogue.query.selection import Selection
+from harvester.catalogue.query.terms import record_terms, split_terms
+from harvester.catalogue.review.decisions import deciding
+from harvester.catalogue.store.database import Catalogue
+from harvester.catalogue.store.exclusions import Exclusions
+from harvester.catalogue.store.upkeep import compact, copy_catalogue
+from harvester.core.errors import UsageError
 from tests.support.harvests import SITE, record, see_list, work_titled
 
 DUNES = record("Dünenwanderung an der Nordseeküste", "Jörg Rötzmüller", 2019)

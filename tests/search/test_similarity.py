@@ -3,10 +3,10 @@ from math import log, sqrt
 import pytest
 from pydantic import ValidationError
 
-from harvester.catalogue.decisions import deciding
-from harvester.catalogue.selection import Selection
-from harvester.catalogue.similarity import Similarity
-from harvester.config.search import SearchConfig
+from harvester.catalogue.query.selection import Selection
+from harvester.catalogue.query.similarity import Similarity
+from harvester.catalogue.review.decisions import deciding
+from harvester.core.config.search import SearchConfig
 from tests.support.harvests import all_works, record, see_list
 
 FAMILIES = ["Aldenhoff", "Bringezu", "Czerwonka", "Dauterive", "Eschweiler", "Fontenot", "Gaubatz"]

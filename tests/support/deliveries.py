@@ -1,10 +1,10 @@
 """A catalogue with a configuration, for tests of delivery."""
 
-from harvester.catalogue.decisions import deciding
-from harvester.catalogue.works import get_work
-from harvester.config.model import Config
+from harvester.catalogue.query.works import get_work
+from harvester.catalogue.review.decisions import deciding
+from harvester.core.config.model import Config
+from harvester.core.file_store import FileStore
 from harvester.delivery import deliver
-from harvester.file_store import FileStore
 from tests.support.harvests import SITE, paper_of, record, see_document, see_list, work_titled
 
 CC_BY = "https://creativecommons.org/licenses/by/4.0/"

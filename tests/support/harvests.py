@@ -9,12 +9,12 @@ from citation_styles.names import parse_name
 from extractor.pages.hit import Hit
 from extractor.papers import Kind, Paper
 from extractor.papers.paper import Author
-from harvester.capture import Provenance, WarcPointer
-from harvester.catalogue.documents import store_document
 from harvester.catalogue.merging import merge_pending
-from harvester.catalogue.sightings import store_list
-from harvester.catalogue.works import iter_works
-from harvester.items import Document
+from harvester.catalogue.query.works import iter_works
+from harvester.catalogue.store.documents import store_document
+from harvester.catalogue.store.sightings import store_list
+from harvester.core.captures import Provenance, WarcPointer
+from harvester.core.items import Document
 
 SITE = "https://uni.example.edu"
 

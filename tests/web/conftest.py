@@ -3,7 +3,7 @@ import shutil
 import httpx
 import pytest
 
-from harvester.catalogue.database import Catalogue
+from harvester.catalogue.store.database import Catalogue
 from tests.web.library import furnish
 from tests.web.serving import serving
 

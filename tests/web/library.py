@@ -7,13 +7,13 @@ from reportlab.pdfgen.canvas import Canvas
 
 from citation_styles import Name, Record, Span
 from extractor.pages.hit import Hit, Link
-from harvester.capture import Failure, Provenance
 from harvester.catalogue.merging import merge_pending
-from harvester.catalogue.runs import finish_run, start_run
 from harvester.catalogue.schema.evidence import SightingKind
-from harvester.catalogue.sightings import NewSighting, store_list, store_records
-from harvester.file_store import FileStore
-from harvester.summary import Summary
+from harvester.catalogue.store.runs import finish_run, start_run
+from harvester.catalogue.store.sightings import NewSighting, store_list, store_records
+from harvester.core.captures import Failure, Provenance
+from harvester.core.file_store import FileStore
+from harvester.core.summary import Summary
 from tests.support.citing import cite
 from tests.support.harvests import SITE, night, paper_of, record, see_document, see_list
 

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import httpx
 from selectolax.lexbor import LexborHTMLParser
 
-from harvester.catalogue.database import Catalogue
+from harvester.catalogue.query.selection import Selection
+from harvester.catalogue.query.works import iter_works
 from harvester.catalogue.schema.works import WorkStatus
-from harvester.catalogue.selection import Selection
-from harvester.catalogue.works import iter_works
-from harvester.config.model import Config
+from harvester.catalogue.store.database import Catalogue
+from harvester.core.config.model import Config
 from harvester.web.server import open_server
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from citation_styles.formats import FORMATS, read_records
 from extractor.papers import extract_paper
-from harvester.file_store import FileStore
+from harvester.core.file_store import FileStore
 from tests.support import university
 from tests.support.harvests import see_document
 from tests.web.library import DUNES, MARSH, TIDES

@@ -1,7 +1,7 @@
-from harvester.catalogue.corrections import CORRECTABLE_FIELDS
-from harvester.catalogue.decisions import deciding, decisions_about
-from harvester.catalogue.overview import totals
-from harvester.catalogue.works import unstructured_sightings
+from harvester.catalogue.query.overview import totals
+from harvester.catalogue.query.works import unstructured_sightings
+from harvester.catalogue.review.corrections import CORRECTABLE_FIELDS
+from harvester.catalogue.review.decisions import deciding, decisions_about
 from tests.support.harvests import record, see_list
 from tests.web.library import DIKES, DUNES, HOSTILE, MARSH, TIDES, WAITING
 from tests.web.serving import LexborHTMLParser, texts_in

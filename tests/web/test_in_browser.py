@@ -7,10 +7,10 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from citation_styles.formats import read_records
-from harvester.catalogue.accounts import add_account
-from harvester.catalogue.decisions import deciding, decisions_about
-from harvester.catalogue.overview import totals
-from harvester.catalogue.works import unstructured_sightings
+from harvester.catalogue.query.overview import totals
+from harvester.catalogue.query.works import unstructured_sightings
+from harvester.catalogue.review.accounts import add_account
+from harvester.catalogue.review.decisions import deciding, decisions_about
 from tests.support.harvests import see_list
 from tests.web.library import DIKES, DUNES, HOSTILE, MARSH, TIDES, WAITING, many_records
 

@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from lxml import etree
 from sickle import Sickle
 
-from harvester.catalogue.database import Catalogue
-from harvester.catalogue.decisions import deciding
-from harvester.catalogue.works import count_works, work_ids
-from harvester.oai import harvest_repository
+from harvester.catalogue.query.works import count_works, work_ids
+from harvester.catalogue.review.decisions import deciding
+from harvester.catalogue.store.database import Catalogue
+from harvester.sources.oai import harvest_repository
 from tests.support.harvests import see_list
 from tests.support.schemas import assert_valid
 from tests.web.library import DUNES, HOSTILE, MARSH, TIDES, furnish, many_records

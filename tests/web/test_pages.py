@@ -1,7 +1,7 @@
 import pytest
 
-from harvester.catalogue import browsing
-from harvester.catalogue.runs import finish_run, start_run
+from harvester.catalogue.query import browsing
+from harvester.catalogue.store.runs import finish_run, start_run
 from harvester.delivery import deliver
 from harvester.nightly.outcome import Outcome
 from tests.support.harvests import SITE, night, record, see_list

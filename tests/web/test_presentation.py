@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 import harvester.web
 from citation_styles import Name, Record, Span
-from harvester.catalogue.corrections import CORRECTABLE_FIELDS, WORK_TYPES
-from harvester.catalogue.directories import Cohort
 from harvester.catalogue.matching import Reason
-from harvester.catalogue.name_keys import name_key
+from harvester.catalogue.people.name_keys import name_key
+from harvester.catalogue.query.directories import Cohort
+from harvester.catalogue.review.corrections import CORRECTABLE_FIELDS, WORK_TYPES
 from harvester.catalogue.schema.ledger import DeliveryState
 from harvester.catalogue.schema.works import DecisionKind
 from harvester.delivery import WaitReason

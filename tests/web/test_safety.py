@@ -7,11 +7,11 @@ from datetime import timedelta
 import httpx
 import pytest
 
-from harvester.catalogue import accounts
-from harvester.catalogue.database import Catalogue
-from harvester.config.web import WebConfig
-from harvester.errors import HarvesterError, UsageError
-from harvester.file_store import FileStore
+from harvester.catalogue.review import accounts
+from harvester.catalogue.store.database import Catalogue
+from harvester.core.config.web import WebConfig
+from harvester.core.errors import HarvesterError, UsageError
+from harvester.core.file_store import FileStore
 from harvester.web.exposure import Exposure
 from harvester.web.guard import MAX_BODY_BYTES
 from harvester.web.pages.files import harvested_response
@@ -135,7 +135,7 @@ def test_sessions_end_by_signing_out_by_a_new_password_and_by_age(library, monke
 
 
 def test_guessing_passwords_is_cut_short(library, monkeypatch):
-    monkeypatch.setattr("harvester.catalogue.passwords._COST", 2)
+    monkeypatch.setattr("harvester.catalogue.review.passwords._COST", 2)
     accounts.add_account(library.catalogue, "jutta", PASSWORD)
     assert {sign_in(library, "wrong").status_code for _ in range(MAX_ATTEMPTS)} == {403}
     assert sign_in(library).status_code == 429

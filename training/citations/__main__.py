@@ -6,7 +6,7 @@ from itertools import chain, islice
 from pathlib import Path
 from random import Random
 
-from citation_styles.tagger.model import WEIGHTS_FILE
+from citation_styles.parser.tagger.model import WEIGHTS_FILE
 from training.citations.csl import style_layouts
 from training.citations.fitting import count_features, fit
 from training.citations.mixture import Mixture

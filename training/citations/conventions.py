@@ -7,8 +7,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from citation_styles.labels import Label
-from citation_styles.vocabulary import EDITOR_ROLE
+from citation_styles.parser.cue_words import EDITOR_ROLE
+from citation_styles.parser.labels import Label
 from training.citations.examples import Example, Piece
 
 _EDGES = re.compile(r"(\W*)(.*?)(\W*)\Z", re.S)

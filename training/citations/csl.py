@@ -12,7 +12,7 @@ import citeproc
 import citeproc_styles
 from citeproc.source.json import CiteProcJSON
 
-from citation_styles.labels import Label
+from citation_styles.parser.labels import Label
 from training.citations.conventions import harmonise
 from training.citations.examples import Emphasis, Example, Piece
 

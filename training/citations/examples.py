@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import NamedTuple
 
-from citation_styles.labels import Label
-from citation_styles.spans import Span, SpanKind
+from citation_styles.parser.labels import Label
+from citation_styles.text.spans import Span, SpanKind
 
 LINE_BREAK = "¶"
 Emphasis = tuple[SpanKind, ...]

@@ -16,8 +16,8 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from citation_styles.labels import Label
-from citation_styles.spans import SpanKind
+from citation_styles.parser.labels import Label
+from citation_styles.text.spans import SpanKind
 from training.citations.examples import Piece
 
 _RULE = re.compile(r"^([\w.]+) = (.*(?:\n .*)*)", re.M)

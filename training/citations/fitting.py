@@ -11,13 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
-from citation_styles.labels import LABELS
-from citation_styles.tagger import features
-from citation_styles.tagger.batch import Batch, Floats
-from citation_styles.tagger.features import FEATURES, UNKNOWN, Vocabulary
-from citation_styles.tagger.model import Tagger
-from citation_styles.tagger.network import GATES, LAYER_NAMES, Weights
-from citation_styles.tokens import ALL_HINTS, Tokens, tokenize
+from citation_styles.parser.labels import LABELS
+from citation_styles.parser.tagger import features
+from citation_styles.parser.tagger.batch import Batch, Floats
+from citation_styles.parser.tagger.features import FEATURES, UNKNOWN, Vocabulary
+from citation_styles.parser.tagger.model import Tagger
+from citation_styles.parser.tagger.network import GATES, LAYER_NAMES, Weights
+from citation_styles.parser.tokens import ALL_HINTS, Tokens, tokenize
 from training.citations.examples import Example
 from training.citations.gradients import Gradients, Lesson, gradients
 

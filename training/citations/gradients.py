@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from citation_styles.tagger import crf, network
-from citation_styles.tagger.batch import Batch, Doubles, Floats
-from citation_styles.tagger.network import GATES, LAYER_NAMES, Layer, Trace, Weights
+from citation_styles.parser.tagger import crf, network
+from citation_styles.parser.tagger.batch import Batch, Doubles, Floats
+from citation_styles.parser.tagger.network import GATES, LAYER_NAMES, Layer, Trace, Weights
 
 
 class Lesson(NamedTuple):

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from random import Random
 
-from citation_styles.labels import Label
-from citation_styles.spans import SpanKind
+from citation_styles.parser.labels import Label
+from citation_styles.text.spans import SpanKind
 from training.citations.examples import LINE_BREAK, Example, Piece
 from training.citations.expansion import Context, Grammar
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from string import ascii_uppercase
 
-from citation_styles.labels import Label
 from citation_styles.names import parse_names
+from citation_styles.parser.cue_words import CONFERENCE
+from citation_styles.parser.labels import Label
 from citation_styles.record import Name
-from citation_styles.vocabulary import CONFERENCE
 from training.citations.examples import Example
 from training.citations.expansion import Context, Grammar, Pool
 from training.citations.people import write_names

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from lxml import etree
 
-from citation_styles.labels import Label
+from citation_styles.parser.labels import Label
 from training.citations.conventions import harmonise
 from training.citations.examples import Example, Piece
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from citation_styles import Record
-from citation_styles.folding import fold
+from citation_styles.text.folding import fold
 from extractor.pages.declared.bibliography import read_bibliography
 from extractor.pages.declared.coins import read_coins
 from extractor.pages.hit import Hit

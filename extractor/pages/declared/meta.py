@@ -6,7 +6,7 @@ from collections import defaultdict
 from selectolax.lexbor import LexborHTMLParser
 
 from citation_styles import Record
-from citation_styles.formats.vocabulary import csl_type
+from citation_styles.formats.type_names import csl_type
 from extractor.pages.declared.fields import Values, record_from
 
 _PREFIXES = {"bepress_citation_": "citation_", "dcterms.": "dc.", "dc:": "dc.", "dcterms:": "dc."}

@@ -4,8 +4,8 @@ from itertools import pairwise
 
 from extractor.papers.body.headings import Heading, Levelled
 from extractor.papers.body.styles import grouped_by_style, prominence
+from extractor.papers.cue_phrases import terms
 from extractor.papers.layout import Document
-from extractor.papers.vocabulary import terms
 
 _MIN_SCORE = 3.5
 # Numbered lines this close to each other are items of a list.

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from extractor.papers.cue_phrases import HAN_OR_KANA, terms
 from extractor.papers.layout import Document, Font, Line, Word, main_font, same_size
 from extractor.papers.numbering import roman_value
 from extractor.papers.passage import join_texts
 from extractor.papers.references.entries import is_caption
-from extractor.papers.vocabulary import HAN_OR_KANA, terms
 
 _NUMBER = re.compile(
     r"(?:§ ?)?(?:(?P<arabic>\d{1,2}(?:[.．] ?\d{1,2}){0,3})"

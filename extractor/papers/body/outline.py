@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from rapidfuzz import fuzz
 
 from extractor.papers.body.headings import Heading, Levelled, is_contents_entry, split_number
+from extractor.papers.cue_phrases import squeezed, terms
 from extractor.papers.layout import Bookmark, Document, Line
-from extractor.papers.vocabulary import squeezed, terms
 
 _PAGE_NUMBER = re.compile(r"[\s.…·]*(?:\d+|\b[ivx]+)?$")
 _CONTENTS_PAGES = 12

@@ -7,9 +7,9 @@ from extractor.papers.body.chains import levels_by_number
 from extractor.papers.body.headings import Heading, Levelled, find_headings
 from extractor.papers.body.outline import contents_of, is_outside_body, levels_by_outline
 from extractor.papers.body.styles import levels_by_type
+from extractor.papers.cue_phrases import terms
 from extractor.papers.layout import Document, Line
 from extractor.papers.paper import Section
-from extractor.papers.vocabulary import terms
 
 
 class Sections(NamedTuple):

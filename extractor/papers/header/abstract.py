@@ -5,6 +5,7 @@ from collections.abc import Iterator, Set
 from itertools import islice
 from typing import NamedTuple
 
+from extractor.papers.cue_phrases import HAN_OR_KANA, terms
 from extractor.papers.header.abstract_lines import (
     SENTENCE_END,
     follow,
@@ -23,7 +24,6 @@ from extractor.papers.header.title import Title
 from extractor.papers.language import language_of
 from extractor.papers.layout import Document, Line, same_size
 from extractor.papers.passage import join_texts
-from extractor.papers.vocabulary import HAN_OR_KANA, terms
 
 _PAGE_NUMBER = re.compile(r"[\s.·…]*(?:\d+|[ivx]+|[IVX]+)")
 _LEADER = re.compile(r"(?:\. ?){4}")

@@ -4,12 +4,12 @@ import re
 from collections import Counter
 from itertools import pairwise
 
+from extractor.papers.cue_phrases import terms
 from extractor.papers.header.labels import starts_other_part, without_bullet
 from extractor.papers.header.roles import roles_of
 from extractor.papers.header.sheet import Sheet, is_prose
 from extractor.papers.language import language_of
 from extractor.papers.layout import Line, same_size
-from extractor.papers.vocabulary import terms
 
 SENTENCE_END = re.compile(r"[.?!。．][)\]”\"’]?\d{0,2}$")
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from extractor.papers.cue_phrases import terms
 from extractor.papers.emails import has_address
 from extractor.papers.header.addresses import (
     address_in,
@@ -16,7 +17,6 @@ from extractor.papers.header.roles import roles_of
 from extractor.papers.header.sheet import Sheet
 from extractor.papers.header.title_page import is_thesis_page
 from extractor.papers.layout import Line
-from extractor.papers.vocabulary import terms
 
 BETWEEN_NAMES = re.compile(r"(?i:and|und|&)|\(.*(?:Collaboration|Consortium)s?\)")
 

@@ -2,10 +2,10 @@
 
 import re
 
+from extractor.papers.cue_phrases import terms
 from extractor.papers.emails import find_addresses, has_address, remove_addresses
 from extractor.papers.header.marks import unmarked
 from extractor.papers.header.roles import roles_of
-from extractor.papers.vocabulary import terms
 
 _PIECE = re.compile(r"[^,;]+?(?:[,;]|(?<=[a-z]{4})\. |$)")
 _LEAD_IN = re.compile(

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from extractor.papers.cue_phrases import squeezed, terms
 from extractor.papers.emails import find_addresses, has_address, remove_addresses
 from extractor.papers.header.address_blocks import BETWEEN_NAMES, AddressBlocks
 from extractor.papers.header.addresses import (
@@ -21,7 +22,6 @@ from extractor.papers.header.sheet import Sheet
 from extractor.papers.header.thesis_institution import granting_institution
 from extractor.papers.header.title_page import is_thesis_page
 from extractor.papers.paper import Author
-from extractor.papers.vocabulary import squeezed, terms
 
 _BRACKET = re.compile(r" ?\(([^()]+)\)")
 _RESPECTIVELY = re.compile(r"(.+?),? respectively\b")

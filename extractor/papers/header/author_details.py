@@ -4,6 +4,7 @@ from collections.abc import Set
 from itertools import pairwise
 
 from citation_styles.names.order import turn_if_family_first
+from extractor.papers.cue_phrases import squeezed, terms
 from extractor.papers.emails import has_address
 from extractor.papers.header.affiliations import Affiliations
 from extractor.papers.header.bylines import read_byline
@@ -14,7 +15,6 @@ from extractor.papers.header.sheet import Sheet
 from extractor.papers.header.title_page import TitlePage
 from extractor.papers.layout import Document, Line, Page
 from extractor.papers.paper import Author, Paper
-from extractor.papers.vocabulary import squeezed, terms
 
 _CLOSING_PAGES = 2
 _SPARSE_PAGE_CELLS = 25

@@ -5,6 +5,7 @@ from collections.abc import Set
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from extractor.papers.cue_phrases import HAN_OR_KANA, squeezed, terms
 from extractor.papers.emails import find_addresses, has_address
 from extractor.papers.header.byline_cells import Candidate, candidates_in
 from extractor.papers.header.byline_order import in_order
@@ -16,7 +17,6 @@ from extractor.papers.header.roles import roles_of
 from extractor.papers.header.sheet import Sheet, is_prose
 from extractor.papers.header.title import Title
 from extractor.papers.layout import Line, same_size
-from extractor.papers.vocabulary import HAN_OR_KANA, squeezed, terms
 
 _PROFESSOR = re.compile(r"\b(?:[Pp]rof|Dr|PD|[Dd]ott)\b|\bProfessor")
 _MIN_SCORE = 0.9

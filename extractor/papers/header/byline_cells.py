@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from extractor.papers.cue_phrases import HAN_OR_KANA, terms
 from extractor.papers.header.bylines import Byline, read_byline
 from extractor.papers.header.marks import CLOSE, OPEN, marked_text, unmarked
 from extractor.papers.header.roles import roles_of
 from extractor.papers.header.sheet import Sheet
 from extractor.papers.layout import Font, Line, same_size
-from extractor.papers.vocabulary import HAN_OR_KANA, terms
 
 _SEPARATOR = re.compile(rf"[,;·•&{CLOSE}]|\b(?i:and|und)\b")
 _BOOK_DETAILS = re.compile(r"\bISBN\b|\d\d ?(?:pp|S|pages|Seiten)\b|\b[Pp]p\. [ivx]+")

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from citation_styles.names import PARTICLES
+from extractor.papers.cue_phrases import read_lists, terms
 from extractor.papers.emails import remove_addresses
 from extractor.papers.header.degrees import SHORT_DEGREE, without_degrees
 from extractor.papers.header.marks import CLOSE, MARKED, OPEN, split_marks, unmarked
@@ -18,7 +19,6 @@ from extractor.papers.header.people import (
     is_post,
 )
 from extractor.papers.header.roles import roles_of
-from extractor.papers.vocabulary import read_lists, terms
 
 _INITIALS = r"(?:[^\W\d_a-z]\.[ -]?){1,3}"
 _FAMILY = r"[^\W\d_a-z][\w'’-]+"

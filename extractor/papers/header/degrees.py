@@ -2,7 +2,7 @@
 
 import re
 
-from extractor.papers.vocabulary import terms
+from extractor.papers.cue_phrases import terms
 
 SHORT_DEGREE = re.compile(
     r"(?:[BM]\.?[AS]\.? ?)+|[A-Z]{2,6}|[A-Z][A-Za-z]?[A-Z][A-Za-z]{0,3}|(?:[A-Z]\.){2,}(?: [BM]Sc)?"

@@ -4,9 +4,9 @@ import re
 from dataclasses import replace
 
 from citation_styles import Name
-from citation_styles.folding import fold
 from citation_styles.names import PARTICLES
-from extractor.papers.vocabulary import terms
+from citation_styles.text.folding import fold
+from extractor.papers.cue_phrases import terms
 
 _PORTUGUESE_PARTICLE = re.compile(r"d(?:a|as|o|os) ")
 _PINYIN = (

@@ -4,14 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Set
 
-from citation_styles.identifiers import find_arxiv, find_identifiers
+from citation_styles.text.identifiers import find_arxiv, find_identifiers
+from extractor.papers.cue_phrases import terms
 from extractor.papers.header.rights import publisher_signs, read_licence
 from extractor.papers.header.sheet import Sheet, is_prose
 from extractor.papers.header.venue import ARXIV_STAMP, read_venue_and_year
 from extractor.papers.layout import Document, Line, Page
 from extractor.papers.paper import Paper
 from extractor.papers.passage import join_texts
-from extractor.papers.vocabulary import terms
 
 _DOI_ALONE = re.compile(r"(?i:doi:? ?|https?://(?:dx\.)?doi\.org/)+10\.\S+[^\s.]")
 # What templates print, and the DOI of a whole journal.

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator, Set
 from typing import NamedTuple
 
+from extractor.papers.cue_phrases import terms
 from extractor.papers.header.abstract import Abstract
 from extractor.papers.header.abstract_lines import is_footnote
 from extractor.papers.header.labels import starts_other_part, without_bullet
 from extractor.papers.header.sheet import Sheet
 from extractor.papers.layout import Line, same_size
 from extractor.papers.passage import join_texts
-from extractor.papers.vocabulary import terms
 
 # By precedence: a list with semicolons may have commas inside its keywords.
 _PUNCTUATION = (

@@ -2,8 +2,8 @@
 
 import re
 
+from extractor.papers.cue_phrases import terms
 from extractor.papers.layout import Line
-from extractor.papers.vocabulary import terms
 
 # Ornaments from symbol fonts come out as any small letter.
 _BULLET = re.compile(r"^(?:[^\w\s(\[【“\"‘„«]|[a-z](?= [A-Z]))\s*")

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import LCSseq
 
-from citation_styles.folding import fold
+from citation_styles.text.folding import fold
+from extractor.papers.cue_phrases import squeezed, terms
 from extractor.papers.emails import find_addresses
 from extractor.papers.header.authors import Credit
 from extractor.papers.header.notes import Note
 from extractor.papers.paper import Author
-from extractor.papers.vocabulary import squeezed, terms
 
 _TRANSCRIBED = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 # "firstname.lastname@x" stands for an address for each author.

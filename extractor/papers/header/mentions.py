@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from extractor.papers.cue_phrases import Terms, squeezed, terms
 from extractor.papers.emails import remove_addresses
 from extractor.papers.header.addresses import address_in, bare_address, names_institution
 from extractor.papers.header.notes import Note
 from extractor.papers.header.people import is_east_asian
 from extractor.papers.paper import Author
-from extractor.papers.vocabulary import Terms, squeezed, terms
 
 _NEXT_NAME = re.compile(
     r"(?:[.;,]|(?= (?:Prof|Dr)\b)) (?:and )?\(?(?:(?:Prof|Dr|PD)\b\.?[ -]?)*"

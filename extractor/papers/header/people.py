@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 
 from citation_styles import Name
 from citation_styles.names import PARTICLES, parse_name
-from citation_styles.wordlists import read_words
+from citation_styles.text.word_lists import read_words
+from extractor.papers.cue_phrases import terms
 from extractor.papers.header.roles import roles_of
-from extractor.papers.vocabulary import terms
 
 SUFFIX = re.compile(r"(?:Jr|Sr|II|III|IV)\.?")
 

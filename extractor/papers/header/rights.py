@@ -2,9 +2,9 @@
 
 import re
 
+from extractor.papers.cue_phrases import terms
 from extractor.papers.header.venue import COPYRIGHT, VOLUME
 from extractor.papers.paper import Paper
-from extractor.papers.vocabulary import terms
 
 _SITE = "https://creativecommons.org"
 _URL = re.compile(

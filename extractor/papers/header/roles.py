@@ -12,7 +12,7 @@ from importlib import resources
 from itertools import pairwise
 from typing import NamedTuple
 
-from citation_styles.folding import fold
+from citation_styles.text.folding import fold
 
 WEIGHTS = resources.files("extractor.papers") / "data" / "roles.json.gz"
 

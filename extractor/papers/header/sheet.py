@@ -7,9 +7,9 @@ from functools import cached_property
 from itertools import pairwise
 from operator import attrgetter
 
+from extractor.papers.cue_phrases import HAN_OR_KANA
 from extractor.papers.header.roles import roles_of
 from extractor.papers.layout import Line, Page, same_size
-from extractor.papers.vocabulary import HAN_OR_KANA
 
 # In multiples of the type size.
 _CELL_GAP = 1.4

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Set
 
+from extractor.papers.cue_phrases import terms
 from extractor.papers.header.sheet import Sheet
 from extractor.papers.header.title_groups import is_open_ended
 from extractor.papers.layout import Line
-from extractor.papers.vocabulary import terms
 
 # As in "B.Sc., Ostby University, 2005".
 _EARLIER_DEGREE = re.compile(

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
+from extractor.papers.cue_phrases import HAN_OR_KANA, squeezed, terms
 from extractor.papers.header.roles import roles_of
 from extractor.papers.header.sheet import Sheet
 from extractor.papers.header.title_groups import (
@@ -21,7 +22,6 @@ from extractor.papers.header.title_groups import (
 from extractor.papers.language import language_of
 from extractor.papers.layout import Document, Line, same_size
 from extractor.papers.passage import join_texts
-from extractor.papers.vocabulary import HAN_OR_KANA, squeezed, terms
 
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _FIRST_SECTION = re.compile(r"^[1I]\.? ")

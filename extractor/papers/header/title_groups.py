@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from extractor.papers.cue_phrases import HAN_OR_KANA, terms
 from extractor.papers.header.bylines import read_byline
 from extractor.papers.header.marks import marked_text
 from extractor.papers.header.roles import roles_of
@@ -10,7 +11,6 @@ from extractor.papers.header.sheet import Sheet
 from extractor.papers.language import language_of
 from extractor.papers.layout import Line
 from extractor.papers.passage import join_texts
-from extractor.papers.vocabulary import HAN_OR_KANA, terms
 
 MAX_LINES = 7
 

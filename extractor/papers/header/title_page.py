@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
+from extractor.papers.cue_phrases import squeezed, terms
 from extractor.papers.header.authors import Credited, find_authors
 from extractor.papers.header.sheet import Sheet, is_prose
 from extractor.papers.header.title import Title, find_title
 from extractor.papers.layout import Document
-from extractor.papers.vocabulary import squeezed, terms
 
 _GOOD_TITLE_SCORE = 4.5
 

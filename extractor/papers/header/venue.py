@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from extractor.papers.cue_phrases import terms
 from extractor.papers.header.roles import roles_of
 from extractor.papers.paper import Paper
-from extractor.papers.vocabulary import terms
 
 _YEAR = r"(?<![\d./-])(1[89]\d\d|20\d\d)(?![\d-]|\.\d)"
 _MONTH = r"(?i:(?:jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-zä]*\.?)"

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
 
-from citation_styles.decoding import decode_text
+from citation_styles.text.decoding import decode_text
 from extractor.papers.failure import UnreadableDocumentError
 from extractor.papers.layout import Document
 from extractor.papers.options import PaperOptions

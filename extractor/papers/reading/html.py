@@ -6,12 +6,12 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from extractor.pages import PageError, parse_html
+from extractor.papers.cue_phrases import squeezed
 from extractor.papers.failure import UnreadableDocumentError
 from extractor.papers.layout import Document, Font
 from extractor.papers.paper import Status
 from extractor.papers.reading.meta_tags import read_meta_tags
 from extractor.papers.reading.typesetting import Paragraph, Run, typeset
-from extractor.papers.vocabulary import squeezed
 
 _BASE = Font("html", 10.0)
 _SKIPPED = {

@@ -4,8 +4,8 @@ import re
 
 from selectolax.lexbor import LexborHTMLParser
 
-from citation_styles.identifiers import normalize_doi
 from citation_styles.names import parse_name
+from citation_styles.text.identifiers import normalize_doi
 from extractor.papers.paper import Author, Paper
 
 

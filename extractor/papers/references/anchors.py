@@ -8,11 +8,11 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from citation_styles import Record
-from citation_styles.folding import fold
+from citation_styles.text.folding import fold
+from extractor.papers.cue_phrases import squeezed
 from extractor.papers.layout import Document, Page
 from extractor.papers.paper import Anchor
 from extractor.papers.passage import Passage, is_set_apart
-from extractor.papers.vocabulary import squeezed
 
 # Reviews mark the references that they recommend with dots.
 _NUMBER = r"\d{1,4}[•\ufffd]{0,2}"

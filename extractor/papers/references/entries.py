@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
+from extractor.papers.cue_phrases import terms
 from extractor.papers.layout import Line
 from extractor.papers.numbering import roman_value
-from extractor.papers.vocabulary import terms
 
 YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)")
 

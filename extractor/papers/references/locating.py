@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from extractor.papers.cue_phrases import terms
 from extractor.papers.layout import Document, Line, same_size
 from extractor.papers.references.entries import Entry, is_caption, label_of, starts_with_author
 from extractor.papers.references.numbered import split_numbered
 from extractor.papers.references.unnumbered import split_unnumbered
-from extractor.papers.vocabulary import terms
 
 _HEADING_NUMBER = re.compile(r"^(?:\d{1,2}|[IVX]{1,5}|[A-H])[.)]?\s+|^\d{1,2}\.")
 _MAX_HEADING_LENGTH = 60

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from extractor.papers.cue_phrases import terms
 from extractor.papers.layout import Line, same_size
 from extractor.papers.references.entries import YEAR, Entry, Label, is_caption, label_of
-from extractor.papers.vocabulary import terms
 
 _MAX_SKIPPED_NUMBERS = 2
 _MAX_ENTRY_LINES = 25

@@ -8,8 +8,8 @@ from itertools import pairwise
 from rapidfuzz.distance import OSA, Indel, Prefix
 from rapidfuzz.fuzz import partial_ratio
 
+from harvester.catalogue.matching.telling_words import CONTRASTING_PREFIXES, DEBRIS
 from harvester.catalogue.matching.titles import Title
-from harvester.catalogue.matching.vocabulary import CONTRASTING_PREFIXES, DEBRIS
 
 
 @dataclass(slots=True)

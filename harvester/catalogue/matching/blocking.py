@@ -7,8 +7,8 @@ from zlib import crc32
 
 from citation_styles.record import Record
 from harvester.catalogue.matching.profile import IDENTIFIERS, Profile, read_profile
+from harvester.catalogue.matching.telling_words import DEBRIS
 from harvester.catalogue.matching.venues import Kind
-from harvester.catalogue.matching.vocabulary import DEBRIS
 
 MAX_BLOCK = 100
 """A key shared by more distinct descriptions than this says little. Within such a block only

@@ -8,10 +8,11 @@ from math import prod
 from operator import attrgetter
 from typing import Any
 
-from citation_styles.folding import fold
-from citation_styles.identifiers import normalize_doi
 from citation_styles.record import FIELDS, Name, Record
+from citation_styles.text.folding import fold
+from citation_styles.text.identifiers import normalize_doi
 from harvester.catalogue.matching.people import PeopleMatch, match_people, read_people
+from harvester.catalogue.matching.telling_words import first_number, spell
 from harvester.catalogue.matching.titles import read_title
 from harvester.catalogue.matching.venues import (
     Agreement,
@@ -21,7 +22,6 @@ from harvester.catalogue.matching.venues import (
     read_pages,
     read_venue,
 )
-from harvester.catalogue.matching.vocabulary import first_number, spell
 
 # Each further witness adds this share of the one before: lists are copied from each other, so
 # no number of them should outvote a source that weighs more than twice as much.

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rapidfuzz.fuzz import ratio
 
 from citation_styles.record import Name
-from harvester.catalogue.matching.vocabulary import spell, without_markup
+from harvester.catalogue.matching.telling_words import spell, without_markup
 
 # Enough to recognise a collaboration of thousands.
 _MAX_PEOPLE = 30

@@ -6,17 +6,17 @@ from typing import Any, NamedTuple
 
 from rapidfuzz.fuzz import ratio
 
-from citation_styles.identifiers import (
+from citation_styles.record import Record
+from citation_styles.text.identifiers import (
     normalize_arxiv,
     normalize_doi,
     normalize_isbn,
     normalize_pmid,
 )
-from citation_styles.record import Record
 from harvester.catalogue.matching.people import Person, read_people
+from harvester.catalogue.matching.telling_words import UNPUBLISHED, first_number, spell
 from harvester.catalogue.matching.titles import Title, read_title
 from harvester.catalogue.matching.venues import Kind, read_kind, read_pages, read_venue
-from harvester.catalogue.matching.vocabulary import UNPUBLISHED, first_number, spell
 
 IDENTIFIERS = ("doi", "pmid", "arxiv", "urn", "handle")
 """Each names one work. An ISBN does not: chapters carry their book's."""

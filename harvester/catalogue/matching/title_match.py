@@ -10,13 +10,13 @@ from enum import Enum, auto
 from rapidfuzz.fuzz import partial_ratio
 
 from harvester.catalogue.matching.alignment import Side, align, without_debris
-from harvester.catalogue.matching.titles import Title
-from harvester.catalogue.matching.vocabulary import (
+from harvester.catalogue.matching.telling_words import (
     LEADING_NOTICE,
     NEGATION,
     NOTICE,
     SEQUEL,
 )
+from harvester.catalogue.matching.titles import Title
 
 
 class TitleMatch(Enum):

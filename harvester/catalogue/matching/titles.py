@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from harvester.catalogue.matching.vocabulary import (
+from harvester.catalogue.matching.telling_words import (
     GENERIC,
     LABEL,
     NUMBERS,

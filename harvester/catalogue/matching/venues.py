@@ -7,8 +7,7 @@ from functools import lru_cache
 from rapidfuzz.fuzz import ratio
 
 from citation_styles.record import Record
-from harvester.catalogue.matching.titles import ELLIPSIS
-from harvester.catalogue.matching.vocabulary import (
+from harvester.catalogue.matching.telling_words import (
     KIND_PHRASES,
     STOP,
     UNPUBLISHED,
@@ -16,6 +15,7 @@ from harvester.catalogue.matching.vocabulary import (
     spell,
     without_markup,
 )
+from harvester.catalogue.matching.titles import ELLIPSIS
 
 _MAX_WORDS = 20
 _LEAST_ARTICLE_NUMBER = 5000

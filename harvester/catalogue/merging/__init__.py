@@ -11,15 +11,15 @@ from functools import partial
 
 from sqlalchemy import Connection, select
 
-from harvester.catalogue.database import Catalogue
 from harvester.catalogue.merging.grouping import group_members
 from harvester.catalogue.merging.identity import assign_ids
 from harvester.catalogue.merging.members import load_neighbourhood, prepare_sightings
 from harvester.catalogue.merging.papers import admit_documents
+from harvester.catalogue.merging.reference_resolution import resolve_queued_files
 from harvester.catalogue.merging.rulings import load_rulings
 from harvester.catalogue.merging.saving import save_works
-from harvester.catalogue.resolution import resolve_queued_files
 from harvester.catalogue.schema.evidence import IS_PENDING, sightings
+from harvester.catalogue.store.database import Catalogue
 
 # Small enough that a reviewer's click never waits long for the write lock.
 BATCH_SIZE = 1000

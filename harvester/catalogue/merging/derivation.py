@@ -12,7 +12,7 @@ from harvester.catalogue.merging.papers import PAPER_WEIGHT, HeldDocument, suppl
 from harvester.catalogue.merging.rulings import Ruling, Rulings
 from harvester.catalogue.schema.evidence import SightingKind
 from harvester.catalogue.schema.works import DecisionKind
-from harvester.urls import is_web_url, url_key
+from harvester.core.urls import is_web_url, url_key
 
 _WEIGHTS = {
     SightingKind.LIST: 1.0,

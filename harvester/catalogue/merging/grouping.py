@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from citation_styles.folding import fold
+from citation_styles.text.folding import fold
 from harvester.catalogue.matching import (
     Clustering,
     Listing,

@@ -14,7 +14,7 @@ from harvester.catalogue.merging.grouping import Group, Grouping
 from harvester.catalogue.merging.members import Member
 from harvester.catalogue.merging.rulings import Rulings
 from harvester.catalogue.schema.works import WorkStatus, works
-from harvester.catalogue.sql import among
+from harvester.catalogue.store.sql import among
 
 ID_LENGTH = 12
 

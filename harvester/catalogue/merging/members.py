@@ -8,14 +8,14 @@ from functools import cached_property
 from sqlalchemy import ColumnElement, Connection, func, select
 
 from citation_styles import Record
-from harvester.catalogue.blocks import load_blocks
-from harvester.catalogue.documents import follow_links
 from harvester.catalogue.matching import Profile, blocking_keys, profile_keys, read_profile
+from harvester.catalogue.merging.blocks import load_blocks
 from harvester.catalogue.merging.papers import complete_entry, is_full_text_of, load_documents
 from harvester.catalogue.merging.rulings import load_rulings
 from harvester.catalogue.schema import evidence
 from harvester.catalogue.schema.evidence import SightingKind, sightings
-from harvester.catalogue.sql import among, insert_rows, update_rows
+from harvester.catalogue.store.documents import follow_links
+from harvester.catalogue.store.sql import among, insert_rows, update_rows
 
 
 @dataclass

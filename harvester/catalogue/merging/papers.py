@@ -9,13 +9,13 @@ from sqlalchemy import Connection, select
 
 from citation_styles import Record
 from extractor.papers import Kind
-from harvester.catalogue.documents import follow_links, links_leading_to
 from harvester.catalogue.matching import Relation, compare, merge_records, plainly_different
-from harvester.catalogue.provenance import provenance_of
-from harvester.catalogue.resolution import queue_files
+from harvester.catalogue.merging.reference_resolution import queue_files
 from harvester.catalogue.schema.evidence import SightingKind, documents, files, sightings
-from harvester.catalogue.sightings import NewSighting, write_sightings
-from harvester.catalogue.sql import among
+from harvester.catalogue.store.documents import follow_links, links_leading_to
+from harvester.catalogue.store.provenance import provenance_of
+from harvester.catalogue.store.sightings import NewSighting, write_sightings
+from harvester.catalogue.store.sql import among
 
 # A paper's header fills in and confirms; where the two differ, the entry is more often right.
 PAPER_WEIGHT = 0.7

@@ -14,7 +14,7 @@ from harvester.catalogue.schema.works import (
     decision_sightings,
     decisions,
 )
-from harvester.catalogue.sql import among
+from harvester.catalogue.store.sql import among
 
 _STATUS_AFTER = {
     DecisionKind.APPROVE: WorkStatus.APPROVED,

@@ -8,16 +8,16 @@ from typing import Any
 from sqlalchemy import Connection, or_, select
 
 from citation_styles import Record
-from citation_styles.folding import fold
-from harvester.catalogue.indexes import update_indexes
+from citation_styles.text.folding import fold
 from harvester.catalogue.merging.derivation import Derived, derive
 from harvester.catalogue.merging.grouping import Group, Grouping
+from harvester.catalogue.merging.indexes import update_indexes
 from harvester.catalogue.merging.papers import load_copies
 from harvester.catalogue.merging.rulings import Rulings
-from harvester.catalogue.name_keys import name_key
+from harvester.catalogue.people.name_keys import name_key
 from harvester.catalogue.schema.evidence import SightingKind, sightings
 from harvester.catalogue.schema.works import WorkStatus, items, work_authors, work_pairs, works
-from harvester.catalogue.sql import among, insert_rows, update_rows, upsert_rows
+from harvester.catalogue.store.sql import among, insert_rows, update_rows, upsert_rows
 
 _KEY_LENGTH = 100
 _KINDS_BEST_FIRST = list(SightingKind)

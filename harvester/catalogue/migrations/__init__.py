@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sqlalchemy import Connection, column, inspect, select, table
 
-from harvester.catalogue.database import Catalogue, CatalogueError
+from harvester.catalogue.store.database import Catalogue, CatalogueError
 
 _FOLDER = Path(__file__).parent
 # Read from the file names, because loading Alembic would slow down every command.

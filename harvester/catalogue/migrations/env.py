@@ -5,8 +5,8 @@ from typing import Any, Literal
 from alembic import context
 from sqlalchemy import Connection, TypeDecorator
 
-from harvester.catalogue.database import Catalogue
 from harvester.catalogue.schema import is_in_metadata, whole_schema
+from harvester.catalogue.store.database import Catalogue
 
 
 def _render_plain_type(kind: str, item: Any, _: Any) -> str | Literal[False]:

@@ -30,7 +30,7 @@ Name = Annotated[str, typer.Argument(metavar="NAME", help="Decisions are kept un
 def _ask_password() -> str:
     if sys.stdin.isatty():
         return str(typer.prompt("Password", hide_input=True, confirmation_prompt=True, err=True))
-    from citation_styles.decoding import decode_text
+    from citation_styles.text.decoding import decode_text
 
     return next(iter(decode_text(sys.stdin.buffer.read()).splitlines()), "")
 
@@ -48,7 +48,7 @@ def add(
     Example:
       harvester accounts add jutta
     """
-    from harvester.catalogue.accounts import add_account
+    from harvester.catalogue.review.accounts import add_account
 
     with open_catalogue(config_file, db) as catalogue:
         add_account(catalogue, name, _ask_password())
@@ -68,7 +68,7 @@ def password(
     Example:
       harvester accounts password jutta
     """
-    from harvester.catalogue.accounts import set_password
+    from harvester.catalogue.review.accounts import set_password
 
     with open_catalogue(config_file, db) as catalogue:
         set_password(catalogue, name, _ask_password())
@@ -88,7 +88,7 @@ def token(
     Example:
       harvester accounts token jutta
     """
-    from harvester.catalogue.accounts import issue_token
+    from harvester.catalogue.review.accounts import issue_token
 
     with open_catalogue(config_file, db) as catalogue:
         secret = issue_token(catalogue, name)
@@ -108,7 +108,7 @@ def revoke(
     Example:
       harvester accounts revoke jutta
     """
-    from harvester.catalogue.accounts import revoke_tokens
+    from harvester.catalogue.review.accounts import revoke_tokens
 
     with open_catalogue(config_file, db) as catalogue:
         count = revoke_tokens(catalogue, name)
@@ -128,7 +128,7 @@ def remove(
     Example:
       harvester accounts remove jutta
     """
-    from harvester.catalogue.accounts import remove_account
+    from harvester.catalogue.review.accounts import remove_account
 
     with open_catalogue(config_file, db) as catalogue:
         remove_account(catalogue, name)
@@ -147,7 +147,7 @@ def list_(
     Example:
       harvester accounts list
     """
-    from harvester.catalogue.accounts import list_accounts
+    from harvester.catalogue.review.accounts import list_accounts
 
     with open_catalogue(config_file, db) as catalogue:
         accounts = list_accounts(catalogue)

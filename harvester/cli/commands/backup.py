@@ -6,7 +6,7 @@ import typer
 
 from harvester.cli.options import ConfigOption, DatabaseOption, FormatOption, OutputFormat
 from harvester.cli.output import finish
-from harvester.describing import counted
+from harvester.core.phrases import counted
 
 
 def command(
@@ -24,9 +24,9 @@ def command(
     Example:
       harvester backup backups/2026-01-31
     """
-    from harvester.backup import back_up
-    from harvester.catalogue.database import Catalogue
-    from harvester.config import load_config
+    from harvester.catalogue.store.backup import back_up
+    from harvester.catalogue.store.database import Catalogue
+    from harvester.core.config import load_config
 
     config = load_config(config_file, db)
     with Catalogue.open(config.db) as catalogue:

@@ -22,9 +22,9 @@ def command(
     Example:
       harvester copy postgresql://harvester@localhost/harvester --db catalogue.db
     """
-    from harvester.catalogue.database import Catalogue
-    from harvester.catalogue.upkeep import copy_catalogue
-    from harvester.config import load_config
+    from harvester.catalogue.store.database import Catalogue
+    from harvester.catalogue.store.upkeep import copy_catalogue
+    from harvester.core.config import load_config
 
     config = load_config(config_file, db)
     with Catalogue.open(config.db) as source, Catalogue.open(destination, create=True) as copy:

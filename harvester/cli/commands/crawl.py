@@ -7,7 +7,7 @@ import typer
 from harvester.cli import crawl_options
 from harvester.cli.harvest import harvest
 from harvester.cli.options import ConfigOption, DatabaseOption, FormatOption, OutputFormat
-from harvester.config import load_config
+from harvester.core.config import load_config
 
 
 def command(

@@ -10,11 +10,11 @@ from harvester.cli import crawl_options
 from harvester.cli.harvest import harvest
 from harvester.cli.options import ConfigOption, DatabaseOption, FormatOption, OutputFormat
 from harvester.cli.output import print_json, print_text, report_error
-from harvester.config import load_config
+from harvester.core.config import load_config
 
 if TYPE_CHECKING:
-    from harvester.capture import Failure
-    from harvester.crawl_logs import LogEntry
+    from harvester.core.captures import Failure
+    from harvester.sources.crawl_logs import LogEntry
 
 
 def command(
@@ -71,7 +71,7 @@ def command(
 
 
 def _print(entries: Iterable["LogEntry | Failure"], output_format: OutputFormat) -> None:
-    from harvester.capture import Failure
+    from harvester.core.captures import Failure
 
     failed = False
     for entry in entries:

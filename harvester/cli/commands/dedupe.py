@@ -9,7 +9,7 @@ import typer
 from citation_styles.formats import FORMATS, write_records
 from citation_styles.record import Record
 from harvester.cli.output import print_text, report_error
-from harvester.errors import UsageError
+from harvester.core.errors import UsageError
 
 _FORMAT_NAMES = ("text", *FORMATS)
 
@@ -33,7 +33,7 @@ def command(
       harvester dedupe zotero.bib citavi.ris
       harvester dedupe zotero.bib citavi.ris --format bibtex > merged.bib
     """
-    from harvester.deduplication import deduplicate, read_files
+    from harvester.sources.bibliographies.deduplication import deduplicate, read_files
 
     if output_format not in _FORMAT_NAMES:
         raise UsageError(

@@ -12,7 +12,7 @@ from harvester.cli.options import (
 from harvester.cli.output import print_json, print_text
 
 if TYPE_CHECKING:
-    from harvester.catalogue.ledger import Entry
+    from harvester.catalogue.store.ledger import Entry
 
 command = typer.Typer()
 
@@ -41,9 +41,9 @@ def show(
         if db or config_file or target:
             context.fail(f"put the options after `{context.invoked_subcommand}`")
         return
-    from harvester.catalogue.database import Catalogue
     from harvester.catalogue.schema.ledger import DeliveryState
-    from harvester.config import load_config
+    from harvester.catalogue.store.database import Catalogue
+    from harvester.core.config import load_config
     from harvester.delivery.changes import ledger_with_changes
 
     config = load_config(config_file, db)

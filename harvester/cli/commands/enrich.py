@@ -9,7 +9,7 @@ from harvester.cli.options import ConfigOption, DatabaseOption, FormatOption, Ou
 from harvester.cli.output import print_json, print_text, report_error
 
 if TYPE_CHECKING:
-    from harvester.enrich import Finding
+    from harvester.sources.authorities import Finding
 
 
 def command(
@@ -28,9 +28,9 @@ def command(
     Example:
       harvester enrich --limit 500
     """
-    from harvester.catalogue.database import Catalogue
-    from harvester.config import load_config
-    from harvester.enrich import Outcome, enrich_works
+    from harvester.catalogue.store.database import Catalogue
+    from harvester.core.config import load_config
+    from harvester.sources.authorities import Outcome, enrich_works
 
     config = load_config(config_file, db)
     counts: Counter[Outcome] = Counter()

@@ -15,7 +15,7 @@ from harvester.cli.filters import (
     selection_from,
 )
 from harvester.cli.options import ConfigOption, DatabaseOption
-from harvester.errors import UsageError
+from harvester.core.errors import UsageError
 
 _FORMAT_NAMES = "csl-json, jsonl, bibtex, ris, endnote, endnote-xml, csv, dc or mods"
 
@@ -56,11 +56,11 @@ def command(
       harvester export --format bibtex --year 2020-2024 --author Müller -o mueller.bib
     """
     from citation_styles.formats import write_records
-    from harvester.atomic import atomic_write
-    from harvester.catalogue.database import Catalogue
-    from harvester.config import load_config
-    from harvester.export import export_unstructured, export_works
-    from harvester.file_store import FileStore
+    from harvester.catalogue.store.database import Catalogue
+    from harvester.core.atomic_files import atomic_write
+    from harvester.core.config import load_config
+    from harvester.core.file_store import FileStore
+    from harvester.reports.export import export_unstructured, export_works
 
     if unstructured and (year or author or approved):
         raise UsageError("--unstructured: such hits have no year, author or approval to filter by")

@@ -7,7 +7,7 @@ import typer
 
 from harvester.cli.options import ConfigOption, FormatOption, OutputFormat
 from harvester.cli.output import print_json, print_text, report_error
-from harvester.errors import UsageError
+from harvester.core.errors import UsageError
 
 
 def command(
@@ -70,9 +70,9 @@ def command(
       harvester extract --format jsonl papers/*.pdf > papers.jsonl
       harvester extract -d papers -o xml -l logs
     """
+    from harvester.cli.extract_files import documents_in, extract_files
     from harvester.cli.extract_output import Log, XmlFolder, describe
-    from harvester.config import load_config
-    from harvester.extracting import documents_in, extract_files
+    from harvester.core.config import load_config
 
     given = [*(files or ()), *(more_files or ()), *map(str, folders or ())]
     sources = [

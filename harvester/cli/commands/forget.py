@@ -5,11 +5,11 @@ import typer
 
 from harvester.cli.options import ConfigOption, DatabaseOption, FormatOption, OutputFormat
 from harvester.cli.output import finish, print_json, print_text
-from harvester.describing import counted
-from harvester.errors import UsageError
+from harvester.core.errors import UsageError
+from harvester.core.phrases import counted
 
 if TYPE_CHECKING:
-    from harvester.forget import Forgotten
+    from harvester.privacy.forget import Forgotten
 
 
 def command(
@@ -35,11 +35,11 @@ def command(
     Example:
       harvester forget --person "Weiß, Eva" --dry-run
     """
-    from harvester.catalogue.database import Catalogue
-    from harvester.catalogue.exclusions import ExclusionKind
-    from harvester.config import load_config
-    from harvester.forget import exclusion_value, forget, kept_out
-    from harvester.forget import lift as lift_exclusion
+    from harvester.catalogue.store.database import Catalogue
+    from harvester.catalogue.store.exclusions import ExclusionKind
+    from harvester.core.config import load_config
+    from harvester.privacy.forget import exclusion_value, forget, kept_out
+    from harvester.privacy.forget import lift as lift_exclusion
 
     options = {ExclusionKind.URL: url, ExclusionKind.SITE: site, ExclusionKind.PERSON: person}
     given = [(kind, text) for kind, text in options.items() if text]

@@ -9,7 +9,7 @@ import typer
 from harvester.cli.filters import ApprovedOption, YearsOption, selection_from
 from harvester.cli.options import ConfigOption, DatabaseOption, open_catalogue
 from harvester.cli.output import print_text
-from harvester.errors import UsageError
+from harvester.core.errors import UsageError
 
 
 class GraphFormat(StrEnum):
@@ -40,9 +40,9 @@ def command(
     Example:
       harvester graph -o citations.graphml
     """
-    from harvester.atomic import atomic_write
-    from harvester.catalogue.links import citation_graph
-    from harvester.linking.graph import write_csv, write_graphml
+    from harvester.catalogue.query.links import citation_graph
+    from harvester.core.atomic_files import atomic_write
+    from harvester.reports.linking.graph import write_csv, write_graphml
 
     is_named_csv = output is not None and output.suffix.lower() == ".csv"
     is_csv = graph_format is GraphFormat.CSV if graph_format else is_named_csv

@@ -12,7 +12,7 @@ from harvester.cli.options import (
     open_catalogue,
 )
 from harvester.cli.output import finish
-from harvester.describing import counted
+from harvester.core.phrases import counted
 
 
 def command(
@@ -31,7 +31,7 @@ def command(
     Example:
       harvester import zotero.bib citavi.ris
     """
-    from harvester.importing import import_files
+    from harvester.sources.bibliographies.importing import import_files
 
     with open_catalogue(config_file, db, create=True) as catalogue:
         summary = import_files(catalogue, files, holdings)

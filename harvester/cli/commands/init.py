@@ -24,7 +24,7 @@ def command(
     Example:
       harvester init example.edu --contact library@example.edu
     """
-    from harvester.config import CONFIG_FILE_NAME, find_config_file
+    from harvester.core.config import CONFIG_FILE_NAME, find_config_file
     from harvester.nightly.setup import write_first_config
 
     path = find_config_file(config_file) or Path(CONFIG_FILE_NAME)

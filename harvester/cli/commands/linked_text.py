@@ -5,11 +5,11 @@ import typer
 
 from harvester.cli.options import ConfigOption, DatabaseOption, FormatOption, OutputFormat
 from harvester.cli.output import finish
-from harvester.errors import UsageError
+from harvester.core.errors import UsageError
 
 if TYPE_CHECKING:
-    from harvester.config.model import Config
-    from harvester.linking.marking import LinkedText
+    from harvester.core.config.model import Config
+    from harvester.reports.linking.marking import LinkedText
 
 
 def command(
@@ -36,8 +36,8 @@ def command(
       harvester linked-text 3fa9c1d2e07b -o linked.pdf
       harvester linked-text article.html -o linked.html
     """
-    from harvester.atomic import atomic_write
-    from harvester.config import load_config
+    from harvester.core.atomic_files import atomic_write
+    from harvester.core.config import load_config
     from harvester.library import Library
 
     path = Path(source)
@@ -59,9 +59,9 @@ def _link_file(path: Path, config: "Config", base_url: str, needs_catalogue: boo
     from contextlib import nullcontext
     from dataclasses import replace
 
-    from harvester.catalogue.database import Catalogue
-    from harvester.linking.texts import linked_file
-    from harvester.workers import WorkerPool
+    from harvester.catalogue.store.database import Catalogue
+    from harvester.core.workers.pool import WorkerPool
+    from harvester.reports.linking.texts import linked_file
 
     has_catalogue = needs_catalogue or "://" in config.db or Path(config.db).exists()
     options = replace(config.papers.options(), header_only=False)

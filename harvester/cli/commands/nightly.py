@@ -4,7 +4,7 @@ import typer
 
 from harvester.cli.options import ConfigOption, DatabaseOption, FormatOption, OutputFormat
 from harvester.cli.output import print_json, print_text, report_error
-from harvester.describing import counted
+from harvester.core.phrases import counted
 
 
 def command(
@@ -25,7 +25,7 @@ def command(
       harvester nightly --config /srv/harvester/harvester.toml
     """
     from harvester.cli.harvest import progress
-    from harvester.config import load_config
+    from harvester.core.config import load_config
     from harvester.nightly.night import run_night
     from harvester.nightly.report import text_report
 

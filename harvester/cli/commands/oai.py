@@ -34,7 +34,7 @@ def command(
     Example:
       harvester oai https://repository.example.edu/oai --holdings
     """
-    from harvester.config import load_config
+    from harvester.core.config import load_config
 
     harvest(
         "oai",

@@ -8,8 +8,8 @@ import typer
 
 from harvester.cli.options import ConfigOption, FormatOption, OutputFormat
 from harvester.cli.output import print_json, print_text, report_error
-from harvester.config import load_config
-from harvester.errors import UsageError
+from harvester.core.config import load_config
+from harvester.core.errors import UsageError
 
 if TYPE_CHECKING:
     from citation_styles import Record

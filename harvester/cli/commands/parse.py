@@ -8,12 +8,12 @@ import typer
 
 from harvester.cli.options import ConfigOption, FormatOption, OutputFormat
 from harvester.cli.output import print_json, print_text, report_error
-from harvester.config import find_config_file, load_config
-from harvester.errors import HarvesterError, UsageError
+from harvester.core.config import find_config_file, load_config
+from harvester.core.errors import HarvesterError, UsageError
 
 if TYPE_CHECKING:
     from citation_styles import Style
-    from citation_styles.parser import Explanation
+    from citation_styles.parser.references import Explanation
 
 
 def command(
@@ -40,7 +40,7 @@ def command(
       harvester parse references.txt --format jsonl
       echo 'Ash, B. (2020). Moss. Urban Botany, 3(1), 5-17.' | harvester parse --explain
     """
-    from citation_styles.parser import explain_lines
+    from citation_styles.parser.references import explain_lines
 
     styles = _load_styles(style or [], config_file)
     file = None if file == Path("-") else file
@@ -73,7 +73,7 @@ def _load_styles(paths: list[Path], config_file: Path | None) -> "tuple[Style, .
 
 def _read_lines(file: Path | None, source: str) -> dict[int, str]:
     """The lines that hold text, by their numbers."""
-    from citation_styles.decoding import decode_text
+    from citation_styles.text.decoding import decode_text
 
     if file is None and sys.stdin.isatty():
         report_error("reading references from the keyboard, one a line; end with Ctrl-D")

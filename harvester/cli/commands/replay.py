@@ -43,7 +43,7 @@ def command(
     Example:
       harvester replay /data/crawl-2019/ --domain example.edu
     """
-    from harvester.config import load_config
+    from harvester.core.config import load_config
 
     harvest(
         "warc",

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from harvester.cli.filters import WorkId
+from harvester.cli.login_name import login_name
 from harvester.cli.options import (
     ConfigOption,
     DatabaseOption,
@@ -14,12 +15,11 @@ from harvester.cli.options import (
     open_catalogue,
 )
 from harvester.cli.output import print_json, print_text
-from harvester.describing import one_line
-from harvester.errors import UsageError
-from harvester.login_name import login_name
+from harvester.core.errors import UsageError
+from harvester.core.phrases import one_line
 
 if TYPE_CHECKING:
-    from harvester.catalogue.decisions import Action
+    from harvester.catalogue.review.decisions import Action
 
 command = typer.Typer(
     no_args_is_help=True,
@@ -44,7 +44,7 @@ Note = Annotated[str, typer.Option(metavar="TEXT", help="Why. It is never export
 def _deciding(
     config_file: Path | None, db: str | None, person: str, output_format: OutputFormat
 ) -> Iterator["Action"]:
-    from harvester.catalogue.decisions import deciding, works_concerned
+    from harvester.catalogue.review.decisions import deciding, works_concerned
 
     with open_catalogue(config_file, db) as catalogue:
         with deciding(catalogue, person or login_name()) as action:
@@ -133,7 +133,7 @@ def correct(
     Example:
       harvester review correct 3fa9c1d2e07b year=2019 "authors=Weiß, Eva; Kaya, Can"
     """
-    from harvester.catalogue.corrections import field_value
+    from harvester.catalogue.review.corrections import field_value
 
     values = {}
     for change in changes:
@@ -242,7 +242,7 @@ def undo(
     Example:
       harvester review undo 7c41e9d0
     """
-    from harvester.catalogue import decisions
+    from harvester.catalogue.review import decisions
 
     with open_catalogue(config_file, db) as catalogue:
         decisions.undo(catalogue, decision, by or login_name())
@@ -265,7 +265,7 @@ def duplicates(
       harvester review duplicates
     """
     from harvester.catalogue.matching import Reason
-    from harvester.catalogue.overview import doubtful_pairs
+    from harvester.catalogue.query.overview import doubtful_pairs
 
     with open_catalogue(config_file, db) as catalogue:
         pairs = doubtful_pairs(catalogue)

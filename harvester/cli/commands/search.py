@@ -44,7 +44,7 @@ def command(
     Example:
       harvester search Müller Sedimenttransport --year 2019-
     """
-    from harvester.catalogue.search import count_matches, search_works
+    from harvester.catalogue.query.search import count_matches, search_works
 
     query, selection = " ".join(words), selection_from(year, author, site, approved)
     with open_catalogue(config_file, db) as catalogue:

@@ -27,7 +27,7 @@ def command(
     Example:
       harvester serve --db catalogue.db --port 8000
     """
-    from harvester.config import load_config
+    from harvester.core.config import load_config
     from harvester.web.server import open_server
 
     config = load_config(config_file, db)

@@ -15,11 +15,11 @@ def command(
     Example:
       harvester show 3fa9c1d2e07b
     """
-    from harvester.catalogue.database import Catalogue
-    from harvester.config import load_config
-    from harvester.file_store import FileStore
-    from harvester.linking.dossier import load_dossier
-    from harvester.linking.dossier_text import dossier_lines
+    from harvester.catalogue.store.database import Catalogue
+    from harvester.core.config import load_config
+    from harvester.core.file_store import FileStore
+    from harvester.reports.linking.dossier import load_dossier
+    from harvester.reports.linking.dossier_text import dossier_lines
 
     config = load_config(config_file, db)
     with Catalogue.open(config.db) as catalogue:

@@ -8,7 +8,7 @@ from harvester.cli.options import (
     open_catalogue,
 )
 from harvester.cli.output import print_json, print_text
-from harvester.describing import command_of
+from harvester.core.phrases import command_of
 
 _RUNS_SHOWN = 5
 _LABELS = {
@@ -37,8 +37,8 @@ def command(
     Example:
       harvester status --db catalogue.db
     """
-    from harvester.catalogue.overview import totals
-    from harvester.catalogue.runs import recent_runs
+    from harvester.catalogue.query.overview import totals
+    from harvester.catalogue.store.runs import recent_runs
 
     with open_catalogue(config_file, db) as catalogue:
         figures, runs = asdict(totals(catalogue)), recent_runs(catalogue, _RUNS_SHOWN)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from harvester.config.model import Config
+from harvester.core.config.model import Config
 from harvester.delivery.targets.bag import BagFolder
 from harvester.delivery.targets.base import Target
 from harvester.delivery.targets.dspace import DSpace

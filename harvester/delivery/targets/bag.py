@@ -7,20 +7,20 @@ from pathlib import Path
 
 import bagit
 
-from citation_styles.decoding import decode_text
 from citation_styles.formats import mods
 from citation_styles.formats.markup import add_element, add_text, children
+from citation_styles.text.decoding import decode_text
 from harvester import __version__
-from harvester.archives import read_capture, read_record
-from harvester.capture import WarcPointer
 from harvester.catalogue.schema.evidence import SightingKind
-from harvester.config.delivery import BagItTarget
-from harvester.config.model import Config
+from harvester.core.captures import WarcPointer
+from harvester.core.config.delivery import BagItTarget
+from harvester.core.config.model import Config
+from harvester.core.errors import HarvesterError
 from harvester.delivery.deposit import Deposit
 from harvester.delivery.provenance import provenance_data, provenance_lines
 from harvester.delivery.targets.folder import FolderTarget
 from harvester.delivery.targets.packing import xml_document
-from harvester.errors import HarvesterError
+from harvester.sources.archives import read_capture, read_record
 
 _CACHED_PAGES = 64
 

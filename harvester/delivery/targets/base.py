@@ -5,10 +5,10 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 from citation_styles import Record
-from harvester.catalogue.exclusions import Exclusions
-from harvester.catalogue.ledger import Entry
+from harvester.catalogue.store.exclusions import Exclusions
+from harvester.catalogue.store.ledger import Entry
+from harvester.core.errors import HarvesterError
 from harvester.delivery.deposit import Deposit
-from harvester.errors import HarvesterError
 
 
 class TargetError(HarvesterError):

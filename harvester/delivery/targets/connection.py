@@ -11,10 +11,10 @@ from urllib.parse import urlsplit
 import requests
 from urllib3.exceptions import ConnectTimeoutError
 
-from citation_styles.decoding import decode_text
+from citation_styles.text.decoding import decode_text
+from harvester.core.errors import UsageError
+from harvester.core.http_client import Limits, ServiceError, describe_status, open_session
 from harvester.delivery.targets.base import NotStoredError, TargetError, UnavailableError
-from harvester.errors import UsageError
-from harvester.http_client import Limits, ServiceError, describe_status, open_session
 
 _REFUSED_DEPOSIT = frozenset({400, 412, 413, 415, 422})
 _REFUSED_CLIENT = frozenset({401, 403, 404, 405, 429})

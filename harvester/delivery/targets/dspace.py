@@ -4,8 +4,8 @@ from lxml import etree
 
 from citation_styles.formats.markup import Element, add_element, children, first_text, xml_text
 from citation_styles.formats.text import one_line
-from harvester.config.delivery import DSpaceTarget
-from harvester.config.model import Config
+from harvester.core.config.delivery import DSpaceTarget
+from harvester.core.config.model import Config
 from harvester.delivery.deposit import Deposit
 from harvester.delivery.targets.base import Attempt, Receipt, TargetError, UnavailableError
 from harvester.delivery.targets.dspace_fields import dspace_fields

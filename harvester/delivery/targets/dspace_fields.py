@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from citation_styles.formats.outgoing import date_text, identifier_links
+from harvester.core.urls import is_web_url
+from harvester.delivery.code_tables import language_code, two_letter_code, type_name
 from harvester.delivery.deposit import Deposit
 from harvester.delivery.provenance import provenance_lines
 from harvester.delivery.targets.packing import host_citation
-from harvester.delivery.vocabulary import language_code, two_letter_code, type_name
-from harvester.urls import is_web_url
 
 
 class Field(NamedTuple):

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from harvester.catalogue.exclusions import Exclusions
+from harvester.catalogue.store.exclusions import Exclusions
+from harvester.core.errors import UsageError
 from harvester.delivery.deposit import Deposit, deposit_key
 from harvester.delivery.targets.base import Attempt, Receipt, Target, TargetError, UnavailableError
-from harvester.errors import UsageError
 
 
 class FolderTarget(Target):

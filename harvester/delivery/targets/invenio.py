@@ -9,9 +9,10 @@ from urllib.parse import quote
 import requests
 
 from citation_styles import Record
-from harvester.catalogue.exclusions import Exclusions
-from harvester.config.delivery import InvenioTarget
-from harvester.config.model import Config
+from harvester.catalogue.store.exclusions import Exclusions
+from harvester.core.config.delivery import InvenioTarget
+from harvester.core.config.model import Config
+from harvester.core.errors import UsageError
 from harvester.delivery.deposit import Deposit, DepositFile, deposit_key
 from harvester.delivery.provenance import provenance_lines
 from harvester.delivery.targets.base import (
@@ -24,7 +25,6 @@ from harvester.delivery.targets.base import (
 )
 from harvester.delivery.targets.connection import Connection, read_secret
 from harvester.delivery.targets.invenio_record import draft_of
-from harvester.errors import UsageError
 
 _UNSUBMITTED = ("draft", "draft_with_review")
 

@@ -5,15 +5,15 @@ from lxml import etree
 from citation_styles import Record
 from citation_styles.formats.markup import Element, add_element, add_text, first_text
 from citation_styles.formats.outgoing import page_range
-from harvester.config.delivery import OpusTarget
-from harvester.config.model import Config
+from harvester.core.config.delivery import OpusTarget
+from harvester.core.config.model import Config
+from harvester.delivery.code_tables import language_code, type_name
 from harvester.delivery.deposit import Deposit
 from harvester.delivery.licences import licence_key
 from harvester.delivery.provenance import provenance_lines
 from harvester.delivery.targets.base import Attempt, NotStoredError, Receipt, TargetError
 from harvester.delivery.targets.packing import xml_document, zipped
 from harvester.delivery.targets.sword import SwordServer, document_in
-from harvester.delivery.vocabulary import language_code, type_name
 
 _IDENTIFIERS = ("doi", "isbn", "issn", "urn", "handle", "url", "pmid", "arxiv")
 _GROUPS = (

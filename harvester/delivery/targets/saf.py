@@ -5,8 +5,8 @@ from pathlib import Path
 from lxml import etree
 
 from citation_styles.formats.markup import Element, add_element
-from harvester.config.delivery import SafTarget
-from harvester.config.model import Config
+from harvester.core.config.delivery import SafTarget
+from harvester.core.config.model import Config
 from harvester.delivery.deposit import Deposit
 from harvester.delivery.targets.dspace_fields import dspace_fields
 from harvester.delivery.targets.folder import FolderTarget

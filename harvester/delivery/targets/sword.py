@@ -9,9 +9,9 @@ from lxml import etree
 
 from citation_styles.formats import FormatError
 from citation_styles.formats.markup import Element, first_text, parse_xml
-from harvester.catalogue.exclusions import Exclusions
-from harvester.config.delivery import DSpaceTarget, OpusTarget
-from harvester.config.model import Config
+from harvester.catalogue.store.exclusions import Exclusions
+from harvester.core.config.delivery import DSpaceTarget, OpusTarget
+from harvester.core.config.model import Config
 from harvester.delivery.targets.base import Target, TargetError
 from harvester.delivery.targets.connection import Connection, read_secret
 

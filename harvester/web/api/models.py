@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from citation_styles.formats import FORMATS
-from citation_styles.parser import MAX_LENGTH
+from citation_styles.parser.references import MAX_LENGTH
 from harvester.web.filters import Filters
 
 MAX_LIMIT = 500

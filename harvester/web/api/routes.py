@@ -11,12 +11,12 @@ from fastapi.responses import StreamingResponse
 
 from citation_styles import parse_reference
 from citation_styles.formats import FORMATS, write_records
-from harvester.catalogue import links
-from harvester.catalogue.browsing import found_ids, list_works
-from harvester.catalogue.overview import Totals, totals
-from harvester.catalogue.works import get_work, iter_works_with_ids
-from harvester.export import exported_record
-from harvester.linking.texts import linked_text
+from harvester.catalogue.query import links
+from harvester.catalogue.query.browsing import found_ids, list_works
+from harvester.catalogue.query.overview import Totals, totals
+from harvester.catalogue.query.works import get_work, iter_works_with_ids
+from harvester.reports.export import exported_record
+from harvester.reports.linking.texts import linked_text
 from harvester.web.api import models
 from harvester.web.pages.files import PDF, harvested_response
 from harvester.web.services import Shared, base_url

@@ -8,7 +8,7 @@ from datetime import MAXYEAR, UTC, datetime, timedelta
 from typing import Self
 from urllib.parse import parse_qsl, urlencode
 
-from harvester.catalogue.published import Scope
+from harvester.catalogue.query.published import Scope
 from harvester.web.oai.sets import scope_of_set
 
 _LIST_ARGUMENTS = {"from", "until", "set"}

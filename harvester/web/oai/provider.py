@@ -10,10 +10,10 @@ from lxml import etree
 
 from citation_styles.formats import dublin_core, mods
 from citation_styles.formats.markup import XSI, Element, add_element
-from harvester.catalogue import published
-from harvester.catalogue.database import Catalogue
-from harvester.catalogue.published import Publication
-from harvester.config.model import Config
+from harvester.catalogue.query import published
+from harvester.catalogue.query.published import Publication
+from harvester.catalogue.store.database import Catalogue
+from harvester.core.config.model import Config
 from harvester.web.oai.arguments import ListRequest, OaiError, checked_arguments
 from harvester.web.oai.sets import all_sets, sets_of
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from harvester.catalogue.database import Catalogue
-from harvester.catalogue.published import FACETS, Publication, Scope, facet_values
+from harvester.catalogue.query.published import FACETS, Publication, Scope, facet_values
+from harvester.catalogue.store.database import Catalogue
 
 _VALUE = re.compile(r"[A-Za-z0-9_.:-]+")
 # A colon separates a set from its subset, so a site's port comes after a tilde.

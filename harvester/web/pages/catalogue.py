@@ -4,8 +4,8 @@ from typing import Annotated
 
 from fastapi import APIRouter, HTTPException, Query, Request, Response
 
-from citation_styles.folding import fold_umlauts
-from harvester.catalogue import directories
+from citation_styles.text.folding import fold_umlauts
+from harvester.catalogue.query import directories
 from harvester.web.addresses import name_key_of, person_slug
 from harvester.web.pages.listing import Chosen, Offset, Paging, listing_values
 from harvester.web.rendering import render

@@ -8,9 +8,9 @@ from fastapi import APIRouter, Form, Request, Response
 from fastapi.responses import RedirectResponse
 from pydantic import BaseModel, Field
 
-from harvester.catalogue import decisions
-from harvester.catalogue.decisions import Action, ConflictError, DecisionError
-from harvester.catalogue.history import last_separation, past_action
+from harvester.catalogue.review import decisions
+from harvester.catalogue.review.decisions import Action, ConflictError, DecisionError
+from harvester.catalogue.review.history import last_separation, past_action
 from harvester.web.access import Person
 from harvester.web.addresses import local_address, with_query
 from harvester.web.services import Services, Shared

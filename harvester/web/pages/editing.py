@@ -5,10 +5,10 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from fastapi.responses import RedirectResponse
 
-from harvester.catalogue.corrections import WORK_TYPES
-from harvester.catalogue.decisions import ConflictError, deciding
-from harvester.catalogue.lookups import unstructured_sighting
-from harvester.catalogue.works import Sighting, Work, get_work
+from harvester.catalogue.query.lookups import unstructured_sighting
+from harvester.catalogue.query.works import Sighting, Work, get_work
+from harvester.catalogue.review.corrections import WORK_TYPES
+from harvester.catalogue.review.decisions import ConflictError, deciding
 from harvester.web.access import Person
 from harvester.web.addresses import local_address
 from harvester.web.correction_form import CorrectionForm

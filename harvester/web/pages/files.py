@@ -5,10 +5,10 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, HTTPException, Response
 
-from harvester.catalogue.lookups import StoredFile, stored_file
+from harvester.catalogue.query.lookups import StoredFile, stored_file
+from harvester.core.workers.pool import WorkerError
 from harvester.web.first_page import first_page_picture
 from harvester.web.services import Shared
-from harvester.workers import WorkerError
 
 PDF = "application/pdf"
 

@@ -4,7 +4,7 @@ from typing import Annotated, Any, NamedTuple
 
 from fastapi import Query, Request
 
-from harvester.catalogue.browsing import Order, list_works
+from harvester.catalogue.query.browsing import Order, list_works
 from harvester.web.addresses import with_query
 from harvester.web.facets import made_choices, open_choices
 from harvester.web.filters import MAX_OFFSET, Filters

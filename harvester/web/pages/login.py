@@ -5,8 +5,8 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request, Response
 from fastapi.responses import RedirectResponse
 
-from harvester.catalogue import accounts
-from harvester.catalogue.passwords import MAX_LENGTH
+from harvester.catalogue.review import accounts
+from harvester.catalogue.review.passwords import MAX_LENGTH
 from harvester.web.access import SESSION_COOKIE, needs_sign_in
 from harvester.web.addresses import local_address
 from harvester.web.rendering import render

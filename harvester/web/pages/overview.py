@@ -4,10 +4,10 @@ from datetime import UTC, datetime, timedelta
 
 from fastapi import APIRouter, Request, Response
 
-from harvester.catalogue.database import Catalogue
-from harvester.catalogue.directories import cohorts, sources
-from harvester.catalogue.overview import totals
-from harvester.catalogue.runs import PastRun, recent_runs
+from harvester.catalogue.query.directories import cohorts, sources
+from harvester.catalogue.query.overview import totals
+from harvester.catalogue.store.database import Catalogue
+from harvester.catalogue.store.runs import PastRun, recent_runs
 from harvester.web import charts
 from harvester.web.rendering import render
 from harvester.web.services import Shared

@@ -4,10 +4,10 @@ from typing import Any
 
 from fastapi import APIRouter, Depends, Request, Response
 
-from harvester.catalogue.browsing import found_revisions
-from harvester.catalogue.history import last_separation, recent_actions
-from harvester.catalogue.overview import DoubtfulPair, doubtful_pairs, queue_lengths
-from harvester.catalogue.works import Work, get_work, unstructured_sightings
+from harvester.catalogue.query.browsing import found_revisions
+from harvester.catalogue.query.overview import DoubtfulPair, doubtful_pairs, queue_lengths
+from harvester.catalogue.query.works import Work, get_work, unstructured_sightings
+from harvester.catalogue.review.history import last_separation, recent_actions
 from harvester.delivery import Wait, WaitReason
 from harvester.web.addresses import local_address
 from harvester.web.filters import Filters

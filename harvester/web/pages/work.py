@@ -3,9 +3,9 @@
 from fastapi import APIRouter, Depends, Request, Response
 from fastapi.responses import RedirectResponse
 
-from harvester.catalogue.decisions import decisions_about
-from harvester.catalogue.links import cited_by, references_of
-from harvester.catalogue.works import get_work, iter_works_with_ids
+from harvester.catalogue.query.links import cited_by, references_of
+from harvester.catalogue.query.works import get_work, iter_works_with_ids
+from harvester.catalogue.review.decisions import decisions_about
 from harvester.web.highwire import highwire_tags
 from harvester.web.pages.deciding import recall_action
 from harvester.web.pages.files import PDF

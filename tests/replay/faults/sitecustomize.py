@@ -46,8 +46,8 @@ def with_a_disk_of_its_own(put):
 
 
 sys.addaudithook(note_network_use)
-if "harvester.worker" in sys.orig_argv:
-    from harvester import stages
+if "harvester.core.workers.process" in sys.orig_argv:
+    from harvester.core import stages
 
     stages.extract_paper = misbehaving(stages.extract_paper)
     stages.FileStore.put = with_a_disk_of_its_own(stages.FileStore.put)

@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from harvester.archives.writer import Exchange, WarcWriter
+from harvester.sources.archives.writer import Exchange, WarcWriter
 from tests.support.server import content_type_of
 from tests.support.university.pages import site
 from tests.support.university.works import DOMAIN

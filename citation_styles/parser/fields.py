@@ -1,0 +1,236 @@
+"""From labelled stretches of text to a record."""
+
+import re
+from collections.abc import Sequence
+
+from citation_styles.names import parse_names
+from citation_styles.parser import cue_words
+from citation_styles.parser.labels import Label, Segment
+from citation_styles.record import Record
+from citation_styles.text.dates import YEAR, parse_date, year_from_two_digits
+from citation_styles.text.identifiers import Identifier
+from citation_styles.text.tidying import tidy
+
+Fields = dict[Label, list[Segment]]
+
+_TEXT_ATTRIBUTES = {
+    Label.TITLE: "title",
+    Label.BOOKTITLE: "container",
+    Label.JOURNAL: "container",
+    Label.SERIES: "series",
+    Label.VOLUME: "volume",
+    Label.ISSUE: "issue",
+    Label.PAGES: "pages",
+    Label.PUBLISHER: "publisher",
+    Label.PLACE: "place",
+    Label.EDITION: "edition",
+    Label.GENRE: "genre",
+    Label.NUMBER: "number",
+}
+_PAGE_RANGE = re.compile(r"([A-Za-z]{0,2})(\d+) ?[-‐‑‒–—−~]+ ?([A-Za-z]{0,2})(\d+)")
+_LETTERED_VOLUME = re.compile(r"([A-E]) ?(\d+)")
+_SHORT_YEAR = re.compile(r"(?<=[A-Za-z ]['’‘])\d\d(?!\d)")
+_ISSUE_AND_YEAR = re.compile(r"([1-9][0-9]?)/([0-9]{2})")
+_NOT_PUBLICATION_YEAR = re.compile(
+    r"(?i)access|retriev|visited|cited|zugriff|abgerufen|abruf|stand\b|geprüft|consult|isbn|issn"
+)
+_GROUP = re.compile(r"(?i)collaborat|consortium|group|team|investigators")
+_WITH = re.compile(r"(?i)\b(?:with|mit|avec|con)\W*$")
+_TYPE_MARK = re.compile(r"\[([JMCDR])(?:/OL)?\]")
+_MARKED_TYPES = {
+    "J": "article-journal",
+    "M": "book",
+    "C": "paper-conference",
+    "D": "thesis",
+    "R": "report",
+}
+
+
+def record_from_segments(
+    text: str, segments: Sequence[Segment], identifiers: Sequence[Identifier]
+) -> Record:
+    record = Record(raw=text)
+    fields: Fields = {}
+    for segment in segments:
+        fields.setdefault(segment.label, []).append(segment)
+    if Label.JOURNAL in fields and Label.BOOKTITLE in fields:
+        container = _best(sorted(fields.pop(Label.JOURNAL) + fields.pop(Label.BOOKTITLE)))
+        fields[container.label] = [container]
+    for label, attribute in _TEXT_ATTRIBUTES.items():
+        if label in fields:
+            segment = _best(fields[label])
+            setattr(record, attribute, tidy(text[segment.start : segment.end]))
+            record.field_confidence[attribute] = segment.confidence
+    for identifier in reversed(identifiers):
+        if identifier.value:
+            setattr(record, identifier.kind, identifier.value)
+    _set_names(record, fields)
+    _promote_editors(record, fields)
+    _set_collaborations_apart(record)
+    _set_date(record, fields, identifiers)
+    _take_year_from_issue(record)
+    _tidy_numbers(record)
+    # In "to appear in the Journal of Moss" the article belongs to the sentence.
+    if record.container[4:5].isupper():
+        record.container = record.container.removeprefix("the ")
+    remarks = " ".join(text[s.start : s.end] for s in fields.get(Label.OTHER, ()))
+    record.status = _status(remarks)
+    record.type = _type(record, fields, remarks)
+    if record.type == "article":
+        _mark_as_preprint(record)
+    return record
+
+
+def _best(candidates: list[Segment]) -> Segment:
+    """The first, since later ones tend to describe a reprint, unless it is a doubtful scrap."""
+    first = candidates[0]
+    if len(candidates) == 1 or first.confidence > 0.9:
+        return first
+    return max(candidates, key=lambda segment: (segment.end - segment.start) * segment.confidence)
+
+
+def _set_names(record: Record, fields: Fields) -> None:
+    for label in (Label.AUTHORS, Label.EDITORS):
+        if segments := fields.get(label):
+            segment = _best(segments)
+            if names := parse_names(record.raw[segment.start : segment.end]):
+                record.field_confidence[label.value] = segment.confidence
+            # "Ann Ash: Title (with Bo Birch)" names its authors in two places.
+            for later in segments[1:]:
+                if later is not segment and _WITH.search(record.raw, later.start - 12, later.start):
+                    names += parse_names(record.raw[later.start : later.end])
+            setattr(record, label, names)
+
+
+def _promote_editors(record: Record, fields: Fields) -> None:
+    """In "Ash, A. (2004) (Hg.): Title" the role stands apart from its names."""
+    if record.authors and record.title and not record.editors:
+        names, title = fields[Label.AUTHORS][0], fields[Label.TITLE][0]
+        if cue_words.EDITOR_ROLE.search(record.raw, max(names.end - 10, 0), title.start):
+            record.authors, record.editors = [], record.authors
+            record.field_confidence["editors"] = record.field_confidence.pop("authors", 0.5)
+
+
+def _set_collaborations_apart(record: Record) -> None:
+    """A group named beside people says on whose behalf they wrote."""
+    groups = [name for name in record.authors if name.literal and _GROUP.search(name.literal)]
+    if groups and any(name.family for name in record.authors):
+        record.authors = [name for name in record.authors if name not in groups]
+        record.custom["collaboration"] = "; ".join(name.literal for name in groups)
+
+
+def _set_date(record: Record, fields: Fields, identifiers: Sequence[Identifier]) -> None:
+    text = record.raw
+    for segment in _dates_by_rank(fields):
+        date = parse_date(text[segment.start : segment.end])
+        if date.year:
+            record.year, record.month, record.day = date
+            record.field_confidence["year"] = segment.confidence
+            return
+    # A conference's name often holds the only year there is.
+    for label in (Label.BOOKTITLE, Label.DATE, Label.JOURNAL, Label.VOLUME, Label.ISSUE):
+        for segment in fields.get(label, ()):
+            if match := YEAR.search(text, segment.start, segment.end):
+                record.year = int(match[0])
+            elif match := _SHORT_YEAR.search(text, segment.start, segment.end):
+                record.year = year_from_two_digits(match[0])
+            if match:
+                record.field_confidence["year"] = 0.9 * segment.confidence
+                return
+    for segment in fields.get(Label.OTHER, ()):
+        match = YEAR.search(text, segment.start, segment.end)
+        if match and _is_loose_year(match, segment, identifiers):
+            record.year, record.field_confidence["year"] = int(match[0]), 0.5
+            return
+
+
+def _dates_by_rank(fields: Fields) -> list[Segment]:
+    """In order, but in "Title (2023). Journal 5 (2024)" the first is the year of the preprint."""
+    dates = fields.get(Label.DATE, [])
+    if len(dates) > 1 and Label.TITLE in fields and Label.JOURNAL in fields:
+        title, journal = fields[Label.TITLE][0], fields[Label.JOURNAL][0]
+        return sorted(dates, key=lambda date: title.start < date.start < journal.start)
+    return dates
+
+
+def _is_loose_year(
+    match: re.Match[str], segment: Segment, identifiers: Sequence[Identifier]
+) -> bool:
+    """A year among the remarks that is neither a date of access nor part of an address."""
+    return not (
+        any(segment.start <= item.start <= match.start() for item in identifiers)
+        or _NOT_PUBLICATION_YEAR.search(match.string, segment.start, match.start())
+        or match.start() - segment.start > 60
+    )
+
+
+def _take_year_from_issue(record: Record) -> None:
+    """In "Heft 4/03", unlike the double issue "3/4", the second number is the year."""
+    match = _ISSUE_AND_YEAR.fullmatch(record.issue)
+    if not match or (match[2][0] != "0" and int(match[2]) <= int(match[1]) + 2):
+        return
+    year = year_from_two_digits(match[2])
+    if record.year is None:
+        record.year, record.field_confidence["year"] = year, record.field_confidence["issue"]
+    if record.year == year:
+        record.issue = match[1]
+
+
+def _tidy_numbers(record: Record) -> None:
+    if match := _PAGE_RANGE.fullmatch(record.pages):
+        prefix, first, last_prefix, last = match.groups()
+        if not prefix and not last_prefix:
+            last = first[: max(len(first) - len(last), 0)] + last
+        record.pages = f"{prefix}{first}-{last_prefix}{last}"
+    # Physicists write "Phys. Rev. D66" for volume 66 of Phys. Rev. D.
+    if record.container.endswith(".") and (match := _LETTERED_VOLUME.fullmatch(record.volume)):
+        record.container, record.volume = f"{record.container} {match[1]}", match[2]
+
+
+def _status(remarks: str) -> str:
+    if len(remarks) < 6:
+        return ""
+    if cue_words.IN_PRESS.search(remarks):
+        return "in press"
+    return "submitted" if cue_words.SUBMITTED.search(remarks) else ""
+
+
+def _type(record: Record, fields: Fields, remarks: str) -> str:
+    """A CSL type; CSL calls a preprint "article"."""
+    if mark := _TYPE_MARK.search(record.raw):
+        return _MARKED_TYPES[mark[1]]
+    if record.container:
+        return _type_of_part(record, fields)
+    if cue_words.THESIS.search(record.genre):
+        return "thesis"
+    if record.arxiv or cue_words.PREPRINT.search(f"{record.genre} {remarks}"):
+        return "article"
+    if record.genre or record.number:
+        return "report"
+    if record.publisher or record.place or record.isbn or record.edition or record.editors:
+        return "book"
+    return "document"
+
+
+def _type_of_part(record: Record, fields: Fields) -> str:
+    if len(record.container) < 30 and cue_words.PREPRINT.match(record.container):
+        return "article"
+    if Label.BOOKTITLE not in fields:
+        return "article-journal"
+    is_in_no_book = not (record.editors or record.publisher or record.place)
+    if is_in_no_book and cue_words.JOURNAL_ABBREVIATION.fullmatch(record.container):
+        return "article-journal"
+    is_bare = is_in_no_book and not record.pages
+    if cue_words.CONFERENCE.search(record.container) or (is_bare and " " not in record.container):
+        return "paper-conference"
+    return "chapter"
+
+
+def _mark_as_preprint(record: Record) -> None:
+    record.genre = record.genre or "Preprint"
+    # A server publishes a preprint; it is no journal.
+    if record.container:
+        server, record.container = record.container, ""
+        confidence = record.field_confidence.pop("container")
+        if not (record.publisher or record.arxiv):
+            record.publisher, record.field_confidence["publisher"] = server, confidence

@@ -1,0 +1,1 @@
+"""Folding, dates, identifiers and word lists: one home each, for all three packages."""

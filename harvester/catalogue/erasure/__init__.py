@@ -1,0 +1,1 @@
+"""Removing from the catalogue what an exclusion covers."""

@@ -1,0 +1,85 @@
+"""What becomes of decisions when their sightings are erased. A surviving work keeps its own."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import replace
+from typing import Any
+
+from sqlalchemy import Connection, select
+
+from citation_styles import Record
+from harvester.catalogue.merging.rulings import load_rulings
+from harvester.catalogue.schema.evidence import sightings
+from harvester.catalogue.schema.works import DecisionKind, decision_sightings, decisions
+from harvester.catalogue.store.exclusions import Exclusions
+from harvester.catalogue.store.sql import among, insert_rows, update_rows
+
+_ABOUT_ONE_WORK = (
+    *(DecisionKind.APPROVE, DecisionKind.REJECT, DecisionKind.REOPEN),
+    *(DecisionKind.CORRECT, DecisionKind.MERGE),
+)
+
+
+def erase_decisions(connection: Connection, target: Exclusions, erased: set[int]) -> None:
+    bindings = decision_sightings
+    _bequeath(connection, erased)
+    # These are still bound to the parts that were split off, which would otherwise inherit them.
+    spent = [
+        ruling.id
+        for ruling in load_rulings(connection, erased).about(erased, *_ABOUT_ONE_WORK)
+        if ruling.sightings <= erased
+    ]
+    connection.execute(decisions.delete().where(among(connection, decisions.c.id, spent)))
+    connection.execute(bindings.delete().where(among(connection, bindings.c.sighting_id, erased)))
+    connection.execute(
+        decisions.delete().where(decisions.c.id.not_in(select(bindings.c.decision_id)))
+    )
+    changes = [
+        {"id": row.id, "details": details}
+        for row in connection.execute(select(*decisions.c["id", "details"])).all()
+        if (details := _scrubbed(row.details, target)) != row.details
+    ]
+    update_rows(connection, decisions, "id", changes)
+
+
+def _bequeath(connection: Connection, erased: Collection[int]) -> None:
+    """A decision is bound to the sightings of its day. Those that joined since take it over."""
+    bindings = decision_sightings
+    work_ids = select(sightings.c.work_id).where(among(connection, sightings.c.id, erased))
+    of_these_works = sightings.c.work_id.in_(work_ids.correlate(None))
+    heirs = defaultdict(list)
+    for row in connection.execute(select(*sightings.c["id", "work_id"]).where(of_these_works)):
+        if row.id not in erased:
+            heirs[row.work_id].append(row.id)
+    query = select(bindings, sightings.c.work_id).join(sightings).where(of_these_works)
+    bound = connection.execute(query).all()
+    existing = {(row.decision_id, row.sighting_id) for row in bound}
+    inherited = {
+        (row.decision_id, heir): row.apart
+        for row in bound
+        if row.sighting_id in erased
+        for heir in heirs[row.work_id]
+    }
+    rows = [
+        {"decision_id": decision_id, "sighting_id": heir, "apart": apart}
+        for (decision_id, heir), apart in inherited.items()
+        if (decision_id, heir) not in existing
+    ]
+    insert_rows(connection, bindings, rows)
+
+
+def _scrubbed(details: dict[str, Any], target: Exclusions) -> dict[str, Any]:
+    """A correction holds the whole record of its day, even after it was undone or overruled."""
+    if target.is_named_in(details.get("note", "")):
+        return details | {"note": ""}
+    if "record" not in details:
+        return details
+    record = Record.from_csl(details["record"])
+    rest = replace(
+        record,
+        authors=[name for name in record.authors if not target.excludes_name(name)],
+        editors=[name for name in record.editors if not target.excludes_name(name)],
+        raw="" if target.is_mentioned_in(record.raw) else record.raw,
+        pdf="" if target.is_named_in(record.pdf) else record.pdf,
+    )
+    return details if rest == record else details | {"record": rest.to_csl()}

@@ -1,0 +1,169 @@
+"""Removing from the catalogue all that an exclusion covers."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from sqlalchemy import Connection, Row, Select, select
+
+from citation_styles import Record
+from extractor.pages.hit import Hit
+from harvester.catalogue.erasure.decisions import erase_decisions
+from harvester.catalogue.merging import merge_sightings
+from harvester.catalogue.schema.evidence import documents, files, pages, redirects, runs, sightings
+from harvester.catalogue.schema.services import oai_checkpoints
+from harvester.catalogue.schema.works import items, works
+from harvester.catalogue.store.database import Catalogue
+from harvester.catalogue.store.exclusions import Exclusions
+from harvester.catalogue.store.sightings import record_columns
+from harvester.catalogue.store.sql import among, update_rows
+
+_ROWS_AT_ONCE = 2000
+
+
+@dataclass
+class Traces:
+    """What is to go. `work_ids` lose all their evidence; `touched_work_ids` at least some.
+
+    `urls` are the captures that hold any of it, and `warc_paths` the archives known to have them.
+    `holdings` are the archive system's own records among the sightings. `hits` are what remains of
+    the surviving hits that name the person in their context, by sighting.
+    """
+
+    sighting_ids: set[int] = field(default_factory=set)
+    document_keys: set[int] = field(default_factory=set)
+    file_names: set[str] = field(default_factory=set)
+    work_ids: set[str] = field(default_factory=set)
+    touched_work_ids: set[str] = field(default_factory=set)
+    urls: set[str] = field(default_factory=set)
+    warc_paths: set[str] = field(default_factory=set)
+    holdings: set[str] = field(default_factory=set)
+    hits: dict[int, Hit] = field(default_factory=dict)
+
+    def note_capture(self, row: Row[Any]) -> None:
+        self.urls.add(row.url)
+        if row.warc_path:
+            self.warc_paths.add(row.warc_path)
+
+
+def find_traces(catalogue: Catalogue, target: Exclusions) -> Traces:
+    traces = Traces()
+    with catalogue.reading() as connection:
+        # A person's work goes whole, including the entries that hide the name in an "et al.".
+        personal = {
+            row.id
+            for row in _stream(connection, select(*works.c["id", "record"]))
+            if target.excludes_record(Record.from_csl(row.record))
+        }
+        orphaned, still_linked, surviving = set(), set(), set()
+        for row in _stream(connection, select(sightings)):
+            record = Record.from_csl(row.completed_record or row.record)
+            if (
+                row.work_id in personal
+                # The archive may be on an erased site, and what it holds must still not be sent.
+                or (target.excludes_url(row.url) and not row.holding)
+                or target.excludes_record(record)
+            ):
+                if row.holding:
+                    traces.holdings.add(f"the archive's record {record.id} in {row.url}")
+                traces.sighting_ids.add(row.id)
+                traces.note_capture(row)
+                traces.touched_work_ids.update(filter(None, [row.work_id]))
+                orphaned.add(row.document_key)
+            else:
+                still_linked.add(row.document_key)
+                surviving.add(row.work_id)
+                hit = row.hit and Hit.from_json(row.hit)
+                if hit and (rest := target.without_people(hit)) != hit:
+                    traces.hits[row.id] = rest
+                    traces.note_capture(row)
+        traces.work_ids = traces.touched_work_ids - surviving
+        _find_documents(connection, target, orphaned - still_linked, traces)
+    return traces
+
+
+def _find_documents(
+    connection: Connection, target: Exclusions, orphaned: Collection[int], traces: Traces
+) -> None:
+    in_use = set()
+    for row in _stream(connection, select(documents, *files.c["name", "record"]).join(files)):
+        if row.url_key in orphaned or _names_person(row, target) or target.excludes_url(row.url):
+            traces.document_keys.add(row.url_key)
+            traces.note_capture(row)
+        else:
+            in_use.add(row.name)
+    for row in _stream(connection, select(*files.c["name", "record"])):
+        # Nothing says where a superseded file came from: it may be any erased document's past.
+        if row.name not in in_use and (traces.document_keys or _names_person(row, target)):
+            traces.file_names.add(row.name)
+    linking = select(sightings.c.work_id).where(
+        among(connection, sightings.c.document_key, traces.document_keys)
+    )
+    # A work also lists the copies of its file that none of its entries links.
+    listing = select(items.c.work_id).where(among(connection, items.c.url, traces.urls))
+    traces.touched_work_ids.update(filter(None, connection.scalars(linking.union(listing))))
+
+
+def _names_person(file: Row[Any], target: Exclusions) -> bool:
+    return bool(file.record) and target.excludes_record(Record.from_csl(file.record))
+
+
+def erase(catalogue: Catalogue, target: Exclusions, traces: Traces) -> None:
+    with catalogue.writing() as connection:
+        erased = among(connection, sightings.c.id, traces.sighting_ids)
+        erase_decisions(connection, target, traces.sighting_ids)
+        touched = select(sightings.c.id).where(
+            among(connection, sightings.c.document_key, traces.document_keys)
+            | among(connection, sightings.c.work_id, traces.touched_work_ids)
+        )
+        concerned = traces.sighting_ids | set(connection.scalars(touched))
+        hits = [{"id": id_, "hit": hit.to_json()} for id_, hit in traces.hits.items()]
+        update_rows(connection, sightings, "id", hits)
+        for table, column, values in (
+            (documents, documents.c.url_key, traces.document_keys),
+            (redirects, redirects.c.target_key, traces.document_keys),
+            (files, files.c.name, traces.file_names),
+        ):
+            connection.execute(table.delete().where(among(connection, column, values)))
+        # Emptied first, so that merging retires their works in the usual way and ids still answer.
+        connection.execute(sightings.update().where(erased), record_columns(Record()))
+        merge_sightings(connection, concerned)
+        connection.execute(sightings.delete().where(erased))
+        _erase_pages_and_logs(connection, target)
+
+
+def reread_repositories(catalogue: Catalogue) -> None:
+    """The next OAI-PMH harvests read their whole lists, and so bring back what was kept out."""
+    with catalogue.writing() as connection:
+        connection.execute(oai_checkpoints.update(), {"response_date": None})
+
+
+def _erase_pages_and_logs(connection: Connection, target: Exclusions) -> None:
+    listed = pages.c.url_key.in_(select(sightings.c.url_key))
+    connection.execute(pages.delete().where(~listed))
+    titles = connection.execute(select(*pages.c["url_key", "title"])).all()
+    named = [{"url_key": key, "title": ""} for key, title in titles if target.is_named_in(title)]
+    update_rows(connection, pages, "url_key", named)
+    finished = connection.execute(
+        select(*runs.c["id", "summary"]).where(runs.c.summary.is_not(None))
+    )
+    update_rows(
+        connection,
+        runs,
+        "id",
+        [{"id": row.id, "summary": _scrubbed(row.summary, target)} for row in finished.all()],
+    )
+
+
+def _scrubbed(value: Any, target: Exclusions) -> Any:
+    """A summary without the list entries and keys that mention the target."""
+    if isinstance(value, list):
+        return [item for item in value if not target.is_mentioned_in(str(item))]
+    if isinstance(value, dict):
+        kept = (key for key in value if not ("://" in key and target.is_mentioned_in(key)))
+        return {key: _scrubbed(value[key], target) for key in kept}
+    return value
+
+
+def _stream(connection: Connection, query: Select[Any]) -> Iterator[Row[Any]]:
+    return iter(connection.execute(query.execution_options(yield_per=_ROWS_AT_ONCE)))

@@ -1,0 +1,1 @@
+"""Reading works: selections, listings, search, similarity and links."""

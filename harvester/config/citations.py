@@ -1,9 +1,0 @@
-"""The [citations] table."""
-
-from pydantic import Field
-
-from harvester.config.section import ConfigPath, Section
-
-
-class CitationsConfig(Section):
-    styles: list[ConfigPath] = Field(default_factory=list)

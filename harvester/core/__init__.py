@@ -1,0 +1,1 @@
+"""What every other part needs: configuration, captures, items, stages, files and workers."""

@@ -1,0 +1,1 @@
+"""Processes that do the reading, and can be killed when they overrun."""

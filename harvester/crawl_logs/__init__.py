@@ -1,6 +1,0 @@
-"""Reading what other crawlers say they fetched."""
-
-from harvester.crawl_logs.entry import LogEntry
-from harvester.crawl_logs.reading import read_crawl_log, select_documents
-
-__all__ = ["LogEntry", "read_crawl_log", "select_documents"]

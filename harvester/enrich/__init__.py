@@ -1,5 +1,0 @@
-"""Completing works from Crossref."""
-
-from harvester.enrich.enrichment import Finding, Outcome, enrich_works
-
-__all__ = ["Finding", "Outcome", "enrich_works"]

@@ -1,5 +1,0 @@
-"""Harvesting a repository over OAI-PMH."""
-
-from harvester.oai.harvest import Harvest, Source, Tally, harvest_repository
-
-__all__ = ["Harvest", "Source", "Tally", "harvest_repository"]

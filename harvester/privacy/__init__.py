@@ -1,0 +1,1 @@
+"""Forgetting a person, a page or a site."""

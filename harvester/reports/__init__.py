@@ -1,0 +1,1 @@
+"""What people take out of the catalogue: exports, linked texts and the citation graph."""

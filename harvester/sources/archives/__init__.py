@@ -1,0 +1,7 @@
+"""Reading and writing web archives: WARC, ARC and WACZ."""
+
+from harvester.sources.archives.errors import ArchiveError
+from harvester.sources.archives.evidence import read_capture, read_record
+from harvester.sources.archives.reading import read_captures
+
+__all__ = ["ArchiveError", "read_capture", "read_captures", "read_record"]

@@ -1,0 +1,158 @@
+"""What a range of an archive holds for a harvest."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from urllib.parse import urljoin
+
+from harvester.core.captures import Capture, Failure, WarcPointer
+from harvester.sources.archives.digests import parse_digest
+from harvester.sources.archives.errors import ArchiveError
+from harvester.sources.archives.finding import find_archives
+from harvester.sources.archives.records import ArchiveRecord, open_archive
+from harvester.sources.archives.responses import Response, response_in
+from harvester.sources.archives.selection import Content, Selection, content_of
+from harvester.sources.archives.stream import Position
+
+_REDIRECT_STATUSES = frozenset({301, 302, 303, 307, 308})
+_REVISIT_STATUSES = frozenset({200, 304})
+
+
+@dataclass(frozen=True, slots=True)
+class Payload:
+    """A stored body. Outside the selected domains it is not decoded, and `capture` is None.
+
+    `digest` is the one that the crawler declared, by which revisits refer to it.
+    """
+
+    pointer: WarcPointer
+    content: Content
+    digest: bytes | None
+    capture: Capture | None
+
+    @property
+    def source(self) -> str:
+        return self.capture.url if self.capture else self.pointer.path
+
+
+@dataclass(frozen=True, slots=True)
+class Revisit:
+    """At `time`, `url` had a body that is stored elsewhere. `content` is None if not stated."""
+
+    url: str
+    time: datetime
+    digest: bytes
+    content: Content | None
+
+
+@dataclass(frozen=True, slots=True)
+class Redirect:
+    url: str
+    target: str
+
+
+Finding = Payload | Revisit | Redirect | Failure
+
+
+@dataclass(frozen=True, slots=True)
+class Range:
+    """The records of one file that begin from `start` and before the offset `end`.
+
+    Unless `exact`, no record is known to begin at `start`, and the reader looks for one.
+    """
+
+    path: str
+    start: Position = Position(0)  # noqa: RUF009
+    end: int = sys.maxsize
+    exact: bool = True
+
+
+class RangeReader:
+    """Iterates over a range's findings. Raises ArchiveError if the file cannot be read at all.
+
+    Afterwards `first` is where it began (None if it found no record), and `stop` where the next
+    range must begin. A guessed start is right exactly if it is the previous range's `stop`.
+    """
+
+    def __init__(self, part: Range, selection: Selection) -> None:
+        self._part = part
+        self._selection = selection
+        self.first: Position | None = None
+        self.stop = part.start
+
+    def __iter__(self) -> Iterator[Finding]:
+        part = self._part
+        with open_archive(part.path) as archive:
+            if part.exact:
+                archive.seek(part.start)
+                self.first = part.start
+            elif archive.seek_likely_record(part.start.offset, part.end):
+                self.first = archive.position
+            else:
+                return
+            for record in archive.records(part.end, self._selection.needs_block):
+                self.stop = archive.position
+                if finding := record if isinstance(record, Failure) else self._judge(record):
+                    yield finding
+            self.stop = archive.position
+
+    def _judge(self, record: ArchiveRecord) -> Finding | None:
+        if not (response := response_in(record)):
+            return None
+        is_covered = self._selection.covers(record.url)
+        if response.status in _REDIRECT_STATUSES:
+            return _redirect(response) if is_covered else None
+        if record.kind == "revisit":
+            return _revisit(response) if is_covered else None
+        if response.status != 200 or not (content := content_of(response)):
+            return None
+        if not is_covered:
+            # A revisit within the domains may refer to it.
+            digest = None if content is Content.BIBLIOGRAPHY else _payload_digest(record)
+            return Payload(record.pointer, content, digest, None) if digest else None
+        capture = response.capture(self._selection.max_bytes)
+        if isinstance(capture, Failure):
+            return capture
+        digest = _payload_digest(record) if capture.body else None
+        return Payload(record.pointer, content, digest, capture)
+
+
+def read_captures(
+    locations: Iterable[str], domains: Iterable[str] = ()
+) -> Iterator[Capture | Failure]:
+    """The pages, documents and bibliographies stored in some files, folders, globs or URLs."""
+    selection = Selection(tuple(domains))
+    for file in find_archives(locations):
+        if isinstance(file, Failure):
+            yield file
+            continue
+        try:
+            for finding in RangeReader(Range(file.path), selection):
+                if isinstance(finding, Failure):
+                    yield finding
+                elif isinstance(finding, Payload) and finding.capture:
+                    yield finding.capture
+        except ArchiveError as error:
+            yield error.failure
+
+
+def _redirect(response: Response) -> Redirect | None:
+    if location := response.fields.get("location"):
+        with suppress(ValueError):
+            return Redirect(response.record.url, urljoin(response.record.url, location))
+    return None
+
+
+def _revisit(response: Response) -> Revisit | None:
+    content = content_of(response)
+    if response.status not in _REVISIT_STATUSES or (response.media_type and not content):
+        return None
+    digest, time = _payload_digest(response.record), response.time
+    return Revisit(response.record.url, time, digest, content) if digest and time else None
+
+
+def _payload_digest(record: ArchiveRecord) -> bytes | None:
+    digest = parse_digest(record.fields.get("warc-payload-digest", ""))
+    return digest[1] if digest else None

@@ -1,0 +1,5 @@
+"""Completing works from Crossref."""
+
+from harvester.sources.authorities.enrichment import Finding, Outcome, enrich_works
+
+__all__ = ["Finding", "Outcome", "enrich_works"]

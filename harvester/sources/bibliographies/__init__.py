@@ -1,0 +1,1 @@
+"""BibTeX, RIS and other files that a user brings."""
