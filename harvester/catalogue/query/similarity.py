@@ -104,7 +104,7 @@ class _Vectors:
         self._numbers = np.empty(0, np.int64)
         self._rows = sparse.csr_array((0, 0))
         self._squared_rarity = self._lengths = np.empty(0)
-        listed = files("harvester.catalogue").joinpath("stop_words.txt").read_text("utf-8")
+        listed = files(__package__).joinpath("stop_words.txt").read_text("utf-8")
         lines = (line for line in listed.splitlines() if not line.startswith("#"))
         self._stop_words = set(split_terms(" ".join(lines)))
         self._stop_characters = {w for w in self._stop_words if len(w) == 1 and not w.isascii()}
