@@ -7,7 +7,7 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from harvester.catalogue.review.accounts import has_accounts, owner_of
 from harvester.catalogue.schema.accounts import CredentialKind
-from harvester.cli.login_name import login_name
+from harvester.core.login_name import login_name
 from harvester.web.services import Services, Shared, base_url
 
 SESSION_COOKIE = "harvester_session"

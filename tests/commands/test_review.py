@@ -7,7 +7,7 @@ from harvester.catalogue.review.corrections import (
     field_text,
     field_value,
 )
-from harvester.cli.login_name import login_name
+from harvester.core.login_name import login_name
 from tests.support.harvests import all_works, record, see_list
 
 DIKES = record("Deichbau und Sturmfluten an der Unterelbe")

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from harvester.cli.filters import WorkId
-from harvester.cli.login_name import login_name
 from harvester.cli.options import (
     ConfigOption,
     DatabaseOption,
@@ -16,6 +15,7 @@ from harvester.cli.options import (
 )
 from harvester.cli.output import print_json, print_text
 from harvester.core.errors import UsageError
+from harvester.core.login_name import login_name
 from harvester.core.phrases import one_line
 
 if TYPE_CHECKING:
