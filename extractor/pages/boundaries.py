@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from itertools import accumulate, groupby
 from typing import NamedTuple
 
-from extractor.pages.lines import Box
+from extractor.pages.dom.lines import Box
 from extractor.pages.parts import Kind, Part
 from extractor.pages.signs import Sign
 

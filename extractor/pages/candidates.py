@@ -10,9 +10,9 @@ from statistics import fmean
 
 from extractor.pages.boundaries import Structure
 from extractor.pages.cards import one_run_per_card
-from extractor.pages.entries import reference_parts
 from extractor.pages.keywords import Keywords
 from extractor.pages.links import leads_to_work
+from extractor.pages.lists.hits import reference_parts
 from extractor.pages.panels import panel_headings
 from extractor.pages.parts import Kind, Part
 from extractor.pages.sections import Heading, Outline, Topic, sure_headings

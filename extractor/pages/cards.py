@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Container, Hashable, Iterator
 
-from extractor.pages.lines import Box
+from extractor.pages.dom.lines import Box
 from extractor.pages.parts import Kind, Part
 
 _MIN_CARDS = 4

@@ -1,7 +1,7 @@
 """In a table whose columns are headed "Authors" and "Title", each cell has its column's label."""
 
+from extractor.pages.dom.lines import Box, Line
 from extractor.pages.keywords import Keywords
-from extractor.pages.lines import Box, Line
 
 _LONGEST_LABEL = 25
 _FIELD_LABELS = frozenset({"title_label", "authors_label", "venue_label"})

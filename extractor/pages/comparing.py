@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Hashable
 from itertools import pairwise
 
+from extractor.pages.dom.lines import Line
 from extractor.pages.keywords import Keywords
-from extractor.pages.lines import Line
 from extractor.pages.parts import Kind, Part, read_each_line
 from extractor.pages.shapes import classes_of
 from extractor.pages.signs import Sign

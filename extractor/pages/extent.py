@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 
 from extractor.pages.candidates import IN_PRINT, Candidate, Strength
-from extractor.pages.lines import Box
+from extractor.pages.dom.lines import Box
 from extractor.pages.parts import MIN_LIST
 from extractor.pages.sections import Topic
 from extractor.pages.signs import Sign

@@ -12,15 +12,15 @@ from extractor.pages.declared.matching import attach, own_work, records_in
 from extractor.pages.declared.meta import described_work, read_meta_tags
 from extractor.pages.declared.schema import schema_works
 from extractor.pages.document import HtmlDocument, join_url
-from extractor.pages.entries import reference_parts
+from extractor.pages.dom.layout import read_lines
+from extractor.pages.dom.lines import Line
+from extractor.pages.dom.markup import class_styles
 from extractor.pages.hit import Hit, Link
 from extractor.pages.identity import find_owner, page_headings
 from extractor.pages.judging import Judge
 from extractor.pages.keywords import Keywords, load_keywords
-from extractor.pages.layout import read_lines
-from extractor.pages.lines import Line
 from extractor.pages.links import is_bibliography, is_button, is_document
-from extractor.pages.markup import class_styles
+from extractor.pages.lists.hits import reference_parts
 from extractor.pages.options import DEFAULT_OPTIONS, PageOptions, PageRule
 from extractor.pages.parts import Part
 from extractor.pages.reading import hit_of, is_wanted

@@ -29,6 +29,10 @@ class Hit:
     `headings` run from the outermost inwards. `owner` is the person whose page it is.
     `declared` is what the page says about the entry in machine-readable form. `kind` is empty
     for a publication, else "talk", "poster", "patent", "software" or "supervised".
+
+    `own` is the probability that the entry's section holds the site's own publications, and
+    `sureness` the probability that the text is one whole entry. Both are 1 where nothing had
+    to be judged, as in a BibTeX file.
     """
 
     text: str
@@ -39,6 +43,8 @@ class Hit:
     owner: Name | None = None
     declared: Record | None = None
     kind: str = ""
+    own: float = 1.0
+    sureness: float = 1.0
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -50,6 +56,8 @@ class Hit:
             "owner": self.owner and self.owner.to_csl(),
             "declared": self.declared and self.declared.to_csl(),
             "kind": self.kind,
+            "own": self.own,
+            "sureness": self.sureness,
         }
 
     @classmethod
@@ -63,4 +71,6 @@ class Hit:
             owner=Name.from_csl(data["owner"]) if data["owner"] else None,
             declared=Record.from_csl(data["declared"]) if data["declared"] else None,
             kind=data["kind"],
+            own=data.get("own", 1.0),
+            sureness=data.get("sureness", 1.0),
         )

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from citation_styles import Name
 from citation_styles.names import parse_name
 from citation_styles.text.folding import fold
+from extractor.pages.dom.lines import Line
 from extractor.pages.keywords import Keywords
-from extractor.pages.lines import Line
 from extractor.pages.links import page_name
 from extractor.pages.sections import Heading, Topic, topic_of
 from extractor.pages.shapes import classes_of

@@ -2,8 +2,8 @@
 
 from collections import Counter
 
+from extractor.pages.dom.lines import Box
 from extractor.pages.keywords import Keywords
-from extractor.pages.lines import Box
 from extractor.pages.parts import Part
 from extractor.pages.sections import BOLD_LEVEL, Heading, Topic, topic_of
 

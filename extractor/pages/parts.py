@@ -6,8 +6,8 @@ from enum import IntEnum, auto
 
 from citation_styles.names import repeats_previous
 from extractor.pages.columns import column_labels
+from extractor.pages.dom.lines import Line
 from extractor.pages.keywords import STATUSES, Keywords, Reading
-from extractor.pages.lines import Line
 from extractor.pages.links import is_button
 from extractor.pages.shapes import (
     SHORT_YEAR,

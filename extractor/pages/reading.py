@@ -6,13 +6,13 @@ from typing import NamedTuple
 from citation_styles import Name, Record, Span
 from extractor.pages.candidates import Candidate, find_candidates
 from extractor.pages.comparing import read_parts
-from extractor.pages.entries import abstract_of, build_hit
+from extractor.pages.dom.lines import Anchor, Box, Line
 from extractor.pages.hit import Hit, Link
 from extractor.pages.identity import find_owner, page_headings
 from extractor.pages.judging import Judge
 from extractor.pages.keywords import Keywords, load_keywords
-from extractor.pages.lines import Anchor, Box, Line
 from extractor.pages.links import Resolver
+from extractor.pages.lists.hits import abstract_of, build_hit
 from extractor.pages.options import DEFAULT_OPTIONS, PageOptions
 from extractor.pages.sections import Heading, Topic
 

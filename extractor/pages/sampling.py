@@ -5,8 +5,8 @@ names or pages close by. Reading just those lines costs a fraction of reading al
 """
 
 from extractor.pages.candidates import IN_PRINT
+from extractor.pages.dom.lines import Line
 from extractor.pages.keywords import Keywords
-from extractor.pages.lines import Line
 from extractor.pages.links import leads_to_work
 from extractor.pages.parts import Kind, Part, read_part
 from extractor.pages.sections import ENUMERATOR, Topic, topic_of

@@ -11,8 +11,8 @@ from itertools import pairwise
 from operator import attrgetter
 
 from extractor.pages.boundaries import Structure
+from extractor.pages.dom.lines import Box
 from extractor.pages.keywords import OTHER_KINDS, STATUSES, TYPES, Keywords
-from extractor.pages.lines import Box
 from extractor.pages.parts import Kind, Part
 from extractor.pages.shapes import YEAR
 from extractor.pages.signs import Sign

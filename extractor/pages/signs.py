@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from citation_styles import Span
 from citation_styles.names import repeats_previous
+from extractor.pages.dom.lines import Line
 from extractor.pages.keywords import Keywords
-from extractor.pages.lines import Line
 from extractor.pages.shapes import Shape, classes_of, count_words, is_title_like, names_at
 
 LOCATOR = re.compile(r"d\(d\)|[dy][-:;]d|V\.?:?d|[,.]Id|,i:|u")

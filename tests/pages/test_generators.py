@@ -2,8 +2,8 @@
 
 import pytest
 
-from extractor.pages.lines import Box, Line
-from extractor.pages.run_ons import split_run_on
+from extractor.pages.dom.lines import Box, Line
+from extractor.pages.dom.run_ons import split_run_on
 from tests.pages.layouts import OWNER, WORKS, page
 from tests.pages.reading import families, records, titles
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
+from extractor.pages.dom.lines import Box, Line
 from extractor.pages.hit import Hit, Link, Mark
 from extractor.pages.keywords import Keywords
-from extractor.pages.lines import Box, Line
 from extractor.pages.links import Resolver, is_button
 from extractor.pages.parts import LABEL, NUMBERING, Kind, Part, author_roles
 from extractor.pages.passage import Passage, Range

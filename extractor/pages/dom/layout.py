@@ -8,16 +8,16 @@ from dataclasses import dataclass
 from selectolax.lexbor import LexborNode
 
 from citation_styles import Span
-from extractor.pages.hit import Mark
-from extractor.pages.lines import Anchor, Box, Line
-from extractor.pages.markup import (
+from extractor.pages.dom.lines import Anchor, Box, Line
+from extractor.pages.dom.markup import (
     BLOCK_TAGS,
     HEADING_LEVELS,
     UNSEEN_TAGS,
     Look,
     look_of,
 )
-from extractor.pages.run_ons import split_run_on
+from extractor.pages.dom.run_ons import split_run_on
+from extractor.pages.hit import Mark
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u2060\ufeff]")
 _PICTOGRAPHS = re.compile("^[\\s\U0001f300-\U0001faff\ufe0f]+")
