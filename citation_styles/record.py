@@ -9,6 +9,7 @@ _CSL_TEXT = {
     "title": "title",
     "container": "container-title",
     "series": "collection-title",
+    "series_number": "collection-number",
     "volume": "volume",
     "issue": "issue",
     "pages": "page",
@@ -28,13 +29,17 @@ _CSL_TEXT = {
 }
 # CSL has no variable for these, so they go under `custom` by their own names.
 _CUSTOM_TEXT = ("arxiv", "urn", "handle", "license", "pdf", "style")
-_CSL_NAMES = {"authors": "author", "editors": "editor"}
+_CSL_NAMES = {"authors": "author", "editors": "editor", "translators": "translator"}
 _DATE_PARTS = ("year", "month", "day")
 _KEYWORD_SEPARATOR = "; "
 _TO_CSL = _CSL_TEXT | _CSL_NAMES | {"year": "issued", "keywords": "keyword"}
 _FROM_CSL = {variable: attribute for attribute, variable in _TO_CSL.items()}
 
-FIELDS = ("type", *_CSL_NAMES, *_DATE_PARTS, *_CSL_TEXT, "keywords", *_CUSTOM_TEXT[:-1])
+ROLES = tuple(_CSL_NAMES)
+"""The attributes that hold lists of names."""
+FLAGS = ("et_al", "peer_reviewed")
+"""The attributes that are true or unknown. They go under `custom`, and only when true."""
+FIELDS = ("type", *ROLES, *_DATE_PARTS, *_CSL_TEXT, "keywords", *_CUSTOM_TEXT[:-1], *FLAGS)
 """The attributes that describe the publication, as opposed to how the record was obtained."""
 
 
@@ -80,6 +85,7 @@ class Record:
     record is unstructured, and only `raw` can be relied on.
 
     `type` is a CSL type. `confidence` and the values of `field_confidence` lie between 0 and 1.
+    `et_al` says that the source cuts the list of authors short, or without authors, of editors.
     `field_confidence` and `inferred` (fields that the source does not print) use attribute
     names. `custom` holds any further keys of the CSL-JSON `custom` object.
     """
@@ -89,11 +95,14 @@ class Record:
     title: str = ""
     authors: list[Name] = field(default_factory=list)
     editors: list[Name] = field(default_factory=list)
+    translators: list[Name] = field(default_factory=list)
+    et_al: bool = False
     year: int | None = None
     month: int | None = None
     day: int | None = None
     container: str = ""
     series: str = ""
+    series_number: str = ""
     volume: str = ""
     issue: str = ""
     pages: str = ""
@@ -103,6 +112,7 @@ class Record:
     edition: str = ""
     genre: str = ""
     status: str = ""
+    peer_reviewed: bool = False
     doi: str = ""
     arxiv: str = ""
     pmid: str = ""
@@ -150,7 +160,7 @@ class Record:
             }
         if self.inferred:
             custom["inferred"] = [_TO_CSL.get(name, name) for name in self.inferred]
-        for attribute in _CUSTOM_TEXT:
+        for attribute in (*_CUSTOM_TEXT, *FLAGS):
             if value := getattr(self, attribute):
                 custom[attribute] = value
         return custom | self.custom
@@ -170,7 +180,7 @@ class Record:
             values.update(zip(_DATE_PARTS, item["issued"]["date-parts"][0], strict=False))
         if "keyword" in item:
             values["keywords"] = item["keyword"].split(_KEYWORD_SEPARATOR)
-        for attribute in (*_CUSTOM_TEXT, "raw", "confidence"):
+        for attribute in (*_CUSTOM_TEXT, *FLAGS, "raw", "confidence"):
             if attribute in custom:
                 values[attribute] = custom.pop(attribute)
         return cls(

@@ -18,6 +18,7 @@ _SHOWN_FIELDS = (
     *("title", "authors", "editors", "year", "type", "container", "series", "volume", "issue"),
     *("pages", "number", "publisher", "place", "edition", "genre", "status", "doi", "arxiv"),
     *("pmid", "isbn", "issn", "urn", "handle", "url", "language", "license", "keywords"),
+    *("translators", "series_number"),
 )
 _TYPES_WITH_CONTAINER = ("article-journal", "paper-conference", "chapter")
 _MAX_URL_LENGTH = 70
@@ -110,7 +111,7 @@ def _contradict(first: Record, second: Record, name: str) -> bool:
     one, other = getattr(first, name), getattr(second, name)
     if not (one and other):
         return False
-    if name in ("authors", "editors"):
+    if name in ("authors", "editors", "translators"):
         return len(one) != len(other) or not all(map(may_be_same_person, one, other))
     return fold(str(one)) != fold(str(other))
 

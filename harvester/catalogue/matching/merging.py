@@ -29,7 +29,7 @@ _ECHO = 0.5
 # A value that a parser was less sure of than this is not trusted to complete another.
 _SURE = 0.5
 # These make sense only beside the venue that they were given with.
-_PLACEMENT = ("type", "volume", "issue", "pages", "series", "issn")
+_PLACEMENT = ("type", "volume", "issue", "pages", "series", "series_number", "issn")
 # Fields on which others depend are chosen first.
 _ORDER = tuple(dict.fromkeys(("title", "container", "year", "volume", "pdf", *FIELDS)))
 _values = attrgetter(*_ORDER)
@@ -93,6 +93,8 @@ def _fits(record: Record, name: str, merged: Record) -> bool:
             return first_number(record.volume) == first_number(merged.volume)
         case "place" if record.publisher:
             return _is_same_name(record.publisher, merged.publisher)
+        case "et_al":
+            return (record.authors or record.editors) == (merged.authors or merged.editors)
         case "license":
             return record.pdf in ("", merged.pdf)
         case "status":
@@ -220,6 +222,7 @@ _COMPLETES: dict[str, _Completes] = {
     "title": _completes_title,
     "authors": _completes_names,
     "editors": _completes_names,
+    "translators": _completes_names,
     "container": _completes_venue,
     "pages": _completes_pages,
 }

@@ -5,7 +5,7 @@ from typing import Any
 
 from citation_styles import Record
 from citation_styles.names import parse_name
-from citation_styles.record import FIELDS, Name
+from citation_styles.record import FIELDS, FLAGS, ROLES, Name
 from citation_styles.text import identifiers
 from harvester.core.errors import UsageError
 from harvester.core.urls import is_web_url
@@ -38,7 +38,9 @@ class FieldError(UsageError):
 def field_text(record: Record, name: str) -> str:
     """Lists are separated by semicolons; an organisation stands in braces."""
     value = getattr(record, name)
-    if name in ("authors", "editors"):
+    if name in FLAGS:
+        return "yes" if value else ""
+    if name in ROLES:
         value = [
             f"{{{person.literal}}}" if person.literal else person.inverted() for person in value
         ]
@@ -53,10 +55,12 @@ def field_value(name: str, text: str) -> Any:
         raise FieldError(name, f"no such field; choose from {', '.join(CORRECTABLE_FIELDS)}")
     if len(text) > MAX_LENGTH:
         raise FieldError(name, f"longer than {MAX_LENGTH:,} characters")
-    if name in ("authors", "editors", "keywords"):
+    if name in (*ROLES, "keywords"):
         parts = [" ".join(part.split()) for part in text.replace("\n", ";").split(";")]
         return [part if name == "keywords" else _name(part) for part in parts if part]
     text = " ".join(text.split())
+    if name in FLAGS:
+        return _flag(name, text)
     if name in _RANGES:
         return _number(name, text) if text else None
     if name == "type" and text not in WORK_TYPES:
@@ -76,6 +80,12 @@ def _name(text: str) -> Name:
         family, given, suffix, *_ = (*map(str.strip, text.split(",", 2)), "")
         return Name(family=family, given=given, suffix=suffix)
     return parse_name(text)
+
+
+def _flag(name: str, text: str) -> bool:
+    if text.lower() not in ("yes", "no", ""):
+        raise FieldError(name, "expected yes or no")
+    return text.lower() == "yes"
 
 
 def _number(name: str, text: str) -> int:
