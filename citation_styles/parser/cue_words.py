@@ -2,7 +2,7 @@
 
 import re
 
-from citation_styles.text.word_lists import DATA_FOLDER, read_alternatives, read_entries
+from citation_styles.text.word_lists import read_alternatives
 
 
 def _any_word_of(name: str) -> re.Pattern[str]:
@@ -17,8 +17,3 @@ PREPRINT = _any_word_of("preprint-words")
 IN_PRESS = _any_word_of("in-press-words")
 SUBMITTED = _any_word_of("submitted-words")
 JOURNAL_ABBREVIATION = re.compile(read_alternatives("journal-abbreviations"))
-MONTHS = {
-    word: number
-    for number, line in enumerate(read_entries(DATA_FOLDER / "months.txt"), 1)
-    for word in line.split()
-}

@@ -4,10 +4,18 @@ import re
 from calendar import monthrange
 from typing import NamedTuple
 
-from citation_styles.parser.cue_words import MONTHS
 from citation_styles.text.folding import fold
+from citation_styles.text.word_lists import DATA_FOLDER, read_entries
 
-YEAR = re.compile(r"(?<!\d)(?:1[4-9]|20)\d\d(?!\d)")
+YEAR_DIGITS = r"(?:1[5-9]|20)\d\d"
+"""A year of publication, as a part for larger patterns: no group, and no boundaries."""
+YEAR = re.compile(rf"(?<!\d){YEAR_DIGITS}(?!\d)")
+_MONTH_LINES = [line.split() for line in read_entries(DATA_FOLDER / "months.txt")]
+MONTHS = {fold(word): number for number, line in enumerate(_MONTH_LINES, 1) for word in line}
+"""The number of each month by its folded names."""
+_MONTH_WORDS = {*MONTHS, *(word for line in _MONTH_LINES for word in line)}
+MONTH_NAME = rf"(?i:{'|'.join(sorted(_MONTH_WORDS, reverse=True))})(?![^\W\d])"
+"""A month's name or abbreviation without its full stop, as a part for larger patterns."""
 _NUMERIC = (
     re.compile(r"(?P<year>\d{4})-(?P<month>\d\d)(?:-(?P<day>\d\d?))?"),
     re.compile(r"(?P<day>\d\d?)\. ?(?P<month>\d\d?)\. ?(?P<year>\d{4})"),
@@ -34,6 +42,10 @@ def parse_date(text: str) -> Date:
             return existing_date(year, int(parts["month"]), int(parts["day"] or 0))
     days = [word for word in fold(text).split() if word.isdecimal() and len(word) < 3]
     return existing_date(year, named_month(text), int(days[0]) if len(days) == 1 else 0)
+
+
+def is_year(word: str) -> bool:
+    return len(word) == 4 and YEAR.match(word) is not None
 
 
 def named_month(text: str) -> int:

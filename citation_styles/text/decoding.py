@@ -1,43 +1,54 @@
-"""Text files as people save them."""
+"""Bytes as text. chardet tells the encoding."""
 
-import codecs
+from typing import NamedTuple
 
-# UTF-32 first: its little-endian mark starts with that of UTF-16.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_SAMPLE_BYTES = 4096
-_WINDOWS_1252_FALLBACK = "harvester-windows-1252"
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+# Plain ASCII can look like these.
+_NEVER = ("utf-7", "hz")
 
 
-def decode_text(data: bytes) -> str:
-    """Decode UTF-8, UTF-16 or Windows-1252, with or without a mark; all line ends become LF."""
-    if encoding := _wide_encoding(data):
-        text = data.decode(encoding, "replace")
-    else:
-        text = data.decode("utf-8", _WINDOWS_1252_FALLBACK)
+class Decoded(NamedTuple):
+    text: str
+    assumed: str
+    """The encoding, if it is a guess: the bytes are not Unicode, and none was named."""
+
+    def remark(self, remedy: str) -> str:
+        """What to tell the user about a guess; `remedy` is the option or key that overrules it."""
+        return self.assumed and f"not Unicode, so read as {self.assumed}; {remedy} names another"
+
+
+def decode(data: bytes, encoding: str = "") -> Decoded:
+    """`encoding` is what a user or an HTTP header names. It counts unless the bytes are Unicode
+    or the name is unknown. Byte-order marks go, and all line ends become LF."""
+    import chardet
+
+    named = known_encoding(encoding)
+    found = chardet.detect(
+        data,
+        max_bytes=len(data) + 1,
+        prefer_superset=True,
+        compat_names=False,
+        include_encodings=(named, *_UNICODE) if named else None,
+        exclude_encodings=_NEVER,
+        no_match_encoding=named or "cp1252",
+    )
+    codec = "utf-8" if found["encoding"] is None else found["encoding"]
     # Files joined with `cat` carry marks in the middle, too.
-    return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
+    text = data.decode(codec, "replace").replace("\ufeff", "")
+    is_certain = named or codec.startswith("utf") or data.isascii()
+    return Decoded(text.replace("\r\n", "\n").replace("\r", "\n"), "" if is_certain else codec)
 
 
-def _wide_encoding(data: bytes) -> str | None:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    sample = data[:_SAMPLE_BYTES]
-    even, odd = sample[0::2].count(0), sample[1::2].count(0)
-    if max(even, odd) > len(sample) / 16 and max(even, odd) > 4 * min(even, odd):
-        return "utf-16-le" if odd > even else "utf-16-be"
-    return None
+def decode_text(data: bytes, encoding: str = "") -> str:
+    return decode(data, encoding).text
 
 
-def _read_as_windows_1252(error: UnicodeError) -> tuple[str, int]:
-    # Byte by byte, so that a file edited in two programs keeps both kinds of umlaut.
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+def known_encoding(name: str) -> str:
+    """The codec that a name stands for, or "". As in a browser, Latin-1 means Windows-1252."""
+    if not name:
+        return ""
+    from chardet.registry import lookup_encoding
+    from w3lib.encoding import resolve_encoding
 
-
-codecs.register_error(_WINDOWS_1252_FALLBACK, _read_as_windows_1252)
+    codec = lookup_encoding(resolve_encoding(name) or name)
+    return codec if codec and codec not in _NEVER else ""

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from citation_styles.text.dates import YEAR_DIGITS
 from citation_styles.text.tidying import decode_entities
 
 
@@ -26,12 +27,17 @@ _CLOSERS = {")": "(", "]": "[", "}": "{", ">": "<"}
 _TRAILING = ".,;:!?'’\"”“»«*"
 _REST = r"[^\s\"“”«»，。]"
 
+DOI_START = r"10\.\d{4,9}/"
+"""How every DOI begins, as a part for larger patterns."""
+DOI_LABEL = r"(?i:(?:https?://)?(?:dx\.|www\.)?doi\.org/ ?|\bdoi\b[:.：]? ?)"
+"""What announces a DOI: the word, or the resolver's address."""
+
 _DOI = re.compile(
-    r"(?:(?:https?://)?(?:dx\.|www\.)?doi\.org/ ?|\bdoi\b[:.：]? ?){0,3}"
+    rf"{DOI_LABEL}{{0,3}}"
     rf"(?<![\d.])(?P<value>10\. ?\d{{4,9}}(?:\.\d{{1,5}}){{0,3}} ?(?:/|%2F) ?{_REST}+"
     # A line break leaves a space. What follows is taken only if no word or year could be meant.
-    rf"(?:(?:(?<=[-/_])|(?<=\.)(?! (?:19|20)\d\d\b(?![.-]\d))) (?-i:(?=[a-z.]{{0,20}}\d)){_REST}+"
-    r"){0,2})",
+    rf"(?:(?:(?<=[-/_])|(?<=\.)(?! {YEAR_DIGITS}\b(?![.-]\d)))"
+    rf" (?-i:(?=[a-z.]{{0,20}}\d)){_REST}+){{0,2}})",
     re.IGNORECASE,
 )
 _DOI_IN_URL_END = re.compile(
@@ -216,6 +222,13 @@ def find_handle(text: str) -> str:
 
 def normalize_doi(value: str) -> str:
     return find_doi(value)
+
+
+def lone_doi(text: str) -> str:
+    """The DOI, if the text holds nothing but it and its label."""
+    found = next(_find("doi", text), None)
+    is_alone = found and not text[: found.start].strip() and not text[found.end :].strip(" .")
+    return found.value if found and is_alone else ""
 
 
 def normalize_arxiv(value: str) -> str:

@@ -12,8 +12,8 @@ def form_on(page):
     form = page.css_first("main form")
     values = {n.attributes["name"]: n.attributes["value"] or "" for n in form.css("input")}
     values |= {n.attributes["name"]: n.text() for n in form.css("textarea")}
-    chosen = form.css_first("option[selected]")
-    return values | ({"type": chosen.attributes["value"]} if chosen else {})
+    chosen = form.css("option[selected]")
+    return values | {n.parent.attributes["name"]: n.attributes["value"] or "" for n in chosen}
 
 
 def test_two_people_cannot_silently_overwrite_each_other(any_library):
