@@ -73,7 +73,7 @@ class Terms:
 @cache
 def terms(*names: str) -> Terms:
     """The phrases of the named lists in `data/cue_phrases.toml`."""
-    lists = read_lists("vocabulary")
+    lists = read_lists("cue_phrases")
     return Terms([phrase for name in names for phrase in lists[name]])
 
 

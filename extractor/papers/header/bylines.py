@@ -242,7 +242,7 @@ def _is_inside_list(piece: str, before: list[Person], later: list[tuple[int, str
 
 @cache
 def _separator() -> re.Pattern[str]:
-    words = read_lists("vocabulary")["conjunctions"]
+    words = read_lists("cue_phrases")["conjunctions"]
     # "A" and "E" are initials, and "y" or "e" may join the two parts of one family name.
     long = "|".join(form for w in words if len(w) > 1 for form in (w, w.upper(), "And"))
     short = "|".join(word for word in words if len(word) == 1)
