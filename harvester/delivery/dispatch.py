@@ -3,6 +3,7 @@
 from contextlib import nullcontext
 from itertools import chain
 
+from harvester.catalogue.people.staff_file import read_staff_list
 from harvester.catalogue.query.works import iter_works
 from harvester.catalogue.store.database import Catalogue
 from harvester.catalogue.store.ledger import delivery_lock, entries_by_work
@@ -13,7 +14,6 @@ from harvester.delivery.changes import warn_of_changes
 from harvester.delivery.courier import Courier
 from harvester.delivery.policy import Policy
 from harvester.delivery.report import DeliveryReport, Waiting
-from harvester.delivery.staff import read_staff_list
 from harvester.delivery.targets import configured_targets
 from harvester.delivery.targets.folder import FolderTarget
 

@@ -1,12 +1,13 @@
 """Whether a work is the institution's own output, and which of its people are staff."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from citation_styles import Name, Record
 from citation_styles.text.folding import fold_umlauts
 from extractor.papers import Paper
-from harvester.delivery.staff import StaffList
+from harvester.catalogue.people.spelling import spelling_of
+from harvester.catalogue.people.staff import StaffList
 from harvester.delivery.waiting import Wait, WaitReason
 
 
@@ -24,7 +25,9 @@ def why_not_ours(
     if any(_mentions(affiliation, name) for affiliation in affiliations for name in institution):
         return None
     if staff:
-        named = [member for name in record.authors + record.editors for member in staff.named(name)]
+        # Editing a volume does not make its chapters ours.
+        makers = record.authors or record.editors
+        named = [member for name in makers for member in staff.named(name)]
         if not named:
             return Wait(WaitReason.NO_STAFF_AUTHOR)
         employed = [member for member in named if member.could_publish_in(record.year)]
@@ -39,13 +42,18 @@ def why_not_ours(
     return None
 
 
-def identify_people(record: Record, staff: StaffList) -> dict[Name, PersonIds]:
-    """Only where one name fits one person: a wrong ORCID puts the work on a stranger's profile."""
+def identify_people(
+    record: Record, staff: StaffList, others: Collection[Name]
+) -> dict[Name, PersonIds]:
+    """Only where one name fits one person: a wrong ORCID puts the work on a stranger's profile.
+
+    `others` are the catalogue's names that resemble the record's.
+    """
     found = {}
     for name in record.authors + record.editors:
         members = [member for member in staff.named(name) if member.could_publish_in(record.year)]
         identities = {PersonIds(member.orcid, member.gnd) for member in members}
-        is_certain = any(_given_names_agree(name, member.name) for member in members)
+        is_certain = any(_is_firmly(name, member.name, others) for member in members)
         if len(identities) == 1 and is_certain and any(ids := identities.pop()):
             found[name] = ids
     rivals = [
@@ -56,12 +64,13 @@ def identify_people(record: Record, staff: StaffList) -> dict[Name, PersonIds]:
     }
 
 
-def _given_names_agree(one: Name, other: Name) -> bool:
-    """As far as both are written. "J." is Janine, but Jan is not."""
-    pairs = list(
-        zip(fold_umlauts(one.given).split(), fold_umlauts(other.given).split(), strict=False)
-    )
-    return bool(pairs) and all(a in (b, b[0]) or b == a[0] for a, b in pairs)
+def _is_firmly(name: Name, member: Name, others: Collection[Name]) -> bool:
+    """Initials will do only if the catalogue shows nobody else whom they fit."""
+    printed, listed = spelling_of(name), spelling_of(member)
+    if printed.shares_a_given_name(listed):
+        return True
+    rivals = (other for other in map(spelling_of, others) if other.fits(printed))
+    return 0 < len(printed.given) <= len(listed.given) and all(map(listed.fits, rivals))
 
 
 def _mentions(affiliation: str, name: str) -> bool:

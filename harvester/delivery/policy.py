@@ -4,7 +4,9 @@ from dataclasses import dataclass, field
 
 from harvester.catalogue.matching import Relation
 from harvester.catalogue.merging.succession import predecessors
+from harvester.catalogue.people.staff_file import read_staff_list
 from harvester.catalogue.query.deleted_holdings import load_deleted_holdings
+from harvester.catalogue.query.directories import names_like
 from harvester.catalogue.query.works import UnknownWorkError, Work, get_work, iter_works_with_ids
 from harvester.catalogue.schema.evidence import SightingKind
 from harvester.catalogue.schema.works import WorkStatus
@@ -16,7 +18,6 @@ from harvester.core.file_store import FileStore
 from harvester.core.fingerprints import fingerprint
 from harvester.delivery.deposit import Deposit, load_files, permitted_items
 from harvester.delivery.ownership import identify_people, why_not_ours
-from harvester.delivery.staff import read_staff_list
 from harvester.delivery.targets import Target, configured_targets
 from harvester.delivery.waiting import Wait, WaitReason
 
@@ -74,7 +75,8 @@ class Policy:
     def deposit(self, work: Work) -> Deposit:
         """Raises HarvesterError if a file that should go along cannot be read."""
         items = permitted_items(work, self._rules.send_uncleared_files)
-        people = identify_people(work.record, self.staff) if self.staff else {}
+        others = names_like(self._catalogue, work.record.authors + work.record.editors)
+        people = identify_people(work.record, self.staff, others) if self.staff else {}
         return Deposit(work, people, load_files(items, self._store))
 
     def _need_of_review(self, work: Work) -> Wait | None:

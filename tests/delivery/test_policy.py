@@ -175,6 +175,23 @@ def test_an_orcid_goes_along_only_if_one_person_fits(library, authors, others, m
     assert ("0000-0002-1825-0097" in planned.preview) == matched
 
 
+@pytest.mark.parametrize("printed", ["J. Brühlmann", "J. K. Brühlmann"])
+def test_an_initial_gets_no_orcid_beside_a_namesake(library, printed):
+    library.add(authors=printed)
+    library.add(TITLES[1], authors="Jonas K. Brühlmann")
+    with_staff(library, "Brühlmann;Jutta;;;0000-0002-1825-0097")
+    library.decide("approve", all_works(library.catalogue)[0].id)
+    library.decide("approve", all_works(library.catalogue)[1].id)
+    planned = library.deliver(dry_run=True).targets[0].delivered
+    assert ["0000-0002-1825-0097" in deposit.preview for deposit in planned] == [False, False]
+
+
+def test_editing_a_volume_does_not_make_its_chapters_ours(library):
+    library.add(authors="Ida Fremd", editors=record("").authors, type="chapter")
+    with_staff(library, "Brühlmann;Jutta")
+    assert library.waiting() == ["no-staff-author"]
+
+
 @pytest.mark.parametrize(
     ("licence", "cleared", "setting", "sent"),
     [

@@ -7,6 +7,11 @@ from citation_styles.text.folding import fold, fold_umlauts
 _LENGTH = 100
 
 
+def family_key(name: Name) -> str:
+    """Loose enough that all spellings of one person share it. Bauer and Baur do, too."""
+    return fold_umlauts(name.literal or name.family).replace(" ", "")[:_LENGTH]
+
+
 def name_key(name: Name) -> str:
     """Family name and first initial, as in "muller, a"."""
     return f"{fold_umlauts(name.literal or name.family)[:_LENGTH]}, {fold(name.given)[:1]}"

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Select, func, select, union
 
+from citation_styles import Name
+from harvester.catalogue.people.name_keys import name_key
 from harvester.catalogue.query.selection import Selection
 from harvester.catalogue.schema.evidence import documents, pages, sightings
 from harvester.catalogue.schema.works import WorkStatus, work_authors, works
@@ -64,6 +66,13 @@ def authors_of(connection: Connection, work_ids: Collection[str], limit: int) ->
 def spellings(catalogue: Catalogue, name_key: str) -> Counter[str]:
     with catalogue.reading() as connection:
         return _spellings(connection, [name_key])[name_key]
+
+
+def names_like(catalogue: Catalogue, names: Collection[Name]) -> list[Name]:
+    """All spellings that share a family name and an initial with one of these."""
+    with catalogue.reading() as connection:
+        found = _spellings(connection, set(map(name_key, names)))
+    return [Name(*name.split(", ")[:2]) for counts in found.values() for name in counts]
 
 
 def usual_spelling(counts: Counter[str]) -> str:

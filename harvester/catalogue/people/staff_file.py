@@ -1,25 +1,23 @@
-"""The staff list: who worked here when, and under which identifiers."""
+"""Reading the staff list as a personnel office sends it: a workbook, or CSV."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
 from datetime import date, timedelta
 from pathlib import Path
 
 from citation_styles import Name
 from citation_styles.formats import BrokenEntry, FormatError
-from citation_styles.formats.table import read_table
+from citation_styles.formats.table import Table, read_table
 from citation_styles.names import parse_name, parse_names
 from citation_styles.text.decoding import decode_text
-from citation_styles.text.folding import fold, fold_umlauts
-from harvester.catalogue.people.name_keys import may_be_same_person
+from citation_styles.text.folding import fold
+from harvester.catalogue.people.staff import StaffList, StaffMember
+from harvester.catalogue.people.word_lists import meanings
+from harvester.catalogue.people.workbook import is_workbook, sheets_as_csv
 from harvester.core.errors import UsageError
-from harvester.delivery.code_tables import meanings
 
 MAX_BYTES = 20 * 2**20
-# What was written here often appears in the year after its author left.
-_YEARS_IN_PRESS = 1
+_UNIT_COLUMNS = ("faculty", "department", "institute", "unit", "chair")
 # No ORCID starts with eight zeros.
 _ORCID = re.compile(
     r"(?:.*orcid\.org/)?(?!0000\W?0000)(\d{4})\W?(\d{4})\W?(\d{4})\W?(\d{3}[\dX])/?", re.I
@@ -32,75 +30,74 @@ _SERIAL_DATE = re.compile(r"[1-6]\d{4}")
 _EXCEL_DAY_ZERO = date(1899, 12, 30)
 _LAST_SHORT_YEAR = 49
 _NUMBER_FORMAT = re.compile(r"^(\d{1,2})[.,'’\s]?(\d{3})(?:[.,]00?)?$")
-_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
-@dataclass(frozen=True)
-class StaffMember:
-    """One row. A person may have several, for other names or other periods."""
-
-    name: Name
-    orcid: str = ""
-    gnd: str = ""
-    first_year: int | None = None
-    last_year: int | None = None
-
-    def could_publish_in(self, year: int | None) -> bool:
-        if year is None:
-            return True
-        return (self.first_year or year) <= year <= (self.last_year or year) + _YEARS_IN_PRESS
-
-
-class StaffList:
-    """`problems` names the rows and cells that could not be used."""
-
-    def __init__(self, members: Iterable[StaffMember], problems: Iterable[str] = ()) -> None:
-        self.problems = list(problems)
-        self._by_family = defaultdict(list)
-        for member in members:
-            self._by_family[fold_umlauts(member.name.family)].append(member)
-
-    def named(self, name: Name) -> list[StaffMember]:
-        """All who could be meant."""
-        namesakes = self._by_family.get(fold_umlauts(name.family), ())
-        return [member for member in namesakes if may_be_same_person(name, member.name)]
-
-
-def read_staff_list(path: Path) -> StaffList:
+def read_staff_list(path: Path, encoding: str = "") -> StaffList:
     """Raises UsageError if the file as a whole is of no use."""
+    members: list[StaffMember] = []
+    notes: list[str] = []
+    faults: list[str] = []
     try:
-        table = read_table(_text_of(path), meanings("staff_columns"))
-        if table.keys.isdisjoint(("name", "family")):
-            raise FormatError("no column of names")
+        for place, table in _tables(path, encoding, notes):
+            members += _members(table, place, faults)
     except FormatError as error:
-        advice = "save it as CSV, with the headings Family name and Given name"
-        raise UsageError(f"delivery.staff_list: {path}: {error}; {advice}") from None
-    members, problems = [], []
-    for row in table.rows:
-        faults = [row.reason] if isinstance(row, BrokenEntry) else []
-        if not isinstance(row, BrokenEntry) and (member := _member(row.cells, table.keys, faults)):
-            members.append(member)
-        problems += [f"{path}, line {row.line}: {fault}" for fault in faults]
+        raise UsageError(f"delivery.staff_list: {path}: {error}") from None
     if not members:
-        cause = problems[0] if problems else f"{path}: it names nobody"
+        cause = faults[0] if faults else f"{path}: it names nobody"
         raise UsageError(f"delivery.staff_list: {cause}; fill it in, or remove this key")
-    return StaffList(members, problems)
+    return StaffList(members, notes + faults)
 
 
-def _text_of(path: Path) -> str:
+def _tables(path: Path, encoding: str, notes: list[str]) -> list[tuple[str, Table]]:
+    """Each sheet that has a column of names, and what messages call it."""
+    data = _bytes_of(path)
+    if is_workbook(data):
+        texts = {f"{path}, sheet {name}": text for name, text in sheets_as_csv(data)}
+    else:
+        texts = {str(path): decode_text(data)}
+    tables, cause = [], "it is empty"
+    for place, text in texts.items():
+        try:
+            table = read_table(text, meanings("staff_columns"))
+            if table.keys.isdisjoint(("name", "family")):
+                raise FormatError("no column of names")
+        except FormatError as error:
+            cause = str(error)
+            notes.append(f"{place}: not used: {error}")
+            continue
+        tables.append((place, table))
+    if not tables:
+        raise FormatError(f"{cause}; use the headings Family name and Given name")
+    return tables
+
+
+def _bytes_of(path: Path) -> bytes:
     try:
         with path.open("rb") as stream:
             data = stream.read(MAX_BYTES + 1)
     except OSError as error:
-        raise UsageError(
-            f"delivery.staff_list: {path}: {error.strerror}; "
-            "a relative path starts at the configuration file"
-        ) from None
+        advice = "a relative path starts at the configuration file"
+        raise FormatError(f"{error.strerror}; {advice}") from None
     if len(data) > MAX_BYTES:
         raise FormatError(f"larger than {MAX_BYTES >> 20} MB")
-    if data.startswith(_WORKBOOK_SIGNATURES):
-        raise FormatError("this is a workbook")
-    return decode_text(data)
+    return data
+
+
+def _members(table: Table, place: str, problems: list[str]) -> Iterator[StaffMember]:
+    for row in table.rows:
+        faults = [row.reason] if isinstance(row, BrokenEntry) else []
+        if not isinstance(row, BrokenEntry) and not _is_total(row.cells):
+            yield from filter(None, [_member(row.cells, table.keys, faults)])
+        problems += [f"{place}, line {row.line}: {fault}" for fault in faults]
+
+
+def _is_total(cells: Mapping[str, str]) -> bool:
+    """As "Total", "Summe Fakultät II" or "Physik Ergebnis". Mr Sum has a given name."""
+    if any(map(str.isalpha, cells.get("given", ""))) and cells.keys() & {"family", "name"}:
+        return False
+    written = cells.get("family") or cells.get("name") or next(iter(cells.values()), "")
+    kinds = [meanings("staff_cells").get(word) for word in fold(written).split()]
+    return "total" in kinds or kinds == ["total_or_name"]
 
 
 def _member(
@@ -118,13 +115,15 @@ def _member(
         for key, value in identifiers.items()
         if not value and any(map(str.isdigit, cells.get(key, "")))
     ]
-    return StaffMember(name, identifiers["orcid"], identifiers["gnd"], *years)
+    units = (" ".join(cells.get(key, "").split()) for key in _UNIT_COLUMNS)
+    named = tuple(dict.fromkeys(unit for unit in units if fold(unit) not in ("", "n a")))
+    return StaffMember(name, identifiers["orcid"], identifiers["gnd"], *years, named)
 
 
 def _name(cells: Mapping[str, str], columns: frozenset[str]) -> Name:
     # Beside "Vorname", a column "Name" holds the family name.
     written = cells.get("family") or cells.get("name", "")
-    if not fold(written):
+    if not any(map(str.isalpha, written)):
         raise ValueError("no family name")
     is_divided = "given" in columns and "," not in written
     whole = f"{written}, {cells.get('given', '')}" if is_divided else written
@@ -148,7 +147,7 @@ def _period(text: str) -> tuple[int | None, int | None]:
     if len(years) != 1:
         return (years[0], years[-1]) if years else (_year(text), None)
     before, _, after = (part.strip() for part in text.partition(str(years[0])))
-    opening = meanings("employment").get(fold(before).partition(" ")[0])
+    opening = meanings("staff_cells").get(fold(before).partition(" ")[0])
     if opening == "until" or before in ("-", "–"):
         return None, years[0]
     if short := re.fullmatch(r"[-–/]\s*(\d\d)", after):
@@ -158,7 +157,7 @@ def _period(text: str) -> tuple[int | None, int | None]:
 
 def _year(cell: str) -> int | None:
     text = _NUMBER_FORMAT.sub(r"\1\2", cell)
-    if not fold(text) or meanings("employment").get(fold(text)) == "still_employed":
+    if not fold(text) or meanings("staff_cells").get(fold(text)) == "still_employed":
         return None
     if year := _YEAR.search(text):
         return int(year[0])

@@ -1,10 +1,15 @@
+import io
+from datetime import date
+
+import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from citation_styles import Name
+from harvester.catalogue.people.staff import StaffMember
+from harvester.catalogue.people.staff_file import MAX_BYTES, read_staff_list
 from harvester.core.errors import UsageError
-from harvester.delivery.staff import MAX_BYTES, StaffMember, read_staff_list
 
 ORCID = "0000-0002-1825-0097"
 JUTTA = Name("Brühlmann", "Jutta")
@@ -28,6 +33,8 @@ def read(tmp_path):
         f"Name\tORCID\tYears\nBrühlmann, Jutta\torcid.org/{ORCID}\t2009–17".encode("utf-16"),
         f"\ufeffsep=;\nPersonal\n\nName;Orcid;Jahre\nProf. Dr. Jutta Brühlmann;{ORCID};2009-2017",
         "Nr;Nachname;Vorname;ORCID;Eintritt;Austritt\n1; Brühlmann ;Jutta;218250097;39904;2017,0",
+        f"Name;ORCID;Vertragsbeginn;Vertragsende\nJutta Brühlmann;{ORCID};01.04.2009;30.09.2017",
+        f"Name,ORCID,Hire date,Termination date\nJutta Brühlmann,{ORCID},4/1/2009,9/30/2017",
     ],
 )
 def test_a_list_as_spreadsheets_save_it(read, content):
@@ -74,7 +81,8 @@ def test_bad_cells_are_named_and_the_rest_is_used(read):
         ("", "no known column heading"),
         ("ORCID;Von\n1;2", "no column of names"),
         ("Name;ORCID\n", "it names nobody"),
-        (b"PK\x03\x04", "this is a workbook; save it as CSV"),
+        (b"PK\x03\x04", "not a readable .xlsx workbook"),
+        (b"\xd0\xcf\x11\xe0", "an .xls file, or one with a password"),
         pytest.param(b"x" * (MAX_BYTES + 1), "larger than 20 MB", id="large"),
     ],
 )
@@ -96,3 +104,32 @@ def test_a_gnd_that_was_formatted_as_a_number(tmp_path, cell):
     path.write_text(f"Nachname;Vorname;GND\nWendt;Ole;{cell}\n", encoding="utf-8")
     (member,) = read_staff_list(path).named(Name(family="Wendt"))
     assert member.gnd == "123456789"
+
+
+@pytest.mark.parametrize("row", ["Total", "Summe Geographie;;2", "Gesamt:;2", "Sum", ";;Total"])
+def test_a_row_of_totals_is_no_person(read, row):
+    staff = read(f"Nachname;Vorname;Fakultät\nSum;Ida\n{row}\n")
+    assert ([member.name for member in staff.members], staff.problems) == ([Name("Sum", "Ida")], [])
+
+
+def test_a_workbook_is_read_with_all_its_visible_sheets(read):
+    book, data = openpyxl.Workbook(), io.BytesIO()
+    book.active.append(["Stand: März"])
+    header = ["Name", "Vorname", "Institut", "Fakultät", "GND", "Vertragsbeginn", "Vertragsende"]
+    sheets = {
+        "Aktive": ["Brühlmann", "Jutta", "Küste; Meer", "Geo", 123456789, date(2009, 4, 1)],
+        "Ehemalige": ["Wendt", "Ole", None, None, None, 2001, "bald"],
+        "Entwurf": ["Muster", "Max"],
+    }
+    for name, row in sheets.items():
+        sheet = book.create_sheet(name)
+        for cells in (["Personal"], [], header, row):
+            sheet.append(cells)
+    sheet.sheet_state = "hidden"
+    book.save(data)
+    staff = read(data.getvalue())
+    assert staff.members == [
+        StaffMember(JUTTA, "", "123456789", 2009, None, ("Geo", "Küste; Meer"))
+    ]
+    assert "sheet Sheet: not used" in staff.problems[0]
+    assert staff.problems[1].endswith("sheet Ehemalige, line 4: bald is no year or date")
