@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from citation_styles.formats.entries import BrokenEntry, FormatError
+from citation_styles.formats.text import one_line
 from citation_styles.text.folding import fold
 
 _DELIMITERS = ";,\t|"
@@ -32,8 +33,11 @@ class Row:
 
 @dataclass(frozen=True, slots=True)
 class Table:
+    """`unused` has the headings that are not known, as they are written."""
+
     keys: frozenset[str]
     rows: Iterator[Row | BrokenEntry]
+    unused: tuple[str, ...]
 
 
 def read_table(text: str, columns: Mapping[str, str]) -> Table:
@@ -45,7 +49,7 @@ def read_table(text: str, columns: Mapping[str, str]) -> Table:
     declared = _DECLARED_DELIMITER.match(text)
     top = text[:_HEADER_WITHIN_CHARACTERS].split("\n")[:_HEADER_WITHIN_LINES]
     candidates = [
-        (delimiter, start, end, [_key(cell, columns) for cell in cells])
+        (delimiter, start, end, [_key(cell, columns) for cell in cells], cells)
         for delimiter in (declared[1] if declared else "") + _DELIMITERS
         if delimiter != '"'
         for start, end, cells in _split_rows(top, 0, delimiter)
@@ -54,8 +58,10 @@ def read_table(text: str, columns: Mapping[str, str]) -> Table:
     best = max(candidates, key=lambda row: (len(set(row[3]) - {""}), -row[1]), default=None)
     if best is None or not any(best[3]):
         raise FormatError(f"no known column heading in the first {_HEADER_WITHIN_LINES} lines")
-    delimiter, _, end, keys = best
-    return Table(frozenset(keys) - {""}, _rows(text, end, delimiter, keys, columns))
+    delimiter, _, end, keys, headings = best
+    unused = (one_line(heading) for heading, key in zip(headings, keys, strict=True) if not key)
+    rows = _rows(text, end, delimiter, keys, columns)
+    return Table(frozenset(keys) - {""}, rows, tuple(filter(None, unused)))
 
 
 def as_text(cell: str) -> str:
