@@ -26,6 +26,10 @@ class ServiceError(HarvesterError):
     """A service gave no complete reply."""
 
 
+class ComeBackLaterError(ServiceError):
+    """A service will not answer for longer than we wait."""
+
+
 @dataclass(frozen=True, slots=True)
 class Limits:
     """What one request may cost. Times are in seconds."""
@@ -142,7 +146,7 @@ class _BoundedAdapter(HTTPAdapter):
         except urllib3.exceptions.InvalidHeader:
             return 0
         if wait > self._limits.max_wait:
-            raise ServiceError(
+            raise ComeBackLaterError(
                 f"{_without_secrets(response.url)}: {describe_status(response)}, "
                 f"and it asks to wait longer than {self._limits.max_wait:g} s; try again later"
             )

@@ -155,7 +155,7 @@ class _Night:
 
         config = self._config
         findings = enrich_works(self._catalogue, config.enrich, contact=config.contact)
-        with self._step("Crossref"), closing(findings):
+        with self._step("authorities"), closing(findings):
             for finding in findings:
                 self.outcome.enriched += finding.outcome is Found.ENRICHED
 

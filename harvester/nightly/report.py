@@ -107,7 +107,7 @@ def _effort(outcome: Outcome) -> str:
         f"{unchanged:,} unchanged. The catalogue holds {counted(outcome.works, 'work')}."
     )
     if outcome.enriched:
-        text += f" Crossref completed {outcome.enriched:,}."
+        text += f" Authorities completed {outcome.enriched:,}."
     if problems := sum((harvest.problems for harvest in outcome.harvests), Counter[str]()):
         counts = ", ".join(f"{count:,} {status}" for status, count in problems.most_common())
         text += f" Passed over: {counts}."

@@ -9,6 +9,7 @@ from harvester.catalogue.query.selection import Selection
 from harvester.catalogue.query.works import Sighting, Work, iter_works, unstructured_sightings
 from harvester.catalogue.store.database import Catalogue
 from harvester.core.file_store import FileStore
+from harvester.core.open_copies import OpenCopy
 
 
 def export_works(catalogue: Catalogue, selection: Selection, store: FileStore) -> Iterator[Record]:
@@ -34,10 +35,17 @@ def exported_record(work: Work, store: FileStore) -> Record:
             if item.file_name
         ],
     }
+    if copies := open_copies(work):
+        custom["open_access"] = [copy._asdict() for copy in copies]
     for relative in work.relatives:
         key = "versions" if relative.relation == "version" else "possible_duplicates"
         custom.setdefault(key, []).append(relative.work_id)
     return replace(work.record, custom=custom)
+
+
+def open_copies(work: Work) -> list[OpenCopy]:
+    found = (OpenCopy.of(s.record) for s in work.sightings if s.kind.is_authority)
+    return list(dict.fromkeys(filter(None, found)))
 
 
 def _evidence(sighting: Sighting) -> dict[str, Any]:

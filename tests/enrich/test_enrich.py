@@ -14,6 +14,7 @@ from harvester.core.config.enrich import EnrichConfig
 from harvester.core.http_client import Limits, ServiceError
 from harvester.sources.authorities import Outcome, enrich_works
 from harvester.sources.authorities.acceptance import accepted_record
+from harvester.sources.authorities.crossref import Crossref
 from tests.support.server import Reply
 from tests.support.university import BY_KEY, WORKS
 
@@ -30,6 +31,10 @@ def add(catalogue, *records):
     provenance = Provenance("https://uni.example/list.bib", datetime.now(UTC))
     found = [NewSighting(provenance, record.title, record) for record in records]
     store_records(catalogue, SightingKind.IMPORT, found)
+
+
+def accepted(record, works):
+    return accepted_record(record, Crossref(None, ""), works)
 
 
 def dated(year):
@@ -73,25 +78,25 @@ def test_a_work_is_completed_once(enrich, catalogue, crossref, server):
 )
 def test_title_authors_and_year_must_all_agree(crossref, difference, doi):
     crossref.add(SNOW, **difference)
-    assert accepted_record(sparse(SNOW, doi=doi, pages=SNOW.pages), crossref.works) is None
+    assert accepted(sparse(SNOW, doi=doi, pages=SNOW.pages), crossref.works) is None
 
 
 def test_a_tie_is_no_match(crossref):
     crossref.add(SNOW)
-    assert accepted_record(sparse(SNOW), crossref.works)
+    assert accepted(sparse(SNOW), crossref.works)
     crossref.add(SNOW, DOI="10.5555/other")
-    assert accepted_record(sparse(SNOW), crossref.works) is None
+    assert accepted(sparse(SNOW), crossref.works) is None
 
 
 def test_a_preprint_does_not_take_its_articles_doi(crossref):
     crossref.add(SNOW)
-    assert accepted_record(sparse(SNOW, type="article", arxiv="1701.00001"), crossref.works) is None
+    assert accepted(sparse(SNOW, type="article", arxiv="1701.00001"), crossref.works) is None
 
 
 @pytest.mark.parametrize("year", [2017, 2018])
 def test_the_year_may_be_that_of_print_or_of_online_first(crossref, year):
     crossref.add(SNOW, **{"issued": dated(2017), "published-print": dated(2018)})
-    assert accepted_record(sparse(SNOW, year=year), crossref.works).year == year
+    assert accepted(sparse(SNOW, year=year), crossref.works).year == year
 
 
 @on_sqlite

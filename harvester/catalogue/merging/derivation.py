@@ -20,6 +20,9 @@ _WEIGHTS = {
     SightingKind.IMPORT: 2.0,
     SightingKind.OAI: 2.0,
     SightingKind.CROSSREF: 3.0,
+    SightingKind.DATACITE: 2.0,
+    # Its names are not split and its types are guessed, so it mostly fills gaps.
+    SightingKind.OPENALEX: 0.6,
 }
 # An entry that has left its page was often replaced by a better one.
 _GONE_FACTOR = 0.4

@@ -76,8 +76,7 @@ def group_members(members: list[Member], rulings: Rulings) -> Grouping:
         Group(list({owners[index].id: owners[index] for index in indexes}.values()))
         for indexes in clustering.groups
     ]
-    # Crossref completes works, but is no evidence that the university has one.
-    works = {g for g in groups if any(m.kind is not SightingKind.CROSSREF for m in g.members)}
+    works = {g for g in groups if not all(m.kind.is_authority for m in g.members)}
     group_of = {i: g for g, indexes in zip(groups, clustering.groups, strict=True) for i in indexes}
     settled = {frozenset((group_of[one], group_of[other])) for one, other in apart}
     placed = {member.id for group in works for member in group.members}

@@ -17,6 +17,13 @@ class SightingKind(StrEnum):
     IMPORT = "import"
     OAI = "oai"
     CROSSREF = "crossref"
+    DATACITE = "datacite"
+    OPENALEX = "openalex"
+
+    @property
+    def is_authority(self) -> bool:
+        """It completes works, but is no evidence that the university has one."""
+        return self in (SightingKind.CROSSREF, SightingKind.DATACITE, SightingKind.OPENALEX)
 
     @property
     def is_harvested(self) -> bool:

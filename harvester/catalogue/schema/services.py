@@ -1,6 +1,6 @@
 """What is remembered of outside services between runs."""
 
-from sqlalchemy import BigInteger, Boolean, Column, String, Table
+from sqlalchemy import BigInteger, Boolean, Column, Integer, String, Table
 
 from harvester.catalogue.schema.base import HarvestedText, Json, UtcTime, metadata
 
@@ -17,11 +17,23 @@ oai_checkpoints = Table(
     Column("last_full", UtcTime, nullable=False),
 )
 
-crossref_answers = Table(
-    "crossref_answers",
+authority_answers = Table(
+    "authority_answers",
     metadata,
     # The SHA-256 of the request's URL.
     Column("key", String(64), primary_key=True),
     Column("fetched", UtcTime, nullable=False),
     Column("works", Json, nullable=False),
+)
+
+# The works that OpenAlex ascribes to the institution, by its id for them.
+institution_works = Table(
+    "institution_works",
+    metadata,
+    Column("id", HarvestedText, primary_key=True),
+    Column("ror", String(32), nullable=False),
+    Column("fetched", UtcTime, nullable=False),
+    Column("year", Integer),
+    Column("record", Json, nullable=False),
+    Column("work_id", String(16)),
 )

@@ -1,4 +1,4 @@
-"""OAI-PMH checkpoints and the cache of Crossref's answers."""
+"""OAI-PMH checkpoints and the cache of the authorities' answers."""
 
 import hashlib
 from datetime import datetime
@@ -7,7 +7,11 @@ from typing import Any, NamedTuple
 from sqlalchemy import select
 
 from harvester.catalogue.schema.evidence import SightingKind, sightings
-from harvester.catalogue.schema.services import crossref_answers, oai_checkpoints
+from harvester.catalogue.schema.services import (
+    authority_answers,
+    institution_works,
+    oai_checkpoints,
+)
 from harvester.catalogue.store.database import Catalogue
 from harvester.catalogue.store.sql import upsert_rows
 from harvester.core.urls import url_key
@@ -51,14 +55,14 @@ def live_identifiers(catalogue: Catalogue, source: str) -> set[str]:
         return set(connection.scalars(query))
 
 
-def enriched_work_ids(catalogue: Catalogue) -> set[str]:
-    query = select(sightings.c.work_id).where(sightings.c.kind == SightingKind.CROSSREF)
+def work_ids_known_to(catalogue: Catalogue, authority: SightingKind) -> set[str]:
+    query = select(sightings.c.work_id).where(sightings.c.kind == authority)
     with catalogue.reading() as connection:
         return set(connection.scalars(query))
 
 
 def load_answer(catalogue: Catalogue, url: str) -> Answer | None:
-    query = select(*crossref_answers.c[Answer._fields]).where(crossref_answers.c.key == _key(url))
+    query = select(*authority_answers.c[Answer._fields]).where(authority_answers.c.key == _key(url))
     with catalogue.reading() as connection:
         row = connection.execute(query).first()
     return None if row is None else Answer(*row)
@@ -66,12 +70,13 @@ def load_answer(catalogue: Catalogue, url: str) -> Answer | None:
 
 def save_answer(catalogue: Catalogue, url: str, answer: Answer) -> None:
     with catalogue.writing() as connection:
-        upsert_rows(connection, crossref_answers, [{"key": _key(url), **answer._asdict()}])
+        upsert_rows(connection, authority_answers, [{"key": _key(url), **answer._asdict()}])
 
 
 def drop_answers_before(catalogue: Catalogue, time: datetime) -> None:
     with catalogue.writing() as connection:
-        connection.execute(crossref_answers.delete().where(crossref_answers.c.fetched < time))
+        for table in (authority_answers, institution_works):
+            connection.execute(table.delete().where(table.c.fetched < time))
 
 
 def _key(url: str) -> str:

@@ -1,4 +1,3 @@
-from collections import Counter
 from contextlib import closing
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
@@ -14,15 +13,16 @@ if TYPE_CHECKING:
 
 def command(
     limit: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="Stop after this many requests.")
+        int | None, typer.Option(min=1, metavar="N", help="Stop after this many requests to each.")
     ] = None,
     db: DatabaseOption = None,
     config_file: ConfigOption = None,
     output_format: FormatOption = OutputFormat.TEXT,
 ) -> None:
-    """Complete works from Crossref, where title, authors and year agree.
+    """Complete works from Crossref, DataCite or OpenAlex, where title, authors and year agree.
 
-    This sends each work's DOI, or its title, authors, year and venue, to Crossref.
+    This sends each work's DOI, or its title, authors, year and venue, to the services that
+    `enrich.authorities` names. By default that is Crossref.
 
     \b
     Example:
@@ -33,18 +33,19 @@ def command(
     from harvester.sources.authorities import Outcome, enrich_works
 
     config = load_config(config_file, db)
-    counts: Counter[Outcome] = Counter()
+    works: dict[Outcome, set[str]] = {outcome: set() for outcome in Outcome}
     with Catalogue.open(config.db) as catalogue:
         findings = enrich_works(
             catalogue, config.enrich, contact=config.contact, max_requests=limit
         )
         with closing(findings):
             for finding in findings:
-                counts[finding.outcome] += 1
+                works[finding.outcome].add(finding.work_id)
                 _show(finding, output_format)
     if output_format is OutputFormat.TEXT:
-        print_text(f"Completed {counts[Outcome.ENRICHED]:,} of {counts.total():,} works checked.")
-    if counts[Outcome.FAILED]:
+        checked = set().union(*works.values())
+        print_text(f"Completed {len(works[Outcome.ENRICHED]):,} of {len(checked):,} works checked.")
+    if works[Outcome.FAILED]:
         raise typer.Exit(1)
 
 
@@ -54,4 +55,6 @@ def _show(finding: "Finding", output_format: OutputFormat) -> None:
     if output_format is OutputFormat.JSONL:
         print_json(asdict(finding))
     else:
-        print_text(f"{finding.work_id}  {finding.outcome:<13}  {finding.title}")
+        print_text(
+            f"{finding.work_id}  {finding.authority}  {finding.outcome:<13}  {finding.title}"
+        )

@@ -1,4 +1,4 @@
-"""Completing works from Crossref."""
+"""Completing works from Crossref, DataCite and OpenAlex."""
 
 from harvester.sources.authorities.enrichment import Finding, Outcome, enrich_works
 

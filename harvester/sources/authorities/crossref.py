@@ -1,75 +1,68 @@
-"""Asking Crossref's REST API, one request at a time and within its rate limits."""
+"""Crossref: a work by its DOI, or by a search for its citation."""
 
 import re
-import time
-from dataclasses import dataclass
+from dataclasses import replace
 from typing import Any
 from urllib.parse import quote, urlencode
 
 import requests
 
-from citation_styles.record import Record
-from harvester.core.http_client import ServiceError, describe_status
+from citation_styles import Record
+from citation_styles.formats.crossref import from_work
+from harvester.catalogue.schema.evidence import SightingKind
+from harvester.sources.authorities.authority import Authority, Description, Question, at
 
 _CANDIDATES = 5
 _QUERY_AUTHORS = 3
 _QUERY_LENGTH = 500
-# Seconds between requests in the public pool, until a reply names the limit that applies.
-_LOOKUP_INTERVAL = 0.2
-_SEARCH_INTERVAL = 1.0
 _MAX_INTERVAL = 60.0
-# Reference lists are most of a reply, and nothing reads them.
-_UNUSED_FIELD = "reference"
+# Those of the public pool hold until a reply names the limit that applies.
+_PUBLIC_INTERVALS = {False: 0.2, True: 1.0}
+# An article that is online in December and printed in January is cited under either year.
+_DATES = ("issued", "published-print", "published-online")
 
 
-@dataclass(frozen=True, slots=True)
-class Question:
-    """One request. `target` is its path and query."""
+class Crossref(Authority):
+    kind = SightingKind.CROSSREF
+    intervals = _PUBLIC_INTERVALS
 
-    target: str
-    is_search: bool
+    def question_about(self, record: Record) -> Question:
+        if record.doi:
+            return _lookup(record.doi)
+        names = [name.family or name.literal for name in (record.authors or record.editors)]
+        parts = [*names[:_QUERY_AUTHORS], str(record.year), record.title, record.container]
+        citation = " ".join(filter(None, parts))[:_QUERY_LENGTH]
+        query = urlencode({"query.bibliographic": citation, "rows": _CANDIDATES})
+        return Question(f"/works?{query}", is_search=True)
 
+    def read(self, description: Description) -> Record:
+        record = from_work(description)
+        return replace(record, id=record.doi)
 
-def lookup(doi: str) -> Question:
-    return Question(f"/works/{quote(doi.lower(), safe='')}", is_search=False)
+    def address_of(self, record: Record) -> str:
+        return self.url + _lookup(record.doi).target
 
+    def other_years(self, description: Description) -> set[int]:
+        years = set()
+        for name in _DATES:
+            match at(description, name, "date-parts"):
+                case [[int(year), *_], *_]:
+                    years.add(year)
+        return years
 
-def search(record: Record) -> Question:
-    names = [name.family or name.literal for name in (record.authors or record.editors)]
-    parts = [*names[:_QUERY_AUTHORS], str(record.year), record.title, record.container]
-    citation = " ".join(filter(None, parts))[:_QUERY_LENGTH]
-    query = urlencode({"query.bibliographic": citation, "rows": _CANDIDATES})
-    return Question(f"/works?{query}", is_search=True)
+    def _descriptions(self, reply: Any, question: Question) -> list[Description]:
+        works = reply["message"]["items"] if question.is_search else [reply["message"]]
+        return [{k: v for k, v in work.items() if k != "reference"} for work in works]
 
-
-class Crossref:
-    def __init__(self, session: requests.Session, url: str) -> None:
-        self._session = session
-        self.url = url.rstrip("/")
-        # Searches have a lower limit than lookups, so each kind keeps its own.
-        self._intervals = {False: _LOOKUP_INTERVAL, True: _SEARCH_INTERVAL}
-        self._last_reply = float("-inf")
-
-    def ask(self, question: Question) -> list[dict[str, Any]]:
-        """The works in Crossref's answer, as its JSON; none for an unknown DOI."""
-        due = self._last_reply + self._intervals[question.is_search]
-        time.sleep(max(0, due - time.monotonic()))
-        try:
-            response = self._session.get(self.url + question.target)
-        finally:
-            self._last_reply = time.monotonic()
+    def _get(self, question: Question) -> requests.Response:
+        response = super()._get(question)
         if (interval := _advertised_interval(response)) is not None:
-            self._intervals[question.is_search] = interval
-        if response.status_code == requests.codes.not_found and not question.is_search:
-            return []
-        if not response.ok:
-            raise ServiceError(f"{self.url}: {describe_status(response)}")
-        try:
-            message = response.json()["message"]
-            works = message["items"] if question.is_search else [message]
-            return [{k: v for k, v in work.items() if k != _UNUSED_FIELD} for work in works]
-        except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
-            raise ServiceError(f"{self.url}: the reply is not Crossref's JSON") from error
+            self.intervals = {**self.intervals, question.is_search: interval}
+        return response
+
+
+def _lookup(doi: str) -> Question:
+    return Question(f"/works/{quote(doi.lower(), safe='')}", is_search=False)
 
 
 def _advertised_interval(response: requests.Response) -> float | None:

@@ -1,11 +1,16 @@
-"""Going through the catalogue's works, and storing what Crossref confirms as sightings."""
+"""Going through the catalogue's works, and storing what an authority confirms as sightings."""
 
-from collections.abc import Generator
+import os
+from collections import defaultdict
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
 
+import requests
+
 from citation_styles import Record
+from harvester.catalogue.matching import best_match
 from harvester.catalogue.merging import merge_pending
 from harvester.catalogue.query.works import iter_works
 from harvester.catalogue.schema.evidence import SightingKind
@@ -15,9 +20,19 @@ from harvester.catalogue.store.exclusions import load_exclusions
 from harvester.catalogue.store.sightings import NewSighting, store_records
 from harvester.core.captures import Provenance
 from harvester.core.config.enrich import EnrichConfig
-from harvester.core.http_client import DEFAULT_LIMITS, Limits, ServiceError, open_session
+from harvester.core.http_client import (
+    DEFAULT_LIMITS,
+    ComeBackLaterError,
+    Limits,
+    ServiceError,
+    open_session,
+)
+from harvester.sources.authorities import institution
 from harvester.sources.authorities.acceptance import accepted_record, can_be_verified
-from harvester.sources.authorities.crossref import Crossref, Question, lookup, search
+from harvester.sources.authorities.authority import Authority, Question
+from harvester.sources.authorities.crossref import Crossref
+from harvester.sources.authorities.datacite import DataCite
+from harvester.sources.authorities.openalex import OpenAlex
 
 # Crossref asks clients to stop when a tenth of their requests fail.
 _MAX_ERROR_SHARE = 0.1
@@ -31,15 +46,17 @@ class Outcome(StrEnum):
     UNKNOWN_DOI = "unknown_doi"
     DOI_DISAGREES = "doi_disagrees"
     UNVERIFIABLE = "unverifiable"
+    POSTPONED = "postponed"
     FAILED = "failed"
 
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    """What came of one work. `doi` is the one accepted or looked up."""
+    """What one authority said of one work. `doi` is the one accepted or looked up."""
 
     work_id: str
     title: str
+    authority: SightingKind
     outcome: Outcome
     doi: str = ""
     error: str = ""
@@ -53,74 +70,118 @@ def enrich_works(
     max_requests: int | None = None,
     limits: Limits = DEFAULT_LIMITS,
 ) -> Generator[Finding, None, None]:
-    """Ask about each work that Crossref has not yet confirmed and nobody has rejected.
+    """Ask each chosen authority about the works that it has not confirmed and nobody rejected.
 
-    Raises ServiceError if too many requests fail. What was found until then is kept.
+    Raises ServiceError, after the others have had their turn, if one of them keeps failing.
+    What was found until then is kept.
     """
     service_state.drop_answers_before(catalogue, datetime.now(UTC) - timedelta(settings.cache_days))
     merge_pending(catalogue)
-    done = service_state.enriched_work_ids(catalogue)
+    errors = []
     with open_session(contact, limits) as session:
-        enricher = _Enricher(catalogue, Crossref(session, settings.crossref_url))
-        try:
-            for work in iter_works(catalogue):
-                if max_requests is not None and enricher.requests >= max_requests:
-                    break
-                if work.id not in done:
-                    yield enricher.enrich(work.id, work.record)
-                    enricher.stop_if_failing()
-        finally:
-            merge_pending(catalogue)
+        for authority in _authorities(session, settings):
+            enricher = _Enricher(catalogue, authority)
+            try:
+                if settings.ror and isinstance(authority, OpenAlex):
+                    yield from enricher.enrich_from_list(authority, settings.ror)
+                yield from enricher.enrich_all(max_requests)
+            except ServiceError as error:
+                errors.append(str(error))
+            finally:
+                merge_pending(catalogue)
+    if errors:
+        raise ServiceError("; ".join(errors))
+
+
+def _authorities(session: requests.Session, settings: EnrichConfig) -> Iterator[Authority]:
+    """The agencies that register DOIs come first, so that OpenAlex can be asked by DOI."""
+    if "crossref" in settings.authorities:
+        yield Crossref(session, settings.crossref_url)
+    if "datacite" in settings.authorities:
+        yield DataCite(session, settings.datacite_url)
+    if "openalex" in settings.authorities:
+        key = os.environ.get("OPENALEX_API_KEY", "").strip()
+        yield OpenAlex(session, settings.openalex_url, key)
 
 
 class _Enricher:
-    def __init__(self, catalogue: Catalogue, crossref: Crossref) -> None:
+    def __init__(self, catalogue: Catalogue, authority: Authority) -> None:
         self._catalogue = catalogue
-        self._crossref = crossref
+        self._authority = authority
         self._exclusions = load_exclusions(catalogue)
-        self.requests = self._errors = self._errors_in_a_row = 0
+        self._errors = self._errors_in_a_row = 0
+        self._done = service_state.work_ids_known_to(catalogue, authority.kind)
+        if authority.kind is SightingKind.DATACITE:  # A DOI has one agency.
+            self._done |= service_state.work_ids_known_to(catalogue, SightingKind.CROSSREF)
 
-    def enrich(self, work_id: str, record: Record) -> Finding:
+    def enrich_from_list(self, openalex: OpenAlex, ror: str) -> Iterator[Finding]:
+        """A hundred works of the list cost a tenth of one search."""
+        institution.renew_list(self._catalogue, openalex, ror)
+        works, listed = {}, defaultdict(list)
+        for work_id, record, candidate in institution.match_list(self._catalogue):
+            if work_id not in self._done:
+                works[work_id] = record
+                listed[work_id].append(candidate)
+        for work_id, record in works.items():
+            if (index := best_match(record, listed[work_id])) is not None:
+                yield self._accept(work_id, record, listed[work_id][index], datetime.now(UTC))
+
+    def enrich_all(self, max_requests: int | None) -> Iterator[Finding]:
+        for work in iter_works(self._catalogue):
+            if max_requests is not None and self._authority.request_count >= max_requests:
+                break
+            question = self._authority.question_about(work.record)
+            if question and work.id not in self._done:
+                finding = self._enrich(work.id, work.record, question)
+                yield finding
+                if finding.outcome is Outcome.POSTPONED:
+                    break
+                self._stop_if_failing()
+
+    def _enrich(self, work_id: str, record: Record, question: Question) -> Finding:
+        def finding(outcome: Outcome, error: str = "") -> Finding:
+            return Finding(work_id, record.title, self._authority.kind, outcome, record.doi, error)
+
         if not can_be_verified(record):
-            return Finding(work_id, record.title, Outcome.UNVERIFIABLE, record.doi)
+            return finding(Outcome.UNVERIFIABLE)
         try:
-            answer = self._answer(lookup(record.doi) if record.doi else search(record))
+            answer = self._answer(question)
+        except ComeBackLaterError as error:
+            return finding(Outcome.POSTPONED, str(error))
         except ServiceError as error:
-            return Finding(work_id, record.title, Outcome.FAILED, record.doi, str(error))
-        accepted = accepted_record(record, answer.works)
+            self._errors += 1
+            self._errors_in_a_row += 1
+            return finding(Outcome.FAILED, str(error))
+        accepted = accepted_record(record, self._authority, answer.works)
         if accepted and not self._exclusions.excludes_record(accepted):
-            self._store(accepted, answer.fetched)
-            return Finding(work_id, record.title, Outcome.ENRICHED, accepted.doi)
+            return self._accept(work_id, record, accepted, answer.fetched)
         if accepted or not record.doi:
-            return Finding(work_id, record.title, Outcome.NO_MATCH, record.doi)
-        outcome = Outcome.DOI_DISAGREES if answer.works else Outcome.UNKNOWN_DOI
-        return Finding(work_id, record.title, outcome, record.doi)
+            return finding(Outcome.NO_MATCH)
+        return finding(Outcome.DOI_DISAGREES if answer.works else Outcome.UNKNOWN_DOI)
 
-    def stop_if_failing(self) -> None:
-        too_many = max(_MIN_ERRORS_TO_STOP, self.requests * _MAX_ERROR_SHARE)
+    def _stop_if_failing(self) -> None:
+        asked = self._authority.request_count
+        too_many = max(_MIN_ERRORS_TO_STOP, asked * _MAX_ERROR_SHARE)
         if self._errors >= too_many or self._errors_in_a_row >= _MAX_ERRORS_IN_A_ROW:
             raise ServiceError(
-                f"{self._crossref.url}: stopped, as {self._errors:,} of {self.requests:,} "
+                f"{self._authority.url}: stopped, as {self._errors:,} of {asked:,} "
                 "requests failed; the same command resumes later"
             )
 
     def _answer(self, question: Question) -> service_state.Answer:
-        url = self._crossref.url + question.target
+        url = self._authority.url + question.target
         if cached := service_state.load_answer(self._catalogue, url):
             return cached
-        self.requests += 1
-        try:
-            works = self._crossref.ask(question)
-        except ServiceError:
-            self._errors += 1
-            self._errors_in_a_row += 1
-            raise
+        answer = service_state.Answer(datetime.now(UTC), self._authority.ask(question))
         self._errors_in_a_row = 0
-        answer = service_state.Answer(datetime.now(UTC), works)
         service_state.save_answer(self._catalogue, url, answer)
         return answer
 
-    def _store(self, record: Record, fetched: datetime) -> None:
-        provenance = Provenance(self._crossref.url + lookup(record.doi).target, fetched)
-        sighting = NewSighting(provenance, record.doi, record)
-        store_records(self._catalogue, SightingKind.CROSSREF, [sighting])
+    def _accept(self, work_id: str, record: Record, accepted: Record, time: datetime) -> Finding:
+        kind, provenance = (
+            self._authority.kind,
+            Provenance(self._authority.address_of(accepted), time),
+        )
+        store_records(self._catalogue, kind, [NewSighting(provenance, accepted.id, accepted)])
+        self._done.add(work_id)
+        return Finding(work_id, record.title, kind, Outcome.ENRICHED, accepted.doi)
