@@ -1,7 +1,10 @@
 """The bytes of one URL at one time, and where they are archived."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+
+Headers = Sequence[tuple[str, str]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +35,8 @@ class Capture:
     provenance: Provenance
     content_type: str
     body: bytes
+    robots_tags: tuple[str, ...] = ()
+    """The X-Robots-Tag headers."""
 
     @property
     def url(self) -> str:
@@ -40,6 +45,22 @@ class Capture:
     @property
     def media_type(self) -> str:
         return self.content_type.partition(";")[0].strip().lower()
+
+
+@dataclass(frozen=True, slots=True)
+class Exchange:
+    """One GET and its response.
+
+    `body` is not chunked, and is compressed only if `headers` has a Content-Encoding.
+    """
+
+    url: str
+    time: datetime
+    status: int
+    headers: Headers
+    body: bytes
+    request_headers: Headers = ()
+    ip_address: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,11 +8,10 @@ from urllib.parse import urljoin
 from scrapy import Request
 from scrapy.http import Headers, Response
 
-from harvester.core.captures import Capture, Provenance
+from harvester.core.captures import Capture, Exchange, Provenance
 from harvester.crawl.handler import PASSED_OVER
 from harvester.crawl.robots import Directives, read_directives
 from harvester.crawl.urls import normal_url
-from harvester.sources.archives.writer import Exchange
 
 _REDIRECTS = (301, 302, 303, 307, 308)
 

@@ -78,7 +78,7 @@ class StorePipeline(Pipeline):
             raise
         except Exception:
             # Again alone, so that only the list at fault is lost.
-            return await self.run.in_catalogue(store_list, *new_list)
+            return await self.run.in_catalogue(store_list, *new_list[:3])
 
     async def _commit_gathered(self) -> list[int]:
         async with self._turn:

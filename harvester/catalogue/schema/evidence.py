@@ -54,6 +54,8 @@ pages = Table(
     Column("title", HarvestedText, nullable=False),
     Column("entries", Integer, nullable=False),
     Column("last_seen", UtcTime, nullable=False),
+    # Why its entries wait: its newest archived capture is "noindex", or says it was "removed".
+    Column("withheld", String(16)),
 )
 
 sightings = Table(
@@ -134,6 +136,16 @@ redirects = Table(
     metadata,
     Column("url_key", BigInteger, primary_key=True, autoincrement=False),
     Column("target_key", BigInteger, nullable=False, index=True),
+)
+
+# The entries' links whose file is still to come, as after a 503 or a timeout.
+unavailable_links = Table(
+    "unavailable_links",
+    metadata,
+    Column("url_key", BigInteger, primary_key=True, autoincrement=False),
+    Column("url", HarvestedText, nullable=False),
+    Column("since", UtcTime, nullable=False),
+    Column("reason", HarvestedText, nullable=False),
 )
 
 runs = Table(

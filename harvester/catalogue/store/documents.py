@@ -31,7 +31,12 @@ def store_document(catalogue: Catalogue, provenance: Provenance, document: Docum
     with catalogue.writing() as connection:
         upsert_rows(connection, files, [file])
         old = connection.execute(select(documents).where(documents.c.url_key == key)).first()
-        if old and provenance.time < old.last_seen:
+        # Replaying its last capture does not bring back a file that was withdrawn since.
+        if (
+            old
+            and provenance.time <= old.last_seen
+            and (old.gone or provenance.time < old.last_seen)
+        ):
             row = old._asdict()
         row["first_seen"] = min(old.first_seen, provenance.time) if old else provenance.time
         upsert_rows(connection, documents, [row | {"pending": True}])

@@ -24,7 +24,7 @@ _MERGE_ORDER_LENGTH = 32
 _COMPARED = ("record", "hit", "gone", "holding")
 # Built once, since building a statement costs more than running it.
 _STORED = select(*sightings.c["key", "first_seen", "last_seen", "pending", *_COMPARED])
-_PAGE_LAST_SEEN = select(pages.c.last_seen).where(pages.c.url_key == bindparam("page"))
+_PAGE = select(*pages.c["last_seen", "withheld"]).where(pages.c.url_key == bindparam("page"))
 _MARK_VANISHED = (
     sightings.update()
     .where(
@@ -55,6 +55,7 @@ class NewList(NamedTuple):
     provenance: Provenance
     title: str
     entries: Sequence[tuple[Hit, Record]]
+    noindex: bool = False
 
 
 def sighting_key(url: str, text: str) -> str:
@@ -80,9 +81,10 @@ def _write_list(
     provenance: Provenance,
     title: str,
     entries: Sequence[tuple[Hit, Record]],
+    noindex: bool,
 ) -> int:
     key = url_key(provenance.url)
-    latest = connection.scalar(_PAGE_LAST_SEEN, {"page": key})
+    latest, was_withheld = connection.execute(_PAGE, {"page": key}).first() or (None, None)
     if latest is None and not entries:
         return 0
     found = [
@@ -91,9 +93,14 @@ def _write_list(
     ]
     write_sightings(connection, SightingKind.LIST, found)
     if latest is None or latest <= provenance.time:
+        # Reading the same capture again does not take back a removal that came after it.
+        withheld = "noindex" if noindex else was_withheld if latest == provenance.time else None
+        if withheld != was_withheld:
+            of_page = sightings.update().where(sightings.c.url_key == key)
+            connection.execute(of_page, {"pending": True})
         latest = provenance.time
         page = {"url_key": key, "url": provenance.url, "site": site_of(provenance.url)}
-        page |= {"title": title, "entries": len(entries), "last_seen": latest}
+        page |= {"title": title, "entries": len(entries), "last_seen": latest, "withheld": withheld}
         upsert_rows(connection, pages, [page])
     return connection.execute(_MARK_VANISHED, {"page": key, "latest": latest}).rowcount
 

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from urllib.parse import urljoin
 
@@ -51,9 +51,19 @@ class Revisit:
 class Redirect:
     url: str
     target: str
+    time: datetime | None = field(default=None, compare=False)
 
 
-Finding = Payload | Revisit | Redirect | Failure
+@dataclass(frozen=True, slots=True)
+class ErrorStatus:
+    """At `time`, `url` answered with a status of 400 or above."""
+
+    url: str
+    time: datetime
+    status: int
+
+
+Finding = Payload | Revisit | Redirect | ErrorStatus | Failure
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,6 +114,8 @@ class RangeReader:
         is_covered = self._selection.covers(record.url)
         if response.status in _REDIRECT_STATUSES:
             return _redirect(response) if is_covered else None
+        if response.status >= 400 and is_covered and (time := response.time):
+            return ErrorStatus(record.url, time, response.status)
         if record.kind == "revisit":
             return _revisit(response) if is_covered else None
         if response.status != 200 or not (content := content_of(response)):
@@ -141,7 +153,8 @@ def read_captures(
 def _redirect(response: Response) -> Redirect | None:
     if location := response.fields.get("location"):
         with suppress(ValueError):
-            return Redirect(response.record.url, urljoin(response.record.url, location))
+            url = response.record.url
+            return Redirect(url, urljoin(url, location), response.time)
     return None
 
 

@@ -13,6 +13,7 @@ from harvester.sources.archives.headers import BLANK_LINE, Fields, parse_fields
 from harvester.sources.archives.records import ArchiveRecord
 
 _STATUS_LINE = re.compile(rb"\s*HTTP/[\d.]+ +(\d{3})")
+_ROBOTS_TAG = re.compile(rb"\nx-robots-tag[ \t]*:(.*)", re.IGNORECASE)
 _BLOCK_ENDS = (b"</li>", b"</p>", b"</tr>", b"</dd>", b"</div>")
 
 
@@ -50,7 +51,10 @@ class Response:
             body = self._body(max_bytes)
         except BodyError as error:
             return Failure(record.source, error.status, f"{record.url}: {error}")
-        return Capture(Provenance(record.url, time, record.pointer), self.content_type, body)
+        tags = tuple(
+            tag.decode("latin-1") for tag in _ROBOTS_TAG.findall(record.block, 0, self.body_start)
+        )
+        return Capture(Provenance(record.url, time, record.pointer), self.content_type, body, tags)
 
     def _body(self, max_bytes: int) -> bytes:
         record = self.record

@@ -5,9 +5,8 @@ import gzip
 import os
 import secrets
 import threading
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from http.client import responses
 from importlib.metadata import version
@@ -20,10 +19,8 @@ from w3lib.url import safe_url_string
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
-from harvester.core.captures import WarcPointer
+from harvester.core.captures import Exchange, Headers, WarcPointer
 from harvester.core.errors import HarvesterError
-
-Headers = Sequence[tuple[str, str]]
 
 SOFTWARE = "harvester"
 _DEFAULT_FILE_BYTES = 1_000_000_000  # the size that ISO 28500 recommends
@@ -31,22 +28,6 @@ _COMPRESSION_LEVEL = 4
 # An archive is handed on as evidence, so it holds no credentials.
 _SECRET_HEADERS = frozenset({"authorization", "proxy-authorization", "cookie", "set-cookie"})
 _FRAMING_HEADERS = frozenset({"transfer-encoding", "content-length"})
-
-
-@dataclass(frozen=True, slots=True)
-class Exchange:
-    """One GET and its response.
-
-    `body` is not chunked, and is compressed only if `headers` has a Content-Encoding.
-    """
-
-    url: str
-    time: datetime
-    status: int
-    headers: Headers
-    body: bytes
-    request_headers: Headers = ()
-    ip_address: str | None = None
 
 
 class WarcWriter:

@@ -9,6 +9,7 @@ down_revision = "0001"
 
 def upgrade() -> None:
     _ask_more_authorities()
+    _note_availability()
 
 
 def _ask_more_authorities() -> None:
@@ -30,4 +31,16 @@ def _ask_more_authorities() -> None:
         sa.Column("record", sa.Text(), nullable=False),
         sa.Column("work_id", sa.String(16)),
         sa.PrimaryKeyConstraint("id", name="pk_institution_works"),
+    )
+
+
+def _note_availability() -> None:
+    op.add_column("pages", sa.Column("withheld", sa.String(16)))
+    op.create_table(
+        "unavailable_links",
+        sa.Column("url_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("url", sa.Text(), nullable=False),
+        sa.Column("since", sa.DateTime(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("url_key", name="pk_unavailable_links"),
     )
