@@ -39,7 +39,9 @@ class Recorder:
     async def record(self, item: ListItem | DocumentItem) -> None:
         """Write the replies that were expected with this item, and point it to them."""
         replies = self._expected.get(id(item))
-        if replies and not self._names_forgotten_person(item):
+        if not replies or self._names_forgotten_person(item):
+            return
+        if not self._exclusions.is_named_in_page(replies[-1].capture().body):
             item.provenance = replace(item.provenance, warc=await self.write(replies))
             if isinstance(item, DocumentItem) and item.entries:
                 item.entries.provenance = item.provenance

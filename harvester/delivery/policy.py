@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from harvester.catalogue.erasure.doubts import Doubts
 from harvester.catalogue.matching import Relation
 from harvester.catalogue.merging.succession import predecessors
 from harvester.catalogue.people.staff_file import read_staff_list
@@ -43,6 +44,7 @@ class Policy:
         self._rules = config.delivery
         self._store = FileStore(config.files_location)
         self._deleted_holdings = load_deleted_holdings(catalogue)
+        self._doubts = Doubts(catalogue)
         self.targets = configured_targets(config)
         self.staff = read_staff_list(self._rules.staff_list) if self._rules.staff_list else None
         self.read_ledger()
@@ -80,6 +82,8 @@ class Policy:
         return Deposit(work, people, load_files(items, self._store))
 
     def _need_of_review(self, work: Work) -> Wait | None:
+        if self._doubts.hold_back(work):
+            return Wait(WaitReason.MAY_BE_FORGOTTEN)
         if work.status is WorkStatus.APPROVED:
             return None
         if deleted := self._deleted_holdings.match(work.record):

@@ -8,6 +8,7 @@ class WaitReason(StrEnum):
     DOUBTFUL_MATCH = "doubtful-match"
     RESEMBLES_DELIVERED = "resembles-delivered"
     MISSING_FIELDS = "missing-fields"
+    MAY_BE_FORGOTTEN = "may-be-forgotten"
     # An approval overrules those below.
     DELETED_FROM_ARCHIVE = "deleted-from-archive"
     IMPORTED = "imported"
@@ -24,6 +25,7 @@ _WORDING = {
     WaitReason.DOUBTFUL_MATCH: "may be the same as {other}; merge them or keep them apart",
     WaitReason.RESEMBLES_DELIVERED: "seems to have gone to {target} already, as {other}",
     WaitReason.MISSING_FIELDS: "{target} requires what it lacks: {fields}",
+    WaitReason.MAY_BE_FORGOTTEN: "may be the work of a person who was forgotten",
     WaitReason.DELETED_FROM_ARCHIVE: "was in the archive as {record}, which it no longer lists",
     WaitReason.IMPORTED: "was imported, and goes out only when approved",
     WaitReason.UNCLAIMED_PAPER: "is a paper that no publication list claims",

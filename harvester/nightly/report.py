@@ -52,10 +52,6 @@ def save_report(outcome: Outcome, folder: Path) -> None:
             stream.write(f"{content}\n".encode("utf-8", "replace"))
 
 
-def saved_reports(folder: Path) -> list[Path]:
-    return sorted([*folder.glob("night-*Z.*"), *folder.glob("latest.json")])
-
-
 def text_report(outcome: Outcome) -> str:
     figures = outcome.figures()
     lines = [

@@ -7,19 +7,13 @@ from pathlib import Path
 from harvester.catalogue.store.database import Catalogue
 from harvester.catalogue.store.upkeep import move_warc_pointers
 from harvester.core.config.model import Config
-from harvester.nightly.report import saved_reports
-from harvester.sources.archives.writer import SOFTWARE
+from harvester.core.own_files import own_warcs, saved_reports
 
 _SECONDS_PER_DAY = 86_400
 
 
-def own_warcs(config: Config) -> list[Path]:
-    """Not the archives that a user has put into the same folder."""
-    return sorted(config.warcs_folder.glob(f"{SOFTWARE}-{'[0-9]' * 14}-*.warc.gz"))
-
-
 def expire_warcs(catalogue: Catalogue, config: Config) -> None:
-    for path in _older_than(config.nightly.keep_warcs_days, own_warcs(config)):
+    for path in _older_than(config.nightly.keep_warcs_days, own_warcs(config.warcs_folder)):
         move_warc_pointers(catalogue, path, {})
         path.unlink()
 

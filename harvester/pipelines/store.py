@@ -50,8 +50,8 @@ class StorePipeline(Pipeline):
         if exclusions.excludes_url(item.provenance.url):
             raise DropItem("excluded")
         item.records = [
-            None if record is None or exclusions.excludes_record(record) else record
-            for record in item.records
+            None if not record or exclusions.excludes_record(record, hit, item.title) else record
+            for hit, record in zip(item.hits, item.records, strict=True)
         ]
         entries = [
             (exclusions.without_people(hit), record)

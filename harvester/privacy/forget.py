@@ -1,5 +1,7 @@
 """Erasing a URL, a site or a person from everything that harvester keeps."""
 
+import html
+from collections.abc import Collection
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -8,8 +10,11 @@ from pathlib import Path
 from citation_styles.names import parse_name, parse_names
 from harvester.catalogue.erasure import sightings as erasure
 from harvester.catalogue.erasure.forgotten_works import stored_work_exclusions, work_exclusions
+from harvester.catalogue.erasure.namesakes import has_namesake
+from harvester.catalogue.erasure.recognition import ForgottenPerson
 from harvester.catalogue.erasure.sightings import Traces
-from harvester.catalogue.query.works import iter_works_with_ids
+from harvester.catalogue.people.spelling import spelling_of
+from harvester.catalogue.query.works import UnknownWorkError, Work, get_work, iter_works_with_ids
 from harvester.catalogue.store import ledger, upkeep
 from harvester.catalogue.store.crawl_state import forget_crawl_state
 from harvester.catalogue.store.database import Catalogue
@@ -25,20 +30,34 @@ from harvester.core.captures import Failure
 from harvester.core.config.model import Config
 from harvester.core.errors import HarvesterError, UsageError
 from harvester.core.file_store import FileStore
+from harvester.core.own_files import own_warcs, saved_reports
 from harvester.core.urls import is_web_url, site_of, url_key
-from harvester.delivery import check_delivery, erase_deliveries
-from harvester.nightly.report import saved_reports
-from harvester.nightly.retention import own_warcs
+from harvester.delivery import Policy, check_delivery
+from harvester.privacy.mentions import captures_naming
+from harvester.privacy.packages import erase_deliveries
 from harvester.sources.archives import ArchiveError
 from harvester.sources.archives.rewriting import remove_records
+
+_ASKED_FOR = (ExclusionKind.URL, ExclusionKind.SITE, ExclusionKind.PERSON)
+
+
+@dataclass
+class Listed:
+    id: str
+    title: str
+    url: str
 
 
 @dataclass
 class Forgotten:
-    """`out_of_reach` lists the copies that a person has to see to."""
+    """`erased` describes the `works`. The `doubtful` ones stay, and are held back. `pages` are
+    the URLs whose captures go. `out_of_reach` lists the copies that a person has to see to."""
 
     sightings: int = 0
     works: list[str] = field(default_factory=list)
+    erased: list[Listed] = field(default_factory=list)
+    doubtful: list[Listed] = field(default_factory=list)
+    pages: list[str] = field(default_factory=list)
     files: int = 0
     warc_records: int = 0
     packages: int = 0
@@ -70,33 +89,38 @@ def exclusion_value(kind: ExclusionKind, text: str) -> str:
 
 
 def forget(
-    catalogue: Catalogue, config: Config, kind: ExclusionKind, value: str, dry_run: bool
+    catalogue: Catalogue,
+    config: Config,
+    kind: ExclusionKind,
+    value: str,
+    dry_run: bool,
+    work_ids: Collection[str] = (),
 ) -> Forgotten:
+    """`work_ids` are doubtful works that the user knows to be the person's."""
     # Whatever could stop the erasure of packages must do so before the catalogue is erased.
     check_delivery(config, servers=False)
     with catalogue.harvest_lock(), nullcontext() if dry_run else ledger.delivery_lock(catalogue):
-        entries = _exclusions_for(catalogue, kind, value)
-        for entry in () if dry_run else entries:
-            add_exclusion(catalogue, *entry)
+        confirmed = [work.id for id_ in work_ids if (work := _work_to_erase(catalogue, id_))]
+        entries = [(kind, value)]
+        if kind is ExclusionKind.PERSON:
+            entries = _exclusions_of_person(catalogue, config, value, confirmed)
         target = Exclusions(entries)
-        traces = erasure.find_traces(catalogue, target)
-        result = Forgotten(
-            len(traces.sighting_ids), sorted(traces.work_ids), len(traces.file_names)
-        )
-        ours = own_warcs(config)
-        result.out_of_reach = sorted(traces.warc_paths - set(map(str, ours)))
-        result.out_of_reach += sorted(traces.holdings)
-        reports = _reports_mentioning(config, target, traces)
-        result.reports = len(reports)
+        traces = erasure.find_traces(catalogue, target, confirmed)
+        entries += [(ExclusionKind.HOLDING, one) for one in sorted(traces.imported_holdings)]
+        ours = own_warcs(config.warcs_folder)
+        for path in ours:
+            traces.urls |= captures_naming(path, target)
+        reports = _reports_naming(config, target, traces)
+        result = _outlook(catalogue, traces, ours, reports)
         if not dry_run:
             # The catalogue goes last, so that after a kill it still knows what else must go.
+            for entry in entries:
+                add_exclusion(catalogue, *entry)
             _erase_warc_records(catalogue, ours, target, traces, result)
             for path in reports:
                 path.unlink()
             _erase_from_catalogue(catalogue, config, target, traces)
-        deliveries = erase_deliveries(
-            catalogue, config, traces.touched_work_ids, traces.work_ids, dry_run, urls=traces.urls
-        )
+        deliveries = erase_deliveries(catalogue, config, target, traces, dry_run)
         result.packages = len(deliveries.removed) + len(deliveries.rewritten)
         result.out_of_reach += deliveries.out_of_reach
         if not dry_run:
@@ -104,21 +128,60 @@ def forget(
     return result
 
 
-def _exclusions_for(
-    catalogue: Catalogue, kind: ExclusionKind, value: str
+def _work_to_erase(catalogue: Catalogue, work_id: str) -> Work | None:
+    """None if an interrupted run has erased it already."""
+    try:
+        return get_work(catalogue, work_id)
+    except UnknownWorkError as error:
+        if "withdrawn" not in str(error):
+            raise UsageError(f"--work {error}") from None
+        return None
+
+
+def _exclusions_of_person(
+    catalogue: Catalogue, config: Config, value: str, confirmed: Collection[str]
 ) -> list[tuple[ExclusionKind, str]]:
-    if kind is not ExclusionKind.PERSON:
-        return [(kind, value)]
-    work_ids = erasure.find_traces(catalogue, Exclusions([(kind, value)])).work_ids
+    person = ForgottenPerson(parse_name(value))
+    if not spelling_of(person.name).is_full:
+        raise UsageError(f"--person {value}: write the given name out, as in 'Weiß, Eva'")
+    staff = Policy(catalogue, config).staff
+    entries = [(ExclusionKind.PERSON, value)]
+    if (
+        (ExclusionKind.NAMESAKE, value) in list_exclusions(catalogue)
+        or any(person.is_namesake(member.name) for member in (staff.members if staff else ()))
+        or has_namesake(catalogue, person)
+    ):
+        entries.append((ExclusionKind.NAMESAKE, value))
+    work_ids = erasure.find_traces(catalogue, Exclusions(entries), confirmed).work_ids
     works = work_exclusions(value, iter_works_with_ids(catalogue, sorted(work_ids)))
-    return [(kind, value), *((ExclusionKind.WORK, work) for work in sorted(works))]
+    return entries + [(ExclusionKind.WORK, work) for work in sorted(works)]
+
+
+def _outlook(
+    catalogue: Catalogue, traces: Traces, own_archives: list[Path], reports: list[Path]
+) -> Forgotten:
+    def described(ids: Collection[str]) -> list[Listed]:
+        return [
+            Listed(work.id, work.record.title, work.sightings[0].provenance.url)
+            for work in iter_works_with_ids(catalogue, sorted(ids))
+        ]
+
+    foreign = traces.warc_paths - set(map(str, own_archives))
+    return Forgotten(
+        sightings=len(traces.sighting_ids),
+        works=sorted(traces.work_ids),
+        erased=described(traces.work_ids),
+        doubtful=described(traces.doubtful_work_ids),
+        pages=sorted(traces.urls),
+        files=len(traces.file_names),
+        reports=len(reports),
+        out_of_reach=[*sorted(foreign), *sorted(traces.holdings)],
+    )
 
 
 def kept_out(catalogue: Catalogue) -> list[tuple[str, str]]:
     """The kind and value of all that a user has had forgotten, oldest first."""
-    return [
-        (kind, value) for kind, value in list_exclusions(catalogue) if kind != ExclusionKind.WORK
-    ]
+    return [(kind, value) for kind, value in list_exclusions(catalogue) if kind in _ASKED_FOR]
 
 
 def lift(catalogue: Catalogue, kind: ExclusionKind, value: str) -> None:
@@ -134,15 +197,16 @@ def lift(catalogue: Catalogue, kind: ExclusionKind, value: str) -> None:
             forget_crawl_state(catalogue, lambda url: True)
             for work in stored_work_exclusions(catalogue, value):
                 remove_exclusion(catalogue, ExclusionKind.WORK, work)
+            remove_exclusion(catalogue, ExclusionKind.NAMESAKE, value)
         remove_exclusion(catalogue, kind, value)
 
 
-def _reports_mentioning(config: Config, target: Exclusions, traces: Traces) -> list[Path]:
-    def mentions(text: str) -> bool:
-        return target.is_mentioned_in(text) or any(id_ in text for id_ in traces.work_ids)
+def _reports_naming(config: Config, target: Exclusions, traces: Traces) -> list[Path]:
+    def names(text: str) -> bool:
+        return target.is_named_in(html.unescape(text)) or any(i in text for i in traces.work_ids)
 
     reports = saved_reports(config.reports_folder)
-    return [path for path in reports if mentions(path.read_text("utf-8", "replace"))]
+    return [path for path in reports if names(path.read_text("utf-8", "replace"))]
 
 
 def _erase_warc_records(

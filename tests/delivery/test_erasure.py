@@ -17,7 +17,7 @@ from harvester.catalogue.store.sightings import (
     withdraw_records,
 )
 from harvester.core.captures import Provenance
-from harvester.delivery import erase_deliveries
+from harvester.privacy.packages import erase_deliveries
 from harvester.sources.archives.writer import Exchange, WarcWriter
 from tests.support.deliveries import TITLES
 from tests.support.harvests import SITE, night, record, see_list, work_titled
@@ -43,8 +43,7 @@ def forget(library, kind, value, dry_run=False):
     if not dry_run:
         add_exclusion(catalogue, ExclusionKind(kind), value)
         erase(catalogue, target, traces)
-    ids = (traces.touched_work_ids, traces.work_ids)
-    return erase_deliveries(catalogue, library.config, *ids, dry_run, urls=traces.urls)
+    return erase_deliveries(catalogue, library.config, target, traces, dry_run)
 
 
 def all_we_keep(library):

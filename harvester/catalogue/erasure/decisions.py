@@ -8,6 +8,7 @@ from typing import Any
 from sqlalchemy import Connection, select
 
 from citation_styles import Record
+from citation_styles.record import ROLES
 from harvester.catalogue.merging.rulings import load_rulings
 from harvester.catalogue.schema.evidence import sightings
 from harvester.catalogue.schema.works import DecisionKind, decision_sightings, decisions
@@ -77,9 +78,9 @@ def _scrubbed(details: dict[str, Any], target: Exclusions) -> dict[str, Any]:
     record = Record.from_csl(details["record"])
     rest = replace(
         record,
-        authors=[name for name in record.authors if not target.excludes_name(name)],
-        editors=[name for name in record.editors if not target.excludes_name(name)],
-        raw="" if target.is_mentioned_in(record.raw) else record.raw,
+        raw="" if target.is_named_in(record.raw) else record.raw,
         pdf="" if target.is_named_in(record.pdf) else record.pdf,
     )
+    for role in ROLES:
+        setattr(rest, role, [n for n in getattr(record, role) if not target.excludes_name(n)])
     return details if rest == record else details | {"record": rest.to_csl()}

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterable
 
+from harvester.catalogue.matching import read_profile
 from harvester.catalogue.query.works import Work
 from harvester.catalogue.store.database import Catalogue
 from harvester.catalogue.store.exclusions import ExclusionKind, list_exclusions
@@ -12,11 +13,12 @@ from harvester.core.fingerprints import fingerprint
 def work_exclusions(person: str, works: Iterable[Work]) -> set[str]:
     """One for each way in which a work was described."""
     records = (r for work in works for r in (work.record, *(s.record for s in work.sightings)))
-    # A title alone, such as "Editorial", would keep out other people's works.
+    # A title alone, or one such as "Editorial", would keep out other people's works.
     return {
         _prefix(person) + fingerprint(record)
         for record in records
-        if record.title and record.authors
+        if record.title and (record.authors or record.editors)
+        if not read_profile(record).title.is_generic
     }
 
 

@@ -4,19 +4,29 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from sqlalchemy import Connection, Row, Select, select
+from sqlalchemy import ColumnElement, Connection, Row, Select, select
 
 from citation_styles import Record
 from extractor.pages.hit import Hit
 from harvester.catalogue.erasure.decisions import erase_decisions
+from harvester.catalogue.erasure.recognition import Claim
 from harvester.catalogue.merging import merge_sightings
-from harvester.catalogue.schema.evidence import documents, files, pages, redirects, runs, sightings
+from harvester.catalogue.schema.evidence import (
+    SightingKind,
+    documents,
+    files,
+    pages,
+    redirects,
+    runs,
+    sightings,
+)
 from harvester.catalogue.schema.services import oai_checkpoints
 from harvester.catalogue.schema.works import items, works
 from harvester.catalogue.store.database import Catalogue
 from harvester.catalogue.store.exclusions import Exclusions
 from harvester.catalogue.store.sightings import record_columns
 from harvester.catalogue.store.sql import among, update_rows
+from harvester.core.fingerprints import fingerprint
 
 _ROWS_AT_ONCE = 2000
 
@@ -27,7 +37,8 @@ class Traces:
 
     `urls` are the captures that hold any of it, and `warc_paths` the archives known to have them.
     `holdings` are the archive system's own records among the sightings. `hits` are what remains of
-    the surviving hits that name the person in their context, by sighting.
+    the surviving hits that name the person in their context, by sighting. `imported_holdings` are
+    fingerprints. `doubtful_work_ids` may be the person's, and stay.
     """
 
     sighting_ids: set[int] = field(default_factory=set)
@@ -39,6 +50,17 @@ class Traces:
     warc_paths: set[str] = field(default_factory=set)
     holdings: set[str] = field(default_factory=set)
     hits: dict[int, Hit] = field(default_factory=dict)
+    imported_holdings: set[str] = field(default_factory=set)
+    doubtful_work_ids: set[str] = field(default_factory=set)
+
+    def note_sighting(self, row: Row[Any], record: Record) -> None:
+        self.sighting_ids.add(row.id)
+        self.note_capture(row)
+        self.touched_work_ids.update(filter(None, [row.work_id]))
+        if row.holding:
+            self.holdings.add(f"the archive's record {record.id} in {row.url}")
+            if row.kind == SightingKind.IMPORT:
+                self.imported_holdings.add(fingerprint(record))
 
     def note_capture(self, row: Row[Any]) -> None:
         self.urls.add(row.url)
@@ -46,40 +68,60 @@ class Traces:
             self.warc_paths.add(row.warc_path)
 
 
-def find_traces(catalogue: Catalogue, target: Exclusions) -> Traces:
+def find_traces(
+    catalogue: Catalogue, target: Exclusions, confirmed: Collection[str] = ()
+) -> Traces:
+    """`confirmed` are the ids of works that a user knows to be the person's."""
     traces = Traces()
     with catalogue.reading() as connection:
-        # A person's work goes whole, including the entries that hide the name in an "et al.".
-        personal = {
-            row.id
-            for row in _stream(connection, select(*works.c["id", "record"]))
-            if target.excludes_record(Record.from_csl(row.record))
-        }
+        claims = _claims_to_works(connection, target) | dict.fromkeys(confirmed, Claim.SURE)
         orphaned, still_linked, surviving = set(), set(), set()
-        for row in _stream(connection, select(sightings)):
-            record = Record.from_csl(row.completed_record or row.record)
+        for row, record, hit in _sightings(connection):
             if (
-                row.work_id in personal
+                # A person's work goes whole, including the entries that hide the name in "et al.".
+                claims.get(row.work_id) is Claim.SURE
                 # The archive may be on an erased site, and what it holds must still not be sent.
                 or (target.excludes_url(row.url) and not row.holding)
-                or target.excludes_record(record)
+                or target.excludes_record(record, hit, row.title or "")
             ):
-                if row.holding:
-                    traces.holdings.add(f"the archive's record {record.id} in {row.url}")
-                traces.sighting_ids.add(row.id)
-                traces.note_capture(row)
-                traces.touched_work_ids.update(filter(None, [row.work_id]))
+                traces.note_sighting(row, record)
                 orphaned.add(row.document_key)
             else:
                 still_linked.add(row.document_key)
                 surviving.add(row.work_id)
-                hit = row.hit and Hit.from_json(row.hit)
                 if hit and (rest := target.without_people(hit)) != hit:
                     traces.hits[row.id] = rest
                     traces.note_capture(row)
         traces.work_ids = traces.touched_work_ids - surviving
+        traces.doubtful_work_ids = {id_ for id_ in claims.keys() & surviving if claims[id_]}
         _find_documents(connection, target, orphaned - still_linked, traces)
     return traces
+
+
+def _claims_to_works(connection: Connection, target: Exclusions) -> dict[str, Claim]:
+    """One sighting that is surely the person's settles a work that may be."""
+    claims = {
+        row.id: target.claim_to(Record.from_csl(row.record))
+        for row in _stream(connection, select(*works.c["id", "record"]))
+    }
+    doubtful = [id_ for id_, claim in claims.items() if claim is Claim.DOUBTFUL]
+    for row, record, hit in _sightings(
+        connection, among(connection, sightings.c.work_id, doubtful)
+    ):
+        if target.excludes_record(record, hit, row.title or ""):
+            claims[row.work_id] = Claim.SURE
+    return claims
+
+
+def _sightings(
+    connection: Connection, *conditions: ColumnElement[bool]
+) -> Iterator[tuple[Row[Any], Record, Hit | None]]:
+    query = select(sightings, pages.c.title).outerjoin(
+        pages, pages.c.url_key == sightings.c.url_key
+    )
+    for row in _stream(connection, query.where(*conditions)):
+        record = Record.from_csl(row.completed_record or row.record)
+        yield row, record, row.hit and Hit.from_json(row.hit)
 
 
 def _find_documents(
@@ -87,7 +129,9 @@ def _find_documents(
 ) -> None:
     in_use = set()
     for row in _stream(connection, select(documents, *files.c["name", "record"]).join(files)):
-        if row.url_key in orphaned or _names_person(row, target) or target.excludes_url(row.url):
+        # A CV or a list in a file holds what is erased from its entries.
+        is_source = row.url_key in orphaned or row.url in traces.urls
+        if is_source or _names_person(row, target) or target.excludes_url(row.url):
             traces.document_keys.add(row.url_key)
             traces.note_capture(row)
         else:
@@ -158,9 +202,9 @@ def _erase_pages_and_logs(connection: Connection, target: Exclusions) -> None:
 def _scrubbed(value: Any, target: Exclusions) -> Any:
     """A summary without the list entries and keys that mention the target."""
     if isinstance(value, list):
-        return [item for item in value if not target.is_mentioned_in(str(item))]
+        return [item for item in value if not target.is_named_in(str(item))]
     if isinstance(value, dict):
-        kept = (key for key in value if not ("://" in key and target.is_mentioned_in(key)))
+        kept = (key for key in value if not ("://" in key and target.is_named_in(key)))
         return {key: _scrubbed(value[key], target) for key in kept}
     return value
 

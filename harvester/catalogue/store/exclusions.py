@@ -1,5 +1,6 @@
 """The URLs, sites and people that must stay out of the catalogue."""
 
+import html
 import re
 from collections.abc import Iterable
 from dataclasses import replace
@@ -11,9 +12,9 @@ from sqlalchemy import select
 
 from citation_styles import Name, Record
 from citation_styles.names import parse_name
-from citation_styles.text.folding import fold_umlauts
+from citation_styles.text.decoding import decode_text
 from extractor.pages.hit import Hit
-from harvester.catalogue.people.name_keys import may_be_same_person
+from harvester.catalogue.erasure.recognition import Claim, ForgottenPerson
 from harvester.catalogue.schema.evidence import exclusions
 from harvester.catalogue.store.database import Catalogue
 from harvester.catalogue.store.sql import upsert_rows
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from harvester.core.items import Document
 
 _URL = re.compile(r"""https?://[^\s"'<>]+""")
+_TAG = re.compile(r"<[^<>]*>")
 
 
 class ExclusionKind(StrEnum):
@@ -31,6 +33,8 @@ class ExclusionKind(StrEnum):
     SITE = "site"
     PERSON = "person"
     WORK = "work"  # Of a person who is kept out: a hash of the name, a colon, and a fingerprint.
+    NAMESAKE = "namesake"  # A person who is kept out, and whose initial somebody else shares.
+    HOLDING = "holding"  # The fingerprint of an erased holding that no harvest brings back.
 
 
 class Exclusions:
@@ -42,9 +46,12 @@ class Exclusions:
         self._url_keys = {url_key(url) for url in urls}
         self._has_folders = any(url.endswith("/") for url in urls)
         self._sites = [value for kind, value in entries if kind == ExclusionKind.SITE]
-        self._people = [
-            parse_name(value) for kind, value in entries if kind == ExclusionKind.PERSON
-        ]
+        shared = {value for kind, value in entries if kind == ExclusionKind.NAMESAKE}
+        self.people = {
+            value: ForgottenPerson(parse_name(value), value in shared)
+            for kind, value in entries
+            if kind == ExclusionKind.PERSON
+        }
         self._works = {
             value.partition(":")[2] for kind, value in entries if kind == ExclusionKind.WORK
         }
@@ -60,33 +67,41 @@ class Exclusions:
         return any(url_key(candidate) in self._url_keys for candidate in candidates)
 
     def excludes_name(self, name: Name) -> bool:
-        return any(_is_meant(name, person) for person in self._people)
+        return any(person.claim_to_name(name) is Claim.SURE for person in self.people.values())
 
-    def excludes_record(self, record: Record) -> bool:
+    def claim_to(self, record: Record, hit: Hit | None = None, page_title: str = "") -> Claim:
+        """Whose page an entry stands on may tell whom an initial means."""
         if self._works and fingerprint(record) in self._works:
-            return True
-        if not self._people:
-            return False
-        if names := record.authors + record.editors:
-            return any(map(self.excludes_name, names))
-        return self._names_person(record.raw)
+            return Claim.SURE
+        page = describe_page(hit, page_title) if self.people else ""
+        claims = (person.claim_to_record(record, page) for person in self.people.values())
+        return max(claims, default=Claim.NONE)
 
-    def is_mentioned_in(self, text: str) -> bool:
-        """For running text, such as a report, where a family name has to be enough."""
-        return self._names_person(text) or self.is_named_in(text)
+    def excludes_record(self, record: Record, hit: Hit | None = None, page_title: str = "") -> bool:
+        return self.claim_to(record, hit, page_title) is Claim.SURE
+
+    def excludes_document(self, url: str, document: "Document") -> bool:
+        return self.excludes_url(url) or (
+            bool(self.people) and self.excludes_record(document.paper.to_record())
+        )
 
     def is_named_in(self, text: str) -> bool:
-        """By URL, or by family and given name."""
+        """By URL, or by a name that can mean nobody else."""
         urls = (url.rstrip(".,:;)") for url in _URL.findall(text))
-        words = set(fold_umlauts(text).split()) if self._people else set()
-        return any(map(self.excludes_url, urls)) or any(
-            words.issuperset([*fold_umlauts(person.family).split(), _first_name(person)])
-            for person in self._people
+        return any(map(self.excludes_url, urls)) or self._names_person(text)
+
+    def is_named_in_page(self, body: bytes) -> bool:
+        """A person, in the text or in the markup. A mere link to an erased page does not count."""
+        if not self.people or b"%PDF" in body[:1024]:
+            return False
+        markup = decode_text(body)
+        return any(
+            self._names_person(html.unescape(text)) for text in (_TAG.sub(" ", markup), markup)
         )
 
     def without_people(self, hit: Hit) -> Hit:
         """Somebody else's entry may stand on the person's page, or under their name."""
-        if not self._people:
+        if not self.people:
             return hit
         return replace(
             hit,
@@ -95,26 +110,14 @@ class Exclusions:
         )
 
     def _names_person(self, text: str) -> bool:
-        words = f" {fold_umlauts(text)} " if self._people else ""
-        return any(f" {fold_umlauts(person.family)} " in words for person in self._people)
-
-    def excludes_document(self, url: str, document: "Document") -> bool:
-        return self.excludes_url(url) or (
-            bool(self._people) and self.excludes_record(document.paper.to_record())
-        )
+        return any(person.claim_to_text(text) is Claim.SURE for person in self.people.values())
 
 
-def _is_meant(name: Name, person: Name) -> bool:
-    """The abbreviations "J." and "Chr." fit any name that starts so, but Jan is not Janine."""
-    if not may_be_same_person(name, person):
-        return False
-    shorter, longer = sorted((name, person), key=lambda one: len(_first_name(one)))
-    is_abbreviated = len(_first_name(shorter)) <= 2 or shorter.given.split()[0].endswith(".")
-    return is_abbreviated or _first_name(shorter) == _first_name(longer)
-
-
-def _first_name(name: Name) -> str:
-    return fold_umlauts(name.given).partition(" ")[0]
+def describe_page(hit: Hit | None, title: str) -> str:
+    """What says whose page it is. An owner outranks the title, which may be the whole group's."""
+    if hit and hit.owner:
+        return str(hit.owner)
+    return " | ".join([title, *(hit.headings if hit else ())])
 
 
 def load_exclusions(catalogue: Catalogue) -> Exclusions:

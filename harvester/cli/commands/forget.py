@@ -18,8 +18,12 @@ def command(
     ] = "",
     site: Annotated[str, typer.Option(metavar="HOST", help="A host with its subdomains.")] = "",
     person: Annotated[
-        str, typer.Option(metavar="NAME", help="Every work with this author or editor.")
+        str, typer.Option(metavar="NAME", help="Every work that is surely theirs.")
     ] = "",
+    work_ids: Annotated[
+        list[str] | None,
+        typer.Option("--work", metavar="ID", help="A doubtful work that is this person's, too."),
+    ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would go.")] = False,
     lift: Annotated[
         bool, typer.Option("--lift", help="Let it be harvested again. Nothing is restored.")
@@ -47,6 +51,8 @@ def command(
         raise UsageError(
             "give one of --url, --site, --person and --list; and --lift or --dry-run, not both"
         )
+    if work_ids and (lift or not person):
+        raise UsageError("--work goes with --person, and not with --lift")
     config = load_config(config_file, db)
     with Catalogue.open(config.db) as catalogue:
         if show:
@@ -55,7 +61,7 @@ def command(
         if lift:
             lift_exclusion(catalogue, kind, value)
             return finish(output_format, f"{value} may be harvested again.", {"lifted": value})
-        result = forget(catalogue, config, kind, value, dry_run)
+        result = forget(catalogue, config, kind, value, dry_run, work_ids or ())
     return finish(output_format, _describe(result, dry_run), asdict(result), result.failures)
 
 
@@ -83,6 +89,14 @@ def _describe(result: "Forgotten", dry_run: bool) -> str:
         lines.append(
             f"Removed or rewrote {counted(result.packages, 'package')}. It stays out from now on."
         )
+    for heading, works in (
+        ("Works:", result.erased),
+        ("Doubtful, so kept but not delivered (approve, or add --work ID):", result.doubtful),
+    ):
+        if works:
+            lines += [heading, *(f"  {work.id}  {work.title}  {work.url}" for work in works)]
+    if result.pages:
+        lines += ["Captures:", *(f"  {url}" for url in result.pages)]
     lines += ["Out of reach:", *(f"  {place}" for place in result.out_of_reach)]
     lines.append("  your backups and exports, and mentions within other papers and entries")
     return "\n".join(lines)

@@ -9,7 +9,6 @@ import bagit
 
 from citation_styles.formats import mods
 from citation_styles.formats.markup import add_element, add_text, children
-from citation_styles.text.decoding import decode_text
 from harvester import __version__
 from harvester.catalogue.schema.evidence import SightingKind
 from harvester.core.captures import WarcPointer
@@ -63,7 +62,7 @@ class BagFolder(FolderTarget):
     def _read_warc_record(self, pointer: WarcPointer) -> bytes:
         """Nothing if the archive has expired, or the page names what was to be forgotten."""
         try:
-            if self._exclusions.is_mentioned_in(decode_text(read_capture(pointer).body)):
+            if self._exclusions.is_named_in_page(read_capture(pointer).body):
                 return b""
             return read_record(pointer)
         except (HarvesterError, OSError):

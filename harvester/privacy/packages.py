@@ -1,19 +1,21 @@
 """The part of `forget` that concerns deliveries."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from harvester.catalogue.erasure.sightings import Traces
 from harvester.catalogue.query.works import Work
 from harvester.catalogue.store import ledger
 from harvester.catalogue.store.database import Catalogue
-from harvester.catalogue.store.exclusions import load_exclusions
+from harvester.catalogue.store.exclusions import Exclusions, load_exclusions
 from harvester.catalogue.store.ledger import Entry
 from harvester.core.config.model import Config
 from harvester.core.errors import HarvesterError
 from harvester.delivery.deposit import Deposit
 from harvester.delivery.policy import Policy, find_work
 from harvester.delivery.targets.folder import FolderTarget
+from harvester.privacy.mentions import captures_naming
 
 
 @dataclass
@@ -26,23 +28,17 @@ class ErasedDeliveries:
 
 
 def erase_deliveries(
-    catalogue: Catalogue,
-    config: Config,
-    touched_work_ids: Collection[str],
-    erased_work_ids: Collection[str],
-    dry_run: bool = False,
-    urls: Collection[str] = (),
+    catalogue: Catalogue, config: Config, target: Exclusions, traces: Traces, dry_run: bool = False
 ) -> ErasedDeliveries:
     """Call it under the delivery lock, once the catalogue is erased.
 
-    `urls` are the captures that held what was erased.
     An erased work's package is removed. That of a surviving work, which may cite an erased page or
     hold it whole as evidence, is written anew under its old name, so it is no second delivery.
     """
-    eraser = _Eraser(catalogue, config, {*touched_work_ids, *erased_work_ids}, set(urls))
+    eraser = _Eraser(catalogue, config, target, traces)
     result = ErasedDeliveries()
     for work_id, entry in eraser.concerned_entries():
-        work = None if work_id in erased_work_ids else find_work(catalogue, work_id)
+        work = None if work_id in traces.work_ids else find_work(catalogue, work_id)
         if package := eraser.package_of(entry):
             (result.rewritten if work else result.removed).append(str(package))
         elif entry.may_be_stored:
@@ -55,10 +51,10 @@ def erase_deliveries(
 
 class _Eraser:
     def __init__(
-        self, catalogue: Catalogue, config: Config, work_ids: set[str], urls: set[str]
+        self, catalogue: Catalogue, config: Config, target: Exclusions, traces: Traces
     ) -> None:
-        self._catalogue, self._work_ids, self._urls = catalogue, work_ids, urls
-        self._exclusions = load_exclusions(catalogue)
+        self._catalogue, self._exclusions = catalogue, target
+        self._work_ids, self._urls = traces.touched_work_ids, set(traces.urls)
         self._policy = Policy(catalogue, config)
         self._outboxes = {t.name: t for t in self._policy.targets if isinstance(t, FolderTarget)}
         self._entries = [(id_, e) for id_, entries in self._policy.ledger.items() for e in entries]
@@ -82,7 +78,7 @@ class _Eraser:
     def erase(self, entry: Entry, work: Work | None) -> None:
         if outbox := self._outboxes.get(entry.target):
             if work and self.package_of(entry):
-                outbox.open(self._exclusions)
+                outbox.open(load_exclusions(self._catalogue))
                 outbox.rewrite(self._remains(entry, work))
             else:
                 outbox.remove(entry.work_id)
@@ -100,7 +96,16 @@ class _Eraser:
             (outbox and outbox.holds_evidence and self._urls.intersection(entry.sources))
             or self._names_person(entry)
             or any(map(self._exclusions.excludes_url, entry.sources))
+            or self._evidence_names_person(entry)
         )
+
+    def _evidence_names_person(self, entry: Entry) -> bool:
+        """The first release put whole pages into its bags, whose archive may have expired since."""
+        package = self.package_of(entry)
+        archives = package.rglob("*.warc.gz") if package else ()
+        found = {url for path in archives for url in captures_naming(path, self._exclusions)}
+        self._urls |= found
+        return bool(found)
 
     def _remains(self, entry: Entry, work: Work) -> Deposit:
         sightings = [
