@@ -1,0 +1,69 @@
+"""Only a statement about the document itself, in force now, is its licence."""
+
+import pytest
+
+from extractor.papers import Paper
+from extractor.papers.header.rights import read_licence
+
+BY = "https://creativecommons.org/licenses/by/4.0/"
+
+
+def licence(small_print):
+    paper = Paper()
+    read_licence(paper, small_print.split("\n"))
+    return paper.license
+
+
+@pytest.mark.parametrize(
+    "small_print",
+    [
+        "CC BY 4.0",
+        f"Licence: {BY}",
+        "© 2019 Ida Roth, CC BY 4.0",
+        "2019 The Authors. Published by Torfverlag under the terms of CC BY 4.0.",
+        "Except where marked, this report is made available under CC BY 4.0.",
+        "Soweit nicht anders vermerkt, steht dieses Werk unter der Lizenz CC BY 4.0.",
+        "Umschlag: Ole Wendt Dieses Buch ist lizenziert unter CC BY 4.0.",
+        "This paper is licensed under CC BY 4.0, which permits reuse if the text is not misquoted.",
+        f"This work is under a Creative Commons Attribution licence. See {BY} for its terms.",
+        "This paper is licensed under CC BY 4.0. Its data are released under CC0.",
+        "This paper is licensed under CC BY 4.0. The maps are not covered by CC BY.",
+        "Cover photo: Ole Wendt, CC BY-SA 2.0\nThis paper is licensed under CC BY 4.0.",
+        "Cover photo: Ole Wendt, all rights reserved\nThis paper is licensed under CC BY 4.0.",
+    ],
+)
+def test_the_documents_own_licence(small_print):
+    assert licence(small_print) == BY
+
+
+def test_the_names_of_conditions_deny_nothing():
+    name = "Creative Commons Namensnennung - Nicht kommerziell - Keine Bearbeitungen 4.0"
+    assert licence(f"Dieses Werk ist lizenziert unter einer {name} Lizenz.").endswith("nc-nd/4.0/")
+
+
+@pytest.mark.parametrize(
+    "small_print",
+    [
+        "Cover photo: Ole Wendt, CC BY 4.0",
+        "Titelbild: Ole Wendt. CC BY 4.0",
+        "Map © OpenStreetMap contributors, CC BY-SA 2.0",
+        "Ole Wendt, CC BY 4.0",
+        f"The data of this article are available under CC BY 4.0 ({BY}).",
+        "This article draws on the Moor Atlas, which is licensed under CC BY 4.0.",
+        "The questionnaire is licensed under CC BY 4.0.",
+        "CC BY 4.0 applies to the map.",
+        "An earlier version of this paper is available under CC BY 4.0.",
+        "This article is not covered by CC BY 4.0.",
+        "Dieser Beitrag steht nicht unter der Lizenz CC BY 4.0.",
+        "Under embargo; after 2090 CC BY 4.0.",
+        "This paper is licensed under CC BY 4.0 from 1 March.",
+        "This paper will be licensed under CC BY 4.0.",
+        "Closed to the public through 2090. This paper is licensed under CC BY 4.0.",
+        "This paper is licensed under CC BY 4.0.\n© 2019 Torfverlag. All rights reserved.",
+        "CC BY 4.0\nThis article is not covered by the Creative Commons licence of the journal.",
+        "This paper is licensed under CC BY 4.0.\nThis paper is licensed under CC BY-NC 4.0.",
+        f"This paper is under a Creative Commons licence. Its figures are under {BY}.",
+    ],
+)
+def test_no_licence_of_the_document(small_print):
+    assert licence(small_print) == ""
