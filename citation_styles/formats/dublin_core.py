@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import UTC, datetime
 
 from lxml import etree
 
@@ -21,8 +22,10 @@ from citation_styles.formats.markup import (
 )
 from citation_styles.formats.people import read_catalogued_name
 from citation_styles.formats.text import without_markup
-from citation_styles.formats.type_names import GENERIC_TYPE, csl_type, type_names
+from citation_styles.formats.type_names import GENERIC_TYPE, csl_type, type_names, word_list
 from citation_styles.record import Name, Record
+from citation_styles.text.dates import YEAR
+from citation_styles.text.folding import fold
 from citation_styles.text.identifiers import find_doi
 
 NAMESPACE = "http://www.openarchives.org/OAI/2.0/oai_dc/"
@@ -42,6 +45,11 @@ _STANDARD_NUMBER = re.compile(
 _LONE_DOI = re.compile(r"(?:\S{0,50}doi\S{0,30}[:/] ?)?10\.[\d.]++/\S++", re.IGNORECASE)
 _OWN_IDENTIFIER = "info:eu-repo/semantics/altIdentifier/"
 _TIMESTAMP = re.compile(r"\dT\d\d:")
+_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+# OPUS follows a name with its degrees in brackets, and with its addresses at ORCID and the GND.
+_AFTER_NAME = re.compile(r"[ ;,|(\[]*+(?:https?://|\borcid\b|\bgnd\b).*| \([^()]*\.[^()]*\)", re.I)
+# A whole sentence, or more text than a label has.
+_PROSE = re.compile(r"(?:\S++ ){3}.*[.?!]$|.{80}")
 _CLASSIFICATION = re.compile(r"ddc:|info:eu-repo/")
 _LICENSE = re.compile(r"https?://\S+$|cc[-_ ]?(?:by|0)|creative commons", re.IGNORECASE)
 
@@ -111,10 +119,10 @@ def from_element(element: Element) -> Record:
     licenses = [text for text in texts(element, "rights") if _LICENSE.match(text)]
     fields = _source_fields(sources) | {
         "title": first_text(element, "title"),
-        "abstract": without_markup(first_text(element, "description")),
+        "abstract": _abstract(texts(element, "description")),
         "publisher": first_text(element, "publisher"),
         "language": first_text(element, "language").replace("_", "-"),
-        "date": _issued(texts(element, "date")),
+        "date": _issued(texts(element, "date"), [*identifiers, *sources]),
         "doi": _doi(identifiers, relations, kind),
         "standard_number": "; ".join(number[1] for number in numbers if number),
         "license": min(licenses, key=lambda text: not text.startswith("http"), default=""),
@@ -135,7 +143,10 @@ def from_element(element: Element) -> Record:
     return record
 
 
-def _type(labels: Iterable[str]) -> str:
+def _type(labels: Sequence[str]) -> str:
+    # EPrints, which alone says whether a work was reviewed, calls a report a monograph.
+    if "Monograph" in labels and {"PeerReviewed", "NonPeerReviewed"} & set(labels):
+        return "report"
     kinds = (csl_type(label.removeprefix(_EU_REPO).removeprefix("doc-type:")) for label in labels)
     return next((kind for kind in kinds if kind not in ("", GENERIC_TYPE)), "")
 
@@ -143,17 +154,46 @@ def _type(labels: Iterable[str]) -> str:
 def _people(element: Element, kind: str) -> tuple[list[Name], list[Name]]:
     """Beside creators, contributors may be anybody, such as a thesis's examiners."""
     if creators := texts(element, "creator"):
-        return list(map(read_catalogued_name, creators)), []
-    contributors = list(map(read_catalogued_name, texts(element, "contributor")))
+        return list(map(_name, creators)), []
+    contributors = list(map(_name, texts(element, "contributor")))
     return ([], contributors) if kind == "book" else (contributors, [])
 
 
-def _issued(dates: Sequence[str]) -> str:
-    """DSpace adds the times of accession and release, and embargoes end after publication."""
+def _name(text: str) -> Name:
+    return read_catalogued_name(_AFTER_NAME.sub("", text))
+
+
+def _abstract(descriptions: Iterable[str]) -> str:
+    """DSpace gives every kind of description alike: a department, a sponsor, a file's history."""
+    notes = tuple(f"{fold(words)} " for words in word_list("description_notes")["openings"])
+    prose = (
+        text
+        for text in map(without_markup, descriptions)
+        if _PROSE.match(text) and not fold(text[:80]).startswith(notes)
+    )
+    return max(prose, key=len, default="")
+
+
+def _issued(dates: Sequence[str], citations: Sequence[str]) -> str:
+    """DSpace gives every kind of date alike: of accession, release, submission and issue."""
+    dates = [date for date in dates if "embargo" not in date.lower()]
+    if len(dates) == 1 and ":00:00" in dates[0]:  # A day, given as the repository's midnight.
+        return dates[0]
     plain = [date for date in dates if not _TIMESTAMP.search(date)]
-    candidates = dates if len(dates) == 1 else plain
-    years = {date: year for date in candidates if (year := read_date(date).year)}
-    return min(years, key=years.__getitem__, default="")
+    years = {date: year for date in plain if (year := read_date(date).year)}
+    cited = " ".join(text for text in citations if " " in text)
+    if named := [date for date, year in years.items() if str(year) in YEAR.findall(cited)]:
+        years = {date: years[date] for date in named}
+    # Accession and release are stamped with a time, or else share their day.
+    stamps = [date[:10] for date in dates if date not in plain or plain.count(date) > 1]
+    accession = min(filter(_DAY.fullmatch, stamps), default="")
+    candidates = [date for date in years if not _DAY.fullmatch(date) or date < accession]
+    if candidates:  # A work is submitted before it is issued.
+        return max(candidates, key=years.__getitem__)
+    if accession:
+        return min(years, default="")
+    today = datetime.now(UTC).date().isoformat()
+    return max([date for date in years if date <= today] or years, default="")
 
 
 def _doi(identifiers: Sequence[str], relations: Sequence[str], kind: str) -> str:

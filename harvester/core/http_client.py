@@ -40,6 +40,7 @@ class Limits:
     attempts: int = 4
     backoff: float = 1  # before the second attempt, and doubled each time
     max_wait: float = 300  # the longest Retry-After that is waited out
+    deferrals: int = 20  # how often a 503 with Retry-After is, without costing an attempt
 
 
 DEFAULT_LIMITS = Limits()
@@ -108,20 +109,26 @@ class _BoundedAdapter(HTTPAdapter):
         self, request: requests.PreparedRequest, *args: Any, **kwargs: Any
     ) -> requests.Response:
         kwargs["timeout"] = kwargs.get("timeout") or self._limits.timeout
-        retries = self._limits.attempts - 1 if request.method in _REPEATABLE_METHODS else 0
-        for retry in range(retries):
-            wait = self._limits.backoff * 2**retry
+        limits, retries, deferrals = self._limits, 0, 0
+        while request.method in _REPEATABLE_METHODS and retries < limits.attempts - 1:
+            asked = None
             try:
                 response = self._read(super().send(request, *args, **kwargs))
             except requests.exceptions.SSLError:
                 raise
             except _TRANSPORT_ERRORS:
-                pass
+                is_deferred = False
             else:
                 if response.status_code not in _PASSING_TROUBLE:
                     return response
-                wait = max(wait, self._requested_wait(response))
-            time.sleep(wait)
+                asked = self._requested_wait(response)
+                # This is how an OAI-PMH repository paces its harvesters: it is no failure.
+                is_deferred = response.status_code == 503 and asked is not None
+            time.sleep(max(limits.backoff * 2**retries, asked or 0))
+            if is_deferred and deferrals < limits.deferrals:
+                deferrals += 1
+            else:
+                retries += 1
         return self._read(super().send(request, *args, **kwargs))
 
     def _read(self, response: requests.Response) -> requests.Response:
@@ -140,11 +147,11 @@ class _BoundedAdapter(HTTPAdapter):
         response._content = bytes(body)
         return response
 
-    def _requested_wait(self, response: requests.Response) -> float:
+    def _requested_wait(self, response: requests.Response) -> float | None:
         try:
-            wait = urllib3.Retry().parse_retry_after(response.headers.get("Retry-After", "0"))
+            wait = urllib3.Retry().parse_retry_after(response.headers.get("Retry-After", ""))
         except urllib3.exceptions.InvalidHeader:
-            return 0
+            return None
         if wait > self._limits.max_wait:
             raise ComeBackLaterError(
                 f"{_without_secrets(response.url)}: {describe_status(response)}, "

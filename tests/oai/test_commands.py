@@ -26,7 +26,8 @@ def test_the_command_and_the_spider_share_their_checkpoint(
         check=True,
     )
     exported = (tmp_path / "out.jsonl").read_text("utf-8").splitlines()
-    assert [json.loads(line)["title"] for line in exported] == [BY_KEY["heat"].title]
+    last_week = [BY_KEY[key].title for key in ("heat", "mills", "zoll")]
+    assert [json.loads(line)["title"] for line in exported] == last_week
 
 
 def test_a_wrong_address_gives_one_line(run_harvester, server):

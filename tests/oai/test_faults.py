@@ -128,9 +128,17 @@ def test_a_collapsed_list_withdraws_nothing_unless_trusted(harvest, catalogue, s
 
 
 def test_a_busy_repository_is_waited_for(harvest, repository):
-    replies = iter([None, None, Reply(status=503, headers={"Retry-After": "0"})])
+    replies = iter([None, None, *[Reply(status=503, headers={"Retry-After": "0"})] * 10])
     repository.interfere = lambda _: next(replies, None)
     assert harvest().records == 5
+
+
+@pytest.mark.parametrize("status", [200, 403, 503])
+def test_a_bot_wall_is_not_taken_for_a_wrong_address(harvest, repository, status):
+    wall = "<html><title>Checking that you are not a bot</title><script src=x></script></html>"
+    repository.interfere = lambda _: Reply(wall, status)
+    with pytest.raises(HarvesterError, match=r"a bot wall .* admit the User-Agent 'harvester/"):
+        harvest()
 
 
 def test_a_record_without_metadata_is_counted_and_not_withdrawn(harvest, server, repository):

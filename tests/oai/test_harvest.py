@@ -31,14 +31,25 @@ def test_records_become_works(harvest, catalogue, repository, prefix):
 
 
 @pytest.mark.parametrize(
-    ("granularity", "bound"), [(SECONDS, "2025-03-18T11:59:59Z"), (DAYS, "2025-03-17")]
+    ("granularity", "bound"), [(SECONDS, "2025-03-11T12:00:00Z"), (DAYS, "2025-03-11")]
 )
 def test_the_next_harvest_asks_for_changes_only(harvest, server, repository, granularity, bound):
     repository.granularity = granularity
     harvest()
     tally = harvest()
     assert server.requests[1].query["from"] == [bound]
-    assert (tally.records, tally.full, repository.errors) == (0, False, ["noRecordsMatch"])
+    assert (tally.records, tally.changed, tally.full) == (2, 0, False)
+    repository.advance(days=30)
+    harvest()
+    assert (harvest().records, repository.errors) == (0, ["noRecordsMatch"])
+
+
+def test_a_record_that_shows_days_after_its_datestamp_is_not_missed(harvest, catalogue, repository):
+    harvest()
+    repository.advance(days=-5)
+    repository.put_work(BY_KEY["heat"])
+    repository.advance(days=6)
+    assert (harvest().full, BY_KEY["heat"].title in titles(catalogue)) == (False, True)
 
 
 def test_newest_first_and_changes_during_a_harvest_are_not_missed(harvest, catalogue, repository):
@@ -51,7 +62,7 @@ def test_newest_first_and_changes_during_a_harvest_are_not_missed(harvest, catal
     repository.interfere = deposit_meanwhile
     harvest()
     assert BY_KEY["heat"].title not in titles(catalogue)
-    assert harvest().records == 1
+    assert harvest().changed == 1
     assert BY_KEY["heat"].title in titles(catalogue)
 
 

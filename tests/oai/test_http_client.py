@@ -53,6 +53,11 @@ def test_attempts_are_bounded_and_the_last_status_is_returned():
     assert (response.status_code, len(log)) == (502, QUICK.attempts)
 
 
+def test_a_server_cannot_put_a_request_off_for_ever():
+    response, log = get(Reply(status=503, headers={"Retry-After": "0"}))
+    assert (response.status_code, len(log)) == (503, QUICK.deferrals + QUICK.attempts)
+
+
 def test_a_post_is_never_repeated():
     with Server({"/": Reply(status=503)}) as server:
         assert open_session(limits=QUICK).post(server.url(), data=b"deposit").status_code == 503

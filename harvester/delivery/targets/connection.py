@@ -68,7 +68,8 @@ class Connection:
     ) -> None:
         self._origin = urlsplit(url)[:2]
         self._authorization, self._secret, self._explain = authorization, secret, explain
-        self._session = open_session(contact, Limits(timeout=timeout, attempts=2, max_wait=60))
+        limits = Limits(timeout=timeout, attempts=2, max_wait=60, deferrals=3)
+        self._session = open_session(contact, limits)
 
     def request(self, method: str, url: str, *expected: int, **arguments: Any) -> requests.Response:
         """The reply, if it has one of the expected statuses. Otherwise some TargetError."""

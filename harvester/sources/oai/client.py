@@ -1,5 +1,6 @@
 """Asking an OAI-PMH repository, and following its lists to their end."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import TypeVar
 from urllib.parse import parse_qsl, urlencode, urlsplit, urlunsplit
@@ -8,6 +9,7 @@ import requests
 
 from harvester.core.http_client import check_url, describe_status
 from harvester.sources.oai.replies import (
+    ForeignReplyError,
     Identity,
     Page,
     ProtocolError,
@@ -21,6 +23,12 @@ _PROTOCOL_ARGUMENTS = frozenset(
 )
 # A repository that filters after paging sends some empty pages, but not this many in a row.
 _MAX_IDLE_PAGES = 100
+# What Anubis, Cloudflare and their like put on the page that they send instead.
+_BOT_WALL = re.compile(
+    rb"anubis|not a (?:ro)?bot|captcha|proof.of.work|challenge-platform|just a moment"
+    rb"|checking your browser|(?:you are|you.re) (?:a )?human|enable javascript and cookies",
+    re.IGNORECASE,
+)
 
 _Answer = TypeVar("_Answer")
 
@@ -83,8 +91,23 @@ class Client:
         response = self._session.get(self._url, params=query)
         try:
             return read(response.content)
+        except ForeignReplyError as error:
+            raise ReplyError(_instead_of_oai(response, query["verb"] == "Identify")) from error
         except ReplyError as error:
             # Error codes come with status 200 from most repositories, and 422 from Invenio.
             if response.ok or (isinstance(error, ProtocolError) and response.status_code < 500):
                 raise
             raise ReplyError(describe_status(response)) from error
+
+
+def _instead_of_oai(response: requests.Response, is_first_reply: bool) -> str:
+    if _BOT_WALL.search(response.content):
+        return (
+            "a bot wall answers in place of the repository; ask its operator to admit "
+            f"the User-Agent {response.request.headers['User-Agent']!r}"
+        )
+    if not response.ok:
+        return describe_status(response)
+    if is_first_reply:
+        return "the reply is not OAI-PMH; is this the repository's base URL, without a login?"
+    return "the repository has identified itself, but this reply is not OAI-PMH"

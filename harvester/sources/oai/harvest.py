@@ -21,7 +21,7 @@ from harvester.core.captures import Provenance
 from harvester.core.errors import HarvesterError
 from harvester.core.http_client import DEFAULT_LIMITS, Limits, open_session, without_credentials
 from harvester.sources.oai.client import Client, base_url
-from harvester.sources.oai.replies import Entry, Identity, Page, ProtocolError, ReplyError
+from harvester.sources.oai.replies import Identity, ListedRecord, Page, ProtocolError, ReplyError
 
 FULL_HARVEST_INTERVAL = timedelta(days=7)
 _MAX_RESTARTS = 2
@@ -174,7 +174,7 @@ class Harvest:
             self._withdraw_all_but(listed)
         self._save_checkpoint(first.time)
 
-    def _store(self, entries: list[Entry]) -> list[Record]:
+    def _store(self, entries: list[ListedRecord]) -> list[Record]:
         provenance = Provenance(self._name, datetime.now(UTC))
         self.tally.without_metadata += sum(not e.deleted and e.metadata is None for e in entries)
         found = [
@@ -206,7 +206,7 @@ class Harvest:
         service_state.save_checkpoint(self._catalogue, self._name, checkpoint)
 
 
-def _record(entry: Entry) -> Record | None:
+def _record(entry: ListedRecord) -> Record | None:
     if entry.deleted or entry.metadata is None:
         return None
     name = QName(entry.metadata).localname

@@ -12,13 +12,19 @@ from citation_styles.formats.markup import parse_xml, xml_text
 
 _NAMESPACE = "http://www.openarchives.org/OAI/2.0/"
 _DEFAULT = {"": _NAMESPACE}
-_NOT_OAI = "the reply is not OAI-PMH; is this the repository's base URL?"
+# DSpace answers from an index that cron refreshes, so an item can appear days after its datestamp.
+_OVERLAP = timedelta(days=7)
 _DECLARES_8_BIT = re.compile(rb"<\?xml[^>]*encoding=.(?:iso-8859|windows-125)", re.IGNORECASE)
 _CHARACTER_REFERENCE = re.compile(r"&#(?:x([0-9a-fA-F]{1,4})|([0-9]{1,5}));")
 
 
 class ReplyError(Exception):
     """The reply is not what was asked for. The message does not name the repository."""
+
+
+class ForeignReplyError(ReplyError):
+    def __init__(self) -> None:
+        super().__init__("the reply is not OAI-PMH")
 
 
 class ProtocolError(ReplyError):
@@ -38,7 +44,7 @@ class Identity:
 
     def lower_bound(self, time: datetime) -> str | None:
         """The `from` argument that surely covers `time`; None if that takes the whole list."""
-        bound = time - (timedelta(seconds=1) if self.counts_seconds else timedelta(days=1))
+        bound = time - _OVERLAP
         # Some repositories refuse a date before their first one.
         if self.earliest and bound <= self.earliest:
             return None
@@ -46,8 +52,8 @@ class Identity:
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
-    """One listed record. `metadata` is the root element of its description."""
+class ListedRecord:
+    """`metadata` is the root element of its description."""
 
     identifier: str
     deleted: bool
@@ -59,7 +65,7 @@ class Page:
     """One part of a list. `token` is empty on the last, and `time` is the repository's own."""
 
     time: datetime | None
-    entries: list[Entry]
+    entries: list[ListedRecord]
     token: str = ""
     list_size: int | None = None
 
@@ -82,17 +88,18 @@ def read_page(body: bytes) -> Page:
     return Page(time, entries, _text(content, "resumptionToken"), list_size)
 
 
-def _entry(record: etree._Element) -> Entry:
+def _entry(record: etree._Element) -> ListedRecord:
     header = record.find("header", _DEFAULT)
     if header is None or not (identifier := _text(header, "identifier")):
         raise ReplyError("a record has no identifier")
-    return Entry(identifier, header.get("status") == "deleted", record.find("metadata/*", _DEFAULT))
+    is_deleted = header.get("status") == "deleted"
+    return ListedRecord(identifier, is_deleted, record.find("metadata/*", _DEFAULT))
 
 
 def _open(body: bytes, verb: str) -> tuple[datetime | None, etree._Element]:
     root = _parse(body)
     if root.tag != f"{{{_NAMESPACE}}}OAI-PMH":
-        raise ReplyError(_NOT_OAI)
+        raise ForeignReplyError
     time = _time(_text(root, "responseDate"))
     if (error := root.find("error", _DEFAULT)) is not None:
         explanation = " ".join(_text(root, "error").split())[:200]
@@ -110,8 +117,9 @@ def _parse(body: bytes) -> etree._Element:
     try:
         return parse_xml(_without_illegal_characters(body))
     except FormatError as error:
-        is_oai = _NAMESPACE.encode() in body
-        raise ReplyError(f"the reply is damaged: {error}" if is_oai else _NOT_OAI) from error
+        if _NAMESPACE.encode() not in body:
+            raise ForeignReplyError from error
+        raise ReplyError(f"the reply is damaged: {error}") from error
 
 
 def _without_illegal_characters(body: bytes) -> bytes:
