@@ -3,7 +3,7 @@
 from contextlib import nullcontext
 from itertools import chain
 
-from harvester.catalogue.people.staff_file import read_staff_list
+from harvester.catalogue.people.staff_file import configured_staff
 from harvester.catalogue.query.works import iter_works
 from harvester.catalogue.store.database import Catalogue
 from harvester.catalogue.store.ledger import delivery_lock, entries_by_work
@@ -23,8 +23,7 @@ def check_delivery(config: Config, *, servers: bool = True) -> None:
 
     Without `servers`, no secret is needed.
     """
-    if config.delivery.staff_list:
-        read_staff_list(config.delivery.staff_list)
+    configured_staff(config.delivery)
     for number, target in enumerate(configured_targets(config), start=1):
         try:
             if servers or isinstance(target, FolderTarget):

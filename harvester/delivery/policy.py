@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from harvester.catalogue.erasure.doubts import Doubts
 from harvester.catalogue.matching import Relation
 from harvester.catalogue.merging.succession import predecessors
-from harvester.catalogue.people.staff_file import read_staff_list
+from harvester.catalogue.people.staff_file import configured_staff
 from harvester.catalogue.query.deleted_holdings import load_deleted_holdings
 from harvester.catalogue.query.directories import names_like
 from harvester.catalogue.query.works import UnknownWorkError, Work, get_work, iter_works_with_ids
@@ -46,7 +46,7 @@ class Policy:
         self._deleted_holdings = load_deleted_holdings(catalogue)
         self._doubts = Doubts(catalogue)
         self.targets = configured_targets(config)
-        self.staff = read_staff_list(self._rules.staff_list) if self._rules.staff_list else None
+        self.staff = configured_staff(self._rules)
         self.read_ledger()
 
     def read_ledger(self) -> None:

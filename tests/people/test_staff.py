@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from citation_styles import Name
 from harvester.catalogue.people.staff import StaffMember
-from harvester.catalogue.people.staff_file import MAX_BYTES, read_staff_list
+from harvester.catalogue.people.staff_file import MAX_BYTES, configured_staff, read_staff_list
+from harvester.core.config.delivery import DeliveryConfig
 from harvester.core.errors import UsageError
 
 ORCID = "0000-0002-1825-0097"
@@ -40,7 +41,7 @@ def read(tmp_path):
 def test_a_list_as_spreadsheets_save_it(read, content):
     staff = read(content)
     assert staff.named(JUTTA) == [StaffMember(JUTTA, ORCID, "", 2009, 2017)]
-    assert staff.problems == []
+    assert not [problem for problem in staff.problems if ", line" in problem]
 
 
 @pytest.mark.parametrize(
@@ -133,3 +134,15 @@ def test_a_workbook_is_read_with_all_its_visible_sheets(read):
     ]
     assert "sheet Sheet: not used" in staff.problems[0]
     assert staff.problems[1].endswith("sheet Ehemalige, line 4: bald is no year or date")
+
+
+def test_unused_columns_and_a_guessed_encoding_are_named(tmp_path):
+    path = tmp_path / "staff.csv"
+    path.write_text("Nachname;Vorname;Raum;Ende der Probezeit\nDvořáček;Jiří;12;\n", "cp1250")
+    guess, unused = read_staff_list(path).problems
+    assert "staff.csv: not Unicode, so read as" in guess
+    assert unused.endswith("staff.csv: columns that are not used: Raum, Ende der Probezeit")
+    staff = configured_staff(DeliveryConfig(staff_list=path, staff_list_encoding="windows-1250"))
+    assert (staff.members[0].name, staff.problems) == (Name("Dvořáček", "Jiří"), [unused])
+    with pytest.raises(ValueError, match="no such encoding"):
+        DeliveryConfig(staff_list_encoding="Excel")

@@ -9,11 +9,12 @@ from citation_styles import Name
 from citation_styles.formats import BrokenEntry, FormatError
 from citation_styles.formats.table import Table, read_table
 from citation_styles.names import parse_name, parse_names
-from citation_styles.text.decoding import decode_text
+from citation_styles.text.decoding import decode
 from citation_styles.text.folding import fold
 from harvester.catalogue.people.staff import StaffList, StaffMember
 from harvester.catalogue.people.word_lists import meanings
 from harvester.catalogue.people.workbook import is_workbook, sheets_as_csv
+from harvester.core.config.delivery import DeliveryConfig
 from harvester.core.errors import UsageError
 
 MAX_BYTES = 20 * 2**20
@@ -30,6 +31,11 @@ _SERIAL_DATE = re.compile(r"[1-6]\d{4}")
 _EXCEL_DAY_ZERO = date(1899, 12, 30)
 _LAST_SHORT_YEAR = 49
 _NUMBER_FORMAT = re.compile(r"^(\d{1,2})[.,'’\s]?(\d{3})(?:[.,]00?)?$")
+
+
+def configured_staff(rules: DeliveryConfig) -> StaffList | None:
+    path = rules.staff_list
+    return read_staff_list(path, rules.staff_list_encoding) if path else None
 
 
 def read_staff_list(path: Path, encoding: str = "") -> StaffList:
@@ -54,7 +60,10 @@ def _tables(path: Path, encoding: str, notes: list[str]) -> list[tuple[str, Tabl
     if is_workbook(data):
         texts = {f"{path}, sheet {name}": text for name, text in sheets_as_csv(data)}
     else:
-        texts = {str(path): decode_text(data)}
+        decoded = decode(data, encoding)
+        texts = {str(path): decoded.text}
+        if remark := decoded.remark("delivery.staff_list_encoding"):
+            notes.append(f"{path}: {remark}")
     tables, cause = [], "it is empty"
     for place, text in texts.items():
         try:
@@ -65,6 +74,8 @@ def _tables(path: Path, encoding: str, notes: list[str]) -> list[tuple[str, Tabl
             cause = str(error)
             notes.append(f"{place}: not used: {error}")
             continue
+        if table.unused:
+            notes.append(f"{place}: columns that are not used: {', '.join(table.unused)}")
         tables.append((place, table))
     if not tables:
         raise FormatError(f"{cause}; use the headings Family name and Given name")

@@ -21,6 +21,14 @@ def _safe_for_secrets(url: str) -> str:
     return url.rstrip("/")
 
 
+def _an_encoding(name: str) -> str:
+    from citation_styles.text.decoding import known_encoding
+
+    if name and not known_encoding(name):
+        raise ValueError("no such encoding; examples are windows-1250, cp850 and macintosh")
+    return name
+
+
 ServerUrl = Annotated[str, AfterValidator(_safe_for_secrets)]
 # The ledger knows a target by its name alone.
 _Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,40}$")]
@@ -89,6 +97,7 @@ class DeliveryConfig(Section):
     max_per_night: int = Field(default=1000, ge=0)
     send_uncleared_files: bool = False
     staff_list: ConfigPath | None = None
+    staff_list_encoding: Annotated[str, AfterValidator(_an_encoding)] = ""
     institution: list[str] = Field(default_factory=list)
     targets: list[Annotated[TargetConfig, Field(discriminator="type")]] = Field(
         default=[BagItTarget()], min_length=1
