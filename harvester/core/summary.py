@@ -48,7 +48,8 @@ class Summary:
 
     def add_problem(self, problem: Failure) -> None:
         self.problems[problem.status] += 1
-        if len(self.problem_examples) < MAX_LISTED:
+        # By status, so that a flood of dead links does not hide the few servers that fail.
+        if self.problems[problem.status] <= MAX_LISTED:
             self.problem_examples.append(problem)
 
     def to_json(self) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from harvester.catalogue.merging import merge_pending
+from harvester.catalogue.query.overview import about_lists
 from harvester.catalogue.query.selection import Selection
 from harvester.catalogue.query.works import count_works, iter_works
 from harvester.catalogue.store import runs
@@ -34,8 +35,8 @@ def run_night(
     _check(config, harvest)
     with _nightly_lock(config), Catalogue.open(config.db, create=True) as catalogue:
         check_target_names(catalogue, config)
-        run_id = runs.start_run(catalogue, "nightly")
-        night = _Night(catalogue, config, Outcome(datetime.now(UTC), dry_run))
+        run_id = runs.start_run(catalogue, "nightly" if harvest else "delivery")
+        night = _Night(catalogue, config, Outcome(datetime.now(UTC), dry_run, config.web.address))
         holdings_are_known = night.learn_holdings()
         if harvest:
             night.harvest(watch)
@@ -126,6 +127,7 @@ class _Night:
                 self.outcome.own_failures.append(failure)
                 continue
             self.outcome.harvests.append(result)
+            self.outcome.unread_lists += about_lists(self._catalogue, result.problem_examples)
             if job.spider == "warc" and result.complete:
                 runs.mark_replayed(self._catalogue, _without_unreadable(archives, result))
 

@@ -1,5 +1,6 @@
 """What one night did."""
 
+from collections import Counter
 from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -13,11 +14,16 @@ from harvester.delivery import DeliveryReport
 
 @dataclass
 class Outcome:
-    """`delivery` is None if nothing could be sent, and `failures` then says why."""
+    """`delivery` is None if nothing could be sent, and `failures` then says why.
+
+    `web_address` is that of the review application.
+    """
 
     started: datetime
     dry_run: bool
+    web_address: str = ""
     harvests: list[Summary] = field(default_factory=list)
+    unread_lists: list[Failure] = field(default_factory=list)
     works: int = 0
     new_works: dict[str, str] = field(default_factory=dict)
     enriched: int = 0
@@ -41,7 +47,8 @@ class Outcome:
 
     @property
     def warnings(self) -> list[str]:
-        found = [warning for harvest in self.harvests for warning in harvest.warnings]
+        found = [f"{p.source}: the list could not be read: {p.reason}" for p in self.unread_lists]
+        found += [warning for harvest in self.harvests for warning in harvest.warnings]
         if self.delivery:
             found += self.delivery.warnings
             found += [
@@ -50,6 +57,10 @@ class Outcome:
                 if target.over_cap
             ]
         return found
+
+    @property
+    def problems(self) -> Counter[str]:
+        return sum((harvest.problems for harvest in self.harvests), Counter[str]())
 
     def figures(self) -> dict[str, int]:
         delivery = self.delivery or DeliveryReport()
@@ -75,6 +86,8 @@ class Outcome:
             "dry_run": self.dry_run,
             "failures": [asdict(failure) for failure in self.failures],
             "warnings": self.warnings,
+            "problems": dict(self.problems),
+            "problem_examples": [asdict(p) for h in self.harvests for p in h.problem_examples],
             "report": self.report_path and str(self.report_path),
         }
 

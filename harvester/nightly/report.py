@@ -1,7 +1,6 @@
 """The morning report, as text, as one self-contained HTML page, and as JSON."""
 
 import json
-from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -24,11 +23,14 @@ _HEADLINE = {
 
 
 class _Line(NamedTuple):
+    """`place` is where the review application shows it."""
+
     text: str
     work_id: str = ""
     detail: str = ""
     url: str = ""
     preview: str = ""
+    place: str = ""
 
 
 class _Section(NamedTuple):
@@ -64,12 +66,12 @@ def text_report(outcome: Outcome) -> str:
         lines += ["", f"{section.title} ({len(section.lines):,})"]
         for line in section.lines[:limit]:
             lines.append("  " + "  ".join(filter(None, (line.work_id, line.text))))
-            details = [line.detail, line.url, *line.preview.splitlines()]
+            details = [line.detail, line.url, line.place, *line.preview.splitlines()]
             lines += [f"      {detail}" for detail in details if detail]
         if limit and len(section.lines) > limit:
             lines.append(f"  and {len(section.lines) - limit:,} more")
     if figures["waiting"]:
-        lines += ["", "Next: review what waits with 'harvester serve'."]
+        lines += ["", f"Next: run 'harvester serve', and open {outcome.web_address}/review"]
     if outcome.report_path:
         lines += ["", f"The whole report: {outcome.report_path}"]
     return "\n".join(lines)
@@ -104,7 +106,7 @@ def _effort(outcome: Outcome) -> str:
     )
     if outcome.enriched:
         text += f" Authorities completed {outcome.enriched:,}."
-    if problems := sum((harvest.problems for harvest in outcome.harvests), Counter[str]()):
+    if problems := outcome.problems:
         counts = ", ".join(f"{count:,} {status}" for status, count in problems.most_common())
         text += f" Passed over: {counts}."
     return text
@@ -112,6 +114,7 @@ def _effort(outcome: Outcome) -> str:
 
 def _sections(outcome: Outcome) -> Iterator[_Section]:
     """What needs a person comes first."""
+    review = f"{outcome.web_address}/review"
     sections = [
         _Section("Failed", [_Line(str(failure)) for failure in outcome.failures], True),
         _Section("Warnings", [_Line(warning) for warning in outcome.warnings], True),
@@ -121,7 +124,10 @@ def _sections(outcome: Outcome) -> Iterator[_Section]:
         for target in delivery.targets:
             lines = [_delivered(sent) for sent in target.delivered]
             sections.append(_Section(f"{verb} to {target.name}", lines))
-        waiting = [_Line(w.description, w.work_id, str(w.wait)) for w in delivery.waiting]
+        waiting = [
+            _Line(w.description, w.work_id, str(w.wait), place=f"{review}/works/{w.work_id}")
+            for w in delivery.waiting
+        ]
         sections.append(_Section("Waiting for review", waiting))
     new = [_Line(description, work_id) for work_id, description in outcome.new_works.items()]
     sections.append(_Section("New in the catalogue", new))

@@ -5,10 +5,10 @@ from typing import Annotated
 from fastapi import Depends, HTTPException, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
-from harvester.catalogue.review.accounts import has_accounts, owner_of
+from harvester.catalogue.review.accounts import owner_of
 from harvester.catalogue.schema.accounts import CredentialKind
 from harvester.core.login_name import login_name
-from harvester.web.services import Services, Shared, base_url
+from harvester.web.services import Shared, base_url
 
 SESSION_COOKIE = "harvester_session"
 
@@ -19,13 +19,9 @@ _bearer = HTTPBearer(
 )
 
 
-def needs_sign_in(services: Services) -> bool:
-    return services.exposure.is_public or has_accounts(services.catalogue)
-
-
 def signed_in_person(request: Request, services: Shared) -> str:
     """The name under which decisions are kept. Without accounts, that of the server's user."""
-    if not needs_sign_in(services):
+    if not services.needs_sign_in():
         return login_name()
     secret = request.cookies.get(SESSION_COOKIE, "")
     if name := owner_of(services.catalogue, secret, CredentialKind.SESSION):

@@ -11,7 +11,17 @@ from harvester.web.access import api_user, refuse_foreign_forms, signed_in_perso
 from harvester.web.api.routes import router as api
 from harvester.web.guard import MAX_BODY_BYTES, Guard
 from harvester.web.oai.routes import router as oai
-from harvester.web.pages import catalogue, deciding, editing, files, login, overview, review, work
+from harvester.web.pages import (
+    catalogue,
+    deciding,
+    editing,
+    files,
+    login,
+    overview,
+    queue,
+    review,
+    work,
+)
 from harvester.web.problems import explain_problems
 from harvester.web.services import Services
 
@@ -26,7 +36,7 @@ def create_app(services: Services) -> FastAPI:
     )
     app.state.services = services
     own_forms, person = Depends(refuse_foreign_forms), Depends(signed_in_person)
-    for pages in (overview, review, editing, deciding, catalogue, work):
+    for pages in (overview, queue, review, editing, deciding, catalogue, work):
         app.include_router(pages.router, dependencies=[own_forms, person], include_in_schema=False)
     app.include_router(files.router, dependencies=[Depends(api_user)], include_in_schema=False)
     app.include_router(api, dependencies=[Depends(api_user)])

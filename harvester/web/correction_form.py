@@ -1,15 +1,16 @@
 """What a person changed in the form for a record."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from citation_styles import Record
 from harvester.catalogue.review.corrections import (
     CORRECTABLE_FIELDS,
     FieldError,
+    check_date,
     field_text,
-    field_value,
+    field_values,
 )
 
 # The form carries each field twice: as typed, and under this prefix as it was first shown.
@@ -36,14 +37,19 @@ class CorrectionForm:
         """Only these become a correction; the other fields go on following the harvests."""
         return [name for name in self.typed if self.typed[name].split() != self.shown[name].split()]
 
-    def read(self) -> tuple[dict[str, Any], list[str]]:
-        """The new values, and the names of the fields whose text is not valid."""
-        values, invalid = {}, [] if self.typed["title"].strip() else ["title"]
+    def read(self, record: Record) -> tuple[dict[str, Any], list[str]]:
+        """The record's new values, and the names of the fields whose text is not valid."""
+        values: dict[str, Any] = {}
+        invalid = [] if self.typed["title"].strip() else ["title"]
         for name in self.changed:
             try:
-                values[name] = field_value(name, self.typed[name])
+                values |= field_values({name: self.typed[name]})
             except FieldError:
                 invalid.append(name)
+        try:
+            check_date(replace(record, **values), values)
+        except FieldError as error:
+            invalid.append(error.name)
         return values, invalid
 
     def rebased_on(self, record: Record) -> tuple[Self, list[str]]:

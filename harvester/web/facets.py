@@ -7,7 +7,10 @@ from harvester.catalogue.query.browsing import Listing
 from harvester.web.addresses import person_slug
 from harvester.web.filters import Filters
 
-_FACETS = ("year", "type", "site", "person", "status", "confident", "has_file", "held", "source")
+_FACETS = (
+    *("year", "type", "site", "person", "status", "confident", "has_file"),
+    *("sent", "held", "source"),
+)
 _NOT_NARROWING = {"q", "order", "offset"}
 
 

@@ -48,12 +48,14 @@ class Filters(BaseModel):
     page: str = Field(default="", max_length=8000, description="The URL of a publication list.")
     source: SightingKind | None = Field(default=None, description="Its best kind of sighting.")
     held: bool | None = Field(default=None, description="Whether the archive system has it.")
+    sent: bool | None = Field(default=None, description="Whether it has been delivered.")
     has_file: bool | None = None
     confident: bool | None = Field(
         default=None, description="Whether its confidence reaches `delivery.min_confidence`."
     )
     since: _Time | None = Field(default=None, description="Changed at or after this time.")
     added_since: _Time | None = Field(default=None, description="Created at or after this time.")
+    added_until: _Time | None = Field(default=None, description="Created up to this time.")
     id: list[_Id] = Field(default=[], description="Only these works.")
     order: Order = Field(default=Order.RELEVANCE, description="Without `q`, relevance is year.")
     offset: int = Field(default=0, ge=0, le=MAX_OFFSET)
@@ -83,6 +85,8 @@ class Filters(BaseModel):
             text=self.q.strip(),
             name_key=name_key_of(self.person),
             site=self.site.lower(),
+            sent=self.sent,
+            created_until=self.added_until,
             confident=self.confident,
             min_confidence=config.delivery.min_confidence,
             order=self.order,

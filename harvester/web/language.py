@@ -1,5 +1,6 @@
-"""The texts of the interface. Each file in `languages` is one language."""
+"""The texts of the interface. A language is `CODE.toml` and `CODE.messages.toml` in `languages`."""
 
+import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from datetime import datetime
@@ -9,13 +10,24 @@ from typing import Any
 
 DEFAULT_LANGUAGE = "en"
 
+_MAX_MESSAGE_LENGTH = 600
+_JOINED = re.compile(r"(.*?)([:;] )(.*)", re.DOTALL)
+
 
 class Language:
-    """A text is a format string, or a pair of them for a `count` of one and of any other."""
+    """A text is a format string, or a pair of them for a `count` of one and of any other.
 
-    def __init__(self, code: str, tables: Mapping[str, Any]) -> None:
+    `messages` translate what the rest of the program says in English, with `{}` for its gaps.
+    """
+
+    def __init__(self, code: str, tables: Mapping[str, Any], messages: Mapping[str, str]) -> None:
         self.code = code
         self.texts = dict(_flattened(tables))
+        self.messages = messages
+        self._patterns = [
+            (re.compile(re.escape(english).replace(r"\{\}", "(.*?)"), re.DOTALL), own)
+            for english, own in sorted(messages.items(), key=lambda pair: -len(pair[0]))
+        ]
 
     def __call__(self, key: str, /, **values: Any) -> str:
         text = self.texts[key]
@@ -29,6 +41,20 @@ class Language:
         """The name of a value from the data, or the value itself if it has none."""
         name = str(value).lower() if isinstance(value, bool) else str(value)
         return str(self.texts.get(f"{table}.{name}", name))
+
+    def message(self, english: str, status: str = "") -> str:
+        """One that has no translation, such as another server's, follows the name of its status."""
+        translated = self._translated(english[:_MAX_MESSAGE_LENGTH])
+        is_foreign = self.messages and translated == english and status in self.messages
+        return f"{self.messages[status]} ({english})" if is_foreign else translated
+
+    def _translated(self, english: str) -> str:
+        for pattern, own in self._patterns:
+            if match := pattern.fullmatch(english):
+                return own.format(*map(self._translated, match.groups()))
+        if parts := _JOINED.fullmatch(english):
+            return self._translated(parts[1]) + parts[2] + self._translated(parts[3])
+        return english
 
     def number(self, value: int) -> str:
         return f"{value:,}".replace(",", self("format.thousands"))
@@ -46,8 +72,9 @@ class Language:
 @cache
 def languages() -> dict[str, Language]:
     paths = files("harvester.web").joinpath("languages").iterdir()
-    texts = {path.name.removesuffix(".toml"): path.read_text("utf-8") for path in paths}
-    return {code: Language(code, tomllib.loads(texts[code])) for code in sorted(texts)}
+    read = {p.name.removesuffix(".toml"): tomllib.loads(p.read_text("utf-8")) for p in paths}
+    codes = sorted(name for name in read if "." not in name)
+    return {code: Language(code, read[code], read.get(f"{code}.messages", {})) for code in codes}
 
 
 def choose_language(*wishes: str) -> Language:

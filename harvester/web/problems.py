@@ -4,15 +4,18 @@ import logging
 from urllib.parse import urlencode
 
 from fastapi import FastAPI, Request, Response
+from fastapi.concurrency import run_in_threadpool
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, RedirectResponse
 from starlette.exceptions import HTTPException
 
 from harvester.catalogue.query.works import UnknownWorkError
-from harvester.catalogue.review.decisions import ConflictError
+from harvester.catalogue.review.decisions import ConflictError, UndoOrderError
+from harvester.catalogue.review.history import past_action
 from harvester.catalogue.store.database import CatalogueError
 from harvester.core.errors import HarvesterError
-from harvester.web.rendering import render
+from harvester.web.rendering import own_address, render
+from harvester.web.services import services_of
 
 _STATUS_OF = {UnknownWorkError: 404, ConflictError: 409, HarvesterError: 422}
 _API_PATHS = ("/api/", "/files/", "/openapi.json")
@@ -24,6 +27,28 @@ _log = logging.getLogger(__name__)
 def explain_problems(app: FastAPI) -> None:
     for kind in (HTTPException, RequestValidationError, HarvesterError):
         app.add_exception_handler(kind, _explain)
+    app.add_exception_handler(401, _ask_to_sign_in)
+    app.add_exception_handler(UndoOrderError, _name_later_decision)
+
+
+async def _ask_to_sign_in(request: Request, error: Exception) -> Response:
+    """A form is held on the sign-in page, so that nothing that was typed or decided is lost."""
+    if _is_from_program(request):
+        return _explain(request, error)
+    if request.method != "POST":
+        asked = f"{request.url.path}?{request.url.query}".rstrip("?")
+        return RedirectResponse(f"/login?{urlencode({'next': asked})}", 303)
+    fields = (await request.form(max_files=0)).multi_items()
+    values = {"held": urlencode(fields), "way_on": own_address(request)}
+    return await run_in_threadpool(
+        render, request, "login.html", 401, name="", refusal="ended", **values
+    )
+
+
+def _name_later_decision(request: Request, error: Exception) -> Response:
+    assert isinstance(error, UndoOrderError)
+    later = past_action(services_of(request).catalogue, error.later_id)
+    return render(request, "undo_order.html", 409, later=later)
 
 
 def _explain(request: Request, error: Exception) -> Response:
@@ -35,11 +60,9 @@ def _explain(request: Request, error: Exception) -> Response:
     headers = error.headers if isinstance(error, HTTPException) else None
     if _is_from_program(request):
         return JSONResponse({"detail": detail}, status, headers)
-    if status == 401:
-        asked = f"{request.url.path}?{request.url.query}".rstrip("?")
-        query = urlencode({"next": asked if request.method == "GET" else "/"})
-        return RedirectResponse(f"/login?{query}", 303)
     shown = "" if isinstance(error, HTTPException) else detail
+    if isinstance(error, RequestValidationError):  # Pydantic's own words are for programmers.
+        shown = "; ".join(f"{fault['loc'][-1]}: the value is not valid" for fault in error.errors())
     response = render(request, "problem.html", status_code=status, status=status, detail=shown)
     response.headers.update(headers or {})
     return response
@@ -55,4 +78,5 @@ def _status_and_detail(error: Exception) -> tuple[int, str]:
         return error.status_code, error.detail
     if isinstance(error, RequestValidationError):
         return 422, "; ".join(f"{fault['loc'][-1]}: {fault['msg']}" for fault in error.errors())
-    return next(code for kind, code in _STATUS_OF.items() if isinstance(error, kind)), str(error)
+    status = next(code for kind, code in _STATUS_OF.items() if isinstance(error, kind))
+    return status, str(error)

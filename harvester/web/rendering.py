@@ -10,6 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from citation_styles.formats import FORMATS
 from harvester.catalogue.people.name_keys import name_key
+from harvester.catalogue.review.history import changes_in
 from harvester.core.urls import is_web_url, site_of
 from harvester.web import addresses, marking, presenting
 from harvester.web.language import Language, choose_language, languages
@@ -73,6 +74,7 @@ def _environment(language: Language) -> Environment:
         "t": language,
         "languages": languages().values(),
         "formats": FORMATS.values(),
+        "changes_in": changes_in,
         "marked_text": marking.marked_text,
         "doubt_about": presenting.doubt_about,
         "field_rows": presenting.field_rows,

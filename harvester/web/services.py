@@ -7,9 +7,12 @@ from typing import Annotated, NamedTuple
 
 from fastapi import Depends, Request
 
-from harvester.catalogue.query.browsing import Search, found_ids
+from harvester.catalogue.query.browsing import Search, found_ids, found_revisions
+from harvester.catalogue.query.selection import Selection
 from harvester.catalogue.query.similarity import Similarity
 from harvester.catalogue.query.works import Work
+from harvester.catalogue.review.accounts import has_accounts
+from harvester.catalogue.schema.works import WorkStatus
 from harvester.catalogue.store.database import Catalogue
 from harvester.catalogue.store.ledger import Entry, entries_of
 from harvester.core.config.model import Config
@@ -19,6 +22,7 @@ from harvester.core.workers.pool import WorkerPool
 from harvester.delivery import Policy, Wait
 from harvester.web.exposure import Exposure
 from harvester.web.throttle import Throttle
+from harvester.web.wait_reasons import WaitReasons
 
 _MAX_WORKERS = 2
 _WORKER_SECONDS = 60
@@ -43,6 +47,8 @@ class Services:
         self.styles = StageOptions.from_config(config).pages.styles
         self.similarity = Similarity(catalogue, config.search, _SIMILARITY_LAG_SECONDS)
         self.sign_in_throttle = Throttle()
+        self.wait_reasons = WaitReasons(catalogue, self.why_waiting)
+        self._is_locked = self.exposure.is_public or has_accounts(catalogue)
         self._policy = Policy(catalogue, config)
         self._policy_time = time.monotonic()
         self._policy_lock = threading.Lock()
@@ -50,6 +56,18 @@ class Services:
         self.pool = WorkerPool(min(config.worker_count, _MAX_WORKERS), _WORKER_SECONDS)
         self._background = ThreadPoolExecutor(1)
         self._background.submit(self._load_similarity)
+
+    def needs_sign_in(self) -> bool:
+        """Removing the last account does not open a server that is running."""
+        self._is_locked = self._is_locked or has_accounts(self.catalogue)
+        return self._is_locked
+
+    def learn_wait_reasons(self) -> None:
+        """In the background, for a queue that is too long to be judged while somebody waits."""
+        queue = Search(selection=Selection(statuses=[WorkStatus.NEW], held=False), sent=False)
+        self._background.submit(
+            lambda: self.wait_reasons.of(found_revisions(self.catalogue, queue, None))
+        )
 
     def why_waiting(self, work: Work) -> Wait | None:
         """By a ledger that may be a little out of date."""

@@ -58,6 +58,21 @@ def test_a_value_that_cannot_be_right_is_refused(name, text):
         field_value(name, text)
 
 
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Weiß, E., Brandt, T., & Kaya, C.", ["Weiß, E.", "Brandt, T.", "Kaya, C."]),
+        ("Eva Weiß and Can Kaya", ["Weiß, Eva", "Kaya, Can"]),
+        ("Eva Weiß, Can Kaya et al.", ["Weiß, Eva", "Kaya, Can"]),
+        ("Weiß E, Kaya C", ["Weiß, E", "Kaya, C"]),
+        ("Weiß, Eva, u. a.", ["Weiß, Eva"]),
+        ("Prado Quiroga, Gabriel José", ["Prado Quiroga, Gabriel José"]),
+    ],
+)
+def test_names_may_be_pasted_as_a_reference_prints_them(text, names):
+    assert [name.inverted() for name in field_value("authors", text)] == names
+
+
 def test_a_user_without_a_name_can_decide(monkeypatch):
     for variable in ("LOGNAME", "USER", "LNAME", "USERNAME"):
         monkeypatch.delenv(variable, raising=False)

@@ -109,13 +109,16 @@ def test_a_merge_overrules_a_colleague_only_knowingly(any_library):
     assert len(site.works(DIKES.title)) == 1
 
 
-def test_a_dismissed_hit_cannot_be_completed_by_somebody_else(any_library):
+def test_a_dismissed_hit_cannot_be_completed_by_somebody_else_unknowingly(any_library):
     (hit,) = unstructured_sightings(any_library.catalogue)
     address = f"/review/unstructured/{hit.key}"
     form = form_on(any_library.page(address))
     assert any_library.decide("dismiss", sighting=hit.key).is_success
     assert any_library.decide("dismiss", sighting=hit.key).status_code == 409
-    assert any_library.client.post(address, data=form | {"title": "Priele"}).status_code == 410
+    assert any_library.client.post(address, data=form | {"title": "Priele"}).status_code == 409
+    assert any_library.works("Priele") == []
+    any_library.client.post(address, data=form | {"title": "Priele", "overrule": "on"})
+    assert any_library.work("Priele").status == "new"
 
 
 def test_senseless_decisions_change_nothing(library):

@@ -12,21 +12,8 @@ from harvester.catalogue.query.works import unstructured_sightings
 from harvester.catalogue.review.accounts import add_account
 from harvester.catalogue.review.decisions import deciding, decisions_about
 from tests.support.harvests import see_list
+from tests.web.keyboard import press, press_and_load, statuses
 from tests.web.library import DIKES, DUNES, HOSTILE, MARSH, TIDES, WAITING, many_records
-
-
-def press(page, keys):
-    for key in keys.split():
-        page.keyboard.press(key)
-
-
-def press_and_load(page, keys):
-    with page.expect_navigation():
-        press(page, keys)
-
-
-def statuses(site, *records):
-    return [site.work(entry.title).status for entry in records]
 
 
 def test_keys_typed_ahead_decide_one_work_each_and_undo_in_reverse(library, page):

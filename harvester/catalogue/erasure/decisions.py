@@ -73,9 +73,12 @@ def _scrubbed(details: dict[str, Any], target: Exclusions) -> dict[str, Any]:
     """A correction holds the whole record of its day, even after it was undone or overruled."""
     if target.is_named_in(details.get("note", "")):
         return details | {"note": ""}
-    if "record" not in details:
-        return details
-    record = Record.from_csl(details["record"])
+    records = details.keys() & {"record", "before"}
+    return details | {name: _scrubbed_record(details[name], target) for name in records}
+
+
+def _scrubbed_record(stored: dict[str, Any], target: Exclusions) -> dict[str, Any]:
+    record = Record.from_csl(stored)
     rest = replace(
         record,
         raw="" if target.is_named_in(record.raw) else record.raw,
@@ -83,4 +86,4 @@ def _scrubbed(details: dict[str, Any], target: Exclusions) -> dict[str, Any]:
     )
     for role in ROLES:
         setattr(rest, role, [n for n in getattr(record, role) if not target.excludes_name(n)])
-    return details if rest == record else details | {"record": rest.to_csl()}
+    return stored if rest == record else rest.to_csl()

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from enum import StrEnum
 from typing import Any, NamedTuple
 
@@ -11,6 +12,7 @@ from sqlalchemy import ColumnElement, Connection, and_, func, select, true
 from harvester.catalogue.query.directories import Author, authors_of, sites_of
 from harvester.catalogue.query.search import best_first, matches, ranked_matches
 from harvester.catalogue.query.selection import Selection
+from harvester.catalogue.query.sent import is_sent
 from harvester.catalogue.query.works import Work, load_works
 from harvester.catalogue.schema.evidence import sightings
 from harvester.catalogue.schema.works import work_authors, works
@@ -52,6 +54,8 @@ class Search:
     text: str = ""
     name_key: str = ""
     site: str = ""
+    sent: bool | None = None
+    created_until: datetime | None = None
     confident: bool | None = None
     min_confidence: float = 0.0
     order: Order = Order.RELEVANCE
@@ -72,6 +76,10 @@ class Search:
         if self.site:
             seen = select(sightings.c.work_id).where(sightings.c.site == self.site)
             found.append(works.c.id.in_(seen))
+        if self.sent is not None:
+            found.append(is_sent() if self.sent else ~is_sent())
+        if self.created_until:
+            found.append(works.c.created <= self.created_until)
         if self.confident is not None:
             is_confident = works.c.confidence >= self.min_confidence
             found.append(is_confident if self.confident else ~is_confident)
@@ -113,7 +121,13 @@ def found_ids(catalogue: Catalogue, search: Search, limit: int | None = None) ->
         return _first_ids(connection, search, limit)
 
 
-def found_revisions(catalogue: Catalogue, search: Search, limit: int) -> list[Revision]:
+def count_found(catalogue: Catalogue, search: Search) -> int:
+    with catalogue.reading() as connection:
+        query = select(func.count()).select_from(works).where(*_all_conditions(connection, search))
+        return connection.execute(query).scalar_one()
+
+
+def found_revisions(catalogue: Catalogue, search: Search, limit: int | None) -> list[Revision]:
     """Of the first works found."""
     with catalogue.reading() as connection:
         ids = _first_ids(connection, search, limit)
@@ -172,4 +186,6 @@ def _count_facets(
         facets["confident"][False] += count - confident_count
         for name, value in zip(_FACET_COLUMNS, values, strict=True):
             facets[name][value] += count
+    sent = connection.scalar(select(func.count()).select_from(works).where(*conditions, is_sent()))
+    facets["sent"] = Counter({True: sent or 0, False: facets["status"].total() - (sent or 0)})
     return {name: +counts for name, counts in facets.items()}

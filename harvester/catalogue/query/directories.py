@@ -101,7 +101,7 @@ def sites_of(connection: Connection, work_ids: Collection[str]) -> Counter[str]:
 
 
 def list_pages(catalogue: Catalogue, site: str) -> list[ListPage]:
-    query = select(*pages.c[*ListPage._fields]).where(pages.c.site == site)
+    query = select(*pages.c[*ListPage._fields]).where(pages.c.site == site, pages.c.entries > 0)
     with catalogue.reading() as connection:
         rows = connection.execute(query.order_by(pages.c.entries.desc(), pages.c.url))
         return [ListPage(*row) for row in rows]

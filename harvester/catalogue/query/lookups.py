@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from sqlalchemy import select
 
-from harvester.catalogue.query.works import Sighting, read_sighting, unstructured_conditions
-from harvester.catalogue.schema.evidence import files, sightings
+from harvester.catalogue.query.works import Sighting, read_sighting
+from harvester.catalogue.schema.evidence import SightingKind, files, sightings
 from harvester.catalogue.store.database import Catalogue
 
 _HEXADECIMAL = re.compile(r"[0-9a-f]+")
@@ -24,9 +24,13 @@ def stored_file(catalogue: Catalogue, sha256: str) -> StoredFile | None:
     return StoredFile(*row) if row else None
 
 
-def unstructured_sighting(catalogue: Catalogue, key: str) -> Sighting | None:
-    """None if it has since been completed or rejected, or has left its page."""
-    query = select(sightings).where(sightings.c.key == key, *unstructured_conditions())
+class FoundSighting(NamedTuple):
+    sighting: Sighting
+    work_id: str | None
+
+
+def find_sighting(catalogue: Catalogue, key: str) -> FoundSighting | None:
+    query = select(sightings).where(sightings.c.key == key, sightings.c.kind == SightingKind.LIST)
     with catalogue.reading() as connection:
         row = connection.execute(query).first() if _HEXADECIMAL.fullmatch(key) else None
-    return read_sighting(row) if row else None
+    return FoundSighting(read_sighting(row), row.work_id) if row else None

@@ -1,22 +1,27 @@
 """The catalogue in figures, and what waits for a person."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Select, func, select
 
 from harvester.catalogue.matching import Relation
+from harvester.catalogue.query.sent import is_in_queue
 from harvester.catalogue.query.works import Work, load_works, unstructured_conditions
 from harvester.catalogue.schema.evidence import IS_PENDING, files, pages, sightings
 from harvester.catalogue.schema.works import WorkStatus, work_pairs, works
 from harvester.catalogue.store.database import Catalogue
+from harvester.catalogue.store.sql import among
+from harvester.core.captures import Failure
+from harvester.core.urls import url_key
 
 _ALIVE = (WorkStatus.NEW, WorkStatus.APPROVED)
 
 
 @dataclass(frozen=True)
 class Totals:
-    """`works` leaves out the rejected. `waiting` are undecided works that the archive lacks."""
+    """`works` leaves out the rejected. `waiting` are undecided, undelivered and not held."""
 
     works: int
     waiting: int
@@ -74,13 +79,22 @@ class QueueLengths(NamedTuple):
 def queue_lengths(catalogue: Catalogue) -> QueueLengths:
     """Those of the totals that wait for a person, which are quicker to count."""
     queues = (
-        select(works.c.number).where(works.c.status == WorkStatus.NEW, ~works.c.held),
+        select(works.c.number).where(is_in_queue()),
         _doubtful(),
         select(sightings.c.id).where(*unstructured_conditions()),
     )
     counts = (select(func.count()).select_from(queue.subquery()) for queue in queues)
     with catalogue.reading() as connection:
         return QueueLengths(*(connection.execute(count).scalar_one() for count in counts))
+
+
+def about_lists(catalogue: Catalogue, problems: Iterable[Failure]) -> list[Failure]:
+    """Those problems of a harvest that kept it from a known publication list."""
+    by_page = {url_key(problem.source): problem for problem in problems}
+    with catalogue.reading() as connection:
+        listed = among(connection, pages.c.url_key, by_page), pages.c.entries > 0
+        query = select(pages.c.url_key).where(*listed).order_by(pages.c.url)
+        return [by_page[key] for key in connection.scalars(query)]
 
 
 def doubtful_pairs(
@@ -96,6 +110,14 @@ def doubtful_pairs(
         DoubtfulPair(by_id[row.first_id], by_id[row.second_id], row.score, row.reason)
         for row in rows
     ]
+
+
+def doubted_ids(catalogue: Catalogue) -> set[str]:
+    """The works that have a possible duplicate."""
+    query = select(*work_pairs.c["first_id", "second_id"])
+    with catalogue.reading() as connection:
+        rows = connection.execute(query.where(work_pairs.c.relation == Relation.DOUBTFUL))
+        return {work_id for row in rows for work_id in row}
 
 
 def _doubtful() -> Select[Any]:

@@ -1,6 +1,7 @@
 """Full-text search over title, authors, keywords and abstract.
 
-A query has no syntax. It is cut into terms as the works are, and a work must have them all.
+A query has no syntax. It is cut into terms as the works are, and a work must have them all,
+each in one of its forms.
 """
 
 from collections.abc import Iterable, Mapping
@@ -23,6 +24,7 @@ from sqlalchemy import (
 from citation_styles import Record
 from harvester.catalogue.query.selection import Selection
 from harvester.catalogue.query.terms import record_terms, split_terms
+from harvester.catalogue.query.word_forms import WordForms, forms_of
 from harvester.catalogue.schema.search import FIELDS, work_terms
 from harvester.catalogue.schema.works import works
 from harvester.catalogue.store.database import Catalogue
@@ -105,26 +107,39 @@ def _search(connection: Connection, query: str) -> Select[Any, Any]:
     terms = list(dict.fromkeys(split_terms(query)))
     if not terms:
         return select(work_terms.c.number, literal_column("0.0").label("score")).where(false())
+    words = forms_of(connection, terms)
     if connection.dialect.name == "postgresql":
-        return _search_postgresql(terms)
-    return _search_sqlite(terms)
+        return _search_postgresql(words)
+    return _search_sqlite(words)
 
 
-def _search_sqlite(terms: list[str]) -> Select[Any, Any]:
+def _search_sqlite(words: list[WordForms]) -> Select[Any, Any]:
     score = -func.bm25(_index, *(_BM25_SCALE * _FIELD_WEIGHTS[name] for name in FIELDS))
-    wanted = " ".join(f'"{term}"' for term in terms)
+    choices = (
+        [f'"{word.term}"', *(f'- authors : "{other}"' for other in word.others)]
+        + [f'- authors : "{word.term}"*'] * word.may_go_on
+        for word in words
+    )
+    wanted = " AND ".join(f"({' OR '.join(forms)})" for forms in choices)
     return select(_fts.c.rowid.label("number"), score.label("score")).where(
         _index.bool_op("MATCH")(wanted)
     )
 
 
-def _search_postgresql(terms: list[str]) -> Select[Any, Any]:
+def _search_postgresql(words: list[WordForms]) -> Select[Any, Any]:
     weights = ",".join(str(_FIELD_WEIGHTS[name]) for name in reversed(FIELDS))
-    wanted = func.plainto_tsquery(literal_column("'simple'"), " ".join(terms))
+    # Authors have the weight B.
+    choices = [
+        " | ".join(
+            [f"'{word.term}'", *(f"'{other}':ACD" for other in word.others)]
+            + [f"'{word.term}':*ACD"] * word.may_go_on
+        )
+        for word in words
+    ]
+    simple: ColumnElement[str] = literal_column("'simple'")
+    wanted = func.to_tsquery(simple, " & ".join(f"({forms})" for forms in choices))
     # For terms joined by AND, ts_rank measures how near they are; for OR, how often they occur.
-    each = func.websearch_to_tsquery(
-        literal_column("'simple'"), " or ".join(f'"{term}"' for term in terms)
-    )
+    each = func.to_tsquery(simple, " | ".join(choices))
     score = func.ts_rank(literal_column(f"'{{{weights}}}'"), _index, each, _DIVIDED_BY_LOG_LENGTH)
     return select(work_terms.c.number, score.label("score")).where(_index.bool_op("@@")(wanted))
 

@@ -1,12 +1,16 @@
 """A record's fields as the text that a person reads and types."""
 
-from collections.abc import Callable
+import re
+from calendar import monthrange
+from collections.abc import Callable, Collection, Mapping
+from datetime import UTC, datetime
 from typing import Any
 
 from citation_styles import Record
-from citation_styles.names import parse_name
+from citation_styles.names import parse_name, parse_names
 from citation_styles.record import FIELDS, FLAGS, ROLES, Name
 from citation_styles.text import identifiers
+from citation_styles.text.word_lists import read_words
 from harvester.core.errors import UsageError
 from harvester.core.urls import is_web_url
 
@@ -18,7 +22,14 @@ WORK_TYPES = (
 )
 MAX_LENGTH = 20_000
 
-_RANGES = {"year": range(1000, 3000), "month": range(1, 13), "day": range(1, 32)}
+_YEARS_AHEAD = 5
+_RANGES = {
+    "year": range(1000, datetime.now(UTC).year + _YEARS_AHEAD + 1),
+    "month": range(1, 13),
+    "day": range(1, 32),
+}
+_AND_OTHERS = re.compile(r"[\s,;](?:et\.? al|u\. ?a|and others)\.?\s*$", re.IGNORECASE)
+_JOINS_NAMES = re.compile(r" (?:and|und|&|/) ")
 _IDENTIFIERS: dict[str, Callable[[str], str]] = {
     "doi": identifiers.normalize_doi,
     "arxiv": identifiers.normalize_arxiv,
@@ -49,6 +60,26 @@ def field_text(record: Record, name: str) -> str:
     return "" if value is None else str(value)
 
 
+def field_values(texts: Mapping[str, str]) -> dict[str, Any]:
+    """As `field_value` for each. An "et al." after the names is kept as a field of its own."""
+    values = {name: field_value(name, text) for name, text in texts.items()}
+    if any(_AND_OTHERS.search(texts.get(name, "")) for name in ("authors", "editors")):
+        values["et_al"] = True
+    return values
+
+
+def check_date(record: Record, changed: Collection[str]) -> None:
+    """Raise FieldError if the changed fields make a date that cannot be, or cannot be kept."""
+    if "day" in changed and record.day and not record.month:
+        raise FieldError("day", "a day needs a month")
+    if "month" in changed and record.month and not record.year:
+        raise FieldError("month", "a month needs a year")
+    if record.year and record.month and record.day and not _RANGES.keys().isdisjoint(changed):
+        days = monthrange(record.year, record.month)[1]
+        if record.day > days:
+            raise FieldError("day", f"this month has {days} days")
+
+
 def field_value(name: str, text: str) -> Any:
     """The inverse of `field_text`. Empty text clears the field."""
     if name not in CORRECTABLE_FIELDS:
@@ -56,8 +87,9 @@ def field_value(name: str, text: str) -> Any:
     if len(text) > MAX_LENGTH:
         raise FieldError(name, f"longer than {MAX_LENGTH:,} characters")
     if name in (*ROLES, "keywords"):
-        parts = [" ".join(part.split()) for part in text.replace("\n", ";").split(";")]
-        return [part if name == "keywords" else _name(part) for part in parts if part]
+        listed = text if name == "keywords" else _AND_OTHERS.sub("", text).rstrip(" ,")
+        parts = [" ".join(part.split()) for part in re.split(r"[;\n]", listed) if part.strip()]
+        return parts if name == "keywords" else [one for part in parts for one in _names(part)]
     text = " ".join(text.split())
     if name in FLAGS:
         return _flag(name, text)
@@ -72,14 +104,25 @@ def field_value(name: str, text: str) -> Any:
     return text
 
 
-def _name(text: str) -> Name:
+def _names(text: str) -> list[Name]:
+    """What stands between two semicolons: one name, or a list pasted from a reference."""
     if text.startswith("{") and text.endswith("}"):
-        return Name(literal=text[1:-1].strip())
+        return [Name(literal=text[1:-1].strip())]
+    if not _is_one_inverted_name(text) and len(names := parse_names(text)) > 1:
+        return names
     if "," in text:
-        # The person has said where the family name ends; no guessing may overrule that.
         family, given, suffix, *_ = (*map(str.strip, text.split(",", 2)), "")
-        return Name(family=family, given=given, suffix=suffix)
-    return parse_name(text)
+        return [Name(family=family, given=given, suffix=suffix)]
+    return [parse_name(text)]
+
+
+def _is_one_inverted_name(text: str) -> bool:
+    """In "García Márquez, Gabriel José" the comma ends the family name, whatever a parser says."""
+    if text.count(",") != 1 or _JOINS_NAMES.search(text):
+        return False
+    words = text.partition(",")[0].split()
+    has_initial = any(len(word.strip(".")) <= 2 and word.isupper() for word in words)
+    return len(words) < 2 or not (has_initial or words[0].lower() in read_words("given-names"))
 
 
 def _flag(name: str, text: str) -> bool:

@@ -1,32 +1,51 @@
 """The decisions made so far, by the action that made them."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Select, func, select
+from sqlalchemy import Connection, Row, Select, func, select
 
 from citation_styles import Record
+from harvester.catalogue.query.sent import is_sent
+from harvester.catalogue.review.corrections import field_text
 from harvester.catalogue.schema.evidence import sightings
 from harvester.catalogue.schema.works import DecisionKind, decision_sightings, decisions, works
 from harvester.catalogue.store.database import Catalogue
 from harvester.catalogue.store.sql import among
 
 
+class Change(NamedTuple):
+    """`before` is None for a correction that was stored without it."""
+
+    field: str
+    before: str | None
+    after: str
+
+
 class PastAction(NamedTuple):
-    """`kind` and `subject` are those of its last decision, and `size` counts those of that kind.
+    """`details` and `subject` are those of its last decision, and `size` counts those of its kind.
 
     The subject is a work's record, or an unstructured sighting's. None: it has been erased.
+    `status` is the subject's today, and `sent` counts the works that have gone to an archive.
     """
 
     id: str
-    kind: DecisionKind
+    kinds: list[DecisionKind]
     size: int
     made_by: str
     made_at: datetime
     undone_by: str | None
     undone_at: datetime | None
+    details: dict[str, Any]
     subject: Record | None
+    status: str
+    changes: list[Change]
+    sent: int
+
+    @property
+    def kind(self) -> DecisionKind:
+        return self.kinds[-1]
 
 
 def recent_actions(catalogue: Catalogue, offset: int, limit: int) -> list[PastAction]:
@@ -63,32 +82,51 @@ def last_separation(catalogue: Catalogue, work_ids: Collection[str]) -> PastActi
 
 
 def _described(connection: Connection, decision_ids: Select[Any]) -> list[PastAction]:
-    siblings = decisions.alias()
-    size = select(func.count()).where(
-        siblings.c.action == decisions.c.action, siblings.c.kind == decisions.c.kind
-    )
-    subject = (
-        select(func.coalesce(works.c.record, sightings.c.record))
-        .select_from(decision_sightings.join(sightings).outerjoin(works))
-        .where(decision_sightings.c.decision_id == decisions.c.id)
+    query = select(decisions).where(decisions.c.id.in_(decision_ids.correlate(None)))
+    rows = connection.execute(query.order_by(decisions.c.id.desc())).all()
+    return [_describe(connection, row) for row in rows]
+
+
+def _describe(connection: Connection, last: Row[Any]) -> PastAction:
+    own = decisions.c.action == last.action
+    query = select(*decisions.c["kind", "details"]).where(own).order_by(decisions.c.id)
+    made = connection.execute(query).all()
+    bound = decisions.join(decision_sightings).join(sightings).outerjoin(works)
+    subject = connection.execute(
+        select(func.coalesce(works.c.record, sightings.c.record).label("record"), works.c.status)
+        .select_from(bound)
+        .where(decisions.c.id == last.id)
         .order_by(decision_sightings.c.apart)
         .limit(1)
+    ).first()
+    concerned = select(sightings.c.work_id).select_from(
+        decisions.join(decision_sightings).join(sightings)
     )
-    query = (
-        select(decisions, size.label("size"), subject.label("subject"))
-        .where(decisions.c.id.in_(decision_ids.correlate(None)))
-        .order_by(decisions.c.id.desc())
+    sent = select(func.count()).where(works.c.id.in_(concerned.where(own)), is_sent())
+    kinds = [DecisionKind(row.kind) for row in made]
+    return PastAction(
+        id=last.action,
+        kinds=list(dict.fromkeys(kinds)),
+        size=kinds.count(kinds[-1]),
+        made_by=last.made_by,
+        made_at=last.made_at,
+        undone_by=last.undone_by,
+        undone_at=last.undone_at,
+        details=last.details,
+        subject=Record.from_csl(subject.record) if subject else None,
+        status=(subject.status or "") if subject else "",
+        changes=[change for row in made for change in changes_in(row.details)],
+        sent=connection.execute(sent.select_from(works)).scalar_one(),
     )
+
+
+def changes_in(details: Mapping[str, Any]) -> list[Change]:
+    """What a correction changed. Other decisions change no field."""
+    if "record" not in details:
+        return []
+    after = Record.from_csl(details["record"])
+    before = Record.from_csl(details["before"]) if "before" in details else None
     return [
-        PastAction(
-            id=row.action,
-            kind=DecisionKind(row.kind),
-            size=row.size,
-            made_by=row.made_by,
-            made_at=row.made_at,
-            undone_by=row.undone_by,
-            undone_at=row.undone_at,
-            subject=row.subject and Record.from_csl(row.subject),
-        )
-        for row in connection.execute(query)
+        Change(name, field_text(before, name) if before else None, field_text(after, name))
+        for name in details["fields"]
     ]

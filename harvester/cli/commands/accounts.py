@@ -128,11 +128,17 @@ def remove(
     Example:
       harvester accounts remove jutta
     """
-    from harvester.catalogue.review.accounts import remove_account
+    from harvester.catalogue.review.accounts import has_accounts, remove_account
 
     with open_catalogue(config_file, db) as catalogue:
         remove_account(catalogue, name)
-    finish(output_format, f"Removed {name}.", {"removed": name})
+        was_last = not has_accounts(catalogue)
+    consequence = (
+        " That was the last account. A server that is running stays locked. From its next start"
+        " it asks nobody on this machine to sign in, and refuses to serve other machines."
+    )
+    text = f"Removed {name}.{consequence if was_last else ''}"
+    finish(output_format, text, {"removed": name, "was_last": was_last})
 
 
 @command.command("list")

@@ -133,14 +133,15 @@ def correct(
     Example:
       harvester review correct 3fa9c1d2e07b year=2019 "authors=Weiß, Eva; Kaya, Can"
     """
-    from harvester.catalogue.review.corrections import field_value
+    from harvester.catalogue.review.corrections import field_values
 
-    values = {}
+    texts = {}
     for change in changes:
         name, equals, text = change.partition("=")
         if not equals:
             raise UsageError(f"{change}: expected FIELD=VALUE")
-        values[name] = field_value(name, text)
+        texts[name] = text
+    values = field_values(texts)
     with _deciding(config_file, db, by, output_format) as action:
         action.correct(subject, values)
 

@@ -27,3 +27,9 @@ class WebConfig(Section):
         default="harvester.invalid", pattern=r"^[a-zA-Z][a-zA-Z0-9-]*(\.[a-zA-Z][a-zA-Z0-9-]*)+$"
     )
     oai_page_size: int = Field(default=100, ge=1, le=1000)
+
+    @property
+    def address(self) -> str:
+        """Where a link finds the server."""
+        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.host, self.host)
+        return self.url or f"http://{f'[{host}]' if ':' in host else host}:{self.port}"

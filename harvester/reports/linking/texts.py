@@ -49,8 +49,7 @@ def linked_text(
     try:
         data = store.read(item.file_name or "")
     except FileNotFoundError:
-        path = store.path(item.file_name or "")
-        raise LinkingError(f"{work_id}: {path} is missing from the file store") from None
+        raise LinkingError(f"{work_id}: {item.file_name} is missing from the file store") from None
     return _linked(pool, work_id, data, paper, targets)
 
 

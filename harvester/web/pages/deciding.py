@@ -8,9 +8,11 @@ from fastapi import APIRouter, Form, Request, Response
 from fastapi.responses import RedirectResponse
 from pydantic import BaseModel, Field
 
+from harvester.catalogue.query.works import get_work
 from harvester.catalogue.review import decisions
 from harvester.catalogue.review.decisions import Action, ConflictError, DecisionError
 from harvester.catalogue.review.history import last_separation, past_action
+from harvester.catalogue.schema.works import WorkStatus
 from harvester.web.access import Person
 from harvester.web.addresses import local_address, with_query
 from harvester.web.services import Services, Shared
@@ -20,19 +22,22 @@ MAX_WORKS_AT_ONCE = 2000
 
 router = APIRouter(prefix="/decisions")
 
+_VERDICT_FOR = {"new": "reopen", "approved": "approve", "rejected": "reject"}
 _Word = Annotated[str, Field(pattern=r"^[0-9a-f]{0,64}$")]
 
 
 class DecisionForm(BaseModel):
     """`works` holds ID:REVISION for each work, separated by spaces.
 
-    `decision` is the action to undo, or the one that a merge knowingly overrules.
+    `decision` is the action to undo, or the one that a merge knowingly overrules. `status` is
+    what a merged work is to have, if only some of its parts are rejected.
     """
 
     works: list[Annotated[str, Field(pattern=r"^(?:[0-9a-f]{1,16}:[0-9]{1,9}(?: |$))*$")]] = []
     sighting: list[_Word] = []
     file: _Word = ""
     decision: _Word = ""
+    status: Literal["", "new", "approved", "rejected"] = ""
     note: str = Field(default="", max_length=2000)
     next: str = ""
 
@@ -70,14 +75,22 @@ def merge(services: Shared, person: Person, form: Sent) -> Response:
         separation = last_separation(services.catalogue, form.work_ids())
         if separation and separation.id != form.decision:
             raise ConflictError(f"{separation.made_by} has kept these works apart")
+        statuses = {get_work(services.catalogue, id_).status for id_ in form.work_ids()}
+        if WorkStatus.REJECTED in statuses and len(statuses) > 1:
+            if not form.status:
+                raise DecisionError("one of these works is rejected: say what the merged one is")
+            for work_id in form.work_ids():
+                _judge(action, _VERDICT_FOR[form.status], work_id)
         action.merge(form.work_ids())
     return onward(form.next, action.id)
 
 
 @router.post("/keep-apart")
 def keep_apart(services: Shared, person: Person, form: Sent) -> Response:
+    """Each value of `works` is one pair."""
     with _deciding(services, person, form) as action:
-        action.keep_apart(*form.work_ids(2))
+        for pair in form.works or [""]:
+            action.keep_apart(*DecisionForm(works=[pair]).work_ids(2))
     return onward(form.next, action.id)
 
 
@@ -119,13 +132,17 @@ def judge(
 ) -> Response:
     with _deciding(services, person, form) as action:
         for work_id in form.work_ids():
-            if verdict == "reject":
-                action.reject(work_id, form.note)
-            elif verdict == "approve":
-                action.approve(work_id)
-            else:
-                action.reopen(work_id)
+            _judge(action, verdict, work_id, form.note)
     return onward(form.next, action.id)
+
+
+def _judge(action: Action, verdict: str, work_id: str, note: str = "") -> None:
+    if verdict == "reject":
+        action.reject(work_id, note)
+    elif verdict == "approve":
+        action.approve(work_id)
+    else:
+        action.reopen(work_id)
 
 
 @contextmanager

@@ -14,7 +14,7 @@ PDF = "application/pdf"
 
 router = APIRouter(prefix="/files/{sha256}")
 
-_KEPT_BY_BROWSER = {"Cache-Control": "private, max-age=86400"}
+_KEPT_BY_BROWSER = {"Cache-Control": "private, max-age=86400", "Vary": "Cookie"}
 
 
 def _file(services: Shared, sha256: str) -> StoredFile:

@@ -1,10 +1,13 @@
 """What the pages that list works have in common."""
 
+from collections.abc import Collection
+from dataclasses import replace
 from typing import Annotated, Any, NamedTuple
 
 from fastapi import Query, Request
 
 from harvester.catalogue.query.browsing import Order, list_works
+from harvester.catalogue.query.sent import sent_among
 from harvester.web.addresses import with_query
 from harvester.web.facets import made_choices, open_choices
 from harvester.web.filters import MAX_OFFSET, Filters
@@ -23,17 +26,24 @@ class Paging(NamedTuple):
     size: int = PAGE_SIZE
 
 
-def listing_values(request: Request, filters: Filters, **fixed: Any) -> dict[str, Any]:
-    """For a template. `fixed` are the filters that make this page what it is."""
+def listing_values(
+    request: Request, filters: Filters, among: Collection[str] | None = None, **fixed: Any
+) -> dict[str, Any]:
+    """For a template. `fixed` are the filters that make this page what it is, and `among`
+    narrows it to these ids.
+    """
     services, filters = services_of(request), filters.model_copy(update=fixed)
     search = filters.to_search(services.config)
+    if among is not None:
+        search = replace(search, selection=replace(search.selection, ids=among))
     listing = list_works(services.catalogue, search, filters.offset, PAGE_SIZE)
     if not listing.works and listing.total:  # Decisions have shortened the list meanwhile.
-        return listing_values(request, filters.model_copy(update={"offset": 0}), **fixed)
+        return listing_values(request, filters.model_copy(update={"offset": 0}), among, **fixed)
     query = own_address(request).partition("?")[2]
     orders = [order for order in Order if search.text or order is not Order.RELEVANCE]
     return {
         "works": listing.works,
+        "sent": sent_among(services.catalogue, [work.id for work in listing.works]),
         "filters": filters,
         "paging": Paging(filters.offset, listing.total),
         "choices": open_choices(listing, filters),

@@ -1,45 +1,17 @@
-"""The queues: works, possible duplicates and unstructured hits; and what has been decided."""
-
-from typing import Any
+"""The queues of possible duplicates and unstructured hits, and what has been decided."""
 
 from fastapi import APIRouter, Depends, Request, Response
 
-from harvester.catalogue.query.browsing import found_revisions
 from harvester.catalogue.query.overview import DoubtfulPair, doubtful_pairs, queue_lengths
-from harvester.catalogue.query.works import Work, get_work, unstructured_sightings
+from harvester.catalogue.query.works import get_work, unstructured_sightings
 from harvester.catalogue.review.history import last_separation, recent_actions
-from harvester.delivery import Wait, WaitReason
 from harvester.web.addresses import local_address
-from harvester.web.filters import Filters
-from harvester.web.pages.deciding import MAX_WORKS_AT_ONCE, recall_action
-from harvester.web.pages.listing import PAGE_SIZE, Chosen, Offset, Paging, listing_values
+from harvester.web.pages.deciding import recall_action
+from harvester.web.pages.listing import PAGE_SIZE, Chosen, Offset, Paging
 from harvester.web.rendering import render
-from harvester.web.services import Services, Shared
+from harvester.web.services import Shared
 
 router = APIRouter(prefix="/review", dependencies=[Depends(recall_action)])
-
-
-@router.get("")
-def queue(request: Request, services: Shared, filters: Chosen) -> Response:
-    values = listing_values(request, filters, **_waiting(filters))
-    waits, lengths = _waits(services, values["works"]), queue_lengths(services.catalogue)
-    return render(request, "queue.html", waits=waits, lengths=lengths, **values)
-
-
-@router.get("/works/{work_id}")
-def one_work(request: Request, services: Shared, work_id: str) -> Response:
-    """The queue takes a card from here after each decision that it makes in place."""
-    work = get_work(services.catalogue, work_id)
-    return render(request, "review_one.html", work=work, waits=_waits(services, [work]))
-
-
-@router.get("/bulk")
-def bulk(request: Request, services: Shared, filters: Chosen) -> Response:
-    """The form names each work, so that nothing that arrives later is decided unseen."""
-    search = filters.model_copy(update=_waiting(filters)).to_search(services.config)
-    revisions = found_revisions(services.catalogue, search, MAX_WORKS_AT_ONCE)
-    values = listing_values(request, filters, **_waiting(filters))
-    return render(request, "bulk.html", revisions=revisions, **values)
 
 
 @router.get("/duplicates")
@@ -86,15 +58,5 @@ def history(request: Request, services: Shared, offset: Offset = 0) -> Response:
     )
 
 
-def _waiting(filters: Filters) -> dict[str, Any]:
-    return {"status": "new", "held": bool(filters.held)}
-
-
 def _paging(offset: int, total: int) -> Paging:
     return Paging(offset if offset < total else 0, total)
-
-
-def _waits(services: Services, works: list[Work]) -> dict[str, Wait]:
-    """Without the one reason that goes without saying in a queue."""
-    waits = {work.id: services.why_waiting(work) for work in works}
-    return {id_: w for id_, w in waits.items() if w and w.reason is not WaitReason.NOT_APPROVED}

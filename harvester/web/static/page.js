@@ -1,6 +1,7 @@
-// Keys, selections and the reader's place in a queue. Every page also works without scripts.
+// Keys and the reader's place in a queue. Every page also works without scripts.
 
 import { decideInPlace, undoLast, whenSettled } from "./deciding.js";
+import "./selection.js";
 
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 const stops = () => all("[data-stop]");
@@ -47,15 +48,19 @@ function rememberPlace(following) {
 
 function resumePlace() {
   const ids = JSON.parse(sessionStorage.getItem(location.pathname));
-  if (!ids) return;
   sessionStorage.removeItem(location.pathname);
-  const stop = ids.map((id) => document.getElementById(id)).find(Boolean) ?? stops()[0];
+  const decided = document.getElementById(`work-${document.querySelector(".notice")?.dataset.work}`);
+  const remaining = (ids ?? []).map((id) => document.getElementById(id)).filter(Boolean);
+  const next = remaining.find((stop) => stop !== decided);
+  // A correction may have moved its record. The next key is meant for it, and then for the next.
+  if (decided?.matches(".card") && next) next.before(decided);
+  const stop = decided ?? next ?? (ids && stops()[0]);
   if (stop) goTo(stop);
 }
 
 function pressKey(key) {
   if (key === "j" || key === "k") return move(key === "j" ? 1 : -1);
-  if (key === "u" && undoLast(goTo)) return;
+  if (key === "u") return undoLast(goTo);
   const selector = `[data-key="${CSS.escape(key)}"]:not([hidden])`;
   const control =
     currentStop()?.querySelector(selector) ??
@@ -96,6 +101,8 @@ function onSubmit(event) {
 
 function onClick(event) {
   const control = event.target.closest("a, button");
+  // The second half of a double click lands on whatever the first has moved under the pointer.
+  if (control && event.detail > 1) return event.preventDefault();
   const stop = control?.closest("[data-stop]");
   if (stop && control.matches(":not([data-refresh] button)[data-key], [data-returns]")) {
     rememberPlace(stops().slice(stops().indexOf(stop)));
@@ -103,14 +110,6 @@ function onClick(event) {
     event.preventDefault();
     rememberPlace([]);
     whenSettled(() => location.assign(nextScreenful()));
-  }
-}
-
-function showSelection() {
-  const count = all("[data-key=x]:checked").length;
-  for (const control of all("[data-when-selected]")) {
-    const wanted = control.dataset.whenSelected;
-    control.hidden = wanted === "some" ? count === 0 : count !== Number(wanted);
   }
 }
 
@@ -122,22 +121,15 @@ function showProgress() {
 }
 
 function onChange({ target }) {
-  if (target.id === "select-all") {
-    for (const box of all(".card.new [data-key=x]")) box.checked = target.checked;
-  }
   if (target === useKeys) localStorage.setItem("keys", useKeys.checked ? "on" : "off");
-  showSelection();
   showProgress();
 }
 
 const useKeys = document.querySelector("#use-keys");
 useKeys.checked = localStorage.getItem("keys") !== "off";
-document.querySelector("#select-all")?.closest("label").removeAttribute("hidden");
 if (matchMedia("(max-width: 62rem)").matches) document.querySelector(".facets")?.removeAttribute("open");
 document.addEventListener("keydown", onKey);
 document.addEventListener("submit", onSubmit);
 document.addEventListener("click", onClick);
 document.addEventListener("change", onChange);
-addEventListener("pageshow", showSelection);
-showSelection();
 resumePlace();
