@@ -9,7 +9,7 @@ from tests.web.serving import LexborHTMLParser, texts_in
 
 def form_on(page):
     """The main form's values, as a browser would send them."""
-    form = page.css_first("main form")
+    form = page.css_first("main form:not(#selected)")
     values = {n.attributes["name"]: n.attributes["value"] or "" for n in form.css("input")}
     values |= {n.attributes["name"]: n.text() for n in form.css("textarea")}
     chosen = form.css("option[selected]")
