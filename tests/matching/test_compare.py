@@ -35,6 +35,7 @@ def relation(a, b):
         "Sediment trans- port in tidalcreeks of northern marshes",
         "Sediment transport in tidal creeks of the nor",
         "Sediment transport in tidal creeks…",
+        "Sediments transport in tidal creek of the northern marsh",
         "Sediment transport in tidal creeks of the",
         f"{TITLE}: a field study over three winters",
         f"{TITLE} (Extended Abstract)",
@@ -86,6 +87,11 @@ def test_names_match_in_any_form_and_order(paper, authors):
 )
 def test_one_slip_beside_the_title_is_forgiven(paper, changes):
     assert relation(paper(**JOURNAL, issue="2"), paper(**JOURNAL | changes)) == "same"
+
+
+def test_british_and_american_spellings_match(paper):
+    a, b = "Modelling sulphate in tidal creeks", "Modeling sulfate in tidal creeks"
+    assert relation(paper(title=a), paper(title=b)) == "same"
 
 
 def test_german_spellings_of_a_title_match(paper):
@@ -179,7 +185,7 @@ def test_chapters_without_pages_are_not_merged_by_their_books_doi(paper):
                 for t in titles
             )
         )
-        == "doubtful"
+        == "different"
     )
 
 
@@ -257,6 +263,14 @@ def test_a_part_matches_in_any_numerals(paper):
         ("Lesen lernen in der ländlichen Schule", "Lesen lernen in der ländlichen Grundschule"),
         ("From dunes to dikes on the coast", "From dikes to dunes on the coast"),
         ("Dike building with clay from creeks", "Dike building without clay from creeks"),
+        ("Nitrate in the water of tidal creeks", "Nitrite in the water of tidal creeks"),
+        ("Salt marshes and fisheries of Zambia", "Salt marshes and fisheries of Gambia"),
+        ("Salt mining and trade in Austria", "Salt mining and trade in Australia"),
+        ("Salt mining and trade in Niger", "Salt mining and trade in Nigeria"),
+        ("Slovakia and the trade in salt", "Slovenia and the trade in salt"),
+        ("Der Deich in der Geschichte des Dorfes", "Der Teich in der Geschichte des Dorfes"),
+        ("Deichbau in der Geschichte des Dorfes", "Teichbau in der Geschichte des Dorfes"),
+        ("Le poisson dans la vie des villages", "Le poison dans la vie des villages"),
         ("Marsh ecology", "Marsh ecology for engineers"),
     ],
 )

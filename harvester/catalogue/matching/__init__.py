@@ -2,6 +2,7 @@
 
 from harvester.catalogue.matching.blocking import MAX_BLOCK, blocking_keys, profile_keys
 from harvester.catalogue.matching.clustering import Clustering, Link, cluster, cluster_profiles
+from harvester.catalogue.matching.containers import without_container_dois
 from harvester.catalogue.matching.listings import Listing
 from harvester.catalogue.matching.merging import merge_records
 from harvester.catalogue.matching.profile import Profile, read_profile
@@ -34,4 +35,5 @@ __all__ = [
     "profile_keys",
     "read_profile",
     "titles_and_people_agree",
+    "without_container_dois",
 ]

@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from rapidfuzz.distance import OSA, Indel, Prefix
-from rapidfuzz.fuzz import partial_ratio
+from rapidfuzz.fuzz import partial_ratio, ratio
 
 from harvester.catalogue.matching.telling_words import CONTRASTING_PREFIXES, DEBRIS
 from harvester.catalogue.matching.titles import Title
+from harvester.catalogue.matching.vocabulary import are_two_words
 
 
 @dataclass(slots=True)
@@ -64,15 +65,17 @@ def align(a: Title, b: Title) -> tuple[Side, Side]:
     for i, j in [*_split_words(first, second), *((i, j) for j, i in _split_words(second, first))]:
         found_first.add(i)
         found_second.add(j)
+    contrasts = []
     for i in first.extra:
         for j in second.extra:
             x, y = a.words[i], b.words[j]
-            if _are_contrasted(x, y):
-                found_first.discard(i)
-                found_second.discard(j)
+            if _are_contrasted(x, y) or _are_other_words(a, i, b, j):
+                contrasts.append((i, j))
             elif _is_misspelling(x, y) or _is_stump(a, i, y) or _is_stump(b, j, x):
                 found_first.add(i)
                 found_second.add(j)
+    found_first -= {i for i, _ in contrasts}
+    found_second -= {j for _, j in contrasts}
     lone_first = [a.words[i] for i in first.extra if i not in found_first]
     lone_second = [b.words[j] for j in second.extra if j not in found_second]
     first.pair(found_first - _parts_of_compounds(first, lone_second))
@@ -136,6 +139,18 @@ def _is_misspelling(x: str, y: str) -> bool:
     is_inflection = Prefix.similarity(x, y) >= max(5, length - 3)
     # Two exchanged letters already turn "northern" into "southern".
     return is_inflection or (length >= 8 and Indel.distance(x, y, score_cutoff=3) <= 3)
+
+
+def _are_other_words(a: Title, i: int, b: Title, j: int) -> bool:
+    """Words that look alike, but of which neither is a slip for the other."""
+    x, y = a.words[i], b.words[j]
+    if x.startswith(y) or y.startswith(x):
+        # Niger and Nigeria, unless the title is cut off or a space is lost.
+        both_end = (i + 1, j + 1) == (len(a.words), len(b.words))
+        is_alike = (both_end or _is_misspelling(x, y)) and not (a.is_cut or b.is_cut)
+    else:
+        is_alike = _is_misspelling(x, y) or (ratio(x, y) >= 75 and x not in y and y not in x)
+    return is_alike and are_two_words(x, y, {*a.words, *b.words})
 
 
 def _are_contrasted(x: str, y: str) -> bool:

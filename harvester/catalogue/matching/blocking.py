@@ -25,10 +25,21 @@ def blocking_keys(record: Record) -> set[int]:
 
 def profile_keys(profile: Profile) -> set[int]:
     """Signed 64-bit hashes. They are stored, so changing them needs a migration."""
-    return {
-        int.from_bytes(blake2b(key.encode(), digest_size=8).digest(), signed=True)
-        for key in _keys(profile)
-    }
+    keys = set(map(_hash, _keys(profile)))
+    return keys | {announcement_key(profile)} if profile.is_announced and profile.people else keys
+
+
+def doi_key(profile: Profile) -> int:
+    return _hash(f"doi {profile.doi}")
+
+
+def announcement_key(profile: Profile) -> int:
+    """The key under which these authors' works are stored while they are in press."""
+    return _hash(f"announced {' '.join(sorted(person.family for person in profile.people))}")
+
+
+def _hash(key: str) -> int:
+    return int.from_bytes(blake2b(key.encode(), digest_size=8).digest(), signed=True)
 
 
 def candidate_pairs(profiles: Sequence[Profile]) -> Iterator[tuple[int, int]]:

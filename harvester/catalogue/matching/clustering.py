@@ -6,12 +6,13 @@ profile that its members agree on. So similarity is never taken to be transitive
 
 import heapq
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from citation_styles.record import Record
 from harvester.catalogue.matching.blocking import candidate_pairs
-from harvester.catalogue.matching.listings import Entry, Listing, listed_as_two
+from harvester.catalogue.matching.containers import without_container_dois
+from harvester.catalogue.matching.listings import Listed, Listing, in_view_of_lists
 from harvester.catalogue.matching.profile import Profile, consensus, read_profile
 from harvester.catalogue.matching.rules import EQUAL_FIT, judge
 from harvester.catalogue.matching.verdict import Reason, Relation, Verdict
@@ -61,7 +62,8 @@ def cluster(
     `together` and `apart` are people's decisions, by position in `records`. They outrank the
     rules; where they contradict each other, `together` holds.
     """
-    return cluster_profiles([read_profile(record) for record in records], together, apart, {})
+    profiles = [read_profile(record) for record in without_container_dois(records)]
+    return cluster_profiles(profiles, together, apart, {})
 
 
 def cluster_profiles(
@@ -71,7 +73,7 @@ def cluster_profiles(
     listings: Mapping[int, Listing],
 ) -> Clustering:
     """As `cluster`. `listings` says, by position, where the entries of lists stood."""
-    entries = {record: Entry(listing, profiles[record]) for record, listing in listings.items()}
+    entries = {record: Listed(listing, profiles[record]) for record, listing in listings.items()}
     graph = _Graph(_seed_groups(profiles, together, list(apart)), entries)
     graph.join_all()
     return graph.result()
@@ -124,7 +126,7 @@ def _new_group(records: list[int], profiles: list[Profile]) -> _Group:
 class _Graph:
     """Groups by number, linked where they are alike. A joined group takes the smaller number."""
 
-    def __init__(self, groups: list[_Group], entries: Mapping[int, Entry]) -> None:
+    def __init__(self, groups: list[_Group], entries: Mapping[int, Listed]) -> None:
         self._entries = entries
         self._groups = dict(enumerate(groups))
         self._queue: list[tuple[float, int, int]] = []
@@ -165,13 +167,11 @@ class _Graph:
     def _link(self, a: int, b: int) -> None:
         first, second = self._groups[a], self._groups[b]
         verdict = _judge_groups(first, second)
+        if self._entries:
+            verdict = in_view_of_lists(verdict, self._entries_of(first), self._entries_of(second))
         is_decided = b in first.apart and verdict.relation is not Relation.VERSION
         if is_decided or verdict.relation is Relation.DIFFERENT:
             return
-        if verdict.relation is Relation.SAME and listed_as_two(
-            self._entries_of(first), self._entries_of(second), verdict
-        ):
-            verdict = replace(verdict, relation=Relation.DOUBTFUL, reason=Reason.LISTED_APART)
         # A slip explains one stray record, but not two groups that each agree among themselves.
         if verdict.reason is Reason.NEAR_DESCRIPTION and len(first.profiles) > 1 < len(
             second.profiles
@@ -181,8 +181,8 @@ class _Graph:
         if verdict.relation is Relation.SAME:
             heapq.heappush(self._queue, (-verdict.score, min(a, b), max(a, b)))
 
-    def _entries_of(self, group: _Group) -> Iterator[Entry]:
-        return (self._entries[record] for record in group.records if record in self._entries)
+    def _entries_of(self, group: _Group) -> list[Listed]:
+        return [self._entries[record] for record in group.records if record in self._entries]
 
     def _has_rival(self, number: int, partner: int, joined: _Group) -> bool:
         """Whether the group fits a third one as well, which the join would shut out."""

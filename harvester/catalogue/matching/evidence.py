@@ -5,7 +5,13 @@ from dataclasses import dataclass
 from harvester.catalogue.matching.people import PeopleMatch, match_people
 from harvester.catalogue.matching.profile import Profile
 from harvester.catalogue.matching.title_match import WHOLE_TITLE_MATCHES, TitleMatch, match_titles
-from harvester.catalogue.matching.venues import Agreement, match_pages, match_venues, may_share_page
+from harvester.catalogue.matching.venues import (
+    Agreement,
+    Kind,
+    match_pages,
+    match_venues,
+    may_share_page,
+)
 
 _TITLE_POINTS = {
     TitleMatch.EQUAL: 6.0,
@@ -22,6 +28,7 @@ _TITLE_POINTS = {
 }
 # By the number of words in common: many works share a short title.
 _LENGTH_POINTS = (-2.0, -2.0, -1.0, 0.0, 0.5, 1.0)
+_MOST_ISSUES = 53
 _COMPOUND_LETTERS = 12
 _PEOPLE_POINTS = {
     PeopleMatch.EQUAL: 2.5,
@@ -64,6 +71,7 @@ class Evidence:
     issue: Agreement
     pages: Agreement
     isbn: Agreement
+    date: Agreement
     both_are_brief: bool
 
     @property
@@ -109,6 +117,15 @@ class Evidence:
         """Whether that location has room for one text only: letters and abstracts share pages."""
         return self.same_location and not self.both_are_brief
 
+    @property
+    def is_other_instalment(self) -> bool:
+        """A column keeps its title, and often its page, from one issue to the next."""
+        if self.pages is Agreement.EQUAL and not self.both_are_brief:
+            return False
+        if self.issue is not Agreement.UNKNOWN:
+            return self.issue is Agreement.CONFLICT
+        return self.date is Agreement.CONFLICT and self.pages is not Agreement.EQUAL
+
 
 def compare_titles(a: Profile, b: Profile) -> tuple[TitleMatch, int]:
     names = {person.family for person in a.people + b.people}
@@ -135,9 +152,10 @@ def gather_evidence(a: Profile, b: Profile, title: TitleMatch, shared_words: int
         kind=match_values(a.kind, b.kind),
         venue=match_venues(a.venue, b.venue),
         volume=_match_volumes(a, b),
-        issue=match_values(a.issue, b.issue),
+        issue=_match_issues(a, b),
         pages=match_pages(a.pages, b.pages),
         isbn=match_values(a.isbn, b.isbn),
+        date=_match_dates(a, b),
         both_are_brief=may_share_page(a.pages) and may_share_page(b.pages),
     )
 
@@ -151,11 +169,31 @@ def match_values(a: object, b: object) -> Agreement:
 def _match_years(a: Profile, b: Profile) -> Agreement:
     gap = abs(a.year - b.year)
     if a.year and b.year and gap:
-        if gap <= 3 and (a.year_is_tentative or b.year_is_tentative):
+        if gap <= 3 and (a.is_announced or b.is_announced):
             return Agreement.UNKNOWN
         if gap == 1:
             return Agreement.CLOSE
     return match_values(a.year, b.year)
+
+
+def _match_dates(a: Profile, b: Profile) -> Agreement:
+    """Within a year, and of periodicals only: a conference's proceedings have two dates."""
+    if a.year != b.year or not all(
+        p.venue and p.kind in (Kind.ARTICLE, Kind.UNKNOWN) for p in (a, b)
+    ):
+        return Agreement.UNKNOWN
+    length = min(len(a.month_and_day), len(b.month_and_day))
+    return match_values(a.month_and_day[:length], b.month_and_day[:length])
+
+
+def _match_issues(a: Profile, b: Profile) -> Agreement:
+    # A volume has few issues. Higher numbers are often an article's or a database's own.
+    is_placed = a.volume or b.volume or bool(a.pages) != bool(b.pages)
+    if a.issue != b.issue and is_placed and max(a.issue, b.issue) > _MOST_ISSUES:
+        return (
+            Agreement.CONFLICT if a.title.is_generic and a.issue and b.issue else Agreement.UNKNOWN
+        )
+    return match_values(a.issue, b.issue)
 
 
 def _match_volumes(a: Profile, b: Profile) -> Agreement:

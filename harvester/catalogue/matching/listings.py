@@ -1,47 +1,74 @@
-"""What it tells that two records stood in one list. Its repeats are gone before they get here."""
+"""What lists tell beyond their records: that two entries are two, or that one is a copy."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
 from harvester.catalogue.matching.profile import Profile
 from harvester.catalogue.matching.venues import may_share_page
-from harvester.catalogue.matching.verdict import Reason, Verdict
+from harvester.catalogue.matching.verdict import Reason, Relation, Verdict
+
+_TOO_VAGUE = (Reason.GENERIC_TITLE, Reason.LITTLE_EVIDENCE)
 
 
 class Listing(NamedTuple):
-    """The page on which a record stood, and when."""
+    """The page on which a record stood, when, and in what words."""
 
     page: int
     first_seen: datetime
     last_seen: datetime
+    text: str
+
+    def stood_beside(self, other: "Listing") -> bool:
+        """An entry that took the other's place is its correction."""
+        at_one_time = self.first_seen <= other.last_seen and other.first_seen <= self.last_seen
+        return self.page == other.page and at_one_time
 
 
-class Entry(NamedTuple):
+class Listed(NamedTuple):
     listing: Listing
     profile: Profile
 
 
-def listed_as_two(first: Iterable[Entry], second: Iterable[Entry], verdict: Verdict) -> bool:
-    """Whether a list has an entry of each side, and they differ by more than a repeat would."""
-    if verdict.reason not in (Reason.DESCRIPTION, Reason.NEAR_DESCRIPTION):
-        return False
-    by_page: dict[int, list[Entry]] = {}
-    for entry in first:
-        by_page.setdefault(entry.listing.page, []).append(entry)
-    return any(
-        _at_one_time(one.listing, other.listing) and _differ(one.profile, other.profile, verdict)
-        for other in second
-        for one in by_page.get(other.listing.page, ())
-    )
+def in_view_of_lists(
+    verdict: Verdict, first: Sequence[Listed], second: Sequence[Listed]
+) -> Verdict:
+    """The verdict on two groups, given their members that stood in lists."""
+    if verdict.reason in (Reason.DESCRIPTION, Reason.NEAR_DESCRIPTION):
+        twins = [(a, b) for a, b in _neighbours(first, second) if not _on_same_pages(a, b)]
+        if any(a.issue and b.issue and a.issue != b.issue for a, b in twins):
+            return Verdict(Relation.DIFFERENT, verdict.score, Reason.OTHER_ISSUE)
+        is_near = verdict.reason is Reason.NEAR_DESCRIPTION
+        if any(is_near or a.title.words != b.title.words for a, b in twins):
+            return replace(verdict, relation=Relation.DOUBTFUL, reason=Reason.LISTED_APART)
+    elif verdict.reason is Reason.OTHER_ISSUE and any(_neighbours(first, second)):
+        return replace(verdict, relation=Relation.DIFFERENT)
+    elif verdict.reason in _TOO_VAGUE and not _wordings(first).isdisjoint(_wordings(second)):
+        # A page has moved, or is served at two addresses.
+        return Verdict(Relation.SAME, 1.0, Reason.DESCRIPTION)
+    return verdict
 
 
-def _at_one_time(a: Listing, b: Listing) -> bool:
-    """An entry that took the other's place is its correction."""
-    return a.first_seen <= b.last_seen and b.first_seen <= a.last_seen
+def _neighbours(
+    first: Iterable[Listed], second: Iterable[Listed]
+) -> Iterator[tuple[Profile, Profile]]:
+    by_page: dict[int, list[Listed]] = {}
+    for one in first:
+        by_page.setdefault(one.listing.page, []).append(one)
+    for other in second:
+        for one in by_page.get(other.listing.page, ()):
+            if one.listing.stood_beside(other.listing):
+                yield one.profile, other.profile
 
 
-def _differ(a: Profile, b: Profile, verdict: Verdict) -> bool:
-    if a.pages and a.pages == b.pages and not may_share_page(a.pages):
-        return False
-    return verdict.reason is Reason.NEAR_DESCRIPTION or a.title.words != b.title.words
+def _wordings(entries: Iterable[Listed]) -> set[tuple[str, Profile]]:
+    return {
+        (listing.text, profile)
+        for listing, profile in entries
+        if listing.text and (profile.people or profile.venue)
+    }
+
+
+def _on_same_pages(a: Profile, b: Profile) -> bool:
+    return bool(a.pages) and a.pages == b.pages and not may_share_page(a.pages)

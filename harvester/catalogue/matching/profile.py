@@ -32,7 +32,9 @@ class Profile(NamedTuple):
     people: tuple[Person, ...]
     people_are_inferred: bool
     year: int
-    year_is_tentative: bool
+    is_announced: bool
+    """It is "in press" or the like, and its year is a forecast."""
+    month_and_day: tuple[int, ...]
     kind: Kind
     venue: tuple[str, ...]
     publisher: tuple[str, ...]
@@ -66,7 +68,8 @@ def read_profile(record: Record) -> Profile:
         people=read_people(record.authors or ([] if record.container else record.editors)),
         people_are_inferred="authors" in record.inferred,
         year=record.year or 0,
-        year_is_tentative=is_announced and record.year is not None,
+        is_announced=is_announced,
+        month_and_day=tuple(filter(None, (record.month, record.month and record.day))),
         kind=read_kind(record),
         venue=read_venue(record.container),
         publisher=read_venue(record.publisher) if record.publisher and not record.container else (),
@@ -104,7 +107,7 @@ def consensus(members: Mapping[Profile, int]) -> Profile:
                 votes[value] += members[profile]
         return max(votes, key=votes.__getitem__, default=getattr(ranked[0], field))
 
-    dated = [profile for profile in ranked if profile.year and not profile.year_is_tentative]
+    dated = [profile for profile in ranked if profile.year and not profile.is_announced]
     credited = [profile for profile in ranked if profile.people and not profile.people_are_inferred]
     titled = [profile for profile in ranked if profile.title.letters]
     title = _central_title(titled, members) if titled else ranked[0].title
@@ -115,7 +118,7 @@ def consensus(members: Mapping[Profile, int]) -> Profile:
         "people": max((profile.people for profile in credited or ranked), key=len),
         "people_are_inferred": not credited,
         "year": commonest("year", dated or ranked),
-        "year_is_tentative": not dated,
+        "is_announced": not dated and any(profile.is_announced for profile in ranked),
     }
     return Profile(**values)
 

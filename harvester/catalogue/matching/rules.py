@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from citation_styles.record import Record
+from harvester.catalogue.matching.containers import are_two_of_a_volume, is_volume_of
 from harvester.catalogue.matching.evidence import (
     Evidence,
     compare_titles,
@@ -72,6 +73,10 @@ def judge(a: Profile, b: Profile) -> Verdict:
     title, shared_words = compare_titles(a, b)
     identifiers = _shared_identifiers(a, b)
     if title is TitleMatch.UNRELATED and not identifiers and a.pages[:1] != b.pages[:1]:
+        return _UNRELATED
+    if "doi" in identifiers and are_two_of_a_volume(a, b):
+        return _UNRELATED
+    if not identifiers and (is_volume_of(a, b) or is_volume_of(b, a)):
         return _UNRELATED
     evidence = gather_evidence(a, b, title, shared_words)
     if identifiers:
@@ -200,11 +205,13 @@ def _by_generic_title(a: Profile, b: Profile, evidence: Evidence) -> _Finding:
     if _identifiers_conflict(a, b):
         return Relation.DIFFERENT, Reason.OTHER_IDENTIFIER
     if evidence.same_location and evidence.volume is not Agreement.CONFLICT:
-        is_confirmed = evidence.issue is not Agreement.CONFLICT or a.pages[0] > 10
-        if is_confirmed and (evidence.people_agree or evidence.venue is Agreement.EQUAL):
+        is_confirmed = evidence.people_agree or evidence.venue is Agreement.EQUAL
+        if is_confirmed and not evidence.is_other_instalment:
             return Relation.SAME, Reason.DESCRIPTION
     if Agreement.CONFLICT in (evidence.venue, evidence.volume, evidence.issue, evidence.pages):
         return Relation.DIFFERENT, Reason.OTHER_PAGES
+    if evidence.is_other_instalment:
+        return Relation.DIFFERENT, Reason.OTHER_ISSUE
     if evidence.title not in (TitleMatch.EQUAL, TitleMatch.MISSPELLED) or not evidence.people_agree:
         return Relation.DIFFERENT, Reason.GENERIC_TITLE
     # A book has one preface, and an issue one editorial.
@@ -221,6 +228,9 @@ def _publication_conflict(a: Profile, b: Profile, evidence: Evidence) -> _Findin
     if _identifiers_conflict(a, b):
         is_elsewhere = Agreement.CONFLICT in (evidence.kind, evidence.venue, evidence.pages)
         return Relation.VERSION if is_elsewhere else Relation.DOUBTFUL, Reason.OTHER_IDENTIFIER
+    is_one_periodical = Agreement.CONFLICT not in (evidence.venue, evidence.kind, evidence.year)
+    if is_one_periodical and evidence.is_other_instalment:
+        return Relation.DOUBTFUL, Reason.OTHER_ISSUE
     if evidence.same_location:
         return None
     if evidence.kind is Agreement.CONFLICT and not _kind_may_be_mistaken(a, b, evidence):

@@ -38,6 +38,7 @@ class Reason(StrEnum):
     OTHER_AUTHORS = "other-authors", "The authors differ."
     OTHER_EDITION = "other-edition", "They are different editions."
     OTHER_IDENTIFIER = "other-identifier", "Their identifiers differ."
+    OTHER_ISSUE = "other-issue", "They appeared in different issues, or on different dates."
     OTHER_KIND = "other-kind", "They are different kinds of publication."
     OTHER_PAGES = "other-pages", "The volume, issue or pages differ."
     OTHER_PART = "other-part", "The titles name different parts, numbers or years."

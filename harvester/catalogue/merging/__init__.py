@@ -13,7 +13,11 @@ from sqlalchemy import Connection, select
 
 from harvester.catalogue.merging.grouping import group_members
 from harvester.catalogue.merging.identity import assign_ids
-from harvester.catalogue.merging.members import load_neighbourhood, prepare_sightings
+from harvester.catalogue.merging.members import (
+    find_container_dois,
+    load_neighbourhood,
+    prepare_sightings,
+)
 from harvester.catalogue.merging.papers import admit_documents
 from harvester.catalogue.merging.reference_resolution import resolve_queued_files
 from harvester.catalogue.merging.rulings import load_rulings
@@ -63,6 +67,6 @@ def merge_sightings(connection: Connection, sighting_ids: Collection[int]) -> No
     changed = prepare_sightings(connection, sighting_ids)
     members = load_neighbourhood(connection, changed)
     rulings = load_rulings(connection, [member.id for member in members])
-    grouping = group_members(members, rulings)
+    grouping = group_members(members, rulings, find_container_dois(connection, members))
     retired = assign_ids(connection, grouping, rulings)
     save_works(connection, grouping, retired, rulings)

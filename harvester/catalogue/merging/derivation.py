@@ -1,11 +1,13 @@
 """One work's record and items, from its sightings, their files and its decisions."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from citation_styles import Record
+from citation_styles.text.identifiers import normalize_doi
 from harvester.catalogue.matching import merge_records
+from harvester.catalogue.matching.containers import borrows_doi
 from harvester.catalogue.merging.grouping import Group
 from harvester.catalogue.merging.members import Member
 from harvester.catalogue.merging.papers import PAPER_WEIGHT, HeldDocument, supplement
@@ -24,8 +26,6 @@ _WEIGHTS = {
     # Its names are not split and its types are guessed, so it mostly fills gaps.
     SightingKind.OPENALEX: 0.6,
 }
-# An entry that has left its page was often replaced by a better one.
-_GONE_FACTOR = 0.4
 
 
 @dataclass
@@ -40,8 +40,12 @@ class Derived:
 def derive(group: Group, copies: Mapping[int, list[HeldDocument]], rulings: Rulings) -> Derived:
     """`copies` gives, for a document's key, every document with its bytes."""
     members = sorted(group.members, key=lambda member: member.key)
-    full_texts = [copy for m in members if m.document_key for copy in copies[m.document_key]]
-    record, origins = _merge(members, full_texts)
+    witnesses = witnesses_among(members)
+    full_texts = _full_texts(witnesses, copies)
+    record, origins = _merge(witnesses, full_texts, group.container_dois)
+    # A file that only a vanished entry linked is kept, as one that has gone.
+    unlinked = [copy for copy in _full_texts(members, copies) if copy not in full_texts]
+    full_texts += [copy._replace(gone=True) for copy in unlinked]
     for correction in rulings.about(group.sighting_ids, DecisionKind.CORRECT):
         _apply(correction, record, origins)
     clearances = rulings.about(group.sighting_ids, DecisionKind.CLEAR_RIGHTS)
@@ -53,14 +57,37 @@ def derive(group: Group, copies: Mapping[int, list[HeldDocument]], rulings: Ruli
     return Derived(record, origins, items)
 
 
-def _merge(members: list[Member], full_texts: list[HeldDocument]) -> tuple[Record, dict[str, str]]:
-    records = [member.record for member in members]
-    weights = [_WEIGHTS[m.kind] * (_GONE_FACTOR if m.gone else 1) for m in members]
+def witnesses_among(members: list[Member]) -> list[Member]:
+    """The sightings that speak for a work. What an author took off a page may have been wrong,
+    so vanished entries speak only if no list has the work any more, and only a page's last."""
+    if any(member.kind is SightingKind.LIST and not member.gone for member in members):
+        return [member for member in members if not member.gone]
+    last = {m.url_key: m.last_seen for m in sorted(members, key=lambda m: m.last_seen)}
+    return [m for m in members if not m.gone or m.last_seen == last[m.url_key]]
+
+
+def _full_texts(
+    members: list[Member], copies: Mapping[int, list[HeldDocument]]
+) -> list[HeldDocument]:
+    return [copy for m in members if m.document_key for copy in copies[m.document_key]]
+
+
+def _merge(
+    members: list[Member], full_texts: list[HeldDocument], containers: set[str]
+) -> tuple[Record, dict[str, str]]:
+    is_part = any(borrows_doi(member.profile, containers) for member in members)
+
+    def own(record: Record) -> Record:
+        is_borrowed = is_part and normalize_doi(record.doi) in containers
+        return replace(record, doi="") if is_borrowed else record
+
+    records = [own(member.record) for member in members]
+    weights = [_WEIGHTS[member.kind] for member in members]
     sources = [f"sighting:{member.key}" for member in members]
     record, origins = merge_records(records, weights)
     for sha256, document in {document.sha256: document for document in full_texts}.items():
         if addition := supplement(record, document):
-            records.append(addition)
+            records.append(own(addition))
             weights.append(PAPER_WEIGHT)
             sources.append(f"file:{sha256}")
     if len(records) > len(members):

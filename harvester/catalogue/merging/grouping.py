@@ -13,6 +13,7 @@ from harvester.catalogue.matching import (
     cluster_profiles,
     read_profile,
 )
+from harvester.catalogue.matching.containers import borrows_doi
 from harvester.catalogue.merging.members import Member
 from harvester.catalogue.merging.papers import is_only_a_link
 from harvester.catalogue.merging.rulings import Rulings
@@ -23,6 +24,7 @@ from harvester.catalogue.schema.works import WorkStatus
 @dataclass(eq=False)
 class Group:
     members: list[Member]
+    container_dois: set[str]
     work_id: str = ""
 
     @property
@@ -44,7 +46,8 @@ class Grouping:
     pairs: list[tuple[Group, Group, Verdict]]
 
 
-def group_members(members: list[Member], rulings: Rulings) -> Grouping:
+def group_members(members: list[Member], rulings: Rulings, containers: set[str]) -> Grouping:
+    """`containers` are the DOIs that belong to volumes, and not to their chapters."""
     corrected = {member.id: rulings.corrected_record([member.id]) for member in members}
     matched = [
         member
@@ -55,9 +58,15 @@ def group_members(members: list[Member], rulings: Rulings) -> Grouping:
     descriptions = [(member, member.profile) for member in matched if member.record.title]
     descriptions += [(m, read_profile(record)) for m in matched if (record := corrected[m.id])]
     owners = [member for member, _ in descriptions]
-    profiles = [profile for _, profile in descriptions]
+    retracted = _with_retracted_doi(matched)
+    profiles = [
+        profile._replace(doi="")
+        if member.id in retracted or borrows_doi(profile, containers)
+        else profile
+        for member, profile in descriptions
+    ]
     listings = {
-        index: Listing(member.url_key, member.first_seen, member.last_seen)
+        index: Listing(member.url_key, member.first_seen, member.last_seen, member.record.raw)
         for index, member in enumerate(owners)
         if member.kind is SightingKind.LIST
     }
@@ -73,7 +82,7 @@ def group_members(members: list[Member], rulings: Rulings) -> Grouping:
         clustering = cluster_profiles(profiles, together, apart, listings)
 
     groups = [
-        Group(list({owners[index].id: owners[index] for index in indexes}.values()))
+        Group(list({owners[index].id: owners[index] for index in indexes}.values()), containers)
         for indexes in clustering.groups
     ]
     works = {g for g in groups if not all(m.kind.is_authority for m in g.members)}
@@ -91,6 +100,24 @@ def group_members(members: list[Member], rulings: Rulings) -> Grouping:
             and (link.verdict.relation is Relation.VERSION or {first, second} not in settled)
         ],
     )
+
+
+def _with_retracted_doi(members: list[Member]) -> set[int]:
+    """The sightings that their page has replaced by one of the same title without that DOI."""
+    gone = [m for m in members if m.gone and m.profile.doi]
+    pages = {member.url_key for member in gone}
+    present = defaultdict(list)
+    for member in members:
+        if member.url_key in pages and not member.gone:
+            present[member.url_key, member.profile.title.letters].append(member)
+    return {
+        old.id
+        for old in gone
+        if any(
+            new.first_seen > old.last_seen and new.profile.doi != old.profile.doi
+            for new in present.get((old.url_key, old.profile.title.letters), ())
+        )
+    }
 
 
 def _bound_together(owners: list[Member], rulings: Rulings) -> list[list[int]]:

@@ -9,6 +9,8 @@ from sqlalchemy import ColumnElement, Connection, func, select
 
 from citation_styles import Record
 from harvester.catalogue.matching import Profile, blocking_keys, profile_keys, read_profile
+from harvester.catalogue.matching.blocking import doi_key
+from harvester.catalogue.matching.containers import container_dois
 from harvester.catalogue.merging.blocks import load_blocks
 from harvester.catalogue.merging.papers import complete_entry, is_full_text_of, load_documents
 from harvester.catalogue.merging.rulings import load_rulings
@@ -100,9 +102,31 @@ def load_neighbourhood(connection: Connection, changed: list[Member]) -> list[Me
             members.setdefault(member.id, member)
 
     open_works = {member.work_id for member in changed if member.work_id}
+    # A second chapter under one DOI takes it from the first, too.
+    bearers = _other_bearers_of_dois(connection, changed)
+    containers = container_dois(m.profile for m in (*changed, *bearers)) if bearers else set()
+    open_works |= {m.work_id for m in bearers if m.work_id and m.profile.doi in containers}
     add_members_of(open_works, is_open=True)
     add_members_of(_similar_works(connection, members) - open_works, is_open=False)
     return sorted(members.values(), key=lambda member: member.key)
+
+
+def find_container_dois(connection: Connection, members: list[Member]) -> set[str]:
+    """Those of the members' DOIs that belong to a volume, as the whole catalogue shows."""
+    others = _other_bearers_of_dois(connection, members)
+    return container_dois(member.profile for member in (*members, *others) if member.record.doi)
+
+
+def _other_bearers_of_dois(connection: Connection, members: list[Member]) -> list[Member]:
+    table = evidence.blocking_keys
+    keys = {doi_key(m.profile) for m in members if m.record.doi and m.profile.doi}
+    if not keys:
+        return []
+    ids = connection.scalars(
+        select(table.c.sighting_id).where(among(connection, table.c.key, keys))
+    )
+    unknown = set(ids) - {member.id for member in members}
+    return list(_load(connection, among(connection, sightings.c.id, unknown)))
 
 
 def _similar_works(connection: Connection, sighting_ids: Collection[int]) -> set[str]:

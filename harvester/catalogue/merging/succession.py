@@ -1,33 +1,77 @@
 """Entries that were edited on their page so much that the matching rules see two works."""
 
+from collections.abc import Iterator
 from functools import cache
+from itertools import product
 from typing import Any
 
-from sqlalchemy import Select, bindparam, select
+from sqlalchemy import Connection, Select, bindparam, select
 
+from citation_styles import Record
+from harvester.catalogue.matching import Listing, read_profile
+from harvester.catalogue.matching.blocking import announcement_key
+from harvester.catalogue.matching.venues import Agreement, match_venues
 from harvester.catalogue.merging.rulings import load_rulings
-from harvester.catalogue.schema.evidence import sightings
+from harvester.catalogue.schema.evidence import blocking_keys, sightings
 from harvester.catalogue.schema.works import works
 from harvester.catalogue.store.database import Catalogue
 
 _PREPRINT = "article"
+_RECORD = select(works.c.record).where(works.c.id == bindparam("id"))
+_ANNOUNCED = (
+    select(*works.c["id", "record"])
+    .join_from(blocking_keys, sightings)
+    .join(works)
+    .where(blocking_keys.c.key == bindparam("key"), works.c.id != bindparam("id"))
+)
 
 
 def predecessors(catalogue: Catalogue, work_id: str) -> list[str]:
-    """The works of the same title that left a page before this one appeared there.
+    """The works that this one may be a later state of: those of the same title that left a page
+    before it appeared there, and those that its authors had in press with its journal.
 
     Not those that a person has kept apart from it, nor the preprint that a paper has superseded.
     """
     with catalogue.reading() as connection:
+        replaced = connection.execute(_replacements(), {"id": work_id}).all()
         return sorted(
             {
                 earlier_id
-                for one, other, earlier_id in connection.execute(
-                    _replacements(), {"id": work_id}
-                ).all()
+                for one, other, earlier_id in (*replaced, *_announcements(connection, work_id))
                 if not load_rulings(connection, [one, other]).keep_apart(one, other)
             }
         )
+
+
+def _announcements(connection: Connection, work_id: str) -> Iterator[tuple[int, int, str]]:
+    profile = read_profile(
+        Record.from_csl(connection.execute(_RECORD, {"id": work_id}).scalar_one())
+    )
+    if not (profile.people and profile.venue):
+        return
+    found = connection.execute(_ANNOUNCED, {"key": announcement_key(profile), "id": work_id})
+    for earlier_id, record in {row.id: row.record for row in found}.items():
+        earlier = read_profile(Record.from_csl(record))
+        if (
+            earlier.is_announced
+            and match_venues(earlier.venue, profile.venue) is Agreement.EQUAL
+            and (not profile.year or profile.year >= earlier.year - 1)
+        ):
+            old, new = (_listings(connection, id_) for id_ in (earlier_id, work_id))
+            pairs = list(product(old.values(), new.values()))
+            if _came_first(old, new) and not any(a.stood_beside(b) for a, b in pairs):
+                yield from ((one, other, earlier_id) for one, other in product(new, old))
+
+
+def _listings(connection: Connection, work_id: str) -> dict[int, Listing]:
+    query = select(*sightings.c["id", "url_key", "first_seen", "last_seen", "text"])
+    rows = connection.execute(query.where(sightings.c.work_id == work_id))
+    return {r.id: Listing(r.url_key, r.first_seen, r.last_seen, r.text) for r in rows}
+
+
+def _came_first(old: dict[int, Listing], new: dict[int, Listing]) -> bool:
+    first, second = (min(one.first_seen for one in side.values()) for side in (old, new))
+    return first < second
 
 
 @cache

@@ -7,7 +7,7 @@ from pathlib import Path
 from citation_styles.formats import BrokenEntry, FormatError
 from citation_styles.formats.registry import read_file
 from citation_styles.record import Record
-from harvester.catalogue.matching import cluster, merge_records
+from harvester.catalogue.matching import cluster, merge_records, without_container_dois
 
 
 def read_files(paths: Iterable[Path], report: Callable[[str], None]) -> list[Record]:
@@ -49,6 +49,7 @@ def deduplicate(records: list[Record]) -> list[Record]:
 
     `custom` gets `members`, `origins`, and where there are any, `doubtful` and `versions`.
     """
+    records = without_container_dois(records)
     clustering = cluster(records)
     works = [_merged([records[index] for index in group]) for group in clustering.groups]
     for key, links in ("doubtful", clustering.doubtful), ("versions", clustering.versions):

@@ -1,0 +1,64 @@
+"""Telling two words from a word and its typing error, which is seldom a word itself."""
+
+from collections.abc import Collection
+from functools import cache
+
+from citation_styles.text.folding import fold_umlauts
+from harvester.catalogue.matching.telling_words import ENDINGS, SPELLING_VARIANTS
+
+# Each takes some tenths of a second to load, so the likeliest come first.
+_LANGUAGES = ("en", "de", "fr", "es", "it")
+_SHORTEST_PART = 4
+
+
+def are_two_words(x: str, y: str, title: Collection[str]) -> bool:
+    """As "nitrate" and "nitrite" are. `title` holds the words around them, for their language."""
+    if not (x.isascii() and y.isascii() and x.isalpha() and y.isalpha()) or _are_forms(x, y):
+        return False
+    language = _language_of([word for word in title if word.isalpha() and word not in (x, y)])
+    # Names of places and technical terms are often missing from the other dictionaries.
+    known = [_dictionary("en"), _dictionary(language)]
+    if all(any(word in words for words in known) for word in (x, y)):
+        return True
+    return language == "de" and _are_two_compounds(x, y, known[1])
+
+
+def _are_forms(x: str, y: str) -> bool:
+    """Singular and plural, or British and American spelling."""
+    for one, other in SPELLING_VARIANTS:
+        x, y = x.replace(one, other), y.replace(one, other)
+    first, second = ({word.removesuffix(ending) for ending in ENDINGS} | {word} for word in (x, y))
+    return not first.isdisjoint(second)
+
+
+def _are_two_compounds(x: str, y: str, words: frozenset[str]) -> bool:
+    """No dictionary has Deichbau and Teichbau, but it has Deich and Teich."""
+    for length in range(3, min(len(x), len(y)) - _SHORTEST_PART + 1):
+        for shared, *rests in (
+            (x[:length], x.removeprefix(x[:length]), y.removeprefix(x[:length])),
+            (x[-length:], x.removesuffix(x[-length:]), y.removesuffix(x[-length:])),
+        ):
+            parts = {shared, *rests}
+            is_compound = all(part in words or part.removesuffix("s") in words for part in parts)
+            if is_compound and y not in rests and not _are_forms(*rests):
+                return True
+    return False
+
+
+def _language_of(words: list[str]) -> str:
+    if not words:
+        return "de"  # English is always asked too.
+    known = {}
+    for language in _LANGUAGES:
+        known[language] = sum(word in _dictionary(language) for word in words)
+        if 2 * known[language] > len(words):
+            return language
+    # Compounds make German the language with most words that no dictionary has.
+    return max(known, key=lambda language: (known[language], language == "de"))
+
+
+@cache
+def _dictionary(language: str) -> frozenset[str]:
+    from spellchecker import SpellChecker
+
+    return frozenset(fold_umlauts(" ".join(SpellChecker(language=language))).split())
