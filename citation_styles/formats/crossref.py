@@ -19,7 +19,6 @@ def from_work(work: Mapping[str, Any]) -> Record:
     item["id"] = work.get("DOI")
     item["issued"] = next((work[key] for key in _DATES if _has_year(work.get(key))), None)
     item["edition"] = work.get("edition-number")
-    item["custom"] = {"license": _open_license(work.get("license"))}
     if work.get("type") == "journal-article":
         item.pop("editor", None)  # whoever handled the submission
     titles = work.get("container-title")
@@ -36,13 +35,3 @@ def _has_year(date: object) -> bool:
         case {"date-parts": [[int(), *_], *_]}:
             return True
     return False
-
-
-def _open_license(licenses: object) -> str:
-    """Only an open licence on the text itself: publishers also list their terms for mining."""
-    for terms in licenses if isinstance(licenses, list) else ():
-        match terms:
-            case {"URL": str(url)} if "creativecommons.org/" in url:
-                if terms.get("content-version") in ("vor", "unspecified", None):
-                    return url
-    return ""

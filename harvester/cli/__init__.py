@@ -55,16 +55,26 @@ def main() -> None:
     names = command_names()
     chosen = [name for name in names if name in sys.argv[1:2]]
     try:
-        build_app(chosen or names)(prog_name="harvester")
+        try:
+            build_app(chosen or names)(prog_name="harvester")
+        finally:
+            # Left to Python's exit, a full disk would be noticed too late to be reported.
+            sys.stdout.flush()
     except HarvesterError as error:
         report_error(str(error))
         sys.exit(error.exit_status)
     except BrokenPipeError:
-        # The reader, such as `head`, has seen enough; keep Python from flushing into the pipe.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _abandon_output()  # The reader, such as `head`, has seen enough.
     except OSError as error:
-        report_error(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        _abandon_output()
+        cause = error.strerror or str(error)
+        report_error(f"{error.filename}: {cause}" if error.filename else cause)
         sys.exit(1)
+
+
+def _abandon_output() -> None:
+    """Keep Python from trying once more, at its exit, to write what is left."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _print_version(wanted: bool) -> None:

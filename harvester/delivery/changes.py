@@ -1,45 +1,43 @@
 """How works have changed since they were delivered. The archive's record is never overwritten."""
 
 import hashlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from datetime import datetime
 from itertools import chain
 
 from harvester.catalogue.query.selection import Selection
 from harvester.catalogue.query.works import Work, iter_works
-from harvester.catalogue.schema.ledger import DeliveryState
 from harvester.catalogue.schema.works import WorkStatus
 from harvester.catalogue.store import ledger
 from harvester.catalogue.store.database import Catalogue
 from harvester.catalogue.store.ledger import Entry
 from harvester.core.config.model import Config
-from harvester.delivery.deposit import permitted_items
+from harvester.delivery.policy import Policy
 from harvester.delivery.report import describe
 
 _CATALOGUED_FIELDS = (
-    *("type", "title", "authors", "editors", "year", "container", "volume", "issue", "pages"),
-    *("publisher", "edition", "doi", "isbn"),
+    *("type", "title", "authors", "editors", "translators", "year", "container", "volume"),
+    *("issue", "pages", "publisher", "edition", "doi", "isbn"),
 )
 
 
 def ledger_with_changes(catalogue: Catalogue, config: Config) -> list[tuple[Entry, str]]:
     """Every entry, oldest first, with what has happened to its work since, if anything."""
-    by_work = ledger.entries_by_work(catalogue)
-    changes = {id(entry): change for entry, change in _find_changes(catalogue, config, by_work)}
-    entries = sorted(chain.from_iterable(by_work.values()), key=lambda entry: entry.time)
+    policy = Policy(catalogue, config)
+    changes = {id(entry): change for entry, change in _find_changes(catalogue, policy)}
+    entries = sorted(chain.from_iterable(policy.ledger.values()), key=lambda entry: entry.time)
     return [(entry, changes.get(id(entry), "")) for entry in entries]
 
 
-def _find_changes(
-    catalogue: Catalogue, config: Config, entries: Mapping[str, list[Entry]]
-) -> Iterator[tuple[Entry, str]]:
+def _find_changes(catalogue: Catalogue, policy: Policy) -> Iterator[tuple[Entry, str]]:
     """Each delivered entry whose work is no longer what was sent, with what has happened."""
+    entries = policy.ledger
     merges = ledger.last_merges(catalogue, entries.keys())
     selection = Selection(statuses=list(WorkStatus), ids=entries.keys())
     withdrawn = dict(entries)
     for work in iter_works(catalogue, selection):
         for entry in filter(_is_delivered, withdrawn.pop(work.id)):
-            if changes := list(_changes(entry, work, merges.get(work.id), config)):
+            if changes := list(_changes(entry, work, merges.get(work.id), policy)):
                 yield entry, "; ".join(changes)
     for orphans in withdrawn.values():
         for entry in filter(_is_delivered, orphans):
@@ -47,12 +45,10 @@ def _find_changes(
                 yield entry, "withdrawn"
 
 
-def warn_of_changes(
-    catalogue: Catalogue, config: Config, entries: Mapping[str, list[Entry]], remember: bool
-) -> list[str]:
+def warn_of_changes(catalogue: Catalogue, policy: Policy, remember: bool) -> list[str]:
     """A warning for each change that no earlier report has had."""
     warnings = []
-    for entry, change in _find_changes(catalogue, config, entries):
+    for entry, change in _find_changes(catalogue, policy):
         digest = hashlib.sha256(change.encode(errors="replace")).hexdigest()[:32]
         if digest != entry.reported:
             warnings.append(
@@ -66,10 +62,10 @@ def warn_of_changes(
 
 
 def _is_delivered(entry: Entry) -> bool:
-    return entry.state in (DeliveryState.DELIVERED, DeliveryState.PUBLIC)
+    return entry.has_receipt and not entry.follow_up
 
 
-def _changes(entry: Entry, work: Work, merged: datetime | None, config: Config) -> Iterator[str]:
+def _changes(entry: Entry, work: Work, merged: datetime | None, policy: Policy) -> Iterator[str]:
     if work.status is WorkStatus.REJECTED:
         yield "rejected"
     if work.id != entry.work_id:
@@ -83,6 +79,7 @@ def _changes(entry: Entry, work: Work, merged: datetime | None, config: Config) 
         if value != getattr(entry.record, name) and work.origins.get(name) not in from_archive:
             shown = " / ".join(map(str, value)) if isinstance(value, list) else value
             yield f"{name} corrected to {shown or 'nothing'}"
-    for item in permitted_items(work, config.delivery.send_uncleared_files):
-        if entry.record and item.sha256 not in entry.files.values():
-            yield f"its file may now be archived: {item.url}"
+    for target in policy.targets if work.status is not WorkStatus.REJECTED else ():
+        if target.name == entry.target and not target.takes_follow_ups:
+            for item in policy.late_items(work, target):
+                yield f"its file may now be archived: {item.url}"

@@ -6,7 +6,6 @@ from importlib.resources import files
 from typing import Any
 
 from citation_styles import Record
-from citation_styles.formats.outgoing import thesis_level
 from citation_styles.text.folding import fold
 
 
@@ -24,12 +23,6 @@ def meanings(name: str) -> dict[str, str]:
 def language_code(record: Record) -> str:
     """The ISO 639-3 code; empty if the language is not known."""
     return meanings("languages").get(fold(record.language).partition(" ")[0], "")
-
-
-def type_name(record: Record, system: str) -> str:
-    types = word_list("types")
-    kinds = (thesis_level(record), record.type, "document")
-    return str(next(types[kind][system] for kind in kinds if system in types.get(kind, ())))
 
 
 def two_letter_code(code: str) -> str:

@@ -6,7 +6,6 @@ from datetime import UTC, datetime
 from harvester.catalogue.schema.ledger import DeliveryState
 from harvester.catalogue.store import ledger
 from harvester.catalogue.store.database import Catalogue
-from harvester.catalogue.store.exclusions import load_exclusions
 from harvester.catalogue.store.ledger import Entry
 from harvester.core.errors import HarvesterError
 from harvester.core.fingerprints import fingerprint
@@ -77,7 +76,7 @@ class Courier:
         """Whether the target can be used. It is contacted only once there is a reason to."""
         if not (self._is_open or self._dry_run or self._report.error):
             try:
-                self._target.open(load_exclusions(self._catalogue))
+                self._target.open()
                 self._is_open = True
             except TargetError as error:
                 self._report.error = str(error)
@@ -89,15 +88,16 @@ class Courier:
         if not (work and work.id == work_id and self._target in self._policy.rule(work).due):
             return
         try:
-            deposit = self._policy.deposit(work)
+            deposit = self._policy.deposit(work, self._target)
         except HarvesterError as error:
             self._report.failed.append(Problem(work.id, one_line(work.record), str(error)))
             return
+        entry = self._intent(deposit)
         if self._dry_run:
-            names, preview = [file.name for file in deposit.files], self._target.preview(deposit)
-            planned = Delivered(work.id, one_line(work.record), files=names, preview=preview)
+            names, preview = list(entry.files), self._target.preview(deposit)
+            planned = Delivered(entry.work_id, describe(entry), files=names, preview=preview)
             self._report.delivered.append(planned)
-        elif ledger.claim(self._catalogue, entry := self._intent(deposit), work.revision):
+        elif ledger.claim(self._catalogue, entry, work.id, work.revision):
             self._entries.append(entry)
             self._send(deposit, entry)
 
@@ -105,6 +105,7 @@ class Courier:
         return Entry(
             work_id=deposit.work.id,
             target=self.name,
+            follow_up=deposit.follow_up,
             state=DeliveryState.UNKNOWN,
             time=datetime.now(UTC),
             reason=_INTERRUPTED,

@@ -13,6 +13,7 @@ from harvester.core.phrases import one_line
 from harvester.delivery.changes import warn_of_changes
 from harvester.delivery.courier import Courier
 from harvester.delivery.policy import Policy
+from harvester.delivery.publication_types import check_site_types
 from harvester.delivery.report import DeliveryReport, Waiting
 from harvester.delivery.targets import configured_targets
 from harvester.delivery.targets.folder import FolderTarget
@@ -24,6 +25,7 @@ def check_delivery(config: Config, *, servers: bool = True) -> None:
     Without `servers`, no secret is needed.
     """
     configured_staff(config.delivery)
+    check_site_types(config.delivery.types)
     for number, target in enumerate(configured_targets(config), start=1):
         try:
             if servers or isinstance(target, FolderTarget):
@@ -64,7 +66,7 @@ def deliver(catalogue: Catalogue, config: Config, *, dry_run: bool = False) -> D
             courier.settle_open_entries()
         policy.read_ledger()
         due = _sort_out(catalogue, policy, report)
-        report.warnings += warn_of_changes(catalogue, config, policy.ledger, remember=not dry_run)
+        report.warnings += warn_of_changes(catalogue, policy, remember=not dry_run)
         for courier in couriers:
             report.targets.append(courier.run(due[courier.name], config.delivery.max_per_night))
         return report

@@ -1,14 +1,23 @@
 """Which works go to which target, and why the others wait."""
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from datetime import timedelta
 
 from harvester.catalogue.erasure.doubts import Doubts
 from harvester.catalogue.matching import Relation
 from harvester.catalogue.merging.succession import predecessors
 from harvester.catalogue.people.staff_file import configured_staff
+from harvester.catalogue.query.availability import awaited_links, withheld_pages
 from harvester.catalogue.query.deleted_holdings import load_deleted_holdings
 from harvester.catalogue.query.directories import names_like
-from harvester.catalogue.query.works import UnknownWorkError, Work, get_work, iter_works_with_ids
+from harvester.catalogue.query.works import (
+    Item,
+    UnknownWorkError,
+    Work,
+    get_work,
+    iter_works_with_ids,
+)
 from harvester.catalogue.schema.evidence import SightingKind
 from harvester.catalogue.schema.works import WorkStatus
 from harvester.catalogue.store.database import Catalogue
@@ -17,12 +26,18 @@ from harvester.catalogue.store.ledger import Entry, entries_by_work
 from harvester.core.config.model import Config
 from harvester.core.file_store import FileStore
 from harvester.core.fingerprints import fingerprint
-from harvester.delivery.deposit import Deposit, load_files, permitted_items
+from harvester.core.urls import url_key
+from harvester.delivery.deposit import Deposit, late_items, load_files, permitted_items
+from harvester.delivery.evidence import EvidenceReader
 from harvester.delivery.ownership import identify_people, why_not_ours
+from harvester.delivery.publication_status import is_unpublished
+from harvester.delivery.publication_types import check_site_types, type_terms
 from harvester.delivery.targets import Target, configured_targets
 from harvester.delivery.waiting import Wait, WaitReason
 
 _DELIVERABLE_SOURCES = (SightingKind.LIST, SightingKind.PAPER, SightingKind.IMPORT)
+# A file that failed for a passing reason is waited for until one of these is used up.
+_FILE_PATIENCE, _FILE_RETRIES = timedelta(days=7), 4
 
 
 @dataclass
@@ -42,9 +57,13 @@ class Policy:
     def __init__(self, catalogue: Catalogue, config: Config) -> None:
         self._catalogue = catalogue
         self._rules = config.delivery
+        check_site_types(self._rules.types)
         self._store = FileStore(config.files_location)
         self._deleted_holdings = load_deleted_holdings(catalogue)
         self._doubts = Doubts(catalogue)
+        self._withheld_pages = withheld_pages(catalogue)
+        self._awaited_links = awaited_links(catalogue, _FILE_PATIENCE, _FILE_RETRIES)
+        self._evidence = EvidenceReader(self._withheld_pages)
         self.targets = configured_targets(config)
         self.staff = configured_staff(self._rules)
         self.read_ledger()
@@ -61,12 +80,20 @@ class Policy:
         return self.rule(work).wait
 
     def rule(self, work: Work) -> Ruling:
-        sent = {entry.target for entry in self.ledger.get(work.id, ()) if entry.may_be_stored}
-        lacking = [target for target in self.targets if target.name not in sent]
-        is_wanted = work.source in _DELIVERABLE_SOURCES and work.status is not WorkStatus.REJECTED
-        if work.held or not is_wanted or not lacking:
+        if work.status is WorkStatus.REJECTED:
             return Ruling()
-        ruling = Ruling(wait=_doubtful_match(work) or self._need_of_review(work))
+        ruling = Ruling(
+            [t for t in self.targets if t.takes_follow_ups and self.late_items(work, t)]
+        )
+        lacking = [target for target in self.targets if not self._sent(work, target)]
+        if work.held or work.source not in _DELIVERABLE_SOURCES or not lacking:
+            return ruling
+        ruling.wait = (
+            _doubtful_match(work)
+            or _not_published(work)
+            or self._need_of_review(work)
+            or self._awaited_file(work)
+        )
         for target in () if ruling.wait else lacking:
             if obstacle := self._sent_as_another(work, target) or _missing_fields(work, target):
                 ruling.wait = ruling.wait or obstacle
@@ -74,12 +101,53 @@ class Policy:
                 ruling.due.append(target)
         return ruling
 
-    def deposit(self, work: Work) -> Deposit:
-        """Raises HarvesterError if a file that should go along cannot be read."""
-        items = permitted_items(work, self._rules.send_uncleared_files)
+    def deposit(self, work: Work, target: Target) -> Deposit:
+        """What is due. Raises HarvesterError if a file that should go along cannot be read."""
+        if not (sent := self._sent(work, target)):
+            return self.pack(work, self.permitted_items(work, target))
+        number = max(entry.follow_up for entry in sent) + 1
+        return self.pack(replace(work, id=sent[0].work_id), self.late_items(work, target), number)
+
+    def pack(self, work: Work, items: Mapping[Item, str], follow_up: int = 0) -> Deposit:
         others = names_like(self._catalogue, work.record.authors + work.record.editors)
         people = identify_people(work.record, self.staff, others) if self.staff else {}
-        return Deposit(work, people, load_files(items, self._store))
+        files, types = load_files(items, self._store), type_terms(work.record, self._rules.types)
+        return Deposit(work, people, files, self._evidence.read(work), types, follow_up)
+
+    def permitted_items(self, work: Work, target: Target) -> dict[Item, str]:
+        return permitted_items(work, self._rules.send_uncleared_files and target.can_hide_files)
+
+    def late_items(self, work: Work, target: Target) -> dict[Item, str]:
+        """The files that may now go where the work has gone without them."""
+        sent = self._sent(work, target)
+        if not sent or not all(entry.has_receipt and entry.record for entry in sent):
+            return {}
+        digests = {digest for entry in sent for digest in entry.files.values()}
+        late = late_items(self.permitted_items(work, target), digests)
+        return {} if late and self._doubts.hold_back(work) else late
+
+    def _sent(self, work: Work, target: Target) -> list[Entry]:
+        """What the target may have of the work, starting with its first deposit."""
+        entries = self.ledger.get(work.id, ())
+        stored = [entry for entry in entries if entry.target == target.name and entry.may_be_stored]
+        stored.sort(key=lambda entry: entry.follow_up)
+        return stored if stored and not stored[0].follow_up else []
+
+    def _awaited_file(self, work: Work) -> Wait | None:
+        if not self._awaited_links or permitted_items(work, send_uncleared=False):
+            return None
+        for sighting in work.sightings:
+            link = "" if sighting.gone else sighting.record.pdf or sighting.record.url
+            if link and url_key(link) in self._awaited_links:
+                return Wait(WaitReason.FILE_UNAVAILABLE, {"url": link})
+        return None
+
+    def _only_on_withheld_pages(self, work: Work) -> Wait | None:
+        listings = (s for s in work.sightings if s.kind is SightingKind.LIST and not s.gone)
+        reasons = {self._withheld_pages.get(url_key(s.provenance.url)) for s in listings}
+        if not reasons or None in reasons:
+            return None
+        return Wait(WaitReason.NOINDEX if "noindex" in reasons else WaitReason.GONE)
 
     def _need_of_review(self, work: Work) -> Wait | None:
         if self._doubts.hold_back(work):
@@ -94,6 +162,8 @@ class Policy:
             return Wait(WaitReason.UNCLAIMED_PAPER)
         if work.gone:
             return Wait(WaitReason.GONE)
+        if withheld := self._only_on_withheld_pages(work):
+            return withheld
         if foreign := self._why_not_ours(work):
             return foreign
         if self._rules.send == "approved":
@@ -144,6 +214,10 @@ def _doubtful_match(work: Work) -> Wait | None:
         if relative.relation == Relation.DOUBTFUL:
             return Wait(WaitReason.DOUBTFUL_MATCH, {"other": relative.work_id})
     return None
+
+
+def _not_published(work: Work) -> Wait | None:
+    return Wait(WaitReason.NOT_PUBLISHED) if is_unpublished(work) else None
 
 
 def _missing_fields(work: Work, target: Target) -> Wait | None:

@@ -1,23 +1,24 @@
-"""Where a deposit's record and files came from. Reviewers' names and notes stay behind."""
+"""Where a deposit's record and files came from, as far as anybody may read it."""
 
-from pathlib import PurePath
 from typing import Any
 
 from harvester import __version__
-from harvester.catalogue.query.works import Sighting
-from harvester.catalogue.schema.evidence import SightingKind
 from harvester.catalogue.schema.works import WorkStatus
+from harvester.core.http_client import without_credentials
 from harvester.delivery.deposit import Deposit
+from harvester.delivery.evidence import Evidence
 
 
 def provenance_data(deposit: Deposit) -> dict[str, Any]:
     """For programs, under the names that an export uses."""
     work = deposit.work
-    return {
+    data = {
         "software": f"harvester {__version__}",
         "review": work.status.value,
+        "coar": deposit.types.coar,
+        "dini": deposit.types.dini,
         "origins": work.origins,
-        "sightings": [_sighting_data(sighting) for sighting in work.sightings],
+        "sightings": [_evidence_data(evidence) for evidence in deposit.evidence],
         "files": [
             {key: getattr(file, key) for key in ("name", "url", "sha256", "license", "basis")}
             for file in deposit.files
@@ -26,6 +27,7 @@ def provenance_data(deposit: Deposit) -> dict[str, Any]:
             {"name": name.inverted(), **ids._asdict()} for name, ids in deposit.people.items()
         ],
     }
+    return data | {"follows": deposit.follows} if deposit.follows else data
 
 
 def provenance_lines(deposit: Deposit) -> list[str]:
@@ -36,54 +38,68 @@ def provenance_lines(deposit: Deposit) -> list[str]:
         f"{deposit.key}, sent by harvester {__version__}: {review}, "
         f"confidence {record.confidence:.2f}."
     ]
-    for sighting in work.sightings:
-        seen = f"{sighting.provenance.time:%Y-%m-%d}{', since gone' if sighting.gone else ''}"
-        text = f": {sighting.text}" if sighting.kind.is_harvested else ""
-        lines.append(f"Seen at {_place(sighting)} ({sighting.kind}, {seen}){text}")
+    if deposit.follows:
+        lines.append(f"This is no new work: add its files to the deposit {deposit.follows}.")
+    lines.append(f"Type: {deposit.types.coar} (COAR), {deposit.types.dini} (DINI)")
+    for evidence in deposit.evidence:
+        lines += _evidence_lines(evidence)
     lines += [f"{', '.join(names)}: {origin}" for origin, names in _origins(deposit).items()]
     if record.inferred:
         lines.append(f"Inferred, not printed in the entry: {', '.join(record.inferred)}")
     for name, ids in deposit.people.items():
         known = ", ".join(f"{key.upper()} {value}" for key, value in ids._asdict().items() if value)
-        lines.append(f"On the staff list: {name} ({known})")
+        lines.append(f"{name}: {known}")
     for file in deposit.files:
         terms = ", ".join(filter(None, (file.basis, file.license)))
         lines.append(f"File {file.name} from {file.url} (SHA-256 {file.sha256}): {terms}")
     sent = {file.sha256 for file in deposit.files}
     left = [item.url for item in work.items if item.sha256 not in sent and not item.gone]
-    return lines + [f"Full text, not included: {url}" for url in left]
+    return lines + [f"Full text, not included: {without_credentials(url)}" for url in left]
+
+
+def _evidence_lines(evidence: Evidence) -> list[str]:
+    sighting = evidence.sighting
+    seen = f"{sighting.provenance.time:%Y-%m-%d}{', since gone' if sighting.gone else ''}"
+    text = evidence.entry and f": {evidence.entry}"
+    lines = [f"Seen at {_place(evidence)} ({sighting.kind}, {seen}){text}"]
+    if evidence.captured:
+        time = f"{evidence.captured:%Y-%m-%dT%H:%M:%SZ}"
+        lines.append(f"Captured {time} as {evidence.record_id}, {evidence.digest}")
+    elif evidence.record_id:
+        lines.append(f"Captured as {evidence.record_id}, which is no longer available")
+    return lines
 
 
 def _origins(deposit: Deposit) -> dict[str, list[str]]:
     """The fields that each source gave."""
     work = deposit.work
-    places = {f"sighting:{sighting.key}": _place(sighting) for sighting in work.sightings}
-    places |= {f"file:{item.sha256}": item.url for item in work.items}
+    places = {f"sighting:{shown.sighting.key}": _place(shown) for shown in deposit.evidence}
+    places |= {f"file:{i.sha256}": without_credentials(i.url) for i in work.items if not i.gone}
     fields: dict[str, list[str]] = {}
     for name, origin in work.origins.items():
-        is_correction = origin.startswith("decision:")
-        source = (
-            "corrected by a reviewer" if is_correction else f"from {places.get(origin, origin)}"
-        )
-        fields.setdefault(source, []).append(name)
+        if origin.startswith("decision:"):
+            fields.setdefault("corrected by a reviewer", []).append(name)
+        elif getattr(deposit.record, name, None):
+            place = places.get(origin, "a source that is not public")
+            fields.setdefault(f"from {place}", []).append(name)
     return fields
 
 
-def _place(sighting: Sighting) -> str:
-    """The folders of an imported file are nobody else's business."""
-    url = sighting.provenance.url
-    return PurePath(url).name if sighting.kind is SightingKind.IMPORT else url
+def _place(evidence: Evidence) -> str:
+    return evidence.url or "a local file"
 
 
-def _sighting_data(sighting: Sighting) -> dict[str, Any]:
-    warc = sighting.provenance.warc
+def _evidence_data(evidence: Evidence) -> dict[str, Any]:
+    sighting = evidence.sighting
     return {
         "key": sighting.key,
         "kind": sighting.kind.value,
-        "url": _place(sighting),
+        "url": evidence.url,
         "seen": sighting.provenance.time.isoformat(timespec="seconds"),
         "first_seen": sighting.first_seen.isoformat(timespec="seconds"),
         "gone": sighting.gone,
-        "raw": sighting.text if sighting.kind.is_harvested else "",
-        "warc_record_id": warc and warc.record_id,
+        "raw": evidence.entry,
+        "warc_record_id": evidence.record_id or None,
+        "captured": evidence.captured and evidence.captured.isoformat(timespec="seconds"),
+        "digest": evidence.digest or None,
     }

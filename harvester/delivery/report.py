@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from harvester.catalogue.store.ledger import Entry
 from harvester.core.phrases import one_line
+from harvester.delivery.deposit import deposit_key
 from harvester.delivery.waiting import Wait
 
 
@@ -79,4 +80,9 @@ class DeliveryReport:
 
 
 def describe(entry: Entry) -> str:
-    return one_line(entry.record) if entry.record else "(erased)"
+    described = one_line(entry.record) if entry.record else "(erased)"
+    return (
+        f"Files to add to {deposit_key(entry.work_id)}: {described}"
+        if entry.follow_up
+        else described
+    )

@@ -19,8 +19,7 @@ def settle(
     """What is not stored will be sent again; if it has a receipt, that takes `again`."""
     with ledger.delivery_lock(catalogue):
         entry = _chosen(catalogue, work_id, target)
-        has_receipt = entry.state in (DeliveryState.DELIVERED, DeliveryState.PUBLIC)
-        if has_receipt and not stored and not again:
+        if entry.has_receipt and not stored and not again:
             raise UsageError(
                 f"{work_id}: {entry.target} gave a receipt; "
                 "if the deposit has been deleted there, add --again"

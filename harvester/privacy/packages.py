@@ -8,7 +8,7 @@ from harvester.catalogue.erasure.sightings import Traces
 from harvester.catalogue.query.works import Work
 from harvester.catalogue.store import ledger
 from harvester.catalogue.store.database import Catalogue
-from harvester.catalogue.store.exclusions import Exclusions, load_exclusions
+from harvester.catalogue.store.exclusions import Exclusions
 from harvester.catalogue.store.ledger import Entry
 from harvester.core.config.model import Config
 from harvester.core.errors import HarvesterError
@@ -73,15 +73,15 @@ class _Eraser:
     def package_of(self, entry: Entry) -> Path | None:
         """Unless it has been collected."""
         outbox = self._outboxes.get(entry.target)
-        return path if outbox and (path := outbox.package(entry.work_id)).is_dir() else None
+        return path if outbox and (path := outbox.package(entry)).is_dir() else None
 
     def erase(self, entry: Entry, work: Work | None) -> None:
         if outbox := self._outboxes.get(entry.target):
             if work and self.package_of(entry):
-                outbox.open(load_exclusions(self._catalogue))
-                outbox.rewrite(self._remains(entry, work))
+                outbox.open()
+                outbox.rewrite(self._remains(entry, work, outbox), entry)
             else:
-                outbox.remove(entry.work_id)
+                outbox.remove(entry)
         # The entry itself stays, with its fingerprint: it is what prevents a second delivery.
         entry.record, entry.reason = work.record if work else None, ""
         entry.sources = [u for u in entry.sources if work and not self._exclusions.excludes_url(u)]
@@ -107,7 +107,7 @@ class _Eraser:
         self._urls |= found
         return bool(found)
 
-    def _remains(self, entry: Entry, work: Work) -> Deposit:
+    def _remains(self, entry: Entry, work: Work, outbox: FolderTarget) -> Deposit:
         sightings = [
             replace(sighting, provenance=replace(sighting.provenance, warc=None))
             if sighting.provenance.url in self._urls
@@ -117,6 +117,7 @@ class _Eraser:
         items = [item for item in work.items if item.sha256 in entry.files.values()]
         remains = replace(work, id=entry.work_id, sightings=sightings, items=items)
         try:
-            return self._policy.deposit(remains)
+            permitted = self._policy.permitted_items(remains, outbox)
+            return self._policy.pack(remains, permitted, entry.follow_up)
         except HarvesterError:  # A lost file must not stand in the way of an erasure.
-            return self._policy.deposit(replace(remains, items=[]))
+            return self._policy.pack(replace(remains, items=[]), {}, entry.follow_up)

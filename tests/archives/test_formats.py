@@ -2,7 +2,6 @@
 
 import gzip
 import hashlib
-import io
 import zipfile
 import zlib
 from base64 import b32encode
@@ -12,11 +11,10 @@ import brotli
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from warcio.archiveiterator import ArchiveIterator
 
 from harvester.core.captures import Failure, WarcPointer
-from harvester.sources.archives import ArchiveError, read_capture, read_captures, read_record
-from harvester.sources.archives.digests import parse_digest
+from harvester.sources.archives import ArchiveError, identify_capture, read_capture, read_captures
+from harvester.sources.archives.digests import has_digest, parse_digest
 from harvester.sources.archives.headers import parse_fields
 from harvester.sources.archives.packing import zstd
 from harvester.sources.archives.reading import Range, RangeReader
@@ -76,14 +74,12 @@ def test_the_bytes_and_not_the_name_say_what_a_file_is(tmp_path, kind):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_a_pointer_leads_back_to_the_capture_and_to_a_valid_record(tmp_path, kind):
+def test_a_pointer_leads_back_to_the_capture(tmp_path, kind):
     for capture in read_captures([str(saved(tmp_path, KINDS[kind]))]):
         pointer = capture.provenance.warc
         assert read_capture(pointer) == capture
-
-        evidence = ArchiveIterator(io.BytesIO(read_record(pointer)), check_digests="raise")
-        seen = [(r.rec_headers["WARC-Record-ID"], r.content_stream().read()) for r in evidence]
-        assert seen == [(pointer.record_id, capture.body)]
+        time, digest = identify_capture(pointer)
+        assert time == capture.provenance.time and has_digest(capture.body, digest)
 
 
 def test_a_record_is_found_by_its_id_after_the_file_was_recompressed(tmp_path):
@@ -91,7 +87,6 @@ def test_a_record_is_found_by_its_id_after_the_file_was_recompressed(tmp_path):
     saved(tmp_path, PLAIN)
 
     assert read_capture(capture.provenance.warc).body == capture.body
-    assert gzip.decompress(read_record(capture.provenance.warc)) == RECORDS[-1]
 
 
 @pytest.mark.parametrize("name", ["test.warc.gz", "gone.warc.gz"])
@@ -99,7 +94,7 @@ def test_a_pointer_to_nothing_names_the_file(tmp_path, name):
     saved(tmp_path, gzipped(RECORDS))
 
     with pytest.raises(ArchiveError, match=name):
-        read_record(WarcPointer(str(tmp_path / name), 0, "<urn:uuid:other>"))
+        identify_capture(WarcPointer(str(tmp_path / name), 0, "<urn:uuid:other>"))
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ from harvester.catalogue.store.database import Catalogue
 from tests.support.deliveries import Library
 from tests.support.deposit_server import SECRET, SECRET_VARIABLE
 from tests.support.dspace_server import DSpaceServer
+from tests.support.eprints_server import EPrintsServer
 from tests.support.invenio_server import InvenioServer
 from tests.support.opus_server import OpusServer
 
@@ -36,7 +37,23 @@ def invenio(library):
     yield from _serving(InvenioServer, library)
 
 
-@pytest.fixture(params=["dspace", "opus", "invenio"])
+@pytest.fixture
+def eprints(library):
+    yield from _serving(EPrintsServer, library)
+
+
+@pytest.fixture(params=["bagit", "dspace-saf", "dspace", "opus", "invenio", "eprints"])
+def received(request, library):
+    """Each kind of target in turn. Calling it gives the metadata of all that has arrived there."""
+    if request.param in ("bagit", "dspace-saf"):
+        library.settings["targets"] = [{"type": request.param, "folder": library.outbox}]
+        pattern = "*/data/metadata.json" if request.param == "bagit" else "items/*/dublin_core.xml"
+        return lambda: [path.read_text("utf-8") for path in library.outbox.glob(pattern)]
+    archive = request.getfixturevalue(request.param)
+    return lambda: [item.text for item in archive.queue]
+
+
+@pytest.fixture(params=["dspace", "opus", "invenio", "eprints"])
 def archive(request):
     """Each kind of server in turn, as the library's target."""
     return request.getfixturevalue(request.param)

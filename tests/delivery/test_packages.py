@@ -7,18 +7,10 @@ import bagit
 import pytest
 from lxml import etree
 
-from extractor.pages.hit import Hit
-from harvester.catalogue.merging import merge_pending
-from harvester.catalogue.store.documents import store_document
-from harvester.catalogue.store.sightings import store_list
-from harvester.core.captures import Provenance
-from harvester.core.items import Document
 from harvester.delivery.settling import settle
-from harvester.sources.archives import read_captures
-from harvester.sources.archives.writer import Exchange, WarcWriter
 from tests.support.deliveries import CC_BY, TITLES
 from tests.support.dspace_server import REGISTERED_FIELDS
-from tests.support.harvests import SITE, night, paper_of, record, see_document, work_titled
+from tests.support.harvests import SITE
 from tests.support.schemas import assert_valid
 from tests.support.server import Reply
 
@@ -35,52 +27,19 @@ def full_work(library):
     return library.add_with_file(path="/%C3%9Cbersicht%202%20(neu).pdf", **DETAILS)
 
 
-@pytest.fixture(params=["bagit", "dspace-saf", "dspace", "opus", "invenio"])
-def any_target(request, library):
-    if request.param in ("bagit", "dspace-saf"):
-        library.settings["targets"] = [{"type": request.param, "folder": library.outbox}]
-    else:
-        request.getfixturevalue(request.param)
-
-
-def archived(library, url, body, content_type):
-    with WarcWriter(library.folder / "warcs", info={}) as writer:
-        pointer = writer.write(Exchange(url, night(0), 200, [("Content-Type", content_type)], body))
-    return Provenance(url, night(0), pointer)
-
-
-def test_a_bag_holds_metadata_file_and_evidence(library, full_work):
-    entry = record(TITLES[0], **DETAILS)
-    page = archived(library, f"{SITE}/publications", b"<p>the list</p>", "text/html")
-    store_list(library.catalogue, page, "", [(Hit(text=entry.raw), entry)])
-    merge_pending(library.catalogue)
+def test_a_bag_holds_metadata_and_file(library, full_work):
     library.deliver()
-    bagit.Bag(str(library.bag(full_work))).validate()
+    bag = bagit.Bag(str(library.bag(full_work)))
+    assert bag.validate() and bag.version_info == (1, 0)
     data = library.bag(full_work) / "data"
     metadata = json.loads((data / "metadata.json").read_text())
     assert (metadata["title"], metadata["DOI"]) == (TITLES[0], AWKWARD_DOI)
-    assert {sighting["raw"] for sighting in metadata["custom"]["sightings"]} == {entry.raw}
     assert metadata["custom"]["origins"] == library.current(full_work).origins
     assert (data / "ubersicht-2-neu.pdf").read_bytes() == PDF
-    assert [c.body for c in read_captures([str(data / "evidence.warc.gz")])] == [b"<p>the list</p>"]
-    assert "list-1 is no longer available" in (data / "provenance.txt").read_text()
+    assert "which is no longer available" in (data / "provenance.txt").read_text()
     assert_valid((data / "mods.xml").read_bytes(), "mods")
     assert etree.parse(data / "mods.xml").findtext("{*}name/{*}nameIdentifier") == ORCID
     assert str(library.folder) not in (data / "metadata.json").read_text()
-
-
-def test_an_uncleared_paper_does_not_leave_as_evidence(library):
-    paper = paper_of(record(TITLES[0]))
-    sha256 = see_document(library.catalogue, "/a.pdf", paper, store=library.store, merge=False)
-    document = Document(sha256, f"{sha256[:2]}/{sha256}.pdf", "application/pdf", len(PDF), paper)
-    store_document(library.catalogue, archived(library, f"{SITE}/a.pdf", PDF, "a/b"), document)
-    merge_pending(library.catalogue)
-    work = work_titled(library.catalogue, TITLES[0])
-    assert work.sightings[0].provenance.warc
-    library.decide("approve", work.id)
-    library.deliver()
-    names = {path.name for path in (library.bag(work) / "data").iterdir()}
-    assert names == {"metadata.json", "mods.xml", "provenance.txt"}
 
 
 def test_simple_archive_format(library, full_work):
@@ -109,7 +68,7 @@ def test_dspace_gets_its_own_fields(library, full_work, dspace):
         "dc.title": [TITLES[0]],
         "dc.contributor.author": ["Brühlmann, Jutta", "Oltrogge, Arne"],
         "dc.date.issued": ["2021"],
-        "dc.type": ["Article"],
+        "dc.type": ["Article", "doc-type:Article", "http://purl.org/coar/resource_type/c_6501"],
         "dc.relation.ispartof": ["Küstenforschung"],
         "dc.identifier.citation": ["Küstenforschung, vol. 12, no. 3, pp. 45-67"],
         "dc.identifier.doi": [AWKWARD_DOI],
@@ -198,13 +157,63 @@ def test_an_error_from_within_the_opus_import_is_no_refusal(library, opus):
     assert len(library.deliver().targets[0].unknown) == 1
 
 
-def test_opus_gets_no_guessed_language(library, opus):
-    library.add()
+@pytest.mark.parametrize(("known", "sent"), [([], "mul"), (["ita"], "ita")])
+def test_opus_gets_only_a_language_that_it_has(library, opus, known, sent):
+    library.add(language="it")
     library.use(opus, unknown_language="")
     assert library.waiting() == ["missing-fields"]
-    library.use(opus)
+    library.use(opus, languages=["deu", *known])
+    assert f'language="{sent}"' in library.deliver(dry_run=True).targets[0].delivered[0].preview
+
+
+def test_opus_gets_the_series_and_no_overlong_keyword(library, opus):
+    library.use(opus, series={"Schriften zur Küste": 3})
+    keywords = ["Watt", "x" * 256, "Priel, " + "y" * 250]
+    library.add(type="chapter", series="Schriften zur Küste", number="17", keywords=keywords)
     library.deliver()
-    assert opus.queue[0].metadata.get("language") == "und"
+    document = opus.queue[0].metadata
+    assert document.get("articleNumber") is None
+    assert dict(document.find("series/seriesItem").attrib) == {"id": "3", "number": "17"}
+    assert document.findtext("notes/note[@visibility='public']") == "Schriften zur Küste; 17"
+    assert document.xpath("keywords/*/text()") == ["Watt", "Priel", "y" * 250]
+
+
+@pytest.mark.parametrize("has_datacite", [True, False])
+def test_invenio_mints_no_second_doi_and_misses_no_publisher(library, invenio, has_datacite):
+    invenio.has_datacite = has_datacite
+    library.add(doi="10.5555/salz", publisher="Torfverlag", year=2022)
+    library.add(TITLES[1], type="thesis")
+    assert library.deliver().delivered == len(invenio.items) == 2
+    article, thesis = (item.metadata for item in invenio.queue)
+    assert ("pids" in article, article["metadata"]["publisher"]) == (has_datacite, "Torfverlag")
+    assert thesis["metadata"].get("publisher") == ("(:unav)" if has_datacite else None)
+
+
+def test_eprints_gets_an_item_in_review(library, full_work, eprints):
+    (delivered,) = library.deliver().targets[0].delivered
+    (item,) = eprints.queue
+    assert item.files == {"ubersicht-2-neu.pdf": PDF} and delivered.files == list(item.files)
+    assert delivered.url == eprints.url("/id/eprint/1")
+    wanted = {"type": "article", "publication": "Küstenforschung", "volume": "12", "number": "3"}
+    wanted |= {"id_number": AWKWARD_DOI, "creators/item/name/family": "Brühlmann", "date": "2021"}
+    wanted |= {"documents/*/license": "cc_by_4", "documents/*/language": "de"}
+    assert {path: item.metadata.findtext(path) for path in wanted} == wanted
+    assert f"{SITE}/list-1" in item.metadata.findtext("suggestions")
+
+
+def test_what_eprints_would_cut_goes_into_the_note(library, eprints):
+    library.add(volume="LXXXVIII", issue="2")
+    library.deliver()
+    eprint = eprints.queue[0].metadata
+    assert (eprint.findtext("volume"), eprint.findtext("number")) == (None, "2")
+    assert "vol. LXXXVIII" in eprint.findtext("note")
+
+
+def test_an_eprints_that_skips_its_review_is_stopped(library, eprints):
+    library.add_several(2)
+    eprints.skip_buffer = True
+    assert "published without review" in library.deliver().targets[0].error
+    assert len(eprints.items) == 1
 
 
 def test_invenio_gets_a_draft_in_review(library, full_work, invenio):
@@ -251,15 +260,19 @@ def test_a_draft_broken_off_at_any_step_is_made_again_once(library, invenio, ste
     assert [(item.state, item.files) for item in invenio.items] == [("review", {"paper.pdf": PDF})]
 
 
-def test_an_uncleared_file_is_hidden_where_the_system_can(library, invenio, opus):
+def test_an_uncleared_file_is_hidden_or_stays_behind(library, invenio, opus, eprints, dspace):
     library.add_with_file(paper={"license": ""})
-    library.settings = {"send_uncleared_files": True, "targets": [invenio.settings, opus.settings]}
-    library.deliver()
+    saf = {"type": "dspace-saf", "folder": library.outbox}
+    targets = [archive.settings for archive in (invenio, opus, eprints, dspace)]
+    library.settings = {"send_uncleared_files": True, "targets": [*targets, saf]}
+    assert library.deliver().failures == 0
+    assert dspace.queue[0].files == {} and not list(library.outbox.rglob("*.pdf"))
+    assert eprints.queue[0].metadata.findtext("documents/document/security") == "staffonly"
     assert invenio.queue[0].metadata["access"]["files"] == "restricted"
     assert opus.queue[0].metadata.xpath("files/file/@visibleInFrontdoor") == ["false"]
 
 
-def test_neither_the_crawl_year_nor_a_note_leaves(library, any_target):
+def test_neither_the_crawl_year_nor_a_note_leaves(library, received):
     work = library.add_with_file(year=None, paper={"license": ""})
     library.decide("reject", work.id, note="ask the dean")
     library.decide("approve", work.id)
@@ -272,7 +285,7 @@ def test_neither_the_crawl_year_nor_a_note_leaves(library, any_target):
     assert not any(word in preview for word in ("dean", "Rehbein", "issued", "<date"))
 
 
-def test_no_title_or_name_breaks_a_package(library, any_target):
+def test_no_title_or_name_breaks_a_package(library, received):
     title = 'Über <b>x</b> & "y" \x01]]>\u2028 in Küstenmeeren'
     library.add(title, authors="Deutsches Institut für Deichkunde; Anaxo", abstract="a\x02")
     report = library.deliver()

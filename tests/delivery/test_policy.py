@@ -212,13 +212,6 @@ def test_a_file_goes_only_with_a_right_to_it(library, licence, cleared, setting,
     assert bool(delivered.files) == (library.bag(work) / "data/paper.pdf").exists() == sent
 
 
-def test_a_file_cleared_after_delivery_is_reported(library):
-    work = library.add_with_file(paper={"license": ""})
-    library.deliver()
-    library.decide("clear_rights", work.id)
-    assert "may now be archived" in library.deliver().warnings[0]
-
-
 @pytest.mark.parametrize("is_missing", [True, False])
 def test_a_lost_or_damaged_file_fails_its_work_alone(library, is_missing):
     work = library.add_with_file()

@@ -15,7 +15,12 @@ SERVER = f'{OPUS}url = "https://opus.example"\n'
     [
         ('[delivery]\nstaff_list = "none.csv"', "delivery.staff_list: .*none.csv: No such file"),
         ("[delivery]\nmax_per_nigth = 3", "did you mean delivery.max_per_night"),
-        (f'{TARGET}type = "eprints"', "'bagit', 'dspace-saf', 'dspace', 'opus', 'invenio'"),
+        (f'{TARGET}type = "mycore"', "'bagit', 'dspace-saf', 'dspace', 'opus', 'invenio'"),
+        (
+            '[delivery.types]\nbuch = { dini = "Book" }',
+            "delivery.types.buch: expected one of .*book",
+        ),
+        ('[delivery.types]\nbook = { dino = "Book" }', "book.dino: expected one of coar, dini"),
         (f'{TARGET}type = "bagit"\n' * 2, "two targets are called bagit"),
         (f'{TARGET}type = "bagit"\nfolder = "harvester.toml/x"', "targets.1.folder: .* no folder"),
         (SERVER, "targets.1.password_env: name either"),

@@ -1,6 +1,6 @@
 """What the mock archive systems share. Each is a `Server` that refuses what the real one would.
 
-with DSpaceServer() as archive:      # or OpusServer, InvenioServer
+with DSpaceServer() as archive:      # or OpusServer, InvenioServer, EPrintsServer
     archive.settings                 # a [[delivery.targets]] table; as text: archive.toml
     archive.environment              # the variable with its secret
     archive.lose_next_reply = True   # the next deposit is stored, and the connection drops
@@ -15,6 +15,8 @@ import json
 import zipfile
 from dataclasses import dataclass, field
 from typing import Any
+
+from lxml import etree
 
 from tests.support.server import Reply, Server
 
@@ -31,6 +33,12 @@ class Item:
     metadata: Any
     files: dict[str, bytes] = field(default_factory=dict)
     state: str = "review"
+
+    @property
+    def text(self):
+        if isinstance(self.metadata, dict):
+            return json.dumps(self.metadata, ensure_ascii=False)
+        return etree.tostring(self.metadata, encoding="unicode")
 
 
 class RefusalError(Exception):

@@ -22,6 +22,7 @@ REGISTERED_FIELDS = {
     *("dc.identifier.citation", "dc.identifier.doi", "dc.identifier.isbn", "dc.identifier.issn"),
     *("dc.identifier.other", "dc.language.iso", "dc.relation.ispartof", "dc.relation.uri"),
     *("dc.relation.ispartofseries", "dc.rights.uri", "dc.subject", "person.identifier.orcid"),
+    "dc.contributor.other",
 }
 _PACKAGING = "http://purl.org/net/sword/package/METSDSpaceSIP"
 _STATES = {"workspace": "inprogress", "review": "inreview", "public": "archived"}

@@ -1,4 +1,4 @@
-"""A strict stand-in for InvenioRDM 13's REST API. See `deposit_server` for its use."""
+"""A strict stand-in for InvenioRDM 14's REST API. See `deposit_server` for its use."""
 
 import hashlib
 import json
@@ -20,6 +20,7 @@ class InvenioServer(DepositServer):
     def __init__(self):
         super().__init__()
         self._created = 0
+        self.has_datacite = False
 
     @property
     def settings(self):
@@ -49,11 +50,15 @@ class InvenioServer(DepositServer):
         return found[0]
 
     def _create(self, draft):
-        _require("pids" not in draft, 500, "Internal server error")
+        _require(self.has_datacite or "pids" not in draft, 500, "Internal server error")
+        _require(draft["metadata"]["resource_type"]["id"] != "publication-thesis", 400, "Invalid.")
         self._created += 1
         self.items.append(item := Item(f"draft-{self._created}", draft["metadata"]["title"], draft))
         item.state = "draft"
-        return _json(_shown(item) | {"errors": _errors(item)}, 201)
+        errors = _errors(item)
+        if self.has_datacite and "publisher" not in draft["metadata"]:
+            errors.append({"field": "metadata.publisher", "messages": ["Missing publisher."]})
+        return _json(_shown(item) | {"errors": errors}, 201)
 
     def _on_draft(self, request, item, rest):
         if request.method == "GET" and not rest:

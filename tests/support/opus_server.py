@@ -8,6 +8,8 @@ from tests.support.deposit_server import SECRET_VARIABLE, USER, Item, SwordServe
 from tests.support.schemas import assert_valid
 from tests.support.server import Reply
 
+_LANGUAGES = {"deu", "eng", "fra", "rus", "spa", "mul"}
+
 
 class OpusServer(SwordServer):
     """An item's `metadata` is its opusDocument element."""
@@ -55,7 +57,8 @@ def _valid_document(data):
     try:
         assert_valid(data, "opus")
         (document,) = etree.fromstring(data)
-        assert document.get("language") and document.get("type")
+        assert set(document.xpath(".//@language")) <= _LANGUAGES and document.get("type")
+        assert all(len(keyword) <= 255 for keyword in document.xpath("keywords/*/text()"))
         assert document.xpath("titlesMain/titleMain[@language]")
         assert not document.xpath("persons/person[not(@role and @firstName and @lastName)]")
     except (AssertionError, ValueError, etree.XMLSyntaxError):

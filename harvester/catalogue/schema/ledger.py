@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from sqlalchemy import Column, ForeignKey, String, Table
+from sqlalchemy import Column, ForeignKey, Integer, String, Table
 
 from harvester.catalogue.schema.base import HarvestedText, Json, UtcTime, metadata
 
@@ -23,6 +23,8 @@ deliveries = Table(
     # The id that the work had when it was sent.
     Column("work_id", String(16), ForeignKey("works.id"), primary_key=True),
     Column("target", String(40), primary_key=True),
+    # 0 for the work's own deposit; then 1, 2 and so on for those that bring files after it.
+    Column("follow_up", Integer, primary_key=True, autoincrement=False, server_default="0"),
     Column("state", String(16), nullable=False),
     Column("time", UtcTime, nullable=False),
     Column("remote_id", HarvestedText, nullable=False),

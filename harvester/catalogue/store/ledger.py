@@ -21,10 +21,11 @@ _DELIVERY_LOCK = 0x64656C69
 
 @dataclass(kw_only=True)
 class Entry:
-    """One work at one target. `work_id` is the id that it had when it was sent."""
+    """One deposit at one target. `work_id` is the id that its work had when it was first sent."""
 
     work_id: str
     target: str
+    follow_up: int = 0
     state: DeliveryState
     time: datetime
     remote_id: str = ""
@@ -39,6 +40,10 @@ class Entry:
     @property
     def may_be_stored(self) -> bool:
         return self.state is not DeliveryState.FAILED
+
+    @property
+    def has_receipt(self) -> bool:
+        return self.state in (DeliveryState.DELIVERED, DeliveryState.PUBLIC)
 
 
 @contextmanager
@@ -66,14 +71,14 @@ def delivery_lock(catalogue: Catalogue) -> Iterator[None]:
             connection.execute(select(func.pg_advisory_unlock(_DELIVERY_LOCK)))
 
 
-def claim(catalogue: Catalogue, entry: Entry, revision: int) -> bool:
+def claim(catalogue: Catalogue, entry: Entry, work_id: str, revision: int) -> bool:
     """Record the intent to send, unless the work has changed or the target may have it already."""
     with catalogue.writing() as connection:
-        current = connection.scalar(select(works.c.revision).where(works.c.id == entry.work_id))
-        earlier = _entries_of(connection, entry.work_id)
-        if current != revision or any(
-            e.target == entry.target and e.may_be_stored for e in earlier
-        ):
+        current = connection.scalar(select(works.c.revision).where(works.c.id == work_id))
+        sent = {
+            (e.target, e.follow_up) for e in _entries_of(connection, work_id) if e.may_be_stored
+        }
+        if current != revision or (entry.target, entry.follow_up) in sent:
             return False
         upsert_rows(connection, deliveries, [_row(entry)])
     return True

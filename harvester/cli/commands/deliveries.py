@@ -97,7 +97,7 @@ def _print(entry: "Entry", change: str, output_format: OutputFormat) -> None:
     from harvester.delivery.report import describe
 
     if output_format is OutputFormat.JSONL:
-        names = ("work_id", "target", "state", "remote_id", "url", "reason", "files")
+        names = ("work_id", "target", "follow_up", "state", "remote_id", "url", "reason", "files")
         time = entry.time.isoformat(timespec="seconds")
         shown = {"time": time, "description": describe(entry), "changed": change}
         print_json({name: getattr(entry, name) for name in names} | shown)

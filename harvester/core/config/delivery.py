@@ -75,7 +75,15 @@ class OpusTarget(SwordTarget):
     licences: dict[str, int] = Field(default_factory=dict)
     types: dict[str, str] = Field(default_factory=dict)
     bibliography: bool = True
-    unknown_language: str = Field(default="und", pattern=r"^([a-z]{3})?$")
+    series: dict[str, int] = Field(default_factory=dict)
+    languages: list[str] = Field(default=["deu", "eng", "fra", "rus", "spa", "mul"])
+    unknown_language: str = Field(default="mul", pattern=r"^([a-z]{3})?$")
+
+
+class EPrintsTarget(SwordTarget):
+    type: Literal["eprints"]
+    name: _Name = "eprints"
+    in_progress: bool = False
 
 
 class InvenioTarget(_ServerTarget):
@@ -84,11 +92,11 @@ class InvenioTarget(_ServerTarget):
     token_env: str = ""
     token_file: ConfigPath | None = None
     community: str = Field(pattern=r"^[\w-]+$")
-    doi_as: Literal["identifier", "pid"] = "identifier"
-    custom_fields: list[Literal["journal", "imprint"]] = Field(default_factory=list)
+    doi_as: Literal["identifier", "pid"] | None = None
+    custom_fields: list[Literal["journal", "imprint", "thesis"]] = Field(default_factory=list)
 
 
-TargetConfig = BagItTarget | SafTarget | DSpaceTarget | OpusTarget | InvenioTarget
+TargetConfig = BagItTarget | SafTarget | DSpaceTarget | OpusTarget | InvenioTarget | EPrintsTarget
 
 
 class DeliveryConfig(Section):
@@ -102,6 +110,7 @@ class DeliveryConfig(Section):
     targets: list[Annotated[TargetConfig, Field(discriminator="type")]] = Field(
         default=[BagItTarget()], min_length=1
     )
+    types: dict[str, dict[str, Annotated[str, Field(min_length=1)]]] = Field(default_factory=dict)
     retired_targets: list[str] = Field(default_factory=list)
 
     @field_validator("institution", "retired_targets", mode="before")

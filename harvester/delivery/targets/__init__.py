@@ -7,6 +7,7 @@ from harvester.core.config.model import Config
 from harvester.delivery.targets.bag import BagFolder
 from harvester.delivery.targets.base import Target
 from harvester.delivery.targets.dspace import DSpace
+from harvester.delivery.targets.eprints import EPrints
 from harvester.delivery.targets.invenio import Invenio
 from harvester.delivery.targets.opus import Opus
 from harvester.delivery.targets.saf import SafFolder
@@ -15,6 +16,7 @@ _BY_TYPE: dict[str, Callable[[Any, Config], Target]] = {
     "bagit": BagFolder,
     "dspace": DSpace,
     "dspace-saf": SafFolder,
+    "eprints": EPrints,
     "invenio": Invenio,
     "opus": Opus,
 }

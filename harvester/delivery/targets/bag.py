@@ -1,92 +1,109 @@
-"""A folder of BagIt packages (RFC 8493)."""
+"""A folder of BagIt 1.0 packages (RFC 8493)."""
 
+import hashlib
+import io
 import json
+from collections.abc import Mapping
 from dataclasses import replace
-from functools import lru_cache
+from datetime import UTC, datetime
 from pathlib import Path
 
-import bagit
-
 from citation_styles.formats import mods
-from citation_styles.formats.markup import add_element, add_text, children
+from citation_styles.formats.markup import add_element, add_text, children, texts
 from harvester import __version__
-from harvester.catalogue.schema.evidence import SightingKind
-from harvester.core.captures import WarcPointer
 from harvester.core.config.delivery import BagItTarget
 from harvester.core.config.model import Config
-from harvester.core.errors import HarvesterError
 from harvester.delivery.deposit import Deposit
 from harvester.delivery.provenance import provenance_data, provenance_lines
+from harvester.delivery.publication_types import add_type_terms
 from harvester.delivery.targets.folder import FolderTarget
 from harvester.delivery.targets.packing import xml_document
-from harvester.sources.archives import read_capture, read_record
-
-_CACHED_PAGES = 64
 
 
 class BagFolder(FolderTarget):
     holds_evidence = True
+    takes_follow_ups = True
 
     def __init__(self, settings: BagItTarget, config: Config) -> None:
-        folder = settings.folder or config.data_folder / "outbox"
-        super().__init__(settings.name, folder)
-        # The works of one list all have the same page as their evidence.
-        self._warc_record = lru_cache(_CACHED_PAGES)(self._read_warc_record)
+        super().__init__(settings.name, settings.folder or config.data_folder / "outbox")
 
     def preview(self, deposit: Deposit) -> str:
         record = replace(deposit.record, custom=provenance_data(deposit))
         return json.dumps(record.to_csl(), ensure_ascii=False, indent=2) + "\n"
 
     def write(self, deposit: Deposit, folder: Path) -> None:
-        lines, evidence = provenance_lines(deposit), []
-        for pointer, url in _evidence_pointers(deposit).items():
-            evidence.append(self._warc_record(pointer))
-            if not evidence[-1]:
-                lines.append(f"The capture of {url} is no longer available as evidence.")
+        """The `bagit` library can write only version 0.97, which is older than the RFC."""
         contents = {
             "metadata.json": self.preview(deposit).encode(errors="replace"),
             "mods.xml": _mods(deposit),
-            "provenance.txt": "\n".join([*lines, ""]).encode(errors="replace"),
-            "evidence.warc.gz": b"".join(evidence),
+            "provenance.txt": "\n".join([*provenance_lines(deposit), ""]).encode(errors="replace"),
+            "evidence.warc.gz": _evidence(deposit),
             **{file.name: file.data for file in deposit.files},
         }
-        for name, data in contents.items():
-            if data:
-                (folder / name).write_bytes(data)
+        payload = {f"data/{name}": data for name, data in contents.items() if data}
         info = {
-            "External-Identifier": deposit.key,
             "Bag-Software-Agent": f"harvester {__version__}",
+            "Bagging-Date": f"{datetime.now(UTC):%Y-%m-%d}",
+            "External-Identifier": deposit.key,
+            "Bag-Group-Identifier": deposit.follows,
+            "Payload-Oxum": f"{sum(map(len, payload.values()))}.{len(payload)}",
         }
-        bagit.make_bag(str(folder), info, checksums=["sha256"])
-
-    def _read_warc_record(self, pointer: WarcPointer) -> bytes:
-        """Nothing if the archive has expired, or the page names what was to be forgotten."""
-        try:
-            if self._exclusions.is_named_in_page(read_capture(pointer).body):
-                return b""
-            return read_record(pointer)
-        except (HarvesterError, OSError):
-            return b""
+        tags = {
+            "bagit.txt": _fields({"BagIt-Version": "1.0", "Tag-File-Character-Encoding": "UTF-8"}),
+            "bag-info.txt": _fields(info),
+            "manifest-sha256.txt": _manifest(payload),
+        }
+        (folder / "data").mkdir()
+        for name, data in (payload | tags | {"tagmanifest-sha256.txt": _manifest(tags)}).items():
+            (folder / name).write_bytes(data)
 
 
-def _evidence_pointers(deposit: Deposit) -> dict[WarcPointer, str]:
-    """The capture of a document is that document, and must not carry an uncleared one out."""
-    sent = {file.url for file in deposit.files}
-    withheld = {item.url for item in deposit.work.items} - sent
-    return {
-        warc: url
-        for sighting in deposit.work.sightings
-        if (warc := sighting.provenance.warc) and (url := sighting.provenance.url) not in withheld
-        if sighting.kind is SightingKind.LIST or url in sent
-    }
+def _fields(values: Mapping[str, str], line_end: str = "\n") -> bytes:
+    lines = (f"{name}: {value}{line_end}" for name, value in values.items() if value)
+    return "".join(lines).encode(errors="replace")
+
+
+def _manifest(files: Mapping[str, bytes]) -> bytes:
+    lines = (f"{hashlib.sha256(data).hexdigest()}  {name}\n" for name, data in files.items())
+    return "".join(lines).encode()
+
+
+def _evidence(deposit: Deposit) -> bytes:
+    """A metadata record for each entry, which refers to the capture that it was read from."""
+    from warcio.warcwriter import WARCWriter
+
+    stream = io.BytesIO()
+    writer = WARCWriter(stream, warc_version="1.1")
+    for evidence in deposit.evidence:
+        if not (evidence.entry and evidence.captured):
+            continue
+        capture = {
+            "capture-date": f"{evidence.captured:%Y-%m-%dT%H:%M:%SZ}",
+            "capture-digest": evidence.digest,
+        }
+        block = _fields({"entry": evidence.entry, **capture}, "\r\n")
+        record = writer.create_warc_record(
+            evidence.url,
+            "metadata",
+            io.BytesIO(block),
+            len(block),
+            warc_content_type="application/warc-fields",
+            warc_headers_dict={"WARC-Refers-To": evidence.record_id},
+        )
+        writer.write_record(record)
+    return stream.getvalue()
 
 
 def _mods(deposit: Deposit) -> bytes:
-    record = deposit.record
-    root = mods.to_element(record)
-    elements = children(root, "name") + children(root, "relatedItem/name")
-    for name, element in zip(record.authors + record.editors, elements, strict=True):
-        for scheme, value in deposit.ids_of(name)._asdict().items():
-            add_text(element, "nameIdentifier", value, type=scheme)
+    root = mods.to_element(deposit.record)
+    people = {
+        tuple(filter(None, (name.family, name.given, name.suffix))): ids
+        for name, ids in deposit.people.items()
+    }
+    for element in children(root, "name") + children(root, "relatedItem/name"):
+        if ids := people.get(tuple(texts(element, "namePart"))):
+            for scheme, value in ids._asdict().items():
+                add_text(element, "nameIdentifier", value, type=scheme)
+    add_type_terms(root, deposit.types)
     add_element(root, "note", "\n".join(provenance_lines(deposit)), type="provenance")
     return xml_document(root).encode()

@@ -5,7 +5,6 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 from citation_styles import Record
-from harvester.catalogue.store.exclusions import Exclusions
 from harvester.catalogue.store.ledger import Entry
 from harvester.core.errors import HarvesterError
 from harvester.delivery.deposit import Deposit
@@ -51,6 +50,10 @@ class Target(ABC):
     """Making one has no effect and cannot fail. Only `open`, `send` and `reconcile` reach out."""
 
     name: str
+    # Whether a file without rights stays out of public view once the deposit is accepted.
+    can_hide_files = True
+    # Whether a second package can add files to a deposit, without becoming a second record.
+    takes_follow_ups = False
 
     def missing_fields(self, record: Record) -> list[str]:
         """The attributes that the target requires and the record lacks."""
@@ -65,7 +68,7 @@ class Target(ABC):
         """The metadata exactly as `send` would send it."""
 
     @abstractmethod
-    def open(self, exclusions: Exclusions) -> None:
+    def open(self) -> None:
         """Get ready to send, or raise TargetError."""
 
     @abstractmethod

@@ -21,6 +21,9 @@ _ARCHIVED = "http://dspace.org/state/archived"
 
 
 class DSpace(SwordServer):
+    # Up to version 9, the whole package becomes public when the item is accepted.
+    can_hide_files = False
+
     def __init__(self, settings: DSpaceTarget, config: Config) -> None:
         super().__init__(settings, config)
         self._settings = settings

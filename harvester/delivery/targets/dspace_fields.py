@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from citation_styles.formats.outgoing import date_text, identifier_links
 from harvester.core.urls import is_web_url
-from harvester.delivery.code_tables import language_code, two_letter_code, type_name
+from harvester.delivery.code_tables import language_code, two_letter_code
 from harvester.delivery.deposit import Deposit
 from harvester.delivery.provenance import provenance_lines
-from harvester.delivery.targets.packing import host_citation
+from harvester.delivery.targets.packing import host_citation, remarks, series_statement
 
 
 class Field(NamedTuple):
@@ -36,10 +36,12 @@ def _values(deposit: Deposit) -> Iterator[tuple[str, str]]:
     yield "dc.title", record.title
     yield from (("dc.contributor.author", name.inverted()) for name in record.authors)
     yield from (("dc.contributor.editor", name.inverted()) for name in record.editors)
+    yield from (("dc.contributor.other", name.inverted()) for name in record.translators)
     yield "dc.date.issued", date_text(record)
-    yield "dc.type", type_name(record, "dspace")
+    types = deposit.types
+    yield from (("dc.type", term) for term in (types.dspace, f"doc-type:{types.dini}", types.coar))
     yield "dc.relation.ispartof", record.container
-    yield "dc.relation.ispartofseries", record.series
+    yield "dc.relation.ispartofseries", series_statement(record)
     yield "dc.identifier.citation", host_citation(record)
     yield (
         "dc.publisher",
@@ -51,8 +53,7 @@ def _values(deposit: Deposit) -> Iterator[tuple[str, str]]:
     links = identifier_links(record)
     yield from (("dc.identifier.other", link) for name, link in links.items() if name != "doi")
     yield "dc.relation.uri", record.url
-    yield "dc.description", record.genre
-    yield "dc.description", record.status
+    yield from (("dc.description", remark) for remark in remarks(record))
     yield "dc.description.abstract", record.abstract
     yield from (("dc.subject", keyword) for keyword in record.keywords)
     yield "dc.language.iso", two_letter_code(language_code(record))

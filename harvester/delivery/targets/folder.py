@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from harvester.catalogue.store.exclusions import Exclusions
+from harvester.catalogue.store.ledger import Entry
 from harvester.core.errors import UsageError
 from harvester.delivery.deposit import Deposit, deposit_key
 from harvester.delivery.targets.base import Attempt, Receipt, Target, TargetError, UnavailableError
@@ -26,7 +26,6 @@ class FolderTarget(Target):
         self.name = name
         self._folder = folder
         self._packages = folder / subfolder
-        self._exclusions = Exclusions()
 
     @abstractmethod
     def write(self, deposit: Deposit, folder: Path) -> None:
@@ -37,17 +36,16 @@ class FolderTarget(Target):
         if not (existing.is_dir() and os.access(existing, os.W_OK)):
             raise UsageError(f"folder: {existing} is no folder that you may write to; name another")
 
-    def open(self, exclusions: Exclusions) -> None:
-        self._exclusions = exclusions
+    def open(self) -> None:
         with self._errors_as(UnavailableError):
             self._packages.mkdir(parents=True, exist_ok=True)
 
     def send(self, deposit: Deposit, attempt: Attempt) -> Receipt:
-        package = self.package(deposit.work.id)
+        package = self.package(attempt.entry)
         if package.exists():
             return Receipt(package.name, str(package), warnings=["its package was there already"])
         with self._errors_as(UnavailableError):
-            staged = self._stage(deposit)
+            staged = self._stage(deposit, attempt.entry)
         attempt.note_progress(package.name)
         with self._errors_as(TargetError):
             staged.rename(package)
@@ -56,34 +54,34 @@ class FolderTarget(Target):
 
     def reconcile(self, attempt: Attempt) -> Receipt | None:
         entry = attempt.entry
-        package, staged = self.package(entry.work_id), self._staged(entry.work_id)
+        package, staged = self.package(entry), self._staged(entry)
         if entry.remote_id and not staged.exists():
             return Receipt(package.name, str(package), entry.files)
         attempt.note_progress("")
         shutil.rmtree(staged, ignore_errors=True)
         return None
 
-    def package(self, work_id: str) -> Path:
-        return self._packages / deposit_key(work_id)
+    def package(self, entry: Entry) -> Path:
+        return self._packages / deposit_key(entry.work_id, entry.follow_up)
 
-    def rewrite(self, deposit: Deposit) -> None:
+    def rewrite(self, deposit: Deposit, entry: Entry) -> None:
         """Replace a package that has not been collected."""
-        staged = self._stage(deposit)
-        self._discard(self.package(deposit.work.id))
-        staged.rename(self.package(deposit.work.id))
+        staged = self._stage(deposit, entry)
+        self._discard(self.package(entry))
+        staged.rename(self.package(entry))
 
-    def remove(self, work_id: str) -> None:
-        self._discard(self.package(work_id))
-        if (staged := self._staged(work_id)).exists():
+    def remove(self, entry: Entry) -> None:
+        self._discard(self.package(entry))
+        if (staged := self._staged(entry)).exists():
             # Emptied only, since it is the proof that the package never appeared.
             shutil.rmtree(staged)
             staged.mkdir()
 
-    def _staged(self, work_id: str) -> Path:
-        return self._folder / f".{deposit_key(work_id)}.partial"
+    def _staged(self, entry: Entry) -> Path:
+        return self._folder / f".{self.package(entry).name}.partial"
 
-    def _stage(self, deposit: Deposit) -> Path:
-        staged = self._staged(deposit.work.id)
+    def _stage(self, deposit: Deposit, entry: Entry) -> Path:
+        staged = self._staged(entry)
         shutil.rmtree(staged, ignore_errors=True)
         staged.mkdir()
         try:

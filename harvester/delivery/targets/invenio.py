@@ -9,7 +9,6 @@ from urllib.parse import quote
 import requests
 
 from citation_styles import Record
-from harvester.catalogue.store.exclusions import Exclusions
 from harvester.core.config.delivery import InvenioTarget
 from harvester.core.config.model import Config
 from harvester.core.errors import UsageError
@@ -39,6 +38,7 @@ class Invenio(Target):
         self._settings, self._contact = settings, config.contact
         self._site = settings.url.removesuffix("/api")
         self._community_id = ""
+        self._mints_dois: bool | None = None
 
     def missing_fields(self, record: Record) -> list[str]:
         required = {"authors": record.authors or record.editors, "year": record.year}
@@ -50,7 +50,7 @@ class Invenio(Target):
     def preview(self, deposit: Deposit) -> str:
         return json.dumps(draft_of(deposit, self._settings), ensure_ascii=False, indent=2) + "\n"
 
-    def open(self, exclusions: Exclusions) -> None:
+    def open(self) -> None:
         token = self._token()
         self._connection = Connection(
             self._site,
@@ -72,8 +72,7 @@ class Invenio(Target):
                 return earlier
         except TargetError as error:
             raise UnavailableError(str(error)) from None
-        draft = self._call("POST", "records", 201, json=draft_of(deposit, self._settings))
-        attempt.note_progress(draft["id"])
+        draft = self._create_draft(deposit, attempt)
         try:
             return self._complete(draft, deposit)
         except NotStoredError:
@@ -90,6 +89,25 @@ class Invenio(Target):
         for record in records:
             self._delete(record["id"], attempt)
         return None
+
+    def _create_draft(self, deposit: Deposit, attempt: Attempt) -> dict[str, Any]:
+        """The API tells that a site mints DOIs only by faulting a draft that has no publisher."""
+        if self._mints_dois is None and (deposit.record.doi or not deposit.record.publisher):
+            trial = draft_of(deposit, self._settings)
+            trial.pop("pids", None)
+            trial["metadata"].pop("publisher", None)
+            draft = self._post_draft(trial, attempt)
+            faulted = [error.get("field") for error in draft.get("errors", ())]
+            self._mints_dois = "metadata.publisher" in faulted
+            if trial == draft_of(deposit, self._settings, self._mints_dois):
+                return draft
+            self._delete(draft["id"], attempt)
+        return self._post_draft(draft_of(deposit, self._settings, bool(self._mints_dois)), attempt)
+
+    def _post_draft(self, content: dict[str, Any], attempt: Attempt) -> dict[str, Any]:
+        draft = self._call("POST", "records", 201, json=content)
+        attempt.note_progress(draft["id"])
+        return draft
 
     def _complete(self, draft: dict[str, Any], deposit: Deposit) -> Receipt:
         # A draft is made even of bad data. That it has no files yet is to be expected.

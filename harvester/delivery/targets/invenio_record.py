@@ -7,30 +7,35 @@ from typing import Any
 from citation_styles import Name, Record
 from citation_styles.formats.outgoing import date_text
 from harvester.core.config.delivery import InvenioTarget
-from harvester.delivery.code_tables import language_code, type_name
+from harvester.delivery.code_tables import language_code
 from harvester.delivery.deposit import Deposit
 from harvester.delivery.licences import licence_key
-from harvester.delivery.targets.packing import host_citation
+from harvester.delivery.targets.packing import host_citation, remarks, series_statement
 
 _STOCK_LICENCE = re.compile(r"licenses/([a-z-]+)/4\.0")
+# DataCite's code for a value that is not known.
+_UNAVAILABLE = "(:unav)"
 
 
-def draft_of(deposit: Deposit, settings: InvenioTarget) -> dict[str, Any]:
+def draft_of(deposit: Deposit, settings: InvenioTarget, mints_dois: bool = False) -> dict[str, Any]:
+    """A site that `mints_dois` requires a publisher, and mints for each work without a `pid`."""
     record = deposit.record
-    doi_is_pid = bool(record.doi) and settings.doi_as == "pid"
+    doi_as = settings.doi_as or ("pid" if mints_dois else "identifier")
+    doi_is_pid = bool(record.doi) and doi_as == "pid"
+    publisher = record.publisher or (_UNAVAILABLE if mints_dois else "")
     shown = all(file.may_be_shown for file in deposit.files)
     draft = {
         # This takes effect only once a curator accepts the draft.
         "access": {"record": "public", "files": "public" if shown else "restricted"},
         "files": {"enabled": bool(deposit.files)},
         "pids": doi_is_pid and {"doi": {"identifier": record.doi, "provider": "external"}},
-        "metadata": _metadata(deposit, doi_is_pid),
-        "custom_fields": _custom_fields(record, settings),
+        "metadata": _metadata(deposit, doi_is_pid, publisher),
+        "custom_fields": _custom_fields(deposit, settings),
     }
     return _filled(draft)
 
 
-def _metadata(deposit: Deposit, doi_is_pid: bool) -> dict[str, Any]:
+def _metadata(deposit: Deposit, doi_is_pid: bool, publisher: str) -> dict[str, Any]:
     record, language = deposit.record, language_code(deposit.record)
     editors = [_person(name, deposit) | {"role": {"id": "editor"}} for name in record.editors]
     identifiers = {
@@ -39,15 +44,17 @@ def _metadata(deposit: Deposit, doi_is_pid: bool) -> dict[str, Any]:
         "isbn": "" if record.container else record.isbn,
         "other": deposit.key,
     }
-    remarks = (host_citation(record), record.series, record.genre, record.status)
-    remark = html.escape(". ".join(filter(None, remarks)))
+    # Before version 14 there is no role for them.
+    translators = [_person(n, deposit) | {"role": {"id": "other"}} for n in record.translators]
+    facts = (host_citation(record), series_statement(record), *remarks(record))
+    remark = html.escape(". ".join(filter(None, facts)))
     metadata = {
-        "resource_type": {"id": type_name(record, "invenio")},
+        "resource_type": {"id": deposit.types.invenio},
         "title": record.title,
         "publication_date": date_text(record),
         "creators": [_person(name, deposit) for name in record.authors] or editors,
-        "contributors": record.authors and editors,
-        "publisher": record.publisher,
+        "contributors": (editors if record.authors else []) + translators,
+        "publisher": publisher,
         "description": html.escape(record.abstract),
         "additional_descriptions": remark and [{"description": remark, "type": {"id": "other"}}],
         "subjects": [{"subject": keyword} for keyword in record.keywords],
@@ -91,13 +98,20 @@ def _licence(terms: str) -> dict[str, Any]:
     return _filled({"title": {"en": terms}, "link": terms.startswith("http") and terms})
 
 
-def _custom_fields(record: Record, settings: InvenioTarget) -> dict[str, Any]:
-    if type_name(record, "invenio") == "publication-article":
-        group, names = "journal", ("volume", "issue", "pages", "issn")
+def _custom_fields(deposit: Deposit, settings: InvenioTarget) -> dict[str, Any]:
+    record = deposit.record
+    if record.type == "thesis" and "thesis" in settings.custom_fields:
+        group, sources = "thesis", {"university": "publisher", "type": "genre"}
+    elif deposit.types.invenio == "publication-article":
+        group, sources = "journal", _with_title("volume", "issue", "pages", "issn")
     else:
-        group, names = "imprint", ("isbn", "pages", "place", "edition")
-    values = _filled({"title": record.container} | {name: getattr(record, name) for name in names})
+        group, sources = "imprint", _with_title("isbn", "pages", "place", "edition")
+    values = _filled({key: getattr(record, name) for key, name in sources.items()})
     return {f"{group}:{group}": values} if values and group in settings.custom_fields else {}
+
+
+def _with_title(*names: str) -> dict[str, str]:
+    return {"title": "container"} | {name: name for name in names}
 
 
 def _filled(values: dict[str, Any]) -> dict[str, Any]:

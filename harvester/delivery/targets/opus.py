@@ -1,5 +1,7 @@
 """OPUS 4, by its SWORD 1.3 import."""
 
+import re
+
 from lxml import etree
 
 from citation_styles import Record
@@ -7,18 +9,19 @@ from citation_styles.formats.markup import Element, add_element, add_text, first
 from citation_styles.formats.outgoing import page_range
 from harvester.core.config.delivery import OpusTarget
 from harvester.core.config.model import Config
-from harvester.delivery.code_tables import language_code, type_name
+from harvester.delivery.code_tables import language_code
 from harvester.delivery.deposit import Deposit
 from harvester.delivery.licences import licence_key
 from harvester.delivery.provenance import provenance_lines
 from harvester.delivery.targets.base import Attempt, NotStoredError, Receipt, TargetError
-from harvester.delivery.targets.packing import xml_document, zipped
+from harvester.delivery.targets.packing import remarks, series_statement, xml_document, zipped
 from harvester.delivery.targets.sword import SwordServer, document_in
 
 _IDENTIFIERS = ("doi", "isbn", "issn", "urn", "handle", "url", "pmid", "arxiv")
+_MAX_KEYWORD_LENGTH = 255
 _GROUPS = (
     *("titlesMain", "titles", "abstracts", "persons", "keywords", "dates", "identifiers"),
-    *("notes", "collections", "licences", "files"),
+    *("notes", "collections", "series", "licences", "files"),
 )
 
 
@@ -57,8 +60,9 @@ class Opus(SwordServer):
         groups = {name: add_element(document, name) for name in _GROUPS}
         _describe(groups, record, language)
         _add_people(groups["persons"], deposit)
-        provenance = "\n".join(provenance_lines(deposit))
-        add_text(groups["notes"], "note", provenance, visibility="private")
+        self._add_notes(groups["notes"], deposit)
+        if (series := self._settings.series.get(record.series)) and record.series_number:
+            add_element(groups["series"], "seriesItem", id=str(series), number=record.series_number)
         for collection in self._settings.collections:
             add_element(groups["collections"], "collection", id=str(collection))
         licences = {licence_key(url): number for url, number in self._settings.licences.items()}
@@ -74,9 +78,18 @@ class Opus(SwordServer):
                 document.remove(group)
         return xml_document(root)
 
+    def _add_notes(self, notes: Element, deposit: Deposit) -> None:
+        record, provenance = deposit.record, provenance_lines(deposit)
+        if self._language(record) != language_code(record):
+            provenance.append(f"Language, to be set by hand: {record.language or 'not known'}")
+        add_text(notes, "note", "\n".join(provenance), visibility="private")
+        number = "" if _is_article_number(record) else record.number and f"No. {record.number}"
+        for remark in filter(None, (series_statement(record), number, *remarks(record))):
+            add_text(notes, "note", remark, visibility="public")
+
     def _attributes(self, deposit: Deposit) -> dict[str, str]:
         record = deposit.record
-        kind = type_name(record, "opus")
+        kind = deposit.types.opus
         first_page, last_page = page_range(record)
         attributes = {
             "oldId": deposit.key,
@@ -84,11 +97,11 @@ class Opus(SwordServer):
             "type": self._settings.types.get(kind, kind),
             "serverState": "unpublished",
             "belongsToBibliography": str(self._settings.bibliography).lower(),
-            "volume": record.volume,
+            "volume": record.volume or ("" if record.container else record.series_number),
             "issue": record.issue,
             "pageFirst": first_page,
             "pageLast": last_page,
-            "articleNumber": record.number if record.container else "",
+            "articleNumber": record.number if _is_article_number(record) else "",
             "edition": record.edition,
             "publisherName": record.publisher,
             "publisherPlace": record.place,
@@ -98,7 +111,12 @@ class Opus(SwordServer):
         return {name: value for name, value in attributes.items() if value}
 
     def _language(self, record: Record) -> str:
-        return language_code(record) or self._settings.unknown_language
+        code = language_code(record)
+        return code if code in self._settings.languages else self._settings.unknown_language
+
+
+def _is_article_number(record: Record) -> bool:
+    return bool(record.container) and record.type not in ("book", "chapter", "report")
 
 
 def _describe(groups: dict[str, Element], record: Record, language: str) -> None:
@@ -106,7 +124,7 @@ def _describe(groups: dict[str, Element], record: Record, language: str) -> None
     parent = record.container or record.series
     add_text(groups["titles"], "title", parent, type="parent", language=language)
     add_text(groups["abstracts"], "abstract", record.abstract, language=language)
-    for keyword in record.keywords:
+    for keyword in _keywords(record):
         add_text(groups["keywords"], "keyword", keyword, type="uncontrolled", language=language)
     if record.year:
         date = add_element(groups["dates"], "date", type="published", year=f"{record.year:04}")
@@ -116,8 +134,20 @@ def _describe(groups: dict[str, Element], record: Record, language: str) -> None
         add_text(groups["identifiers"], "identifier", getattr(record, name), type=name)
 
 
+def _keywords(record: Record) -> list[str]:
+    """One that is too long for OPUS is a list that was not taken apart, or else no keyword."""
+    parts = (
+        part.strip()
+        for keyword in record.keywords
+        for part in (re.split("[,;]", keyword) if len(keyword) > _MAX_KEYWORD_LENGTH else [keyword])
+    )
+    return [part for part in parts if len(part) <= _MAX_KEYWORD_LENGTH]
+
+
 def _add_people(persons: Element, deposit: Deposit) -> None:
-    for role, names in (("author", deposit.record.authors), ("editor", deposit.record.editors)):
+    record = deposit.record
+    roles = {"author": record.authors, "editor": record.editors, "translator": record.translators}
+    for role, names in roles.items():
         for name in (name for name in names if not name.literal):
             last_name = ", ".join(filter(None, (name.family, name.suffix)))
             person = add_element(

@@ -34,3 +34,21 @@ def host_citation(record: Record) -> str:
         "pp. {}": record.pages,
     }
     return ", ".join(form.format(value) for form, value in parts.items() if value)
+
+
+def series_statement(record: Record) -> str:
+    return record.series and "; ".join(filter(None, (record.series, record.series_number)))
+
+
+def remarks(record: Record) -> list[str]:
+    """In words, the facts that few systems have a field for."""
+    university = record.publisher if record.type == "thesis" else ""
+    translators = "; ".join(map(str, record.translators))
+    facts = (
+        record.genre and ", ".join(filter(None, (record.genre, university))),
+        translators and f"Translated by {translators}",
+        "The source does not name everybody (et al.)" if record.et_al else "",
+        "Peer-reviewed" if record.peer_reviewed else "",
+        record.status,
+    )
+    return list(filter(None, facts))

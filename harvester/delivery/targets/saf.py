@@ -14,6 +14,9 @@ from harvester.delivery.targets.packing import xml_document
 
 
 class SafFolder(FolderTarget):
+    # On the way through review, the importer ignores a file's permissions.
+    can_hide_files = False
+
     def __init__(self, settings: SafTarget, config: Config) -> None:
         # The importer takes every folder for an item, hidden or not: unfinished ones lie above.
         super().__init__(settings.name, settings.folder, subfolder="items")

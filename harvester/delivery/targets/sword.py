@@ -9,8 +9,7 @@ from lxml import etree
 
 from citation_styles.formats import FormatError
 from citation_styles.formats.markup import Element, first_text, parse_xml
-from harvester.catalogue.store.exclusions import Exclusions
-from harvester.core.config.delivery import DSpaceTarget, OpusTarget
+from harvester.core.config.delivery import SwordTarget
 from harvester.core.config.model import Config
 from harvester.delivery.targets.base import Target, TargetError
 from harvester.delivery.targets.connection import Connection, read_secret
@@ -19,7 +18,7 @@ from harvester.delivery.targets.connection import Connection, read_secret
 class SwordServer(Target):
     _connection: Connection
 
-    def __init__(self, settings: DSpaceTarget | OpusTarget, config: Config) -> None:
+    def __init__(self, settings: SwordTarget, config: Config) -> None:
         self.name = settings.name
         self._account, self._contact = settings, config.contact
 
@@ -30,7 +29,7 @@ class SwordServer(Target):
     def check(self) -> None:
         self._password()
 
-    def open(self, exclusions: Exclusions) -> None:
+    def open(self) -> None:
         account, password = self._account, self._password()
         credentials = base64.b64encode(f"{account.user}:{password}".encode()).decode()
         self._connection = Connection(

@@ -1,17 +1,15 @@
 """Reading one record again, by the pointer that the catalogue keeps."""
 
-import gzip
-import re
+import hashlib
+from datetime import datetime
 
 from harvester.core.captures import Capture, Failure, WarcPointer
 from harvester.sources.archives.errors import ArchiveError
-from harvester.sources.archives.headers import TRAILER
 from harvester.sources.archives.records import Archive, ArchiveRecord, open_archive
 from harvester.sources.archives.responses import response_in
 from harvester.sources.archives.selection import Content, content_of
 from harvester.sources.archives.stream import Position
 
-_LENGTH_LINE = re.compile(rb"^(content-length:\s*)\d+", re.IGNORECASE | re.MULTILINE)
 _MAX_RECORD_BYTES = 1 << 30
 
 
@@ -21,7 +19,10 @@ def read_capture(pointer: WarcPointer) -> Capture:
 
 
 def read_payload(pointer: WarcPointer, max_bytes: int) -> tuple[Content | None, Capture]:
-    record = _find(pointer)
+    return _payload(_find(pointer), max_bytes)
+
+
+def _payload(record: ArchiveRecord, max_bytes: int) -> tuple[Content | None, Capture]:
     if not (response := response_in(record)):
         raise ArchiveError(record.source, "missing", "the record is no response")
     capture = response.capture(max_bytes)
@@ -30,15 +31,12 @@ def read_payload(pointer: WarcPointer, max_bytes: int) -> tuple[Content | None, 
     return content_of(response), capture
 
 
-def read_record(pointer: WarcPointer) -> bytes:
-    """The record as one gzip member, which is a valid .warc.gz file. Raises ArchiveError."""
+def identify_capture(pointer: WarcPointer) -> tuple[datetime, str]:
+    """Its time and its payload's digest, the crawler's own if there is one. Raises ArchiveError."""
     record = _find(pointer)
-    if record.header.startswith(b"WARC/"):
-        # Differs only for a record that was used in spite of its wrong length.
-        header = _LENGTH_LINE.sub(rb"\g<1>%d" % record.length, record.header)
-    else:
-        header = _warc_header_for_arc(record)
-    return gzip.compress(header + record.block + TRAILER, mtime=0)
+    _, capture = _payload(record, _MAX_RECORD_BYTES)
+    declared = record.fields.get("warc-payload-digest")
+    return capture.provenance.time, declared or f"sha256:{hashlib.sha256(capture.body).hexdigest()}"
 
 
 def _find(pointer: WarcPointer) -> ArchiveRecord:
@@ -60,23 +58,3 @@ def _scan(archive: Archive, end: int, record_id: str) -> ArchiveRecord | None:
 
     records = archive.records(end, is_wanted)
     return next((r for r in records if isinstance(r, ArchiveRecord) and is_wanted(r)), None)
-
-
-def _warc_header_for_arc(record: ArchiveRecord) -> bytes:
-    response = response_in(record)
-    if not (response and (time := response.time)):
-        raise ArchiveError(record.source, "damaged", "the record is no response with a date")
-    is_http = record.block.startswith(b"HTTP/")
-    content_type = (
-        "application/http; msgtype=response" if is_http else record.fields["content-type"]
-    )
-    lines = [
-        "WARC/1.1",
-        f"WARC-Type: {'response' if is_http else 'resource'}",
-        f"WARC-Record-ID: {record.pointer.record_id}",
-        f"WARC-Date: {time:%Y-%m-%dT%H:%M:%SZ}",
-        f"WARC-Target-URI: {record.url}",
-        f"Content-Type: {content_type}",
-        f"Content-Length: {record.length}",
-    ]
-    return "\r\n".join([*lines, "", ""]).encode()

@@ -14,6 +14,7 @@ from harvester.catalogue.query import published
 from harvester.catalogue.query.published import Publication
 from harvester.catalogue.store.database import Catalogue
 from harvester.core.config.model import Config
+from harvester.delivery.publication_types import add_type_terms, type_terms
 from harvester.web.oai.arguments import ListRequest, OaiError, checked_arguments
 from harvester.web.oai.sets import all_sets, sets_of
 
@@ -131,7 +132,9 @@ class Provider:
         record = add_element(parent, "record")
         self._add_header(record, publication)
         if publication.record:
-            add_element(record, "metadata").append(metadata_format.to_element(publication.record))
+            description = metadata_format.to_element(publication.record)
+            add_type_terms(description, type_terms(publication.record, self._config.delivery.types))
+            add_element(record, "metadata").append(description)
 
     def _add_header(self, parent: Element, publication: Publication) -> None:
         header = add_element(parent, "header")

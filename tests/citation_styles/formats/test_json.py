@@ -152,7 +152,6 @@ def test_a_chapter_from_crossref():
         "authors": [Name("Roth", "Ida"), Name(literal="Peat Society")],
         "year": 2004,
         "abstract": "A. B.",
-        "license": licence,
     }
 
 

@@ -1,5 +1,8 @@
 """The format of the second release. Each step stands alone, and uses no code of the product."""
 
+import json
+import re
+
 import sqlalchemy as sa
 from alembic import op
 
@@ -10,6 +13,10 @@ down_revision = "0001"
 def upgrade() -> None:
     _ask_more_authorities()
     _note_availability()
+    _let_files_follow_deposits()
+    _doubt_stored_licences()
+    _drop_licences_from_crossref()
+    _read_repositories_again()
 
 
 def _ask_more_authorities() -> None:
@@ -44,3 +51,57 @@ def _note_availability() -> None:
         sa.Column("reason", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("url_key", name="pk_unavailable_links"),
     )
+
+
+def _let_files_follow_deposits() -> None:
+    with op.batch_alter_table("deliveries") as table:
+        table.add_column(sa.Column("follow_up", sa.Integer(), nullable=False, server_default="0"))
+        table.drop_constraint("pk_deliveries", type_="primary")
+        table.create_primary_key("pk_deliveries", ["work_id", "target", "follow_up"])
+
+
+def _doubt_stored_licences() -> None:
+    """Any mention of a licence was believed. Only a plain statement about the document still is."""
+    plain = re.compile(
+        r"(?:open access\W+)?(?:th(?:is|e) (?:is an open.access )?(?:article|paper|work|manuscript"
+        r"(?: version)?|chapter|book|thesis|report)|diese[rs]? (?:werk|artikel|beitrag|arbeit))"
+        r"(?: (?:is|an|open.access|article|licensed|distributed|published|made|available|under|the"
+        r"|terms|and|conditions|of|a|ist|steht|wird|lizenziert|unter|einer|der|lizenz))* c[cr]"
+        r"|(?:licensed|distributed|published) under (?:[a-z]+ ){0,4}c[cr]",
+        re.IGNORECASE,
+    )
+    later = re.compile(
+        r"embargo|\b(?:after|until|from|ab|nach) (?:\S+ ){0,2}\d{4}|rights res", re.I
+    )
+    connection = op.get_bind()
+    licensed = sa.text("SELECT sha256, paper, record FROM files WHERE sha256 = :sha256")
+    digests = connection.scalars(sa.text("SELECT sha256 FROM files WHERE record LIKE '%license%'"))
+    for digest in digests.all():
+        row = connection.execute(licensed, {"sha256": digest}).one()
+        paper, record = json.loads(row.paper), json.loads(row.record)
+        words = paper["license_statement"]
+        if not (paper["license"] and words) or (plain.match(words) and not later.search(words)):
+            continue
+        paper["license"] = ""
+        record["custom"].pop("license", None)
+        values = {"sha256": digest, "paper": json.dumps(paper), "record": json.dumps(record)}
+        for change in ("files SET paper = :paper, record = :record", "items SET license = ''"):
+            connection.execute(sa.text(f"UPDATE {change} WHERE sha256 = :sha256"), values)
+
+
+def _drop_licences_from_crossref() -> None:
+    """They may begin years later, or cover another version than our file."""
+    connection = op.get_bind()
+    query = "SELECT id, record FROM sightings WHERE kind = 'crossref' AND record LIKE '%license%'"
+    update = sa.text("UPDATE sightings SET record = :record, pending = :pending WHERE id = :id")
+    for row in connection.execute(sa.text(query)).all():
+        record = json.loads(row.record)
+        if record["custom"].pop("license", None):
+            connection.execute(
+                update, {"id": row.id, "record": json.dumps(record), "pending": True}
+            )
+
+
+def _read_repositories_again() -> None:
+    """Records that appeared late were missed, and others have a wrong year."""
+    op.execute("UPDATE oai_checkpoints SET response_date = NULL")
