@@ -119,6 +119,13 @@ def test_another_harvester_harvests_it_whole(fixed_provider, tmp_path):
         assert count_works(other) == LIVE
 
 
+@pytest.mark.parametrize(("prefix", "dini"), [("oai_dc", "doc-type:Article"), ("mods", "Article")])
+def test_records_have_their_coar_and_dini_types(fixed_provider, prefix, dini):
+    page = ask(fixed_provider, f"verb=ListRecords&metadataPrefix={prefix}&set=type:article-journal")
+    terms = find(page, "//o:metadata/*/*/text() | //@valueURI")
+    assert {dini, "http://purl.org/coar/resource_type/c_6501"} <= set(terms)
+
+
 def test_the_other_verbs(fixed_provider):
     assert find(ask(fixed_provider, "verb=Identify"), "string(//o:deletedRecord)") == "persistent"
     wanted = f"identifier={identifier(fixed_provider, TIDES)}"
