@@ -13,8 +13,9 @@ YEAR = re.compile(rf"(?<!\d){YEAR_DIGITS}(?!\d)")
 _MONTH_LINES = [line.split() for line in read_entries(DATA_FOLDER / "months.txt")]
 MONTHS = {fold(word): number for number, line in enumerate(_MONTH_LINES, 1) for word in line}
 """The number of each month by its folded names."""
+MONTH_ABBREVIATIONS = [line[1] for line in _MONTH_LINES]
 _MONTH_WORDS = {*MONTHS, *(word for line in _MONTH_LINES for word in line)}
-MONTH_NAME = rf"(?i:{'|'.join(sorted(_MONTH_WORDS, reverse=True))})(?![^\W\d])"
+MONTH_NAME = rf"(?:(?i:{'|'.join(sorted(_MONTH_WORDS, reverse=True))})(?![^\W\d]))"
 """A month's name or abbreviation without its full stop, as a part for larger patterns."""
 _NUMERIC = (
     re.compile(r"(?P<year>\d{4})-(?P<month>\d\d)(?:-(?P<day>\d\d?))?"),

@@ -1,9 +1,11 @@
 """Bytes as text. chardet tells the encoding."""
 
+import re
 from typing import NamedTuple
 
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-# Plain ASCII can look like these.
+_PLAIN_ASCII = re.compile(rb"[\x01-\x1a\x1c-\x7f]*+")
+# These can make markup of what looks like plain text.
 _NEVER = ("utf-7", "hz")
 
 
@@ -20,10 +22,21 @@ class Decoded(NamedTuple):
 def decode(data: bytes, encoding: str = "") -> Decoded:
     """`encoding` is what a user or an HTTP header names. It counts unless the bytes are Unicode
     or the name is unknown. Byte-order marks go, and all line ends become LF."""
+    named = known_encoding(encoding)
+    codec = encoding_of(data, named)
+    # Files joined with `cat` carry marks in the middle, too.
+    text = data.decode(codec, "replace").replace("\ufeff", "")
+    assumed = "" if named or codec.startswith("utf") else codec
+    return Decoded(text.replace("\r\n", "\n").replace("\r", "\n"), assumed)
+
+
+def encoding_of(data: bytes, named: str = "") -> str:
+    """The codec for these bytes, or for a stream that begins with them."""
+    if _PLAIN_ASCII.fullmatch(data):
+        return "utf-8"  # nothing to tell, and an archive has millions of such headers
     import chardet
 
-    named = known_encoding(encoding)
-    found = chardet.detect(
+    codec = chardet.detect(
         data,
         max_bytes=len(data) + 1,
         prefer_superset=True,
@@ -31,12 +44,8 @@ def decode(data: bytes, encoding: str = "") -> Decoded:
         include_encodings=(named, *_UNICODE) if named else None,
         exclude_encodings=_NEVER,
         no_match_encoding=named or "cp1252",
-    )
-    codec = "utf-8" if found["encoding"] is None else found["encoding"]
-    # Files joined with `cat` carry marks in the middle, too.
-    text = data.decode(codec, "replace").replace("\ufeff", "")
-    is_certain = named or codec.startswith("utf") or data.isascii()
-    return Decoded(text.replace("\r\n", "\n").replace("\r", "\n"), "" if is_certain else codec)
+    )["encoding"]
+    return codec or "utf-8"  # binary data has none
 
 
 def decode_text(data: bytes, encoding: str = "") -> str:

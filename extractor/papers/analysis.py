@@ -2,10 +2,10 @@
 
 from collections.abc import Set
 
+from citation_styles.text.language import language_by_words
 from extractor.papers.body.sections import find_sections
 from extractor.papers.header.front import Front, read_header
 from extractor.papers.kinds import kind_by_content, kind_by_form
-from extractor.papers.language import language_of
 from extractor.papers.layout import Document, Line
 from extractor.papers.listings import find_hits
 from extractor.papers.options import PaperOptions
@@ -30,7 +30,7 @@ def analyse(document: Document, options: PaperOptions) -> Paper:
     listed = listing.lines
     unlisted = [line for line in lines if line not in listed] or lines
     sample = unlisted[:: len(unlisted) // _LANGUAGE_SAMPLE_LINES + 1]
-    if language := language_of(" ".join(line.text for line in sample)):
+    if language := language_by_words(" ".join(line.text for line in sample)):
         paper.language, paper.confidence["language"] = language, 0.95
     front = read_header(paper, document, listed, compounds)
     if document.declared:

@@ -4,6 +4,7 @@ import math
 import re
 from typing import NamedTuple
 
+from citation_styles.text.dates import YEAR_DIGITS
 from extractor.papers.cue_phrases import terms
 from extractor.papers.header.labels import without_bullet
 from extractor.papers.header.sheet import is_prose
@@ -16,11 +17,9 @@ _SAMPLE_LINES = 240
 _PAPER_THRESHOLD = 2.9
 _BLANK_TO_FILL = re.compile(r"_{8}|[☐□❑❏]")
 _PERIOD = re.compile(
-    r"\b(?:19|20)\d\d ?[–—-] ?(?:[^\W\d]+\.? |\d\d?[./])?(?:(?:19|20)\d\d\b|[^\W\d]+$)"
+    rf"\b{YEAR_DIGITS} ?[–—-] ?(?:[^\W\d]+\.? |\d\d?[./])?(?:{YEAR_DIGITS}\b|[^\W\d]+$)"
 )
-_CITED_PAGE = re.compile(
-    r"\b(?:1[6-9]|20)\d\d[a-z]?(?:\)?, (?:pp?|S)\. ?\d|\)?: \d+(?:[–-]\d+)?[.)])"
-)
+_CITED_PAGE = re.compile(rf"\b{YEAR_DIGITS}[a-z]?(?:\)?, (?:pp?|S)\. ?\d|\)?: \d+(?:[–-]\d+)?[.)])")
 _CV_LINES = 400
 
 

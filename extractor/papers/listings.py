@@ -4,15 +4,16 @@ import re
 from collections.abc import Iterator, Set
 from itertools import pairwise
 
+from citation_styles.text.dates import YEAR_DIGITS
 from extractor.pages import Hit, TextLine, hits_from_entries
 from extractor.papers.cue_phrases import terms
 from extractor.papers.layout import Document, Line
-from extractor.papers.references.entries import Entry, label_of
+from extractor.papers.references.entries import ListedReference, label_of
 from extractor.papers.references.numbered import split_numbered
 from extractor.papers.references.records import entry_text
 from extractor.papers.references.unnumbered import split_unnumbered
 
-_YEAR_ALONE = re.compile(r"(?:19|20)\d\d:?")
+_YEAR_ALONE = re.compile(rf"{YEAR_DIGITS}:?")
 _MAX_HEADING_LENGTH = 65
 # More than a date, an entry and a place in one line is a table or a chart.
 _MAX_CELLS = 3
@@ -76,7 +77,7 @@ def _is_heading(line: Line, above: Line | None, below: Line | None, document: Do
     )
 
 
-def _entries(section: list[Line]) -> list[Entry]:
+def _entries(section: list[Line]) -> list[ListedReference]:
     lines = [line for line in section if len(line.cells(1.2)) <= _MAX_CELLS]
     if not lines:
         return []
@@ -94,7 +95,7 @@ def _entries(section: list[Line]) -> list[Entry]:
     ):
         starts = [i for i, line in enumerate(lines) if label_of(line, label.style)]
         return [
-            Entry(lines[a:b], label_of(lines[a], label.style))
+            ListedReference(lines[a:b], label_of(lines[a], label.style))
             for a, b in pairwise([*starts, len(lines)])
         ]
     return split_unnumbered(lines)

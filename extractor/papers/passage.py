@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence, Set
 from itertools import pairwise
 
 from citation_styles import Span
+from citation_styles.text.identifiers import DOI_START
 from extractor.papers.cue_phrases import HAN_OR_KANA, terms
 from extractor.papers.layout import Line, Page, Word
 from extractor.papers.paper import Place
@@ -13,7 +14,7 @@ from extractor.papers.paper import Place
 _HYPHEN_BETWEEN_LETTERS = re.compile(r"-(?<=[^\W\d_]-)([^\W\d_]+)")
 _LAST_WORD = re.compile(r"[^\W\d_]+$")
 _FIRST_WORD = re.compile(r"[^\W\d_]+")
-_OPEN_LINK = re.compile(r"(?:https?:|www\.|\b10\.\d{4,9}/|\b10\.$|@)\S*$")
+_OPEN_LINK = re.compile(rf"(?:https?:|www\.|\b{DOI_START}|\b10\.$|@)\S*$")
 _LINK_GOES_ON = re.compile(r"[a-z\d/]\S*[\d/.]\S|\d+\b|[a-z]{2,4}\b[.,)]?$")
 _SPACE_IN_UNSPACED_SCRIPT = re.compile(f"(?<={HAN_OR_KANA.pattern}) (?={HAN_OR_KANA.pattern})")
 _ASCENT, _DESCENT = 0.8, 0.22

@@ -245,6 +245,8 @@ def test_doi_wrapped_after_a_hyphen_or_next_to_the_page_number():
     assert read(pdf.footnote("0815-3", first=False)).doi == "10.5555/s0042-019-0815-3"
     pdf = with_body(Pdf().title().authors()).footnote("doi:10.5555/ub.12")
     assert read(pdf.beside("101", 8, x=125)).doi == "10.5555/ub.12"
+    pdf = with_body(Pdf().title().authors()).footnote("doi:10.5555/ub.12")
+    assert read(pdf.beside("101", 9, BOLD, x=118)).doi == "10.5555/ub.12"
 
 
 @pytest.mark.parametrize(

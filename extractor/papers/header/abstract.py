@@ -5,6 +5,7 @@ from collections.abc import Iterator, Set
 from itertools import islice
 from typing import NamedTuple
 
+from citation_styles.text.language import language_by_words
 from extractor.papers.cue_phrases import HAN_OR_KANA, terms
 from extractor.papers.header.abstract_lines import (
     SENTENCE_END,
@@ -21,7 +22,6 @@ from extractor.papers.header.labels import (
 from extractor.papers.header.roles import roles_of
 from extractor.papers.header.sheet import Sheet, is_prose
 from extractor.papers.header.title import Title
-from extractor.papers.language import language_of
 from extractor.papers.layout import Document, Line, same_size
 from extractor.papers.passage import join_texts
 
@@ -42,7 +42,7 @@ def find_abstract(
 ) -> Abstract | None:
     """`sheets` are the pages that may hold it, from the title page on."""
     labelled = list(_labelled(sheets, compounds))
-    best = next((a for a in labelled if language_of(a.text) in (language, "")), None)
+    best = next((a for a in labelled if language_by_words(a.text) in (language, "")), None)
     # A paragraph on a sparse title page is no rival to a labelled abstract on a later page.
     if best and (best.cells[0].page == sheets[0].page.index or len(sheets[0].cells) < 40):
         return best

@@ -4,11 +4,13 @@ import re
 from collections import Counter
 from itertools import pairwise
 
+from citation_styles.text.dates import YEAR_DIGITS
+from citation_styles.text.identifiers import DOI_LABEL
+from citation_styles.text.language import language_by_words
 from extractor.papers.cue_phrases import terms
 from extractor.papers.header.labels import starts_other_part, without_bullet
 from extractor.papers.header.roles import roles_of
 from extractor.papers.header.sheet import Sheet, is_prose
-from extractor.papers.language import language_of
 from extractor.papers.layout import Line, same_size
 
 SENTENCE_END = re.compile(r"[.?!。．][)\]”\"’]?\d{0,2}$")
@@ -16,11 +18,11 @@ SENTENCE_END = re.compile(r"[.?!。．][)\]”\"’]?\d{0,2}$")
 # The copyright sign is often lost, or comes out as some other character.
 _COPYRIGHT = (
     r"(?:(?:Crown )?Copyright ?)?(?:[©Ⓒⓒ\ufffd#ª]|\([cC]\)|[cCq&r]\b|Copyright)\W{0,3}c? ?"
-    r"(?:(?:19|20)\d\d|The Author)"
+    rf"(?:{YEAR_DIGITS}|The Author)"
 )
 _IMPRINT = re.compile(
     rf"(?:^|(?<=[.?!)\]]) ?(?:V ?C )?)(?:{_COPYRIGHT}|©|[(\[]?(?:JEL|PACS)\b|Published by "
-    r"|\[?(?:DOI|doi):? ?10\.|\[?https?://(?:dx\.)?doi|\(?(?i:key ?words?):|\[S\d{4}-|\(PsycI)"
+    rf"|\[?{DOI_LABEL}(?:\d|http|$)|\(?(?i:key ?words?):|\[S\d{{4}}-|\(PsycI)"
 )
 _MAX_LINES = 90
 _TAIL_LENGTH = 450
@@ -61,7 +63,7 @@ def _before_translation(cells: list[Line]) -> list[Line]:
                 " ".join(cell.text for cell in half)
                 for half in (cells[:index], cells[index : index + 3])
             )
-            languages = set(map(language_of, halves))
+            languages = set(map(language_by_words, halves))
             if len(languages) == 2 and "en" in languages and "" not in languages:
                 return cells[:index]
     return cells

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from citation_styles.text.dates import YEAR_DIGITS
 from extractor.papers.cue_phrases import terms
 from extractor.papers.emails import has_address
 from extractor.papers.header.addresses import (
@@ -20,7 +21,9 @@ from extractor.papers.layout import Line
 
 BETWEEN_NAMES = re.compile(r"(?i:and|und|&)|\(.*(?:Collaboration|Consortium)s?\)")
 
-_DATE_LINE = re.compile(r"\W*(?:Dated|Received)|\D{0,12}\d{0,2}\W{0,2}\D{0,12}(?:19|20)\d\d\W*$")
+_DATE_LINE = re.compile(
+    rf"\W*(?:Dated|Received)|\D{{0,12}}\d{{0,2}}\W{{0,2}}\D{{0,12}}{YEAR_DIGITS}\W*$"
+)
 _MAX_TAG_LINES = 4
 
 

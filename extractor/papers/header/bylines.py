@@ -66,8 +66,9 @@ _TIDYINGS = [
 ]
 _GIVEN = rf"{_INITIALS}|[^\W\d_a-z][a-zà-ÿ-]+(?: {_INITIALS})?"
 _INVERTED = re.compile(rf"({_FAMILY}) ?, ?({_GIVEN})(?= ?(?:[,;&({OPEN}]|and |$))")
+_PARTICLE = "|".join(map(re.escape, sorted(PARTICLES)))
 _INVERTED_IN_FULL = re.compile(
-    rf"((?:(?:van|von|de|der|den) )*{_FAMILY}), "
+    rf"((?:(?:{_PARTICLE}) )*{_FAMILY}), "
     rf"({_FAMILY}(?: {_FAMILY})?(?: {_INITIALS})?|{_INITIALS})"
     rf"((?: ?{OPEN}[^{CLOSE}]*{CLOSE})?)"
 )

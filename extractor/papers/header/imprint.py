@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Set
 
-from citation_styles.text.identifiers import find_arxiv, find_identifiers
+from citation_styles.text.identifiers import DOI_LABEL, DOI_START, find_arxiv, find_identifiers
 from extractor.papers.cue_phrases import terms
 from extractor.papers.header.rights import publisher_signs, read_licence
 from extractor.papers.header.sheet import Sheet, is_prose
@@ -13,7 +13,7 @@ from extractor.papers.layout import Document, Line, Page
 from extractor.papers.paper import Paper
 from extractor.papers.passage import join_texts
 
-_DOI_ALONE = re.compile(r"(?i:doi:? ?|https?://(?:dx\.)?doi\.org/)+10\.\S+[^\s.]")
+_DOI_ALONE = re.compile(rf"{DOI_LABEL}+{DOI_START}\S*[^\s.]")
 # What templates print, and the DOI of a whole journal.
 _PLACEHOLDER = re.compile(r"/(?:n{4,}|x{4,}|\(?issn)|1122445")
 _FOOTNOTE = re.compile(r"[\d*†]{1,2} ?[A-Z][a-z]+,? ")

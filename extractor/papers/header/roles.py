@@ -12,6 +12,7 @@ from importlib import resources
 from itertools import pairwise
 from typing import NamedTuple
 
+from citation_styles.text.dates import is_year
 from citation_styles.text.folding import fold
 
 WEIGHTS = resources.files("extractor.papers") / "data" / "roles.json.gz"
@@ -61,7 +62,7 @@ def features(text: str) -> set[str]:
 
 def _shape(token: str, line_is_upper: bool) -> str:
     if token.isdecimal():
-        return "Y" if re.fullmatch(r"(19|20)\d\d", token) else "9" if len(token) < 3 else "N"
+        return "Y" if is_year(token) else "9" if len(token) < 3 else "N"
     if not token[0].isalpha():
         return token if token in ",;:()@/&-." else "#"
     letters, dot = token.rstrip("."), "." * token.endswith(".")

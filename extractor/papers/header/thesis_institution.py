@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Set
 
+from citation_styles.text.dates import YEAR_DIGITS
 from extractor.papers.cue_phrases import terms
 from extractor.papers.header.sheet import Sheet
 from extractor.papers.header.title_groups import is_open_ended
@@ -12,7 +13,7 @@ from extractor.papers.layout import Line
 _EARLIER_DEGREE = re.compile(
     r"(?:[BMA]\. ?[A-Z][a-z]{0,2}\.|[BM](?:Sc|Eng|A|S)\b|Dipl\.|Bachelor|Master).{0,60}[,(]"
 )
-_YEAR = re.compile(r",? \(?(?:19|20)\d\d\b")
+_YEAR = re.compile(rf",? \(?{YEAR_DIGITS}\b")
 _CODE = re.compile(r"(?i)\bn[or]\.? ?\d")
 _MAX_UNITS = 2
 

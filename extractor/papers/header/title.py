@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
+from citation_styles.text.dates import YEAR
+from citation_styles.text.language import language_by_words
 from extractor.papers.cue_phrases import HAN_OR_KANA, squeezed, terms
 from extractor.papers.header.roles import roles_of
 from extractor.papers.header.sheet import Sheet
@@ -19,11 +21,9 @@ from extractor.papers.header.title_groups import (
     name_likelihood,
     text_of,
 )
-from extractor.papers.language import language_of
 from extractor.papers.layout import Document, Line, same_size
 from extractor.papers.passage import join_texts
 
-_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _FIRST_SECTION = re.compile(r"^[1I]\.? ")
 _CODE = re.compile(r"\S*\d\d\S*|\W.*\W(?<![”“\"’»?])")
 _SECTION_NUMBER = re.compile(r"^(?:\d|I{1,3})\.? ")
@@ -90,7 +90,7 @@ def _after_label(text: str) -> str:
 def _is_original(group: _Group, language: str) -> bool:
     """Of a title and its English translation, the one in the paper's language is wanted."""
     text = text_of(group)
-    found = language_of(text)
+    found = language_by_words(text)
     return language != "en" and (found == language or (found != "en" and not text.isascii()))
 
 
@@ -132,7 +132,7 @@ def _signs_of_masthead(text: str) -> float:
     if masthead := terms("masthead").found_in(text):
         is_prominent = len(text) < 50 or masthead[0].start() == 0
         weight += (2.0 if is_prominent else 0.5) + 1.5 * (1 - roles.title)
-    elif roles.note > 0.7 and _YEAR.search(text):
+    elif roles.note > 0.7 and YEAR.search(text):
         weight += 1.5
     if len(text) < 120 and roles.affiliation > 0.3 and terms("institution").occur_in(text):
         weight += 2.5 if len(text) < 70 else 2 * roles.affiliation
@@ -151,7 +151,7 @@ def _is_journal_name(group: _Group, sheet: Sheet) -> bool:
         return True
     citation = re.compile(rf"{re.escape(name)}(?:vol|volume|band)?\d\d")
     small = (c for c in sheet.page.margins + sheet.cells[:12] if c.size < 0.8 * group[0].size)
-    return any(_YEAR.search(cell.text) and citation.match(squeezed(cell.text)) for cell in small)
+    return any(YEAR.search(cell.text) and citation.match(squeezed(cell.text)) for cell in small)
 
 
 def _wording(group: _Group, document: Document) -> float:

@@ -3,12 +3,12 @@
 import re
 from functools import lru_cache
 
+from citation_styles.text.language import language_by_words
 from extractor.papers.cue_phrases import HAN_OR_KANA, terms
 from extractor.papers.header.bylines import read_byline
 from extractor.papers.header.marks import marked_text
 from extractor.papers.header.roles import roles_of
 from extractor.papers.header.sheet import Sheet
-from extractor.papers.language import language_of
 from extractor.papers.layout import Line
 from extractor.papers.passage import join_texts
 
@@ -75,7 +75,7 @@ def is_thesis_label(text: str) -> bool:
 def differ_in_language(one: str, other: str) -> bool:
     if bool(HAN_OR_KANA.search(one)) != bool(HAN_OR_KANA.search(other)):
         return True
-    languages = {language_of(one), language_of(other)} - {""}
+    languages = {language_by_words(one), language_by_words(other)} - {""}
     return len(languages) == 2 and "en" in languages and len(other) > 0.5 * len(one)
 
 

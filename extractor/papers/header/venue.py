@@ -5,23 +5,24 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from citation_styles.text.dates import MONTH_NAME, YEAR_DIGITS
 from extractor.papers.cue_phrases import terms
 from extractor.papers.header.roles import roles_of
 from extractor.papers.paper import Paper
 
-_YEAR = r"(?<![\d./-])(1[89]\d\d|20\d\d)(?![\d-]|\.\d)"
-_MONTH = r"(?i:(?:jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-zä]*\.?)"
+_YEAR = rf"(?<![\d./-])({YEAR_DIGITS})(?![\d-]|\.\d)"
+_MONTH = rf"{MONTH_NAME}\.?"
 ARXIV_STAMP = re.compile(r"arXiv:\S+ *(?:\[[\w.-]+\])? *\d{1,2} \w{3} (\d{4})")
 COPYRIGHT = re.compile(rf"(?:[©Ⓒª]|\ufffd ?c?|(?i:\(c\)|\bcopyright)|^c\b)\D{{0,70}}?{_YEAR}")
 VOLUME = re.compile(
     r"\b(?i:vol(?:ume)?|band|bd|jg)\b\.? ?\d+"
-    r"|\b\d{1,4} ?\((?:19|20)\d\d\)"
-    r"|\(?(?:19|20)\d\d\)?(?: [A-Za-z]+)? ?[,;:]? ?(?i:vol\. ?)?\d{1,4} ?[:(,]"
-    r"|\b\d{1,4}[,:] ?e?\d+(?:[–-]\d+)? \((?:19|20)\d\d\)"
-    r"|\((?:19|20)\d\d\)$|\b\d{1,3}, (?:19|20)\d\d$|\bv\. ?\d+,"
+    rf"|\b\d{{1,4}} ?\({YEAR_DIGITS}\)"
+    rf"|\(?{YEAR_DIGITS}\)?(?: [A-Za-z]+)? ?[,;:]? ?(?i:vol\. ?)?\d{{1,4}} ?[:(,]"
+    rf"|\b\d{{1,4}}[,:] ?e?\d+(?:[–-]\d+)? \({YEAR_DIGITS}\)"
+    rf"|\({YEAR_DIGITS}\)$|\b\d{{1,3}}, {YEAR_DIGITS}$|\bv\. ?\d+,"
 )
 _JOURNAL_LINE = re.compile(rf"([^\W\d_][^\d|@:]{{3,90}}?)[\s,.|•]*(?:{VOLUME.pattern})")
-_BARRED_LINE = re.compile(r"([A-Z][^\d|]{2,50}) \| .*\b(?:19|20)\d\d\b")
+_BARRED_LINE = re.compile(rf"([A-Z][^\d|]{{2,50}}) \| .*\b{YEAR_DIGITS}\b")
 _VOLUME_LINE = re.compile(rf"(?:(?:{_MONTH} )?\d{{4}}, )?(?i:vol(?:ume|\.)) ?\d")
 _BEFORE_JOURNAL = re.compile(r"^(?:[^/]{3,40} / |.{3,25} et al\.,? |Citation: |[\d–]+ (?:\| )?)")
 _PROCEEDINGS = re.compile(
@@ -30,7 +31,7 @@ _PROCEEDINGS = re.compile(
 )
 _DATE = re.compile(
     rf"\b{_MONTH},? (?:\d{{1,2}}(?:th|st|nd|rd)?,? )?{_YEAR}"
-    rf"|\b\d\d?\.\d\d?\.((?:19|20)\d\d)\b|^\D{{0,25}}{_YEAR}$"
+    rf"|\b\d\d?\.\d\d?\.({YEAR_DIGITS})\b|^\D{{0,25}}{_YEAR}$"
 )
 
 

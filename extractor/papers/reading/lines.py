@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+from citation_styles.text.identifiers import find_doi
 from extractor.papers.layout import Line, Word, main_baseline, main_font
 
 # In multiples of the type size.
@@ -58,7 +59,7 @@ def _continues(anchor: Word, last: Word, word: Word) -> bool:
 def _append(words: list[Word], word: Word) -> None:
     last = words[-1]
     gap = (word.left - last.right) / max(word.font.size, last.font.size)
-    if gap > _SURE_SPACE:
+    if gap > _SURE_SPACE or (word.font != last.font and _follows_doi(last, word)):
         word.spaced = True
     # Bitmap glyphs are cut to their ink, and PDFium takes the room between them for spaces.
     elif gap < _NO_BITMAP_SPACE and word.font == last.font and word.font.name.startswith("#"):
@@ -76,6 +77,11 @@ def _append(words: list[Word], word: Word) -> None:
         last.right = word.right
     else:
         words.append(word)
+
+
+def _follows_doi(last: Word, word: Word) -> bool:
+    """A DOI is set in one font, so a number in another is a page's or a footnote's."""
+    return word.text.isdecimal() and last.text[-1].isalnum() and bool(find_doi(last.text))
 
 
 def _same_row(anchor: Line, piece: Line, row: list[Line]) -> bool:

@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from citation_styles import Record
+from citation_styles.text.dates import YEAR_DIGITS
 from citation_styles.text.folding import fold
 from extractor.papers.cue_phrases import squeezed
 from extractor.papers.layout import Document, Page
@@ -26,7 +27,7 @@ _NUMBER_OR_RANGE = re.compile(r"(\d+)(?:\]?,?\s?(?:[–—−-]|--)\s?\[?(\d+))?
 _SUPERSCRIPT = re.compile(rf"[\[(]?({_NUMBERS})[\])]?[,.]?")
 _BRACKETED = re.compile(r"[\[{(]([^\[\]{}()]{1,150})[\]})]")
 _KEY = re.compile(r"[^\s,;][^,;]*")
-_YEAR = re.compile(r"(?<![\d./-])((?:1[5-9]|20)\d\d)([a-z](?:, ?[a-z]\b)*)?(?![\w])")
+_YEAR = re.compile(rf"(?<![\d./-])({YEAR_DIGITS})([a-z](?:, ?[a-z]\b)*)?(?![\w])")
 _NAME = re.compile(r"[^\W\d_]+(?:[-’'][^\W\d_]{2,})*")
 _BETWEEN_NAME_AND_YEAR = re.compile(
     r"[\w’'&/,. -]*[\s,(\[{（]*(?:\d{4}[a-z]?(?::? ?[\d–-]+)?[,;] ?)*"

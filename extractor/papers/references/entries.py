@@ -3,11 +3,11 @@
 import re
 from typing import NamedTuple
 
+from citation_styles.names import PARTICLES
+from citation_styles.text.dates import YEAR
 from extractor.papers.cue_phrases import terms
 from extractor.papers.layout import Line
 from extractor.papers.numbering import roman_value
-
-YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)")
 
 _LABELS = {
     "brackets": re.compile(r"[\[［] ?(\d{1,4}) ?[\]］]\.?\s*"),
@@ -17,7 +17,8 @@ _LABELS = {
     "roman": re.compile(r"[\[(]?([IVXL]{1,7}|[ivxl]{1,7})(?:[\])]|\.? )\s*"),
     "key": re.compile(r"[\[{]([^\[\]{}]{1,60})[\]}]:?\s*"),
 }
-_FAMILY = r"(?:(?:van|von|de|der|den|di|da|del|la|le|d’) ?)*[^\W\d_a-z][\w'’-]+"
+_PARTICLE = "|".join(map(re.escape, sorted(PARTICLES))).replace("'", "['’]")
+_FAMILY = rf"(?:(?:{_PARTICLE}) ?){{0,3}}[^\W\d_a-z][\w'’-]+"
 _AUTHOR_FIRST = re.compile(
     rf"{_FAMILY}(?: {_FAMILY})?(?:, ?[^\W\d_a-z]| [A-Z]{{1,3}}[,. ]| et al| \(?\d{{4}})"
     rf"|(?:[A-Z]\.[ -]?){{1,3}} ?{_FAMILY}"
@@ -38,7 +39,7 @@ class Label(NamedTuple):
         return int(self.text) if self.text.isdecimal() else roman_value(self.text)
 
 
-class Entry(NamedTuple):
+class ListedReference(NamedTuple):
     lines: list[Line]
     label: Label | None = None
 

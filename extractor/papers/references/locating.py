@@ -8,7 +8,12 @@ from typing import NamedTuple
 
 from extractor.papers.cue_phrases import terms
 from extractor.papers.layout import Document, Line, same_size
-from extractor.papers.references.entries import Entry, is_caption, label_of, starts_with_author
+from extractor.papers.references.entries import (
+    ListedReference,
+    is_caption,
+    label_of,
+    starts_with_author,
+)
 from extractor.papers.references.numbered import split_numbered
 from extractor.papers.references.unnumbered import split_unnumbered
 
@@ -20,7 +25,7 @@ _MAX_STRAYS = 3
 
 
 class ReferenceList(NamedTuple):
-    entries: list[Entry]
+    entries: list[ListedReference]
     headings: list[Line]
     confidence: float
 
@@ -32,7 +37,7 @@ class ReferenceList(NamedTuple):
 def find_references(document: Document) -> ReferenceList:
     """The entries of all lists with a heading, such as one per chapter, or else of the longest."""
     lines = document.lines
-    entries: list[Entry] = []
+    entries: list[ListedReference] = []
     headings: list[Line] = []
     taken: set[Line] = set()
     for index, line in enumerate(lines):
@@ -58,11 +63,11 @@ def _is_heading(line: Line) -> bool:
     return terms("references").are(re.split(r" ?[/|(]", text)[0])
 
 
-def _cited_share(entries: list[Entry]) -> float:
+def _cited_share(entries: list[ListedReference]) -> float:
     return sum(entry.looks_cited for entry in entries) / max(len(entries), 1)
 
 
-def _list_after(heading: Line, lines: list[Line]) -> list[Entry]:
+def _list_after(heading: Line, lines: list[Line]) -> list[ListedReference]:
     for index, line in enumerate(lines[:_FIGURE_LINES]):
         label = label_of(line, None if index < _PREAMBLE_LINES else "brackets")
         if not label or label.style == "key":
@@ -76,9 +81,9 @@ def _list_after(heading: Line, lines: list[Line]) -> list[Entry]:
     return _unnumbered_after(heading, lines)
 
 
-def _renumbered_rest(last: Entry, lines: list[Line]) -> list[Entry]:
+def _renumbered_rest(last: ListedReference, lines: list[Line]) -> list[ListedReference]:
     """Lists numbered by hand skip or repeat numbers: go on wherever the next label follows."""
-    rest: list[Entry] = []
+    rest: list[ListedReference] = []
     while last.label and (following := lines[lines.index(last.lines[-1]) + 1 :]):
         label = label_of(following[0], last.label.style)
         if not label or not same_size(following[0].size, last.lines[0].size):
@@ -91,10 +96,10 @@ def _renumbered_rest(last: Entry, lines: list[Line]) -> list[Entry]:
     return rest
 
 
-def _unnumbered_after(heading: Line, lines: list[Line]) -> list[Entry]:
+def _unnumbered_after(heading: Line, lines: list[Line]) -> list[ListedReference]:
     """Without subheadings, and without what follows the list: addresses, tables, biographies."""
     listed = _lines_of_list(heading, lines)
-    entries: list[Entry] = []
+    entries: list[ListedReference] = []
     strays = 0
     for entry in split_unnumbered(listed) if listed else ():
         if _is_reference(entry):
@@ -151,7 +156,7 @@ def _ends_list(line: Line, heading: Line, size: float) -> bool:
     )
 
 
-def _is_reference(entry: Entry) -> bool:
+def _is_reference(entry: ListedReference) -> bool:
     text, has_author = entry.text, starts_with_author(entry.lines[0])
     if entry.label:
         return True
@@ -164,10 +169,14 @@ def _is_reference(entry: Entry) -> bool:
     return is_worded and (entry.looks_cited or (has_author and len(text) > 45))
 
 
-def _unheaded_numbered(lines: list[Line]) -> Iterator[list[Entry]]:
+def _unheaded_numbered(lines: list[Line]) -> Iterator[list[ListedReference]]:
     for index, line in enumerate(lines):
         label = label_of(line) if line.text.lstrip("[(［ ").startswith("1") else None
-        if not label or label.number != 1 or not Entry(lines[index : index + 8]).looks_cited:
+        if (
+            not label
+            or label.number != 1
+            or not ListedReference(lines[index : index + 8]).looks_cited
+        ):
             continue
         entries = split_numbered(lines[index:], label)
         is_bracketed = label.style == "brackets"
@@ -181,12 +190,12 @@ def _unheaded_numbered(lines: list[Line]) -> Iterator[list[Entry]]:
             yield entries
 
 
-def _unheaded_plain(lines: list[Line]) -> list[Entry]:
+def _unheaded_plain(lines: list[Line]) -> list[ListedReference]:
     """A run of entries in alphabetical order, in the second half of the paper."""
 
     def may_start_entry(index: int) -> bool:
         has_opening = label_of(lines[index], "key") or starts_with_author(lines[index])
-        return bool(has_opening) and Entry(lines[index : index + 3]).looks_cited
+        return bool(has_opening) and ListedReference(lines[index : index + 3]).looks_cited
 
     likely = list(filter(may_start_entry, range(len(lines) // 2 + 1, len(lines))))
     close = (first for first, fifth in zip(likely, likely[4:], strict=False) if fifth - first <= 18)

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from citation_styles.text.dates import YEAR
 from extractor.papers.cue_phrases import terms
 from extractor.papers.layout import Line, same_size
-from extractor.papers.references.entries import YEAR, Entry, Label, is_caption, label_of
+from extractor.papers.references.entries import Label, ListedReference, is_caption, label_of
 
 _MAX_SKIPPED_NUMBERS = 2
 _MAX_ENTRY_LINES = 25
@@ -12,20 +13,20 @@ _MAX_ENTRY_LINES = 25
 _MAX_INTERRUPTION = 400
 
 
-def split_numbered(lines: Sequence[Line], first: Label) -> list[Entry]:
+def split_numbered(lines: Sequence[Line], first: Label) -> list[ListedReference]:
     """The entries whose labels count up from `first`, which is that of `lines[0]`.
 
     Figures and footnotes between them are passed over.
     """
-    entries = [Entry([lines[0]], first)]
+    entries = [ListedReference([lines[0]], first)]
     number, is_open, passed = first.number, True, 0
     for index in range(1, len(lines)):
         line, entry = lines[index], entries[-1]
         label = label_of(line, first.style)
         if label and _is_next(label, number, lines[index + 1 : index + 12]):
-            is_resumed = passed < 12 or Entry(list(lines[index : index + 4])).looks_cited
+            is_resumed = passed < 12 or ListedReference(list(lines[index : index + 4])).looks_cited
             if is_resumed and _is_set_like(line, label, entry):
-                entries.append(Entry([line], label))
+                entries.append(ListedReference([line], label))
                 number, is_open, passed = label.number, True, 0
                 continue
         if is_open and _could_belong(line, entry):
@@ -49,7 +50,7 @@ def _is_next(label: Label, number: int, ahead: Sequence[Line]) -> bool:
     return not any(other and number < other.number <= label.number for other in labels)
 
 
-def _is_set_like(line: Line, label: Label, previous: Entry) -> bool:
+def _is_set_like(line: Line, label: Label, previous: ListedReference) -> bool:
     first, last = previous.lines[0], previous.lines[-1]
     is_near = line.page == last.page and 0 < line.drop_from(last) < 3
     tolerance = (0.25 if is_near else 0.13) * first.size
@@ -60,7 +61,7 @@ def _is_set_like(line: Line, label: Label, previous: Entry) -> bool:
     return label.style == "brackets" or not (is_near and is_indented)
 
 
-def _could_belong(line: Line, entry: Entry) -> bool:
+def _could_belong(line: Line, entry: ListedReference) -> bool:
     size = entry.lines[0].size
     sizes = [line.size, *(word.font.size for word in line.words[:3] if not word.raised)]
     return (
@@ -68,7 +69,7 @@ def _could_belong(line: Line, entry: Entry) -> bool:
     )
 
 
-def _continues(entry: Entry, line: Line, *, after_break: bool) -> bool:
+def _continues(entry: ListedReference, line: Line, *, after_break: bool) -> bool:
     last = entry.lines[-1]
     is_heading = terms("back_matter", "appendix").are(line.text)
     if is_heading or is_caption(line) or len(entry.lines) >= _MAX_ENTRY_LINES:

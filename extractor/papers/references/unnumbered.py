@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from extractor.papers.layout import Line
-from extractor.papers.references.entries import Entry, label_of, starts_with_author
+from extractor.papers.references.entries import ListedReference, label_of, starts_with_author
 
 _ENTRY_END = re.compile(r"[.\d)\]。．/]$")
 _ENDS_WITH_BYLINE = re.compile(r"\b[A-Z]\.$|\(\d{4}\w?\)\.?$")
@@ -16,14 +16,14 @@ _Starts = list[bool]
 """For each line, whether an entry starts with it; empty if the method does not apply."""
 
 
-def split_unnumbered(lines: Sequence[Line]) -> list[Entry]:
+def split_unnumbered(lines: Sequence[Line]) -> list[ListedReference]:
     keyed = _starts_by_key(lines)
     methods = (_starts_by_bullet, _starts_by_indent, _starts_by_gap, _starts_by_wording)
     starts = keyed or next(filter(None, (method(lines) for method in methods)))
-    entries: list[Entry] = []
+    entries: list[ListedReference] = []
     for line, starts_entry in zip(lines, starts, strict=True):
         if starts_entry or not entries:
-            entries.append(Entry([], label_of(line, "key") if keyed else None))
+            entries.append(ListedReference([], label_of(line, "key") if keyed else None))
         entries[-1].lines.append(line)
     return entries
 
@@ -95,7 +95,7 @@ def _starts_by_wording(lines: Sequence[Line]) -> _Starts:
     width = sorted(line.width for line in lines)[len(lines) * 4 // 5]
     starts, has_year = [True], False
     for above, line in pairwise(lines):
-        has_year = has_year or Entry([above]).looks_cited
+        has_year = has_year or ListedReference([above]).looks_cited
         has_room = above.width + line.words[0].right - line.left + 2 * line.size < width
         has_ended = bool(_ENTRY_END.search(above.text)) and not _ENDS_WITH_BYLINE.search(above.text)
         signs = has_room + has_ended + starts_with_author(line)
