@@ -63,7 +63,7 @@ def count_record(record: ArchiveRecord, counts: Counter[str]) -> None:
 
 
 def count_log(path: Path) -> Reading:
-    entries = [e for e in read_crawl_log(path) if isinstance(e, LogEntry) and e.is_document]
+    entries = [e for e in read_crawl_log(path) if isinstance(e, LogEntry) and not e.reason_to_skip]
     reading = Reading(Counter(str(entry.kind) for entry in entries))
     if any(entry.media_type for entry in entries):
         reading.allowance = sum(entry.media_type is None for entry in entries)

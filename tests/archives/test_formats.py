@@ -174,7 +174,6 @@ def test_only_successful_pages_documents_and_bibliographies_are_captures(tmp_pat
         record("response", "dns:uni-erlenfurt.example", b"192.0.2.1", Content_Type="text/dns"),
         record("resource", "urn:pageinfo:x", TEXT, Content_Type="text/html"),
         record("response", "/missing", http(TEXT, status=404)),
-        record("response", "/part.pdf", http(b"%PDF-", "application/pdf", status=206)),
         response("/logo.png", b"PNG", "image/png"),
         response("/data.bin", b"\0\1", "application/octet-stream"),
         record("resource", "/stored", TEXT, Content_Type="text/html"),
@@ -191,6 +190,33 @@ def test_only_successful_pages_documents_and_bibliographies_are_captures(tmp_pat
         "/refs.bib",
         "/angle",
     ]
+
+
+@pytest.mark.parametrize(
+    "block",
+    [
+        http(TEXT).replace(b"HTTP/1.1", b"HTTP"),
+        b"HTTP/1.1 100 Continue\r\n\r\nHTTP/1.1 103 Hints\r\nLink: <a>\r\n\r\n" + http(TEXT),
+        http(TEXT, status=206, Content_Range=f"bytes 0-{len(TEXT) - 1}/{len(TEXT)}"),
+    ],
+    ids=["no version", "interim responses", "whole range"],
+)
+def test_an_unusual_head_does_not_hide_a_whole_body(tmp_path, block):
+    (capture,) = read(tmp_path, record("response", "/", block))
+    assert capture.body == TEXT
+
+
+def test_what_may_hold_a_publication_and_is_not_read_has_a_reason(tmp_path):
+    unread = read(
+        tmp_path,
+        record("response", "/part", http(TEXT, status=206, Content_Range="bytes 0-9/99")),
+        record("response", "/interim", b"HTTP/1.1 100 Continue\r\n\r\n"),
+        record("response", "/later", http(TEXT, status=202)),
+        record("response", "/garbled", b"\0\1 200"),
+        record("resource", "ftp://uni-erlenfurt.example/a.pdf", b"%PDF-"),
+    )
+    statuses = [failure.status for failure in unread]
+    assert statuses == ["incomplete", "incomplete", "http-202", "unknown-type", "not-http"]
 
 
 def test_a_domain_covers_its_subdomains_and_ports_and_no_look_alike(tmp_path):

@@ -1,5 +1,6 @@
 import gzip
 import json
+from collections import Counter
 
 import pytest
 from hypothesis import given
@@ -112,6 +113,7 @@ SAVED_AS = {
     "windows": lambda text: text.replace("\n", "\r\n").encode("cp1252"),
     "marked": lambda text: f"{text}\n\n".encode("utf-8-sig"),
     "utf-16": lambda text: text.encode("utf-16"),
+    "utf-16 without a mark": lambda text: text.encode("utf-16-le"),
 }
 
 
@@ -208,3 +210,9 @@ def test_a_scrapy_address_does_not_reach_into_the_next_message(tmp_path):
     path.write_text("Crawled (200) <GET " * 50_000 + f"{SITE}/a>")
 
     assert list(read_crawl_log(path)) == [LogEntry(f"{SITE}/a", 200)]
+
+
+def test_each_fetch_that_is_passed_over_is_counted_by_its_reason(read):
+    skipped = Counter()
+    assert len(list(select_documents(read(LOGS["heritrix"]), skipped))) == 2
+    assert skipped == {"not-http": 2, "not-fetched": 2, "incomplete": 3, "other-type": 1}

@@ -14,6 +14,7 @@ BLANK_LINE = re.compile(rb"\n\r?\n")
 TRAILER = b"\r\n\r\n"
 LONGEST_START = 1 << 14
 
+_HTTP_ENCODING = "latin-1"
 _FIELD = re.compile(r"\n([^\s:]++)[ \t]*+:(.*)")
 _FOLD = re.compile(r"\r?\n[ \t]+")
 _ARC_HEADER = re.compile(
@@ -38,7 +39,7 @@ class Dialect:
 
 def parse_fields(header: bytes) -> Fields:
     """The `Name: value` lines after the first line. Of a repeated name, the last counts."""
-    text = header.decode() if header.isascii() else decode_text(header)
+    text = decode_text(header, _HTTP_ENCODING)
     if "\n " in text or "\n\t" in text:
         text = _FOLD.sub(" ", text)
     return {name.lower(): value.strip() for name, value in _FIELD.findall(text)}
@@ -48,7 +49,7 @@ def _parse_arc(header: bytes) -> Fields:
     match = _ARC_HEADER.match(header)
     if not match:
         return {}
-    url, _, date, rest, length = map(decode_text, match.groups())
+    url, _, date, rest, length = (decode_text(part, _HTTP_ENCODING) for part in match.groups())
     return {
         "warc-type": "warcinfo" if url.startswith("filedesc:") else "response",
         "warc-target-uri": url,

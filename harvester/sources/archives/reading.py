@@ -110,7 +110,9 @@ class RangeReader:
 
     def _judge(self, record: ArchiveRecord) -> Finding | None:
         if not (response := response_in(record)):
-            return None
+            is_file = record.url.startswith("ftp:") and record.kind in ("response", "resource")
+            is_covered = is_file and self._selection.covers(record.url)
+            return _unread(record, "not-http", "only HTTP is read") if is_covered else None
         is_covered = self._selection.covers(record.url)
         if response.status in _REDIRECT_STATUSES:
             return _redirect(response) if is_covered else None
@@ -119,7 +121,7 @@ class RangeReader:
         if record.kind == "revisit":
             return _revisit(response) if is_covered else None
         if response.status != 200 or not (content := content_of(response)):
-            return None
+            return _why_unread(response) if is_covered else None
         if not is_covered:
             # A revisit within the domains may refer to it.
             digest = None if content is Content.BIBLIOGRAPHY else _payload_digest(record)
@@ -148,6 +150,24 @@ def read_captures(
                     yield finding.capture
         except ArchiveError as error:
             yield error.failure
+
+
+def _why_unread(response: Response) -> Failure | None:
+    """None for what plainly holds no publication: an image, say, or an error page."""
+    record, status = response.record, response.status
+    if status == 206 and content_of(response):
+        return _unread(record, "incomplete", "the server sent only a part of it")
+    if status == 200 and not response.media_type and record.length > response.body_start:
+        return _unread(record, "unknown-type", "neither the server nor the bytes tell its type")
+    if status < 200 and status != 101:
+        return _unread(record, "incomplete", f"no response follows the status {status}")
+    if 200 < status < 300 and status not in (204, 205) and content_of(response):
+        return _unread(record, f"http-{status}", f"the status {status} promises no document")
+    return None
+
+
+def _unread(record: ArchiveRecord, status: str, reason: str) -> Failure:
+    return Failure(record.source, status, f"{record.url}: {reason}")
 
 
 def _redirect(response: Response) -> Redirect | None:

@@ -12,8 +12,9 @@ from harvester.sources.archives.bodies import BodyError, dechunk, decompress, to
 from harvester.sources.archives.headers import BLANK_LINE, Fields, parse_fields
 from harvester.sources.archives.records import ArchiveRecord
 
-_STATUS_LINE = re.compile(rb"\s*HTTP/[\d.]+ +(\d{3})")
 _ROBOTS_TAG = re.compile(rb"\nx-robots-tag[ \t]*:(.*)", re.IGNORECASE)
+_STATUS_LINE = re.compile(rb"\s*HTTP(?:/[\d.]*)?[ \t]+(\d{3})", re.IGNORECASE)
+_RANGE_FROM_START = re.compile(r"bytes[ =]*0-(\d{1,18})/(\d{1,18})", re.IGNORECASE)
 _BLOCK_ENDS = (b"</li>", b"</p>", b"</tr>", b"</dd>", b"</div>")
 
 
@@ -80,14 +81,27 @@ def response_in(record: ArchiveRecord) -> Response | None:
     if not is_web_url(record.url):
         return None
     if kind != "resource" and (status := _STATUS_LINE.match(record.block)):
-        blank_line = BLANK_LINE.search(record.block, status.end())
-        body_start = blank_line.end() if blank_line else len(record.block)
-        fields = parse_fields(record.block[status.start(1) : body_start])
-        return Response(record, int(status[1]), fields, body_start)
+        return _final_response(record, status)
     # No HTTP head: a stored file, HTTP/0.9, or a revisit that leaves all to its original.
     content_type = record.fields.get("content-type", "")
     is_stated = not content_type.startswith("application/http")
     return Response(record, 200, {"content-type": content_type} if is_stated else {}, 0)
+
+
+def _final_response(record: ArchiveRecord, status: re.Match[bytes]) -> Response:
+    """Behind any interim ones, such as "100 Continue". A whole body has the status 200."""
+    while True:
+        blank_line = BLANK_LINE.search(record.block, status.end())
+        body_start = blank_line.end() if blank_line else len(record.block)
+        following = status[1].startswith(b"1") and _STATUS_LINE.match(record.block, body_start)
+        if not following:
+            break
+        status = following
+    fields = parse_fields(record.block[status.start(1) : body_start])
+    code = int(status[1])
+    part = _RANGE_FROM_START.match(fields.get("content-range", ""))
+    is_whole = code == 203 or (code == 206 and part and int(part[1]) + 1 == int(part[2]))
+    return Response(record, 200 if is_whole else code, fields, body_start)
 
 
 def _whole_part(body: bytes, media_type: str) -> bytes:

@@ -46,15 +46,15 @@ class LogEntry:
         return _kind_by_type(self.media_type)
 
     @property
-    def is_document(self) -> bool:
-        """Whether a page or PDF was fetched over HTTP, successfully and completely."""
-        return (
-            200 <= self.status < 300
-            and self.status not in _PARTIAL_OR_EMPTY
-            and not self.truncated
-            and is_web_url(self.url)
-            and self.kind is not None
-        )
+    def reason_to_skip(self) -> str:
+        """Empty if a page or PDF was fetched over HTTP, successfully and completely."""
+        if not is_web_url(self.url):
+            return "not-http"
+        if not 200 <= self.status < 300:
+            return "not-fetched"
+        if self.kind is None:
+            return "other-type"
+        return "incomplete" if self.truncated or self.status in _PARTIAL_OR_EMPTY else ""
 
 
 def logged_type(value: object) -> str | None:

@@ -1,19 +1,22 @@
 """A log file's entries, whatever its format, encoding and compression."""
 
-import codecs
 import gzip
 import io
 import zlib
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from itertools import chain, islice
 from pathlib import Path
+from typing import TypeAlias
 
-from citation_styles.text.decoding import decode_text
+from citation_styles.text.decoding import encoding_of
 from harvester.core.captures import Failure
 from harvester.sources.crawl_logs.entry import LogEntry
 from harvester.sources.crawl_logs.formats import FORMATS, Parser
 
+_File: TypeAlias = "io.BufferedReader[io.FileIO] | gzip.GzipFile"
+_SAMPLE_BYTES = 1 << 20
 _LINES_TO_RECOGNISE = 200
 _TELLTALE_CHARACTERS = 4096
 _MAX_LINE_CHARACTERS = 1 << 20
@@ -25,7 +28,8 @@ def read_crawl_log(path: Path | str) -> Iterator[LogEntry | Failure]:
     """Every fetch in the log, in order. A line that cannot be read costs only itself."""
     try:
         with ExitStack() as stack:
-            file: io.BufferedReader | gzip.GzipFile = stack.enter_context(Path(path).open("rb"))
+            plain = stack.enter_context(io.BufferedReader(io.FileIO(path), _SAMPLE_BYTES))
+            file: _File = plain
             if file.peek(2).startswith(b"\x1f\x8b"):
                 file = stack.enter_context(gzip.GzipFile(fileobj=file))
             yield from _entries(str(path), _lines(file))
@@ -35,28 +39,29 @@ def read_crawl_log(path: Path | str) -> Iterator[LogEntry | Failure]:
         yield Failure(str(path), "unreadable", error.strerror or str(error))
 
 
-def select_documents(entries: Iterable[LogEntry | Failure]) -> Iterator[LogEntry | Failure]:
+def select_documents(
+    entries: Iterable[LogEntry | Failure], skipped: Counter[str] | None = None
+) -> Iterator[LogEntry | Failure]:
     """The pages and PDFs that were fetched successfully and completely, each URL once.
 
-    Failures pass through.
+    Failures pass through. `skipped` counts the other fetches by their reason.
     """
     seen: set[str] = set()
     for entry in entries:
         if isinstance(entry, Failure):
             yield entry
-        elif entry.is_document and entry.url not in seen:
+        elif reason := entry.reason_to_skip:
+            if skipped is not None:
+                skipped[reason] += 1
+        elif entry.url not in seen:
             seen.add(entry.url)
             yield entry
 
 
-def _lines(file: io.BufferedReader | gzip.GzipFile) -> Iterator[str]:
-    # PowerShell's `>` saves UTF-16. Latin-1 only finds the line ends and keeps the bytes.
-    wide = file.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    with io.TextIOWrapper(file, "utf-16" if wide else "latin-1", "replace") as text:
+def _lines(file: _File) -> Iterator[str]:
+    with io.TextIOWrapper(file, encoding_of(file.peek(_SAMPLE_BYTES)), "replace") as text:
         while line := text.readline(_MAX_LINE_CHARACTERS):
-            if not wide and not line.isascii():
-                line = decode_text(line.encode("latin-1"))
-            yield line.strip()
+            yield line.lstrip("\ufeff").strip()
 
 
 def _entries(source: str, lines: Iterator[str]) -> Iterator[LogEntry | Failure]:
