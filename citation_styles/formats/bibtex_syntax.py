@@ -20,12 +20,13 @@ MAX_BORROWED_CHARACTERS = 20_000
 
 _OPENING = r"@[ \t]*+(?P<kind>[A-Za-z]++)\s*+(?P<bracket>[{(])"
 _COMMENT_OR_OPENING = re.compile(
-    rf"^[ \t]*+%.*|(?<!\w){_OPENING}|^[ \t]*+(?P<unopened>@[A-Za-z]++[ \t]++[^\s,]++,)$", re.M
+    rf"^[ \t]*+%.*|(?<!\w){_OPENING}|^[ \t]*+(?P<unopened>@[A-Za-z]++[ \t]++[^\s,{{(]++,)$", re.M
 )
 _OPENING_LINE = re.compile(rf"^[ \t]*+{_OPENING}", re.MULTILINE)
 _KEY = re.compile(r"\s*+([^,={}\n]{0,500}+)\s*+(?:,|(?=\}))")
 _GAP = re.compile(r"(?:[\s,]++|%.*+)*+")
-_FIELD_NAME = re.compile(r"""([^\s=,{}()"#]++)\s*+=\s*+""")
+# BibTeX allows no space in a name, but Web of Science and Scopus write them.
+_FIELD_NAME = re.compile(r"""([^\s=,{}()"#][^\s=,{}"#]*+(?:[ \xa0][^\s=,{}"#]++){0,5})\s*+=\s*+""")
 _STRAY_FIELD = re.compile(r"""[^@=\n%]{0,300}+\s*+[\w-]*+\s*+=\s*+[{"\d]""")
 _BARE_VALUE = re.compile(r"""[^\s=,{}()"#%]++""")
 _CONCATENATION = re.compile(r"\s*+#\s*+")
@@ -33,7 +34,7 @@ _DELIMITER = re.compile(r'\\"|[{}"]')
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class BibtexEntry:
     kind: str
     key: str
     fields: dict[str, str]
@@ -44,7 +45,7 @@ class _SyntaxError(Exception):
     pass
 
 
-def read_entries(text: str) -> Iterator[Entry | BrokenEntry]:
+def read_entries(text: str) -> Iterator[BibtexEntry | BrokenEntry]:
     lines = LineCounter(text)
     strings: dict[str, str] = {}
     position = limit = 0
@@ -83,7 +84,7 @@ class _Scanner:
         self._strings = strings
         self._borrowed = 0
 
-    def entry(self) -> Entry | None:
+    def entry(self) -> BibtexEntry | None:
         """The entry, or None for a comment, preamble or `@string`."""
         kind = self._opening["kind"].lower()
         if kind in ("comment", "preamble"):
@@ -98,7 +99,7 @@ class _Scanner:
         if self._take(_STRAY_FIELD):
             raise _SyntaxError("the entry closes before its last field: there is a '}' too many")
         source = self._text[self._opening.start() : self.position]
-        return Entry(kind, key[1].strip() if key else "", fields, source)
+        return BibtexEntry(kind, key[1].strip() if key else "", fields, source)
 
     def _fields(self) -> dict[str, str]:
         closing = "}" if self._opening["bracket"] == "{" else ")"

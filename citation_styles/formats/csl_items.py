@@ -9,7 +9,7 @@ from citation_styles.formats.incoming import build_record, split_keywords
 from citation_styles.formats.people import read_name, read_name_list, tidy_name
 from citation_styles.formats.text import without_markup
 from citation_styles.formats.type_names import csl_type, is_csl_type
-from citation_styles.record import Name, Record
+from citation_styles.record import FLAGS, Name, Record
 
 _ATTRIBUTES = {
     **{name: name for name in ("id", "title", "subtitle", "volume", "issue", "number", "edition")},
@@ -17,6 +17,7 @@ _ATTRIBUTES = {
     **{name.upper(): name for name in ("doi", "pmid", "isbn", "issn", "url")},
     "container-title": "container",
     "collection-title": "series",
+    "collection-number": "series_number",
     "page": "pages",
     "publisher-place": "place",
 }
@@ -33,7 +34,8 @@ _FALLBACKS = {
 _ESSENTIAL = ("id", "title", "author", "editor", "DOI", "custom")
 _WITH_MARKUP = ("title", "subtitle", "container", "series", "publisher", "abstract")
 _CUSTOM_TEXT = ("arxiv", "urn", "handle", "license", "pdf")
-_CUSTOM_SHAPES = {"style": str, "inferred": list, "field_confidence": dict}
+_CUSTOM_SHAPES: dict[str, type] = {"style": str, "inferred": list, "field_confidence": dict}
+_CUSTOM_SHAPES |= dict.fromkeys(FLAGS, bool)
 _NAME_PARTS = ("family", "given", "suffix", "literal", "dropping-particle", "non-dropping-particle")
 
 
@@ -51,13 +53,14 @@ def from_item(item: object, raw: str = "") -> Record:
     fields["date"] = _date(item.get("issued"))
     if "raw" not in custom:  # in harvester's own items, what looks like markup is text
         fields |= {name: without_markup(fields[name]) for name in _WITH_MARKUP if name in fields}
-    label = _text(item.get("type"))
+    label = fields["type_label"] = _text(item.get("type"))
     record = build_record(
         fields,
         csl_type=label if is_csl_type(label) else csl_type(label),
         raw=_text(custom.pop("raw", "")) or raw,
         authors=_names(item.get("author") or item.get("authors")),
         editors=_names(item.get("editor")),
+        translators=_names(item.get("translator")),
         keywords=_keywords(
             item.get("keyword") or item.get("keywords"), is_own="confidence" in custom
         ),
@@ -124,6 +127,8 @@ def _with_custom(record: Record, custom: Mapping[str, Any]) -> Record:
     own = Record.from_csl({"custom": usable})
     return replace(
         record,
+        et_al=own.et_al or record.et_al,
+        peer_reviewed=own.peer_reviewed,
         style=own.style,
         confidence=own.confidence,
         field_confidence=own.field_confidence,

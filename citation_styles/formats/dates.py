@@ -2,10 +2,9 @@
 
 import re
 
-from citation_styles.text.dates import Date, existing_date, named_month
+from citation_styles.text.dates import YEAR, Date, existing_date, named_month
 
 _MAX_CHARACTERS = 100
-_YEAR = re.compile(r"(?<!\d)(?:1\d|2[01])\d\d(?!\d)")
 # A spreadsheet that takes a year for a quantity groups its thousands.
 _GROUPED_YEAR = re.compile(r"([12])[.,'’ ](\d{3})(?:[.,]0+)?")
 _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)")
@@ -21,7 +20,7 @@ def read_date(text: str) -> Date:
         text = grouped[1] + grouped[2]
     elif compact := _COMPACT.fullmatch(text):
         text = "-".join(compact.groups())
-    if not (year := _YEAR.search(text)):
+    if not (year := YEAR.search(text)):
         return Date()
     before, after = text[: year.start()], text[year.end() :]
     if not before and (parts := _AFTER_YEAR.match(after)):

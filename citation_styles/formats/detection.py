@@ -1,10 +1,9 @@
 """A file's text and format, told from its content."""
 
 import re
-from contextlib import suppress
 
 from citation_styles.formats.entries import MAX_FILE_BYTES, FormatError
-from citation_styles.text.decoding import decode_text
+from citation_styles.text.decoding import Decoded, decode
 
 _SAVE_AS_CSV = "save the sheet as CSV, or export the references as RIS or BibTeX"
 _BINARY_SIGNATURES = {
@@ -14,7 +13,6 @@ _BINARY_SIGNATURES = {
     b"%PDF-": "this is a PDF, not a file of references",
     b"SQLite format 3": "this is a database: export the references as RIS or BibTeX",
 }
-_DECLARED_ENCODING = re.compile(rb"<\?xml[^>]{0,80}encoding=[\"']((?:iso|windows)-[\d-]+)", re.I)
 # Comments and Markdown fences come along when JSON is copied from a page.
 JSON_DECORATION = r"(?:#|//|```).*+"
 _JSON = re.compile(rf"""(?:\s|{JSON_DECORATION})*+(?:\[\s*+[{{\]]|\{{\s*+["}}])""")
@@ -27,33 +25,22 @@ _XML_FORMATS = {
 }
 _LINE_FORMAT = re.compile(
     r"^[ \t]*+(?:(?P<bibtex>@[ \t]*+[A-Za-z]++\s*+[{(])"
-    r"|(?P<ris>TY[ \t\xa0]++[-–])|(?P<endnote>%0 \w))",
+    r"|(?P<ris>(?i:TY)[ \t\xa0]++[-–])|(?P<endnote>%0 \w)"
+    r"|(?P<pubmed>PMID[-–] *+\d)|(?P<wos>PT [A-Z][ \t]*+$))",
     re.MULTILINE,
 )
 
 
-def text_of(data: bytes | str) -> str:
+def decoded_file(data: bytes | str, encoding: str = "") -> Decoded:
     """The decoded file, with LF as its only line end."""
     if len(data) > MAX_FILE_BYTES:
         raise FormatError(f"the file is larger than {MAX_FILE_BYTES // 2**20} MB: split it")
     if isinstance(data, str):
-        return decode_text(data.encode("utf-8", "replace"))
+        return decode(data.encode("utf-8", "replace"), "utf-8")
     for signature, complaint in _BINARY_SIGNATURES.items():
         if data.startswith(signature):
             raise FormatError(complaint)
-    return decode_text(_transcoded(data))
-
-
-def _transcoded(data: bytes) -> bytes:
-    """Honour an XML declaration, unless an editor has since saved the file as UTF-8."""
-    declared = _DECLARED_ENCODING.match(data)
-    if declared and declared[1].lower() != b"iso-8859-1":
-        try:
-            data.decode("utf-8")
-        except UnicodeDecodeError:
-            with suppress(LookupError):
-                return data.decode(declared[1].decode(), "replace").encode()
-    return data
+    return decode(data, encoding)
 
 
 def detect_format(text: str) -> str:
@@ -71,7 +58,7 @@ def detect_format(text: str) -> str:
     if first_entry and first_entry.lastgroup:
         return first_entry.lastgroup
     raise FormatError(
-        "not BibTeX, RIS, EndNote, CSL-JSON, MODS or Dublin Core, "
+        "not BibTeX, RIS, EndNote, PubMed, Web of Science, CSL-JSON, MODS or Dublin Core, "
         "nor a table with columns such as Title, Author and Year"
     )
 
@@ -82,3 +69,7 @@ def _has_table_header(text: str) -> bool:
     from citation_styles.formats.spreadsheet import has_header
 
     return has_header(text)
+
+
+def text_of(data: bytes) -> str:
+    return decoded_file(data).text

@@ -12,10 +12,10 @@ from citation_styles.formats.entries import (
     oversized_entry,
 )
 from citation_styles.formats.incoming import build_record
-from citation_styles.formats.people import read_name, written_name
+from citation_styles.formats.people import read_name_line, written_name
 from citation_styles.formats.tagged import TaggedEntry, tagged_lines
 from citation_styles.formats.type_names import csl_type, type_names
-from citation_styles.record import Record
+from citation_styles.record import Name, Record
 
 _TEXT_TAGS = {
     "id": "F",
@@ -69,6 +69,7 @@ def _entry(source: str, line: int) -> Record | BrokenEntry:
         return BrokenEntry(line, "the entry has no title, author or DOI")
     fields = entry.fields(_TAGS_READ)
     fields["standard_number"] = "; ".join(entry.lines("@"))
+    fields["facts"] = "; ".join(entry.values("Z"))
     fields["pdf"] = next((url for url in entry.lines(">") if url.startswith("http")), "")
     return endnote_record(
         entry.first("0"),
@@ -76,6 +77,7 @@ def _entry(source: str, line: int) -> Record | BrokenEntry:
         raw=entry.source,
         authors=entry.lines("A"),
         editors=entry.lines("E"),
+        translators=entry.lines("?"),
         keywords=entry.lines("K"),
         links=entry.lines("U"),
     )
@@ -88,6 +90,7 @@ def endnote_record(
     raw: str,
     authors: list[str],
     editors: list[str],
+    translators: list[str],
     keywords: list[str],
     links: list[str],
 ) -> Record:
@@ -100,21 +103,38 @@ def endnote_record(
         fields["container"] = ""
         if fields["pages"].isdigit():  # the number of pages
             fields["pages"] = ""
-    if kind == "report":
-        fields["number"] = fields.pop("issue")
+    fields[_numbered(kind, fields["series"])] = fields.pop("issue")
     return build_record(
-        fields,
+        fields | {"type_label": label},
         csl_type=kind,
         raw=raw,
-        authors=map(read_name, authors),
-        editors=map(read_name, editors),
+        authors=_names(authors),
+        editors=_names(editors),
+        translators=[n for n in _names(translators) if n.given or kind != "paper-conference"],
         keywords=keywords,
         links=links,
     )
 
 
+def _names(lines: list[str]) -> list[Name]:
+    return [name for line in lines for name in read_name_line(line)]
+
+
+def _numbered(kind: str, series: str) -> str:
+    """The attribute that EndNote's one field for a number stands for."""
+    if kind in ("book", "chapter") and series:
+        return "series_number"
+    return "number" if kind == "report" else "issue"
+
+
 def written_number(record: Record) -> str:
-    return record.number or record.issue if record.type == "report" else record.issue
+    return str(getattr(record, _numbered(record.type, record.series)) or record.issue)
+
+
+def written_note(record: Record) -> str:
+    has_field = _numbered(record.type, record.series) == "series_number"
+    label = type_names(record.type).endnote
+    return outgoing.note(record, label, "" if has_field else record.series_number)
 
 
 def write(records: Iterable[Record]) -> Iterator[str]:
@@ -127,6 +147,7 @@ def _values(record: Record) -> Iterator[tuple[str, str]]:
     yield "0", names.endnote
     yield from (("A", written_name(name)) for name in record.authors)
     yield from (("E", written_name(name)) for name in record.editors)
+    yield from (("?", written_name(name)) for name in record.translators)
     yield from ((tag, getattr(record, attribute)) for attribute, tag in _TEXT_TAGS.items())
     yield "J" if names.bibtex == "article" else "B", record.container
     yield "N", written_number(record)
@@ -136,4 +157,4 @@ def _values(record: Record) -> Iterator[tuple[str, str]]:
     yield from (("K", keyword) for keyword in record.keywords)
     yield from (("U", link) for link in outgoing.web_links(record))
     yield ">", outgoing.full_text_link(record)
-    yield "Z", outgoing.unstructured_text(record) or record.status
+    yield "Z", written_note(record)

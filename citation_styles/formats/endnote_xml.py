@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from lxml import etree
 
 from citation_styles.formats import outgoing
-from citation_styles.formats.endnote import endnote_record, written_number
+from citation_styles.formats.endnote import endnote_record, written_note, written_number
 from citation_styles.formats.entries import BrokenEntry
 from citation_styles.formats.markup import (
     Element,
@@ -39,6 +39,7 @@ _PATHS = {
     "genre": ("work-type",),
     "doi": ("electronic-resource-num",),
     "language": ("language",),
+    "facts": ("notes",),
 }
 
 
@@ -57,6 +58,7 @@ def _record(element: Element) -> Record:
         raw="",
         authors=texts(element, "contributors/authors/author"),
         editors=texts(element, "contributors/secondary-authors/author"),
+        translators=texts(element, "contributors/subsidiary-authors/author"),
         keywords=texts(element, "keywords/keyword"),
         links=texts(element, "urls/related-urls/url") + texts(element, "urls/web-urls/url"),
     )
@@ -82,6 +84,7 @@ def _element(record: Record) -> Element:
     contributors = add_element(root, "contributors")
     _add_list(contributors, "authors", "author", map(written_name, record.authors))
     _add_list(contributors, "secondary-authors", "author", map(written_name, record.editors))
+    _add_list(contributors, "subsidiary-authors", "author", map(written_name, record.translators))
     titles = add_element(root, "titles")
     add_text(titles, "title", record.title)
     add_text(titles, "secondary-title", record.container)
@@ -100,7 +103,7 @@ def _element(record: Record) -> Element:
     add_text(root, "electronic-resource-num", record.doi)
     add_text(root, "abstract", record.abstract)
     add_text(root, "label", record.id)
-    add_text(root, "notes", outgoing.unstructured_text(record) or record.status)
+    add_text(root, "notes", written_note(record))
     add_text(root, "work-type", record.genre)
     add_text(root, "language", record.language)
     urls = add_element(root, "urls")

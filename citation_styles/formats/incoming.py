@@ -5,17 +5,18 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 
 from citation_styles.formats.dates import date_from_parts, read_date
+from citation_styles.formats.people import stands_for_others
 from citation_styles.formats.text import one_line
-from citation_styles.formats.type_names import GENERIC_TYPE
+from citation_styles.formats.type_names import GENERIC_TYPE, genre_of, is_csl_type
 from citation_styles.parser.cue_words import IN_PRESS
-from citation_styles.record import Name, Record
+from citation_styles.record import ROLES, Name, Record
 from citation_styles.text import identifiers
-from citation_styles.text.dates import Date, named_month
+from citation_styles.text.dates import YEAR, Date, named_month
 
 _VERBATIM = (
     *("id", "title", "container", "series", "volume", "issue", "number", "publisher", "place"),
     *("edition", "genre", "status", "urn", "handle", "url", "pdf", "abstract", "language"),
-    "license",
+    *("license", "series_number"),
 )
 _NORMALIZERS = {
     "doi": identifiers.normalize_doi,
@@ -23,7 +24,7 @@ _NORMALIZERS = {
     "pmid": identifiers.normalize_pmid,
 }
 _FOUND_IN_LINKS = {
-    "doi": (re.compile(r"doi\.org/|^doi:", re.I), identifiers.find_doi),
+    "doi": (re.compile(identifiers.DOI_LABEL), identifiers.find_doi),
     "arxiv": (re.compile(r"arxiv\.org/|^arxiv:", re.I), identifiers.find_arxiv),
     "pmid": (re.compile(r"pubmed|^pmid:", re.I), identifiers.find_pmid),
     "urn": (re.compile(r"urn:nbn:", re.I), identifiers.find_urn),
@@ -35,6 +36,9 @@ _MAX_IDENTIFIER_CHARACTERS = 2000
 _ISBN = re.compile(r"(?<![\dX])(?:97[89][- ]?)?(?:\d[- ]?){9}[\dX](?![\dX])", re.I)
 _ISSN = re.compile(r"(?<![\d-])\d{4}-?\d{3}[\dX](?![\d-])", re.I)
 _DASH = re.compile(r" ?[-\u2010-\u2015\u2212]+ ?")
+_FACT = re.compile(r"(?:^|; )(Type|Names|Series Number|Peer-reviewed): ([^;]++)")
+_YES = ("yes", "ja", "true", "wahr", "x", "1")
+_LONGEST_DATE = len("2019 Nov 20")
 _PAGE_LABEL = re.compile(r"^(?:pp?|S)\. ?(?=\d)")
 
 
@@ -45,11 +49,13 @@ def build_record(
     raw: str,
     authors: Iterable[Name] = (),
     editors: Iterable[Name] = (),
+    translators: Iterable[Name] = (),
     keywords: Iterable[str] = (),
     links: Iterable[str] = (),
 ) -> Record:
     """`fields` has the names of Record's attributes, and may also have `subtitle`, `date`,
-    `first_page`, `last_page`, `institution`, `note` and `standard_number` (ISBNs and ISSNs).
+    `first_page`, `last_page`, `institution`, `note`, `standard_number` (ISBNs and ISSNs),
+    `type_label` (the type as the format names it) and `facts` (see `outgoing.note`).
     `links` are addresses and labelled identifiers of the work itself.
     """
     values = {name: tidy for name, value in fields.items() if value and (tidy := _tidy(value))}
@@ -57,6 +63,8 @@ def build_record(
         type=csl_type or GENERIC_TYPE,
         authors=[name for name in authors if str(name)],
         editors=[name for name in editors if str(name)],
+        translators=[name for name in translators if str(name)],
+        peer_reviewed=values.get("peer_reviewed", "").lower() in _YES,
         keywords=_keywords(keywords),
         pages=_pages(values),
         raw=raw,
@@ -67,6 +75,10 @@ def build_record(
             setattr(record, name, values[name])
     record.title = _with_subtitle(record.title, values.get("subtitle", ""))
     record.publisher = record.publisher or values.get("institution", "")
+    record.genre = record.genre or genre_of(values.get("type_label", ""))
+    if _is_online_date(record):
+        record.edition = ""
+    _set_facts(record, dict(_FACT.findall(values.get("facts", ""))))
     record.year, record.month, record.day = _date(values)
     if not record.status and IN_PRESS.search(values.get("year", "")):
         record.status = "in press"
@@ -84,6 +96,25 @@ def split_keywords(text: str) -> list[str]:
 
 def _tidy(text: str) -> str:
     return unicodedata.normalize("NFC", one_line(text))
+
+
+def _is_online_date(record: Record) -> bool:
+    """EndNote keeps the day of online publication in the field for the edition."""
+    if not record.edition:
+        return False
+    is_date = len(record.edition) <= _LONGEST_DATE and read_date(record.edition).month
+    return bool(is_date or (record.type == "article-journal" and YEAR.search(record.edition)))
+
+
+def _set_facts(record: Record, facts: Mapping[str, str]) -> None:
+    if is_csl_type(facts.get("Type", "")):
+        record.type = facts["Type"]
+    record.series_number = record.series_number or facts.get("Series Number", "")
+    record.peer_reviewed |= facts.get("Peer-reviewed") in _YES
+    is_cut = any(map(stands_for_others, record.authors or record.editors))
+    record.et_al = is_cut or facts.get("Names") == "et al."
+    for role in ROLES:
+        setattr(record, role, [n for n in getattr(record, role) if not stands_for_others(n)])
 
 
 def _keywords(lines: Iterable[str]) -> list[str]:

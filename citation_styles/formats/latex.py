@@ -12,6 +12,9 @@ _ACCENTS = dict(
         strict=True,
     )
 )
+_IN_MATH_MODE = {"grave": "`", "acute": "'", "hat": "^", "tilde": "~", "bar": "=", "breve": "u"}
+_IN_MATH_MODE |= {"dot": ".", "ddot": '"', "mathring": "r", "check": "v"}
+_ACCENTS |= {name: _ACCENTS[accent] for name, accent in _IN_MATH_MODE.items()}
 _ESCAPES = {
     **{character: f"\\{character}" for character in "&%$#_"},
     "\\": r"{\textbackslash}",
@@ -36,8 +39,10 @@ _MACROS = {
 }
 _SYMBOLS = {"---": "—", "--": "–", "``": "“", "''": "”", '"`': "„", "\"'": "“", "~": " "}
 _TOKEN = re.compile(
-    r"""\\(?P<accent>[`'^~=."]|[urHvdckb](?![A-Za-z]))\s*+
-        (?:\{\s*+)?(?:\\(?P<dotless>[ij])(?![A-Za-z])\s*+|(?P<letter>[^\W\d_]))
+    r"""\\(?P<accent>[`'^~=."]|(?:[urHvdckb]|grave|acute|hat|tilde|bar|breve|d?dot|mathring|check)
+        (?![A-Za-z]))\s*+(?:\{\s*+|\\(?:rm|mathrm|text|textrm|mbox)\b\s*+){0,3}
+        (?:\\(?P<dotless>[ij])(?:math)?(?![A-Za-z])\s*+|(?P<letter>[^\W\d_]))
+    | \\ifmmode\b.{0,100}?\\else\b\s*+
     | \\url\{(?P<url>[^{}]*+)\}
     | \\(?:href|noopsort|textcolor)\{[^{}]*+\}
     | \\(?:enquote|mkbibquote)\{(?P<quoted>[^{}]*+)\}

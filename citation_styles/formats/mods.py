@@ -35,12 +35,15 @@ def to_element(record: Record) -> Element:
     add_text(root, "titleInfo/title", record.title)
     for name in record.authors:
         _add_name(root, name, "author", "aut")
+    for name in record.translators:
+        _add_name(root, name, "translator", "trl")
     add_element(root, "genre", record.type, type="csl")
     add_text(root, "genre", record.genre)
     _add_origin(root, record)
     _add_host(root, record)
-    if record.series:
-        add_text(add_element(root, "relatedItem", type="series"), "titleInfo/title", record.series)
+    if record.et_al:
+        add_element(add_element(root, "name"), "etal")
+    _add_series(root, record)
     if _LANGUAGE_TAG.fullmatch(record.language):
         add_text(root, "language/languageTerm", record.language, type="code", authority="rfc5646")
     else:
@@ -53,6 +56,7 @@ def to_element(record: Record) -> Element:
     add_text(root, "location/url", _uri(record.url), access="object in context")
     add_text(root, "location/url", _uri(outgoing.full_text_link(record)), access="raw object")
     add_text(root, "accessCondition", record.license, type="use and reproduction")
+    add_text(root, "note", "yes" if record.peer_reviewed else "", type="peer review")
     add_text(root, "note", record.status, type="publication status")
     add_text(root, "note", outgoing.unstructured_text(record), type="preferred citation")
     _add_record_info(root, record)
@@ -105,6 +109,15 @@ def _add_host(root: Element, record: Record) -> None:
     add_text(holder, "identifier", record.issn, type="issn")
     add_text(holder, "identifier", record.isbn, type="isbn")
     _drop_if_empty(root, host)
+
+
+def _add_series(root: Element, record: Record) -> None:
+    series = add_element(root, "relatedItem", type="series")
+    add_text(series, "titleInfo/title", record.series)
+    if record.series_number:
+        detail = add_element(add_element(series, "part"), "detail", type="volume")
+        add_text(detail, "number", record.series_number)
+    _drop_if_empty(root, series)
 
 
 def _add_record_info(root: Element, record: Record) -> None:

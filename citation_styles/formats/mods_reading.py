@@ -13,8 +13,8 @@ from citation_styles.formats.markup import (
     text_in,
     texts,
 )
-from citation_styles.formats.people import read_catalogued_name, tidy_name
-from citation_styles.formats.type_names import csl_type, is_csl_type
+from citation_styles.formats.people import OTHERS, read_catalogued_name, tidy_name
+from citation_styles.formats.type_names import csl_type, genre_of, is_csl_type
 from citation_styles.record import Name, Record
 
 IDENTIFIER_TYPES = {"doi": "doi", "urn": "urn", "hdl": "handle", "arxiv": "arxiv", "pmid": "pmid"}
@@ -23,12 +23,14 @@ IDENTIFIER_TYPES = {"doi": "doi", "urn": "urn", "hdl": "handle", "arxiv": "arxiv
 _TYPES_READ = IDENTIFIER_TYPES | {"handle": "handle", "pubmed": "pmid"}
 _AUTHOR_ROLES = frozenset({"aut", "author", "cre", "creator", "verfasser", "verfasserin"})
 _EDITOR_ROLES = frozenset({"edt", "editor", "herausgeber", "herausgeberin"})
+_TRANSLATOR_ROLES = frozenset({"trl", "translator", "übersetzer", "übersetzerin"})
 # Of a work and then of its host: a chapter often leaves these to its book.
 _ORIGIN_PATHS = {
     "date": ("originInfo/dateIssued", "originInfo/copyrightDate", "part/date"),
     "publisher": ("originInfo/publisher", "originInfo/agent/namePart"),
     "edition": ("originInfo/edition",),
 }
+_SERIES_NUMBER_PATHS = ("part/detail/number", "titleInfo/partNumber")
 
 
 def read(text: str) -> Iterator[Record | BrokenEntry]:
@@ -44,7 +46,9 @@ def from_element(element: Element) -> Record:
         "id": first_text(element, "recordInfo/recordIdentifier") or element.get("ID", ""),
         "title": _title(element),
         "container": next(map(_title, hosts), ""),
-        "series": next(map(_title, series), ""),
+        "series": next((_title(one, numbered=False) for one in series), ""),
+        "series_number": next((first_text(one, *_SERIES_NUMBER_PATHS) for one in series), ""),
+        "peer_reviewed": _text_having([element], "note", "type", "peer review"),
         "language": first_text(element, "language/languageTerm"),
         "abstract": first_text(element, "abstract"),
         "status": _text_having([element], "note", "type", "publication status"),
@@ -66,6 +70,7 @@ def from_element(element: Element) -> Record:
         raw=source_of(element),
         authors=_names(element, _AUTHOR_ROLES, unmarked=True),
         editors=[name for level in levels for name in _names(level, _EDITOR_ROLES)],
+        translators=_names(element, _TRANSLATOR_ROLES),
         keywords=texts(element, "subject/topic"),
         links=[
             *texts(element, "location/url"),
@@ -87,14 +92,15 @@ def _text_having(parents: Sequence[Element], path: str, attribute: str, value: s
     return next(map(text_in, found), "")
 
 
-def _title(element: Element) -> str:
+def _title(element: Element, *, numbered: bool = True) -> str:
     """Translated and abbreviated titles have a type; the work's own has none."""
     for info in _having(element, "titleInfo", "type", "") or children(element, "titleInfo"):
         article = first_text(info, "nonSort")
         gap = "" if article.endswith(("'", "’")) else " "
         parts = (article + gap + first_text(info, "title"), first_text(info, "subTitle"))
         title = ": ".join(filter(None, map(str.strip, parts)))
-        return ". ".join([title, *texts(info, "partNumber"), *texts(info, "partName")])
+        numbers = texts(info, "partNumber") if numbered else []
+        return ". ".join([title, *numbers, *texts(info, "partName")])
     return ""
 
 
@@ -106,6 +112,8 @@ def _names(parent: Element, wanted: frozenset[str], *, unmarked: bool = False) -
 
 
 def _name(element: Element) -> Name:
+    if children(element, "etal"):
+        return OTHERS
     family, given, suffix, whole = (
         tidy_name(" ".join(map(text_in, _having(element, "namePart", "type", part))))
         for part in ("family", "given", "termsofaddress", "")
@@ -125,8 +133,8 @@ def _type_and_genre(element: Element, hosts: Sequence[Element]) -> tuple[str, st
     for genre in children(element, "genre"):
         # MyCoRe gives only an address, such as …/mir_genres#article.
         for label in (text_in(genre), genre.get("valueURI", "").rpartition("#")[2]):
-            if kind := csl_type(label.rpartition("/")[2]):
-                return kind, ""
+            if kind := csl_type(name := label.rpartition("/")[2]):
+                return kind, genre_of(name)
     host_kinds = {csl_type(genre) for host in hosts for genre in texts(host, "genre")}
     by_host = {
         "paper-conference": "paper-conference",

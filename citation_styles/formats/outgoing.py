@@ -3,6 +3,7 @@
 import re
 from urllib.parse import quote
 
+from citation_styles.formats.type_names import csl_type
 from citation_styles.record import Record
 
 _RESOLVERS = {
@@ -71,6 +72,23 @@ def thesis_level(record: Record) -> str:
     """One of "bachelor", "master" and "doctoral" for a thesis whose genre tells; else empty."""
     levels = (level for level, sign in _THESIS_LEVELS.items() if sign.search(record.genre))
     return next(levels, "") if record.type == "thesis" else ""
+
+
+def lost_type(record: Record, label: str) -> str:
+    """The record's type, unless the name that a format has for it reads back as the same."""
+    return "" if csl_type(label) == record.type else record.type
+
+
+def note(record: Record, type_label: str, series_number: str = "") -> str:
+    """What RIS and EndNote have no field for. As an author, "et al." would become a person."""
+    facts = {
+        "Type": lost_type(record, type_label),
+        "Names": record.et_al and "et al.",
+        "Series Number": series_number,
+        "Peer-reviewed": record.peer_reviewed and "yes",
+    }
+    labelled = (f"{label}: {value}" for label, value in facts.items() if value)
+    return "; ".join(filter(None, (unstructured_text(record) or record.status, *labelled)))
 
 
 def unstructured_text(record: Record) -> str:

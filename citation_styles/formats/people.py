@@ -2,17 +2,23 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 
 from citation_styles.formats.text import one_line, without_markup
 from citation_styles.names import parse_name, parse_names
-from citation_styles.names.person import SUFFIXES, is_organisation
+from citation_styles.names.person import SUFFIXES, is_initials, is_organisation, without_marks
 from citation_styles.record import Name
 
+OTHERS = Name(literal="et al.")
+"""Ends a list that is cut short, until `build_record` turns it into the flag `et_al`."""
+
 _MAX_NAME_CHARACTERS = 500
-_SEPARATOR = re.compile(r"[;\n]|\|\|")
+_SEPARATOR = re.compile(r"[;\n]\s*+(?:(?:and|und|&) )?|\|\|?")
 _MORE_THAN_GIVEN_NAMES = re.compile(r"[,&/(]| (?:and|und|et|u\.) ")
 _ADDITIONS = re.compile(r"\b(?:Prof|Dr)\.(?:-Ing\.)? |,? \(?\d{4}-(?:\d{4})?\)?$")
 _AND_OTHERS = re.compile(r"(?:et al|u\. ?a|(?:and )?others)\.?,?", re.IGNORECASE)
+# In lower case only, since "U. A." are initials.
+_ENDS_IN_OTHERS = re.compile(r"[,;]?\s(?:et\.? al|u\. ?a|and others|\.\.|…)\.?,?\s*+$")
 
 
 def tidy_name(text: str) -> str:
@@ -24,13 +30,41 @@ def read_name(text: str) -> Name:
     """One name. By EndNote's convention, a final or doubled comma marks an organisation."""
     text = tidy_name(text)
     if not text or _AND_OTHERS.fullmatch(text):
-        return Name()
+        return OTHERS if text else Name()
     if _is_marked_as_organisation(text) or len(text) > _MAX_NAME_CHARACTERS:
         return Name(literal=text.replace(",,", ",").rstrip(", "))
-    parts = [part.strip() for part in text.split(",")]
+    parts = [part.strip() for part in without_marks(text).split(",")]
     if all(parts) and (len(parts) == 2 or (len(parts) == 3 and parts[2] in SUFFIXES)):
         return Name(*parts)
     return parse_name(text)
+
+
+def stands_for_others(name: Name) -> bool:
+    return _AND_OTHERS.fullmatch(str(name)) is not None
+
+
+def with_others(text: str, read: Callable[[str], list[Name]]) -> list[Name]:
+    """What `read` makes of the text, and OTHERS for an "et al." at its end."""
+    ending = _ENDS_IN_OTHERS.search(text)
+    return [*read(text[: ending.start()]), OTHERS] if ending else read(text)
+
+
+def read_name_line(text: str) -> list[Name]:
+    """A line that should hold one name. It is split only where it plainly holds several."""
+    return with_others(tidy_name(text), _names_on_line)
+
+
+def _names_on_line(text: str) -> list[Name]:
+    if _is_marked_as_organisation(text):
+        return [read_name(text)]
+    if ";" in text:
+        return _separated(text)
+    family, _, given = text.partition(",")
+    if _MORE_THAN_GIVEN_NAMES.search(given or family) or any(map(is_initials, family.split()[1:])):
+        names = parse_names(text)
+        if len(names) > 1 and all(name.given for name in names):
+            return names
+    return [read_name(text)]
 
 
 def _is_marked_as_organisation(text: str) -> bool:
@@ -47,15 +81,22 @@ def read_catalogued_name(text: str) -> Name:
 
 
 def read_separated(text: str) -> list[Name]:
-    """Names with semicolons, line breaks or DSpace's `||` between them."""
-    return [read_name(name) for name in _SEPARATOR.split(without_markup(text))]
+    """Names with semicolons, line breaks or bars between them."""
+    return with_others(without_markup(text), _separated)
+
+
+def _separated(text: str) -> list[Name]:
+    return [read_name(name) for name in _SEPARATOR.split(text)]
 
 
 def read_name_list(text: str) -> list[Name]:
     """The names in one cell, however they are separated."""
-    text = without_markup(text)
+    return with_others(without_markup(text), _names_in_cell)
+
+
+def _names_in_cell(text: str) -> list[Name]:
     if _SEPARATOR.search(text) or _is_marked_as_organisation(text) or _is_one_inverted_name(text):
-        return read_separated(text)
+        return _separated(text)
     return parse_names(one_line(text))
 
 

@@ -1,30 +1,28 @@
-"""RIS, with the tags of both its 2001 and 2011 specifications."""
+"""RIS, with the tags of both its 2001 and 2011 specifications.
+
+Where a tag's meaning depends on the type, it is written as Zotero's importer reads it.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
 
 from citation_styles.formats import outgoing
-from citation_styles.formats.entries import (
-    MAX_ENTRY_CHARACTERS,
-    BrokenEntry,
-    LineCounter,
-    oversized_entry,
-)
+from citation_styles.formats.entries import BrokenEntry
 from citation_styles.formats.incoming import build_record
-from citation_styles.formats.people import read_name, written_name
-from citation_styles.formats.tagged import TaggedEntry, tagged_lines
+from citation_styles.formats.people import read_name_line, written_name
+from citation_styles.formats.tagged import TaggedEntry, delimited_entries, tagged_lines
 from citation_styles.formats.type_names import csl_type, type_names
-from citation_styles.record import Record
+from citation_styles.record import Name, Record
+from citation_styles.text.identifiers import find_doi, lone_doi
 
 # Attribute -> the tags that may hold it. The first is the one that is written.
 _TEXT_TAGS = {
     "id": ("ID",),
     "title": ("TI", "T1", "CT"),
-    "container": ("T2", "JF", "BT", "JO", "JA", "J2", "J1"),
+    "container": ("T2", "BT", "JF", "JO", "JA", "J2", "J1"),
     "series": ("T3",),
     "volume": ("VL",),
     "issue": ("IS", "CP"),
-    "number": ("M1", "C7"),
     "edition": ("ET",),
     "publisher": ("PB",),
     "place": ("CY", "PP"),
@@ -38,56 +36,86 @@ _TAGS_READ = _TEXT_TAGS | {
     "date": ("DA", "Y1"),
     "first_page": ("SP",),
     "last_page": ("EP",),
+    "series_number": ("SV",),
+    "number": ("C7",),
 }
-_TAG = re.compile(r"^[ \t]*+([A-Z][A-Z0-9])[ \t\xa0]{1,3}[-–](?=\s|$|(?<=  -))", re.MULTILINE)
+# A2 is a book's or a report's series editor.
+_EDITOR_TAGS = {"BOOK": "A3", "RPRT": "ED", "THES": "ED", "GEN": "ED", "DATA": "ED"}
+# Among upper-case tags, "er - " is more likely a wrapped line than a tag.
+_TAG = re.compile(
+    r"^[ \t]*+([A-Z][A-Z0-9]|[A-Za-z][A-Za-z0-9](?=  -))[ \t\xa0]{1,3}[-–](?=\s|$|(?<=  -))",
+    re.MULTILINE,
+)
+_TAG_IN_ANY_CASE = re.compile(_TAG.pattern, re.MULTILINE | re.IGNORECASE)
+_UPPER_CASE_TYPE = re.compile(r"^[ \t]*+TY\s", re.MULTILINE)
+_NUMBER = re.compile(r"(?=\D*+\d)[^@:;,]{1,40}")
 
 
 def read(text: str) -> Iterator[Record | BrokenEntry]:
-    lines = LineCounter(text)
-    start: int | None = None
-    has_type = False
-    for tag in _TAG.finditer(text):
-        if tag[1] == "TY" and start is not None and has_type:
-            yield BrokenEntry(lines.at(start), "the entry has no 'ER  -' line at its end")
-            start = None
-        if start is None:
-            start, has_type = tag.start(), False
-        has_type = has_type or tag[1] == "TY"
-        if tag[1] == "ER":
-            yield _entry(text[start : tag.end()], lines.at(start), has_type)
-            start = None
-    if start is not None:
-        yield BrokenEntry(lines.at(start), "the file ends before the entry's 'ER  -' line")
+    tag = _TAG if _UPPER_CASE_TYPE.search(text) else _TAG_IN_ANY_CASE
+    for entry in delimited_entries(text, tag, "TY", "{}  -"):
+        yield entry if isinstance(entry, BrokenEntry) else _record(entry)
 
 
-def _entry(source: str, line: int, has_type: bool) -> Record | BrokenEntry:
-    if not has_type:
-        return BrokenEntry(line, "the entry has no 'TY  -' line at its start")
-    if len(source) > MAX_ENTRY_CHARACTERS:
-        return oversized_entry(line)
-    entry = TaggedEntry(source, _TAG)
-    kind = csl_type(entry.first("TY"))
+def _record(entry: TaggedEntry) -> Record:
+    label = entry.first("TY")
+    kind = csl_type(label)
     fields = entry.fields(_TAGS_READ)
-    fields["standard_number"] = "; ".join(entry.lines("SN"))
-    fields["pdf"] = next((url for url in entry.lines("L1") if url.startswith("http")), "")
+    # Databases fill M1 with affiliations and notes, and EndNote repeats the issue there.
+    number = entry.first("M1")
+    if not _NUMBER.fullmatch(number) or number == fields["issue"] or lone_doi(number):
+        number = ""
+    fields |= {
+        "type_label": label,
+        "container": _container(entry, kind) or fields["container"],
+        "standard_number": "; ".join(entry.lines("SN")),
+        "pdf": next((url for url in entry.lines("L1") if url.startswith("http")), ""),
+        "facts": "; ".join(entry.values("N1")),
+    }
+    # Before 2011 the DOI had no tag of its own.
+    strays = map(lone_doi, entry.values("L3", "M3", "M1", "M2", "N1"))
+    fields["doi"] = find_doi(fields["doi"]) or next(filter(None, strays), "")
+    if lone_doi(fields["genre"]) or fields["genre"].startswith("http"):
+        del fields["genre"]
+    numbered = "series_number" if kind == "book" else "number"
+    fields[numbered] = fields[numbered] or number
     if kind == "book":
         _move_book_fields(entry, fields)
-    if fields["genre"].startswith(("10.", "doi:", "http")):  # where the DOI went before 2011
-        fields["doi"], fields["genre"] = fields["doi"] or fields["genre"], ""
-    authors, editors = entry.lines("AU", "A1"), entry.lines("A2", "ED")
-    if kind == "book" and not editors:
-        editors = entry.lines("A3")
-    if entry.first("TY") == "EDBOOK" and not editors:
+    authors, editors = _names(entry.lines("AU", "A1")), _editors(entry, kind)
+    if label.upper() == "EDBOOK" and authors and not entry.first("A3", "ED"):
         authors, editors = [], authors
     return build_record(
         fields,
         csl_type=kind,
         raw=entry.source,
-        authors=map(read_name, authors),
-        editors=map(read_name, editors),
+        authors=authors,
+        editors=editors,
+        # For a conference, EndNote has the sponsor here.
+        translators=[n for n in _names(entry.lines("A4")) if n.given or kind != "paper-conference"],
         keywords=entry.lines("KW"),
         links=[url for line in entry.lines("UR", "L2", "LK") for url in line.split("; ")],
     )
+
+
+def _container(entry: TaggedEntry, kind: str) -> str:
+    """Beside these tags, T2 is a second title or the name of the conference."""
+    if kind == "paper-conference" and not entry.first("AN").startswith("WOS:"):
+        return entry.first("C3")  # Web of Science has an affiliation there
+    return entry.first("JF") if kind.startswith("article") else ""
+
+
+def _names(lines: Iterable[str]) -> list[Name]:
+    return [name for line in lines for name in read_name_line(line)]
+
+
+def _editors(entry: TaggedEntry, kind: str) -> list[Name]:
+    if kind == "book":
+        return _names(entry.lines("A3") or entry.lines("ED") or entry.lines("A2"))
+    lines = entry.lines("A2", "ED")
+    if kind == "article-journal":
+        # Scopus lists on one line the authors whom the article cites.
+        lines = [line for line in lines if line.count(",") < 3]
+    return _names(lines)
 
 
 def _move_book_fields(entry: TaggedEntry, fields: dict[str, str]) -> None:
@@ -105,10 +133,16 @@ def write(records: Iterable[Record]) -> Iterator[str]:
 
 
 def _values(record: Record) -> Iterator[tuple[str, str]]:
-    yield "TY", type_names(record.type).ris
+    label = type_names(record.type).ris
+    yield "TY", label
     yield from (("AU", written_name(name)) for name in record.authors)
-    yield from (("A2", written_name(name)) for name in record.editors)
+    yield from ((_EDITOR_TAGS.get(label, "A2"), written_name(name)) for name in record.editors)
+    yield from (("A4", written_name(name)) for name in record.translators)
     yield from ((tags[0], getattr(record, attribute)) for attribute, tags in _TEXT_TAGS.items())
+    # Zotero takes the proceedings' title from here; most other programs know only T2.
+    yield "C3", record.container if label == "CONF" else ""
+    yield "M1" if label == "BOOK" else "SV", record.series_number
+    yield "M1" if label == "RPRT" else "C7", record.number
     yield "PY", str(record.year or "")
     if record.year and record.month:
         yield "DA", outgoing.date_text(record, "/") + ("/" if record.day else "//")
@@ -117,4 +151,4 @@ def _values(record: Record) -> Iterator[tuple[str, str]]:
     yield from (("KW", keyword) for keyword in record.keywords)
     yield from (("UR", link) for link in outgoing.web_links(record))
     yield "L1", outgoing.full_text_link(record)
-    yield "N1", outgoing.unstructured_text(record) or record.status
+    yield "N1", outgoing.note(record, label)

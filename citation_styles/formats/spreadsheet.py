@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import date, timedelta
 
@@ -10,11 +11,11 @@ from citation_styles.formats import outgoing
 from citation_styles.formats.entries import BrokenEntry, FormatError
 from citation_styles.formats.incoming import build_record
 from citation_styles.formats.latex import from_latex
-from citation_styles.formats.people import read_name_list, read_separated, written_name
+from citation_styles.formats.people import OTHERS, read_name_list, read_separated, written_name
 from citation_styles.formats.table import Row, Table, as_text, read_table
 from citation_styles.formats.text import one_line, without_markup
 from citation_styles.formats.type_names import csl_type, is_csl_type, meanings, word_list
-from citation_styles.record import Record
+from citation_styles.record import Name, Record
 from citation_styles.text.dates import named_month
 
 _COLUMNS = (
@@ -22,6 +23,7 @@ _COLUMNS = (
     *("volume", "issue", "pages", "number", "edition", "publisher", "place", "genre", "status"),
     *("doi", "arxiv", "pmid", "isbn", "issn", "urn", "handle", "url", "pdf", "language"),
     *("license", "keywords", "abstract", "raw", "sources"),
+    *("translators", "series_number", "peer_reviewed"),
 )
 # The mark tells Excel the encoding. A `sep=` line would make it ignore the mark.
 _BYTE_ORDER_MARK = "\ufeff"
@@ -59,6 +61,10 @@ def has_header(text: str) -> bool:
     return True
 
 
+def unused_columns(text: str) -> tuple[str, ...]:
+    return _table(text).unused
+
+
 def read(text: str) -> Iterator[Record | BrokenEntry]:
     table = _table(text)
     if "jabref_type" in table.keys:
@@ -79,10 +85,15 @@ def _entry(row: Row, table: Table) -> Record | BrokenEntry:
         return BrokenEntry(row.line, "the row has no title")
     label = fields.get("type", "")
     kind = label if is_csl_type(label) and label != "article" else csl_type(label)
+    fields["type_label"] = label
+    # "Source" is the journal only where nothing else is: else a whole citation, or the database.
+    if "container" not in table.keys and "://" not in fields.get("source", ""):
+        fields["container"] = fields.get("source", "")
     if "issue" not in table.keys and kind in ("", "article-journal"):
         fields["issue"] = fields.pop("number", "")
     _undo_number_formats(fields)
-    authors, editors = fields.get("authors", ""), fields.get("editors", "")
+    authors = fields.get("full_names") or fields.get("authors", "")
+    editors = fields.get("editors", "")
     if _EDITOR_MARK.search(authors):
         authors, editors = "", authors
     read_names = read_name_list if table.keys.isdisjoint(_PROGRAMS_COLUMNS) else read_separated
@@ -92,6 +103,7 @@ def _entry(row: Row, table: Table) -> Record | BrokenEntry:
         raw=fields.get("raw", row.source),
         authors=read_names(authors),
         editors=read_names(_EDITOR_MARK.sub("", editors)),
+        translators=read_names(fields.get("translators", "")),
         keywords=fields.get("keywords", "").split("\n"),
     )
     signs = (record.id, label, record.authors, record.editors, record.year, record.container)
@@ -102,7 +114,7 @@ def _entry(row: Row, table: Table) -> Record | BrokenEntry:
 
 def _undo_number_formats(fields: dict[str, str]) -> None:
     for name in fields.keys() & _NUMBER_COLUMNS:
-        value = _ZERO_DECIMALS.sub(r"\1", fields[name])
+        value = _ZERO_DECIMALS.sub(r"\1", unicodedata.normalize("NFKC", fields[name]))
         # Among pages, "1,200" could be two of them.
         if name != "pages" and _GROUPED_THOUSANDS.fullmatch(value):
             value = "".join(filter(str.isdecimal, value))
@@ -134,8 +146,10 @@ def write(records: Iterable[Record]) -> Iterator[str]:
 def _cells(record: Record) -> Iterator[str]:
     derived = {
         "type": _PREPRINT if record.type == "article" else record.type,
-        "authors": "; ".join(map(written_name, record.authors)),
-        "editors": "; ".join(map(written_name, record.editors)),
+        "authors": _names(record.authors, record.et_al and bool(record.authors)),
+        "editors": _names(record.editors, record.et_al and not record.authors),
+        "translators": _names(record.translators, False),
+        "peer_reviewed": "yes" if record.peer_reviewed else "",
         "pages": record.pages.replace("-", "–"),
         "pdf": outgoing.full_text_link(record),
         "keywords": "; ".join(record.keywords),
@@ -145,6 +159,10 @@ def _cells(record: Record) -> Iterator[str]:
     for column in _COLUMNS:
         value = derived[column] if column in derived else getattr(record, column)
         yield as_text(one_line(str(value or "")))
+
+
+def _names(names: list[Name], is_cut: bool) -> str:
+    return "; ".join([*map(written_name, names), *([OTHERS.literal] if is_cut else [])])
 
 
 def _line(cells: Iterable[str]) -> str:

@@ -44,6 +44,11 @@ def csl_type(label: str) -> str:
     return _types_by_label().get(_squeezed(label), "")
 
 
+def genre_of(label: str) -> str:
+    """What a type's name says beyond the CSL type, such as a thesis's degree; or nothing."""
+    return meanings("genres").get(fold(label), "")
+
+
 def is_csl_type(label: str) -> bool:
     return label in word_list("types_read")
 

@@ -37,6 +37,25 @@ ConfigOption = Annotated[
 ]
 
 
+def _checked_encoding(name: str) -> str:
+    from citation_styles.text.decoding import known_encoding
+
+    if name and not known_encoding(name):
+        raise typer.BadParameter(f"{name!r} is not known; try cp1252, cp1250, cp850 or mac-roman")
+    return name
+
+
+EncodingOption = Annotated[
+    str,
+    typer.Option(
+        "--encoding",
+        metavar="NAME",
+        callback=_checked_encoding,
+        help="Of files that are not Unicode, such as cp850. Default: a guess, which is reported.",
+    ),
+]
+
+
 def open_catalogue(config_file: Path | None, db: str | None, create: bool = False) -> "Catalogue":
     """For a command that needs nothing else of the configuration."""
     from harvester.catalogue.store.database import Catalogue

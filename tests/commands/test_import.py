@@ -15,6 +15,7 @@ def test_good_entries_are_merged_and_a_broken_one_is_named(catalogue, run_harves
         result = run_harvester("import", "Bestand.bib", "absent.ris", "--holdings")
         assert result.returncode == 1
         assert [line.split(": ")[1] for line in result.stderr.splitlines()] == [
+            "Bestand.bib",  # its encoding
             "Bestand.bib:4",
             "absent.ris",
         ]
@@ -23,3 +24,15 @@ def test_good_entries_are_merged_and_a_broken_one_is_named(catalogue, run_harves
             (2, "7", True),
             (1, "", True),
         ]
+
+
+def test_a_guessed_encoding_is_reported_and_an_option_overrules_it(tmp_path, run_harvester):
+    table = tmp_path / "liste.csv"
+    table.write_bytes("Titel;Autor;Jahr\nÜber Gräben;Brühlmann, Jörg;2019\n".encode("cp850"))
+    guessed, named = (
+        run_harvester("import", table, "--db", tmp_path / "c.db", *option)
+        for option in ([], ["--encoding", "cp850"])
+    )
+    assert guessed.returncode == 0
+    assert "liste.csv: not Unicode, so read as" in guessed.stderr
+    assert (named.returncode, named.stderr) == (0, "")

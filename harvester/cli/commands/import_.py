@@ -7,11 +7,12 @@ import typer
 from harvester.cli.options import (
     ConfigOption,
     DatabaseOption,
+    EncodingOption,
     FormatOption,
     OutputFormat,
     open_catalogue,
 )
-from harvester.cli.output import finish
+from harvester.cli.output import finish, report_error
 from harvester.core.phrases import counted
 
 
@@ -21,11 +22,12 @@ def command(
         bool,
         typer.Option("--holdings", help="The archive already has these: never deliver them."),
     ] = False,
+    encoding: EncodingOption = "",
     db: DatabaseOption = None,
     config_file: ConfigOption = None,
     output_format: FormatOption = OutputFormat.TEXT,
 ) -> None:
-    """Add BibTeX, RIS, EndNote, CSL-JSON or CSV files to the catalogue.
+    """Add BibTeX, RIS, EndNote, CSV and other bibliography files to the catalogue.
 
     \b
     Example:
@@ -34,7 +36,7 @@ def command(
     from harvester.sources.bibliographies.importing import import_files
 
     with open_catalogue(config_file, db, create=True) as catalogue:
-        summary = import_files(catalogue, files, holdings)
+        summary = import_files(catalogue, files, holdings, encoding, report_error)
     text = (
         f"Read {counted(summary.records, 'record')}. "
         f"The catalogue holds {counted(summary.works, 'work')}, {summary.new:,} of them new."

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from harvester.cli.options import ConfigOption, FormatOption, OutputFormat
+from harvester.cli.options import ConfigOption, EncodingOption, FormatOption, OutputFormat
 from harvester.cli.output import print_json, print_text, report_error
 from harvester.core.config import find_config_file, load_config
 from harvester.core.errors import HarvesterError, UsageError
@@ -30,6 +30,7 @@ def command(
             metavar="FILE", help="A citation style of your own, in TOML. May be repeated."
         ),
     ] = None,
+    encoding: EncodingOption = "",
     output_format: FormatOption = OutputFormat.TEXT,
     config_file: ConfigOption = None,
 ) -> None:
@@ -45,7 +46,7 @@ def command(
     styles = _load_styles(style or [], config_file)
     file = None if file == Path("-") else file
     source = str(file or "standard input")
-    lines = _read_lines(file, source)
+    lines = _read_lines(file, source, encoding)
     if not lines:
         report_error(f"{source}: no references found; it is empty")
     printer = _print_json if output_format is OutputFormat.JSONL else _print_readable
@@ -71,15 +72,18 @@ def _load_styles(paths: list[Path], config_file: Path | None) -> "tuple[Style, .
         raise UsageError(str(error)) from None
 
 
-def _read_lines(file: Path | None, source: str) -> dict[int, str]:
+def _read_lines(file: Path | None, source: str, encoding: str) -> dict[int, str]:
     """The lines that hold text, by their numbers."""
-    from citation_styles.text.decoding import decode_text
+    from citation_styles.text.decoding import decode
 
     if file is None and sys.stdin.isatty():
         report_error("reading references from the keyboard, one a line; end with Ctrl-D")
-    text = decode_text(file.read_bytes() if file else sys.stdin.buffer.read())
+    decoded = decode(file.read_bytes() if file else sys.stdin.buffer.read(), encoding)
+    text = decoded.text
     if text.startswith(("%PDF-", "PK\x03\x04")) or text.count("\0") > 8:
         raise HarvesterError(f"{source}: not a text file; expected one reference a line")
+    if decoded.assumed:
+        report_error(f"{source}: {decoded.remark('--encoding')}")
     lines = enumerate(text.replace("\x1a", "").split("\n"), 1)
     return {number: line.strip() for number, line in lines if line.strip()}
 

@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from citation_styles.formats import BrokenEntry, FormatError
-from citation_styles.formats.registry import read_file
+from citation_styles.formats.registry import Remark, read_file
 from harvester.catalogue.merging import merge_pending
 from harvester.catalogue.query.works import count_new_works, count_works
 from harvester.catalogue.schema.evidence import SightingKind
@@ -28,15 +28,20 @@ class ImportSummary:
     failures: list[Failure] = field(default_factory=list)
 
 
-def import_files(catalogue: Catalogue, paths: Iterable[Path], holdings: bool) -> ImportSummary:
+def import_files(
+    catalogue: Catalogue,
+    paths: Iterable[Path],
+    holdings: bool,
+    encoding: str = "",
+    remark: Remark | None = None,
+) -> ImportSummary:
     """With `holdings`, the records are those that the archive system already has."""
     summary = ImportSummary()
     exclusions = load_exclusions(catalogue)
     started = datetime.now(UTC)
     for path in paths:
-        found = (
-            s for s in _read(path, summary.failures) if not exclusions.excludes_record(s.record)
-        )
+        sightings = _read(path, summary.failures, encoding, remark)
+        found = (s for s in sightings if not exclusions.excludes_record(s.record))
         while batch := list(islice(found, _BATCH_SIZE)):
             store_records(catalogue, SightingKind.IMPORT, batch, holdings)
             summary.records += len(batch)
@@ -46,10 +51,12 @@ def import_files(catalogue: Catalogue, paths: Iterable[Path], holdings: bool) ->
     return summary
 
 
-def _read(path: Path, failures: list[Failure]) -> Iterator[NewSighting]:
+def _read(
+    path: Path, failures: list[Failure], encoding: str, remark: Remark | None
+) -> Iterator[NewSighting]:
     provenance = Provenance(path.absolute().as_uri(), datetime.now(UTC))
     try:
-        entries = read_file(path)
+        entries = read_file(path, encoding, remark)
     except FormatError as error:
         failures.append(Failure(str(path), "unreadable", str(error)))
         return

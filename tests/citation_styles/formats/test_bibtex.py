@@ -53,6 +53,7 @@ def test_a_file_from_jabref():
         "id": "Quandt:2019",
         "type": "article-journal",
         "authors": [Name("Öztürk-Quandt", "Jördis"), Name("van der Wiele", "Piet")],
+        "et_al": True,
         "title": "Die DNA der Moore — 50% & mehr",
         "container": "Zeitschrift für Torfkunde (Neue Folge)",
         "year": 2019,

@@ -74,7 +74,7 @@ def test_each_record_is_written_before_the_next_is_asked_for(format_name):
         yield ARTICLE
 
     write_records(records(), format_name, stream)
-    assert ARTICLE.title.encode() in stream.getvalue()
+    assert ARTICLE.doi.encode() in stream.getvalue()
 
 
 @pytest.mark.parametrize("format_name", sorted(FORMATS.keys() - {"csl-json", "jsonl"}))

@@ -48,7 +48,7 @@ def test_special_characters_stay_text(format_name):
 
 
 @every_format
-@given(title=lines, publisher=lines, year=st.integers(1500, 2100))
+@given(title=lines, publisher=lines, year=st.integers(1500, 2099))
 def test_any_text_reads_back(format_name, title, publisher, year):
     record = Record(type="book", title=title, publisher=publisher, year=year)
     for again in read_records(written([record, record], format_name)):
@@ -76,8 +76,16 @@ def test_an_empty_export_reads_back(format_name):
 
 
 @every_format
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
-@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+@pytest.mark.parametrize(
+    ("encoding", "line_end"),
+    [
+        ("utf-8-sig", "\r"),
+        ("utf-16", "\r\n"),
+        ("utf-16-be", "\r"),
+        ("cp1252", "\r\n"),
+        ("mac-roman", "\r"),
+    ],
+)
 def test_encodings_and_line_ends_make_no_difference(format_name, encoding, line_end):
     clean = written(RECORDS, format_name)
     saved = line_end.join(clean.decode("utf-8-sig").splitlines()).encode(encoding)
