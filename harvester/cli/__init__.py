@@ -16,7 +16,7 @@ from harvester import __version__
 from harvester.cli import commands
 from harvester.cli.output import report_error
 from harvester.core.cycle_collector import collect_rarely
-from harvester.core.errors import HarvesterError
+from harvester.core.errors import HarvesterError, explain
 
 
 def command_names() -> list[str]:
@@ -67,8 +67,7 @@ def main() -> None:
         _abandon_output()  # The reader, such as `head`, has seen enough.
     except OSError as error:
         _abandon_output()
-        cause = error.strerror or str(error)
-        report_error(f"{error.filename}: {cause}" if error.filename else cause)
+        report_error(explain(error))
         sys.exit(1)
 
 

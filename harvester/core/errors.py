@@ -21,3 +21,10 @@ class MissingExtraError(UsageError):
         declared = (line.partition(";") for line in requires("harvester") or ())
         packages = " ".join(f"'{name.strip()}'" for name, _, marker in declared if extra in marker)
         super().__init__(f"{purpose} needs the '{extra}' extra: run pip install {packages}")
+
+
+def explain(error: Exception) -> str:
+    """One line, without the number and the quotes that Python puts into an OSError's."""
+    if not (isinstance(error, OSError) and error.strerror):
+        return str(error)
+    return f"{error.filename}: {error.strerror}" if error.filename else error.strerror

@@ -16,7 +16,7 @@ from harvester.catalogue.store.database import Catalogue
 from harvester.core.captures import Failure
 from harvester.core.config.model import Config
 from harvester.core.config.section import locate
-from harvester.core.errors import HarvesterError, UsageError
+from harvester.core.errors import HarvesterError, UsageError, explain
 from harvester.core.phrases import command_of, one_line
 from harvester.core.stages import StageOptions
 from harvester.core.summary import Summary
@@ -94,7 +94,7 @@ class _Night:
         try:
             yield
         except (HarvesterError, OSError) as error:
-            self.outcome.own_failures.append(Failure(name, "step", f"{error}{consequence}"))
+            self.outcome.own_failures.append(Failure(name, "step", explain(error) + consequence))
 
     def learn_holdings(self) -> bool:
         """Whether all of them could be read."""

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader
 
+from harvester.core.atomic_files import atomic_write
 from harvester.core.errors import UsageError
 from harvester.crawl.scope import parse_sites
 
@@ -17,8 +18,7 @@ def write_first_config(path: Path, sites: Sequence[str], contact: str, db: str) 
     text = environment.get_template("harvester.toml").render(
         {name: json.dumps(value, ensure_ascii=False) for name, value in values.items()}
     )
-    try:
-        with path.open("x", encoding="utf-8") as file:
-            file.write(text)
-    except FileExistsError:
-        raise UsageError(f"{path}: exists already; edit it, or move it away first") from None
+    if path.exists():
+        raise UsageError(f"{path}: exists already; edit it, or move it away first")
+    with atomic_write(path) as stream:
+        stream.write(text.encode())

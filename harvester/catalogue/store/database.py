@@ -129,6 +129,9 @@ class Catalogue:
             raise
         except DBAPIError as error:
             cause = " ".join(str(error.orig).split())
+            # All that SQLite says when it cannot grow its index of the write-ahead log.
+            if getattr(error.orig, "sqlite_errorname", "") == "SQLITE_IOERR_SHMSIZE":
+                cause = "No space left on device"
             raise CatalogueError(f"{self.name}: {cause}") from error
 
 
