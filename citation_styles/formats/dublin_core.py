@@ -22,16 +22,23 @@ from citation_styles.formats.markup import (
 )
 from citation_styles.formats.people import read_catalogued_name
 from citation_styles.formats.text import without_markup
-from citation_styles.formats.type_names import GENERIC_TYPE, csl_type, type_names, word_list
+from citation_styles.formats.type_names import (
+    GENERIC_TYPE,
+    csl_type,
+    genre_of,
+    type_names,
+    word_list,
+)
 from citation_styles.record import Name, Record
 from citation_styles.text.dates import YEAR
 from citation_styles.text.folding import fold
-from citation_styles.text.identifiers import find_doi
+from citation_styles.text.identifiers import find_doi, lone_doi
 
 NAMESPACE = "http://www.openarchives.org/OAI/2.0/oai_dc/"
 SCHEMA = "http://www.openarchives.org/OAI/2.0/oai_dc.xsd"
 _ELEMENTS = "http://purl.org/dc/elements/1.1/"
 _EU_REPO = "info:eu-repo/semantics/"
+_TYPE_PREFIX = re.compile(f"^(?:{_EU_REPO}|doc-type:)")
 _SOURCE_LABELS = {"volume": "Vol.", "issue": "No.", "pages": "pp."}
 _SOURCE_PARTS = {
     "volume": re.compile(r"\b(?:Vol|Bd|Jg)\.? ([^\s;,:]+)"),
@@ -42,8 +49,9 @@ _STANDARD_NUMBER = re.compile(
     r"(?:urn:|info:eu-repo/semantics/altIdentifier/)?(?:[ep]?-?is[bs]n[:/ ]*+)?([\dX -]{8,17})",
     re.IGNORECASE,
 )
-_LONE_DOI = re.compile(r"(?:\S{0,50}doi\S{0,30}[:/] ?)?10\.[\d.]++/\S++", re.IGNORECASE)
 _OWN_IDENTIFIER = "info:eu-repo/semantics/altIdentifier/"
+_CUT_SHORT = "Names: et al."
+_TRANSLATOR = re.compile(r" [\[(](?:Translator|Übersetzer(?:in)?)[\])]$", re.IGNORECASE)
 _TIMESTAMP = re.compile(r"\dT\d\d:")
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 # OPUS follows a name with its degrees in brackets, and with its addresses at ORCID and the GND.
@@ -69,9 +77,16 @@ def to_element(record: Record) -> Element:
     values = {
         "title": [record.title],
         "creator": [name.inverted() for name in record.authors],
-        "contributor": [name.inverted() for name in record.editors],
+        "contributor": [
+            *(name.inverted() for name in record.editors),
+            *(f"{name.inverted()} [Translator]" for name in record.translators),
+        ],
         "subject": record.keywords,
-        "description": [record.abstract, outgoing.unstructured_text(record)],
+        "description": [
+            record.abstract,
+            outgoing.unstructured_text(record),
+            record.et_al * _CUT_SHORT,
+        ],
         "publisher": [record.publisher],
         "date": [outgoing.date_text(record)],
         "type": _written_types(record),
@@ -81,7 +96,7 @@ def to_element(record: Record) -> Element:
         ],
         "source": [_written_source(record), record.issn and f"urn:issn:{record.issn}"],
         "language": [record.language],
-        "relation": [record.series],
+        "relation": [" ; ".join(filter(None, (record.series, record.series_number)))],
         "rights": [record.license],
     }
     for name, items in values.items():
@@ -91,10 +106,13 @@ def to_element(record: Record) -> Element:
 
 
 def _written_types(record: Record) -> list[str]:
-    """The term that aggregators expect, and the CSL type where that term says nothing."""
+    """The term that aggregators expect, the CSL type where that says too little, and the genre."""
     level = outgoing.thesis_level(record)
     term = f"{level}Thesis" if level else type_names(record.type).eu_repo
-    return [_EU_REPO + term, record.type if term == "other" and record.type != GENERIC_TYPE else ""]
+    if record.type == "report" and genre_of(record.genre) in ("Working paper", "Arbeitspapier"):
+        term = "workingPaper"
+    is_vague = term in ("other", "review") and record.type not in (term, GENERIC_TYPE)
+    return [_EU_REPO + term, record.type if is_vague else "", record.genre]
 
 
 def _written_source(record: Record) -> str:
@@ -112,7 +130,8 @@ def read(text: str) -> Iterator[Record | BrokenEntry]:
 
 def from_element(element: Element) -> Record:
     """The record in an `oai_dc:dc` element, by the habits of DSpace, EPrints, OPUS and OJS."""
-    kind = _type(texts(element, "type"))
+    labels = [_TYPE_PREFIX.sub("", label) for label in texts(element, "type")]
+    kind = _type(labels)
     identifiers = [text.replace("&amp;", "&") for text in texts(element, "identifier")]
     relations, sources = texts(element, "relation"), texts(element, "source")
     numbers = map(_STANDARD_NUMBER.fullmatch, [*identifiers, *sources])
@@ -120,6 +139,9 @@ def from_element(element: Element) -> Record:
     fields = _source_fields(sources) | {
         "title": first_text(element, "title"),
         "abstract": _abstract(texts(element, "description")),
+        "genre": next(filter(None, map(genre_of, reversed(labels))), ""),
+        "peer_reviewed": "yes" if "PeerReviewed" in labels else "",
+        "facts": _CUT_SHORT if _CUT_SHORT in texts(element, "description") else "",
         "publisher": first_text(element, "publisher"),
         "language": first_text(element, "language").replace("_", "-"),
         "date": _issued(texts(element, "date"), [*identifiers, *sources]),
@@ -134,6 +156,11 @@ def from_element(element: Element) -> Record:
         raw=source_of(element),
         authors=authors,
         editors=editors,
+        translators=[
+            _name(_TRANSLATOR.sub("", text))
+            for text in texts(element, "contributor")
+            if _TRANSLATOR.search(text)
+        ],
         keywords=[word for word in texts(element, "subject") if not _CLASSIFICATION.match(word)],
         links=[text for text in identifiers if " " not in text],
     )
@@ -147,7 +174,7 @@ def _type(labels: Sequence[str]) -> str:
     # EPrints, which alone says whether a work was reviewed, calls a report a monograph.
     if "Monograph" in labels and {"PeerReviewed", "NonPeerReviewed"} & set(labels):
         return "report"
-    kinds = (csl_type(label.removeprefix(_EU_REPO).removeprefix("doc-type:")) for label in labels)
+    kinds = map(csl_type, ["review-book"] if "review-book" in labels else labels)
     return next((kind for kind in kinds if kind not in ("", GENERIC_TYPE)), "")
 
 
@@ -155,7 +182,9 @@ def _people(element: Element, kind: str) -> tuple[list[Name], list[Name]]:
     """Beside creators, contributors may be anybody, such as a thesis's examiners."""
     if creators := texts(element, "creator"):
         return list(map(_name, creators)), []
-    contributors = list(map(_name, texts(element, "contributor")))
+    contributors = [
+        _name(text) for text in texts(element, "contributor") if not _TRANSLATOR.search(text)
+    ]
     return ([], contributors) if kind == "book" else (contributors, [])
 
 
@@ -200,13 +229,18 @@ def _doi(identifiers: Sequence[str], relations: Sequence[str], kind: str) -> str
     """A relation's DOI is an article's own as a rule, but for other types that of another work."""
     declared = [text for text in relations if text.startswith(_OWN_IDENTIFIER)]
     for text in (*identifiers, *declared):
-        if _LONE_DOI.fullmatch(text) and (doi := find_doi(text)):
+        if doi := _named_doi(text):
             return doi
     if kind not in ("article-journal", "paper-conference"):
         return ""
-    related = set(map(find_doi, filter(_LONE_DOI.fullmatch, relations))) - {""}
+    related = set(map(_named_doi, relations)) - {""}
     dois = related or set(map(find_doi, (text for text in identifiers if " " in text))) - {""}
     return dois.pop() if len(dois) == 1 else ""
+
+
+def _named_doi(text: str) -> str:
+    """The DOI that the text is, or whose address it is; not one within a citation."""
+    return lone_doi(text) or (find_doi(text) if "doi" in text.lower() and " " not in text else "")
 
 
 def _source_fields(sources: Iterable[str]) -> dict[str, str]:

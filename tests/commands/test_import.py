@@ -36,3 +36,10 @@ def test_a_guessed_encoding_is_reported_and_an_option_overrules_it(tmp_path, run
     assert guessed.returncode == 0
     assert "liste.csv: not Unicode, so read as" in guessed.stderr
     assert (named.returncode, named.stderr) == (0, "")
+
+
+def test_a_work_has_its_title_s_language_unless_a_source_names_one(catalogue):
+    stated = record("Deichbau und Sturmfluten an der Unterelbe", language="nds")
+    see_list(catalogue, "/a", [stated, record("Über die Salzwiesen", year=1999)])
+    found = {work.record.language: work.record.inferred for work in all_works(catalogue)}
+    assert found == {"nds": [], "de": ["language"]}

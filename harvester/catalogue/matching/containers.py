@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import combinations
 
 from citation_styles.record import Record
+from citation_styles.text.identifiers import DOI_START
 from harvester.catalogue.matching.evidence import compare_titles, gather_evidence
 from harvester.catalogue.matching.people import PeopleMatch
 from harvester.catalogue.matching.profile import Profile, read_profile
@@ -15,7 +16,7 @@ from harvester.catalogue.matching.title_match import TitleMatch
 from harvester.catalogue.matching.venues import Agreement, Kind
 
 # Publishers make a book's DOI of its ISBN, and append a number for each chapter.
-_ISBN_DOI = re.compile(r"10\.\d+/97[89](?:-?\d){10}")
+_ISBN_DOI = re.compile(rf"{DOI_START}97[89](?:-?\d){{10}}")
 _COMPARED = 20
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from citation_styles import Record
 from citation_styles.text.identifiers import normalize_doi
+from citation_styles.text.language import language_of
 from harvester.catalogue.matching import merge_records
 from harvester.catalogue.matching.containers import borrows_doi
 from harvester.catalogue.merging.grouping import Group
@@ -48,6 +49,13 @@ def derive(group: Group, copies: Mapping[int, list[HeldDocument]], rulings: Ruli
     full_texts += [copy._replace(gone=True) for copy in unlinked]
     for correction in rulings.about(group.sighting_ids, DecisionKind.CORRECT):
         _apply(correction, record, origins)
+    # A language that a reviewer has cleared has an origin too.
+    if (
+        not record.language
+        and "language" not in origins
+        and (language := language_of(record.title))
+    ):
+        record.language, record.inferred = language, [*record.inferred, "language"]
     clearances = rulings.about(group.sighting_ids, DecisionKind.CLEAR_RIGHTS)
     cleared = {clearance.details["sha256"] for clearance in clearances}
     items = _items(members, full_texts, cleared)

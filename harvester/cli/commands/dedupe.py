@@ -8,6 +8,7 @@ import typer
 
 from citation_styles.formats import FORMATS, write_records
 from citation_styles.record import Record
+from harvester.cli.options import EncodingOption
 from harvester.cli.output import print_text, report_error
 from harvester.core.errors import UsageError
 
@@ -17,12 +18,13 @@ _FORMAT_NAMES = ("text", *FORMATS)
 def command(
     files: Annotated[
         list[Path],
-        typer.Argument(metavar="FILE", help="BibTeX, RIS, EndNote, CSL-JSON or CSV files."),
+        typer.Argument(metavar="FILE", help="BibTeX, RIS, CSV and other files, known by content."),
     ],
     output_format: Annotated[
         str,
         typer.Option("--format", metavar="NAME", help=f"One of: {', '.join(_FORMAT_NAMES)}."),
     ] = "text",
+    encoding: EncodingOption = "",
 ) -> None:
     """Merge the duplicates in bibliography files, without a catalogue.
 
@@ -40,7 +42,7 @@ def command(
             f"unknown format '{output_format}': choose from {', '.join(_FORMAT_NAMES)}"
         )
     problems: list[str] = []
-    records = read_files(files, problems.append)
+    records = read_files(files, problems.append, encoding, report_error)
     for problem in problems:
         report_error(problem)
     works = deduplicate(records)
@@ -89,7 +91,7 @@ def _print_records(records: list[Record]) -> None:
 
 def _one_line(record: Record) -> str:
     names = [name.literal or name.family for name in record.authors or record.editors]
-    people = ", ".join(names[:3]) + (" et al." if names[3:] else "")
+    people = ", ".join(names[:3]) + (" et al." if names[3:] or record.et_al else "")
     byline = f"{people} ({record.year or 'no year'})".lstrip()
     source = ", ".join(filter(None, (record.container, record.volume, record.pages)))
     return " ".join(". ".join(filter(None, (byline, record.title, source))).split())

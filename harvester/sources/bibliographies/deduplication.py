@@ -1,16 +1,18 @@
 """Bibliography files merged into one list of works, without a catalogue."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from citation_styles.formats import BrokenEntry, FormatError
-from citation_styles.formats.registry import read_file
+from citation_styles.formats.registry import Remark, read_file
 from citation_styles.record import Record
 from harvester.catalogue.matching import cluster, merge_records, without_container_dois
 
 
-def read_files(paths: Iterable[Path], report: Callable[[str], None]) -> list[Record]:
+def read_files(
+    paths: Iterable[Path], report: Remark, encoding: str = "", remark: Remark | None = None
+) -> list[Record]:
     """The records of all files, each with an id of its own. What is unreadable is reported.
 
     An id that is missing or not unique is qualified by the file and, if need be, the position.
@@ -18,7 +20,7 @@ def read_files(paths: Iterable[Path], report: Callable[[str], None]) -> list[Rec
     found = [
         (path, position, record)
         for path in dict.fromkeys(paths)
-        for position, record in _numbered_records(path, report)
+        for position, record in _numbered_records(path, report, encoding, remark)
     ]
     overall = Counter(record.id for _, _, record in found)
     in_file = Counter((path, record.id) for path, _, record in found)
@@ -30,10 +32,12 @@ def read_files(paths: Iterable[Path], report: Callable[[str], None]) -> list[Rec
     return [record for _, _, record in found]
 
 
-def _numbered_records(path: Path, report: Callable[[str], None]) -> Iterator[tuple[int, Record]]:
+def _numbered_records(
+    path: Path, report: Remark, encoding: str, remark: Remark | None
+) -> Iterator[tuple[int, Record]]:
     position = 0
     try:
-        for position, entry in enumerate(read_file(path), start=1):
+        for position, entry in enumerate(read_file(path, encoding, remark), start=1):
             if isinstance(entry, BrokenEntry):
                 report(f"{path}: {entry}")
             else:

@@ -1,20 +1,21 @@
 """Reading the replies of an OAI-PMH 2.0 repository."""
 
-import codecs
 import re
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
 from lxml import etree
+from w3lib.encoding import html_body_declared_encoding
 
 from citation_styles.formats import FormatError
 from citation_styles.formats.markup import parse_xml, xml_text
+from citation_styles.text.decoding import decode_text
 
 _NAMESPACE = "http://www.openarchives.org/OAI/2.0/"
 _DEFAULT = {"": _NAMESPACE}
 # DSpace answers from an index that cron refreshes, so an item can appear days after its datestamp.
 _OVERLAP = timedelta(days=7)
-_DECLARES_8_BIT = re.compile(rb"<\?xml[^>]*encoding=.(?:iso-8859|windows-125)", re.IGNORECASE)
+_DECLARATION = re.compile(r"\A\s*+<\?xml[^>]*+>")
 _CHARACTER_REFERENCE = re.compile(r"&#(?:x([0-9a-fA-F]{1,4})|([0-9]{1,5}));")
 
 
@@ -130,11 +131,8 @@ def _without_illegal_characters(body: bytes) -> bytes:
         character = chr(int(match[1], 16) if match[1] else int(match[2]))
         return match[0] if xml_text(character) == character else xml_text(character)
 
-    body = body.removeprefix(codecs.BOM_UTF8).lstrip()
-    # Latin-1 passes the bytes of any 8-bit encoding through unchanged.
-    encoding = "latin-1" if _DECLARES_8_BIT.match(body) else "utf-8"
-    text = _CHARACTER_REFERENCE.sub(legal_reference, body.decode(encoding, "replace"))
-    return xml_text(text).encode(encoding)
+    text = decode_text(body, html_body_declared_encoding(body) or "utf-8")
+    return xml_text(_CHARACTER_REFERENCE.sub(legal_reference, _DECLARATION.sub("", text))).encode()
 
 
 def _text(parent: etree._Element, name: str) -> str:

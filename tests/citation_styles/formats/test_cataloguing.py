@@ -15,6 +15,7 @@ from tests.citation_styles.formats.samples import ARTICLE, described, read_one, 
 ROTH, CZERWIK = Name("Roth", "Ida"), Name("Czerwik", "Olek")
 WORK = Record(id="w", title="Fens of the north", authors=[ROTH], year=2020, language="en")
 VOLUME = replace(WORK, type="book", authors=[], editors=[ROTH, CZERWIK])
+NOT_READ_FROM_DUBLIN_CORE = ("id", "series", "series_number", "volume", "number", "peer_reviewed")
 WORKS = {
     "et al.": replace(WORK, type="article-journal", container="Torf", et_al=True),
     "editors et al.": replace(VOLUME, et_al=True),
@@ -28,10 +29,11 @@ WORKS = {
 }
 
 
-@pytest.mark.parametrize("format_name", sorted(FORMATS.keys() - {"dc"}))
+@pytest.mark.parametrize("format_name", FORMATS)
 @pytest.mark.parametrize("record", WORKS.values(), ids=WORKS)
 def test_it_reads_back(format_name, record):
-    assert described(read_one(written([record], format_name))) == described(record)
+    lost = NOT_READ_FROM_DUBLIN_CORE if format_name == "dc" else ()
+    assert described(read_one(written([record], format_name)), lost) == described(record, lost)
 
 
 def test_a_type_s_name_gives_the_genre():

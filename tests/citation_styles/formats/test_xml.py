@@ -60,7 +60,7 @@ def test_the_dublin_core_export():
         "https://doi.org/10.5555/(sici)1234-5679(199803)4:2%3C117::aid-moor_3%3E3.0.co%3B2-x"
     )
     assert values(root[0], "dc:date") == ["2019-03-14"]
-    assert values(root[3], "dc:type") == ["info:eu-repo/semantics/masterThesis"]
+    assert values(root[3], "dc:type") == ["info:eu-repo/semantics/masterThesis", "Masterarbeit"]
 
 
 def test_dspace_s_times_of_accession_are_not_the_date():
@@ -78,6 +78,7 @@ def test_a_record_from_eprints():
         relation=["https://example.edu/42/", "10.5555/fens"],
     )
     assert described(record) == {
+        "peer_reviewed": True,
         "type": "article-journal",
         "authors": [Name("Roth", "Ida"), Name("Czerwik", "Olek")],
         "doi": "10.5555/fens",
@@ -95,6 +96,7 @@ def test_a_thesis_from_opus_does_not_take_the_doi_of_a_related_article():
         rights=["info:eu-repo/semantics/openAccess"],
     )
     assert described(record) == {
+        "genre": "PhD thesis",
         "type": "thesis",
         "keywords": ["Moor"],
         "urn": "urn:nbn:de:0000-12345",
