@@ -8,6 +8,7 @@ import time
 import pytest
 import requests
 
+from citation_styles import Name
 from harvester.catalogue.store.database import Catalogue
 from harvester.delivery.code_tables import word_list
 from tests.support import university
@@ -49,7 +50,7 @@ def library(tmp_path, monkeypatch):
 def test_a_whole_record_reaches_the_review_queue_and_not_the_public(library, title):
     staff = library.settings["staff_list"] = library.folder / "staff.csv"
     staff.write_text(f"Name,ORCID,GND\nJutta Brühlmann,{ORCID},{GND}\n")
-    library.settings["targets"][0] |= {"doi_as": "pid", "custom_fields": ["journal", "imprint"]}
+    library.settings["targets"][0] |= {"custom_fields": ["journal", "imprint"]}
     doi = f"10.5555/{title[-8:]}<45::aid_x>"
     details = {"volume": "12", "issn": "1234-5679", "language": "de", "keywords": ["Tide"]}
     library.add_with_file(title, doi=doi, abstract="Wenn a < b & c", url=f"{SITE}/a", **details)
@@ -68,7 +69,21 @@ def test_a_whole_record_reaches_the_review_queue_and_not_the_public(library, tit
     request = f"requests/{draft['parent']['review']['id']}"
     assert len(deposits(title)) == 1 and f"{SITE}/list-1" in str(api(f"{request}/timeline"))
     assert api(f"{request}/actions/accept", "POST", json={})["status"] == "accepted"
+    published = api(f"records/{draft['id']}")
+    assert published["pids"]["doi"] == {"identifier": doi, "provider": "external"}
+    assert "doi" not in published["parent"].get("pids", {})
     assert library.deliver().delivered == 0
+
+
+def test_a_translated_thesis_without_a_doi(library, title):
+    library.settings["targets"][0] |= {"custom_fields": ["thesis"]}
+    details = {"genre": "Dissertation", "translators": [Name("Kaya", "Can")], "container": ""}
+    library.add(title, type="thesis", **details)
+    (delivered,) = library.deliver().targets[0].delivered
+    draft = api(f"records/{delivered.remote_id}/draft")
+    assert (draft["status"], draft["metadata"]["publisher"]) == ("in_review", "(:unav)")
+    assert draft["custom_fields"]["thesis:thesis"] == {"type": "Dissertation"}
+    assert draft["metadata"]["contributors"][0]["person_or_org"]["family_name"] == "Kaya"
 
 
 def test_every_type_and_kind_of_identifier_is_accepted(library, title):
@@ -80,7 +95,10 @@ def test_every_type_and_kind_of_identifier_is_accepted(library, title):
     }
     for number, kind in enumerate(types.values()):
         licence = "https://creativecommons.org/licenses/by/3.0/de/"
-        library.add(secrets.token_hex(12), type=kind, year=1950 + 5 * number, license=licence)
+        described = (
+            {"type": "report", "genre": "Working Paper"} if "working" in kind else {"type": kind}
+        )
+        library.add(secrets.token_hex(12), year=1950 + 5 * number, license=licence, **described)
     target = library.deliver().targets[0]
     assert (target.failed, len(target.delivered)) == ([], len(types) + 1)
 

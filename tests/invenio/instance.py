@@ -8,8 +8,8 @@ from datetime import UTC, datetime
 from importlib.resources import files
 from pathlib import Path
 
-import invenio_rdm_records.config as defaults
 import yaml
+from datacite.request import DataCiteRequest
 from invenio_access.permissions import any_user, authenticated_user, system_identity
 from invenio_access.utils import get_identity
 from invenio_accounts.proxies import current_datastore
@@ -30,21 +30,23 @@ VOCABULARIES = (
     *("resourcetypes", "languages", "contributorsroles", "creatorsroles"),
     *("relationtypes", "descriptiontypes", "licenses"),
 )
-# What a site sets to take publishers' DOIs, and to have fields for journals and books.
+# What a site sets to mint DOIs, and to have fields for journals, books and theses.
 CONFIG = """
 from invenio_rdm_records.contrib.imprint import IMPRINT_CUSTOM_FIELDS, IMPRINT_NAMESPACE
 from invenio_rdm_records.contrib.journal import JOURNAL_CUSTOM_FIELDS, JOURNAL_NAMESPACE
-RDM_NAMESPACES = JOURNAL_NAMESPACE | IMPRINT_NAMESPACE
-RDM_CUSTOM_FIELDS = JOURNAL_CUSTOM_FIELDS + IMPRINT_CUSTOM_FIELDS
+from invenio_rdm_records.contrib.thesis import THESIS_CUSTOM_FIELDS, THESIS_NAMESPACE
+RDM_NAMESPACES = JOURNAL_NAMESPACE | IMPRINT_NAMESPACE | THESIS_NAMESPACE
+RDM_CUSTOM_FIELDS = JOURNAL_CUSTOM_FIELDS + IMPRINT_CUSTOM_FIELDS + THESIS_CUSTOM_FIELDS
+DATACITE_ENABLED = True
+DATACITE_USERNAME = DATACITE_PASSWORD = "unused"
 DATACITE_PREFIX = "10.99999"
 """
 
 
 def configure():
     (DATA / "invenio.cfg").write_text(CONFIG)
-    doi = defaults.RDM_PERSISTENT_IDENTIFIERS["doi"]
-    doi.update(providers=["external"], required=False, is_enabled=lambda app: True)
-    defaults.RDM_PARENT_PERSISTENT_IDENTIFIERS["doi"]["required"] = False
+    # No DOI that is minted here may ever be registered.
+    del DataCiteRequest.request
     # conda-forge's OpenSearch calls itself 3.5.0-SNAPSHOT, which InvenioRDM cannot parse.
     ext._SearchState.cluster_version = [2, 0, 0]
 

@@ -16,7 +16,7 @@ from tests.support import postgresql
 
 SERVICES = ("opensearch=3.5", "redis-server", "postgresql")
 # A newer passlib breaks the import, and a newer setuptools lacks pkg_resources.
-PACKAGES = ("invenio-app-rdm[opensearch2]==13.1.2", "setuptools<80", "passlib==1.7.4")
+PACKAGES = ("invenio-app-rdm[opensearch2]==14.0.5", "setuptools<80", "passlib==1.7.4")
 _START_SECONDS = 900
 # OpenSearch refuses to run as root.
 _SEARCH_USER = "nobody" if os.geteuid() == 0 else None
