@@ -39,6 +39,7 @@ SCHEMA = "http://www.openarchives.org/OAI/2.0/oai_dc.xsd"
 _ELEMENTS = "http://purl.org/dc/elements/1.1/"
 _EU_REPO = "info:eu-repo/semantics/"
 _TYPE_PREFIX = re.compile(f"^(?:{_EU_REPO}|doc-type:)")
+_VERSIONS = {"submitted": f"{_EU_REPO}submittedVersion", "in press": f"{_EU_REPO}acceptedVersion"}
 _SOURCE_LABELS = {"volume": "Vol.", "issue": "No.", "pages": "pp."}
 _SOURCE_PARTS = {
     "volume": re.compile(r"\b(?:Vol|Bd|Jg)\.? ([^\s;,:]+)"),
@@ -89,7 +90,7 @@ def to_element(record: Record) -> Element:
         ],
         "publisher": [record.publisher],
         "date": [outgoing.date_text(record)],
-        "type": _written_types(record),
+        "type": [*_written_types(record), _VERSIONS.get(record.status, "")],
         "identifier": [
             *dict.fromkeys([*links, outgoing.full_text_link(record)]),
             record.isbn and f"urn:isbn:{record.isbn}",

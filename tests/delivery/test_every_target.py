@@ -73,3 +73,35 @@ def test_a_site_can_change_the_mapping_of_types(library, invenio):
     (item,) = invenio.queue
     assert item.metadata["metadata"]["resource_type"] == {"id": "publication-other"}
     assert "resource_type/c_db06 (COAR), Habilitation (DINI)" in item.text
+
+
+def test_an_uncleared_file_is_hidden_or_stays_behind(library, invenio, opus, eprints, dspace):
+    library.add_with_file(paper={"license": ""})
+    saf = {"type": "dspace-saf", "folder": library.outbox}
+    targets = [archive.settings for archive in (invenio, opus, eprints, dspace)]
+    library.settings = {"send_uncleared_files": True, "targets": [*targets, saf]}
+    assert library.deliver().failures == 0
+    assert dspace.queue[0].files == {} and not list(library.outbox.rglob("*.pdf"))
+    assert eprints.queue[0].metadata.findtext("documents/document/security") == "staffonly"
+    assert invenio.queue[0].metadata["access"]["files"] == "restricted"
+    assert opus.queue[0].metadata.xpath("files/file/@visibleInFrontdoor") == ["false"]
+
+
+def test_neither_the_crawl_year_nor_a_note_leaves(library, received):
+    work = library.add_with_file(year=None, paper={"license": ""})
+    library.decide("reject", work.id, note="ask the dean")
+    library.decide("approve", work.id)
+    library.decide("clear_rights", work.id, note="ask the dean")
+    report = library.deliver(dry_run=True)
+    if report.targets[0].name == "invenio":
+        assert str(report.waiting[0].wait) == "invenio requires what it lacks: year"
+        return
+    preview = report.targets[0].delivered[0].preview
+    assert not any(word in preview for word in ("dean", "Rehbein", "issued", "<date"))
+
+
+def test_no_title_or_name_breaks_a_package(library, received):
+    title = 'Über <b>x</b> & "y" \x01]]>\u2028 in Küstenmeeren'
+    library.add(title, authors="Deutsches Institut für Deichkunde; Anaxo", abstract="a\x02")
+    report = library.deliver()
+    assert (report.delivered, report.failures) == (1, 0)

@@ -3,7 +3,7 @@
 import pytest
 from lxml import etree
 
-from citation_styles import Name
+from citation_styles import Name, Record
 from citation_styles.formats import dublin_core
 
 STAMPS = ["2020-03-01T10:12:13Z"] * 2
@@ -80,3 +80,8 @@ def test_what_opus_adds_is_no_part_of_a_name(addition):
 )
 def test_types(labels, kind):
     assert harvested(type=labels).type == kind
+
+
+def test_our_own_records_do_not_pass_a_submission_off_as_published():
+    element = dublin_core.to_element(Record(title="Fens", status="submitted"))
+    assert "info:eu-repo/semantics/submittedVersion" in element.itertext()

@@ -103,10 +103,13 @@ def test_silent_deletions_are_found_weekly(harvest, catalogue, server, repositor
     assert not harvest().full
 
 
-def test_persistent_deletions_need_no_full_harvest(harvest, catalogue, server):
-    harvest()
+@pytest.mark.parametrize("holding", [False, True])
+def test_with_persistent_deletions_only_holdings_are_read_again(
+    harvest, catalogue, server, holding
+):
+    harvest(holding=holding)
     a_week_passes(catalogue, server.url("/oai"))
-    assert not harvest().full
+    assert harvest().full == holding
 
 
 def test_sets_do_not_withdraw_each_other(harvest, catalogue, repository):

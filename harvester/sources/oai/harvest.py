@@ -134,7 +134,9 @@ class Harvest:
             return None
         # Even a repository that remembers deletions need not report that a record left a set.
         may_lose_silently = self._source.set_spec or not identity.remembers_deletions
-        if may_lose_silently and self._started - previous.last_full >= FULL_HARVEST_INTERVAL:
+        # A holding that one short list left out would be deposited a second time.
+        needs_checking = may_lose_silently or self._holding
+        if needs_checking and self._started - previous.last_full >= FULL_HARVEST_INTERVAL:
             return None
         return identity.lower_bound(previous.response_date)
 
