@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 def harvest(spider: str, config: "Config", output_format: OutputFormat, **arguments: Any) -> None:
     """Run one spider as a command: exit status 1 if some input failed."""
-    from harvester.runner import Job, run_spiders
+    from harvester.spiders.launching import Job, run_spiders
 
     with progress() as watch:
         (summary,) = run_spiders(config, [Job(spider, arguments)], watch)
@@ -93,6 +93,8 @@ def _lines(summary: "Summary") -> Iterator[str]:
             f"{count:,} {status}" for status, count in summary.problems.most_common()
         )
         yield f"Passed over: {counts}. '--format jsonl' gives the URLs."
+    if skipped := summary.details.get("skipped"):
+        yield f"Left out of the log: {', '.join(f'{n:,} {why}' for why, n in skipped.items())}."
     for warning in summary.warnings:
         yield f"Warning: {warning}"
     if summary.works:

@@ -8,7 +8,7 @@ from jinja2 import Environment, PackageLoader
 
 from harvester.core.atomic_files import atomic_write
 from harvester.core.errors import UsageError
-from harvester.crawl.scope import parse_sites
+from harvester.core.sites import parse_sites
 
 
 def write_first_config(path: Path, sites: Sequence[str], contact: str, db: str) -> None:

@@ -1,1 +1,1 @@
-"""The steps that every item takes: full text, citations, route, record, store."""
+"""The steps that every item takes: papers, citations, route, archive, store."""

@@ -1,17 +1,21 @@
 """What all pipelines share."""
 
-from typing import Self, cast
+from typing import Any
 
-from scrapy.crawler import Crawler
+from scrapy.exceptions import DropItem
 
-from harvester.spiders.base import HarvestSpider
+from harvester.core.errors import HarvesterError
+from harvester.extensions.run import RunComponent
 
 
-class Pipeline:
-    def __init__(self, spider: HarvestSpider) -> None:
-        self.spider = spider
-        self.run = spider.run
+class Pipeline(RunComponent):
+    async def process_item(self, item: Any) -> Any:
+        try:
+            await self.process(item)
+        except (HarvesterError, OSError) as error:
+            # Not this item's fault, but that of a full disk or a lost database.
+            raise DropItem(str(self.run.abort(error))) from None
+        return item
 
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(cast(HarvestSpider, crawler.spider))
+    async def process(self, item: Any) -> None:
+        raise NotImplementedError

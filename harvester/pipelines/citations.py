@@ -10,16 +10,11 @@ from harvester.pipelines.base import Pipeline
 
 
 class CitationsPipeline(Pipeline):
-    async def process_item(self, item: PipelineItem) -> PipelineItem:
+    async def process(self, item: PipelineItem) -> None:
         if not isinstance(item, ListItem) or item.records is not None:
-            return item
-        if not item.hits:
-            item.records = []
-            return item
+            return
         try:
-            parsed = await self.run.in_worker(stages.parse_list, item, self.run.options)
+            item.records = await self.run.in_worker(stages.read_hits, item.hits, self.run.options)
         except WorkerError as error:
             self.run.summary.add_problem(Failure(item.provenance.url, error.status, error.reason))
             raise DropItem(error.reason) from None
-        item.records = parsed.records
-        return item

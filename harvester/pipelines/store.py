@@ -2,44 +2,65 @@
 
 import asyncio
 
+from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 
+from harvester.catalogue.store import availability
 from harvester.catalogue.store.documents import discard_file, store_document, store_redirect
-from harvester.catalogue.store.sightings import NewList, store_list, store_lists
+from harvester.catalogue.store.sightings import NewList, mark_gone, mark_unchanged, store_lists
 from harvester.core.errors import HarvesterError
-from harvester.core.items import DocumentItem, ListItem, PipelineItem, RedirectItem
+from harvester.core.items import (
+    Change,
+    ChangeItem,
+    DocumentItem,
+    ListItem,
+    PipelineItem,
+    RedirectItem,
+)
 from harvester.core.urls import site_of
 from harvester.pipelines.base import Pipeline
-from harvester.spiders.base import HarvestSpider
 
 
 class StorePipeline(Pipeline):
-    def __init__(self, spider: HarvestSpider) -> None:
-        super().__init__(spider)
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
         self._gathered: list[NewList] = []
         self._next_commit: asyncio.Task[list[int]] | None = None
         self._turn = asyncio.Lock()
 
-    async def process_item(self, item: PipelineItem) -> PipelineItem:
-        try:
-            match item:
-                case ListItem():
-                    await self._store_list(item)
-                case DocumentItem():
-                    await self._store_document(item)
-                case RedirectItem():
-                    await self.run.in_catalogue(store_redirect, item.url, item.target)
-        except HarvesterError as error:
-            self.spider.abort(error)
-            raise DropItem(str(error)) from None
-        return item
+    async def process(self, item: PipelineItem) -> None:
+        match item:
+            case ListItem():
+                await self._store_list(item)
+            case DocumentItem():
+                await self._store_document(item)
+            case ChangeItem():
+                await self._store_change(item)
+            case RedirectItem():
+                await self.run.in_catalogue(store_redirect, item.url, item.target)
+
+    async def _store_change(self, item: ChangeItem) -> None:
+        url, time, store = item.provenance.url, item.provenance.time, self.run.in_catalogue
+        match item.change:
+            case Change.NONE:
+                await store(mark_unchanged, [url], time)
+            case Change.LIST_GONE:
+                if await store(mark_gone, url, time):
+                    self.run.summary.warnings.append(f"{url}: the list is no longer there")
+            case Change.PAGE_REMOVED:
+                await store(availability.withhold_removed_page, url, time)
+            case Change.FILE_REPLACED | Change.FILE_WITHDRAWN:
+                follow = item.change is Change.FILE_WITHDRAWN
+                await store(availability.withdraw_file, url, time, follow)
+            case Change.FILE_UNAVAILABLE if not self.run.exclusions.excludes_url(url):
+                await store(availability.note_unavailable, {url: "archived as failing"}, time)
 
     async def _store_document(self, item: DocumentItem) -> None:
         assert item.document
         if self.run.exclusions.excludes_document(item.provenance.url, item.document):
             await self.run.in_catalogue(discard_file, self.run.options.files, item.document)
             raise DropItem("excluded")
-        await self.run.in_catalogue(store_document, item.provenance, item.document)
+        await self.run.in_catalogue(store_document, item.provenance, item.document, item.noindex)
         self.run.sites_stored.add(site_of(item.provenance.url))
         if item.entries:
             await self._store_list(item.entries)
@@ -59,7 +80,7 @@ class StorePipeline(Pipeline):
             if record
         ]
         title = "" if exclusions.is_named_in(item.title) else item.title
-        vanished = await self._commit(NewList(item.provenance, title, entries))
+        vanished = await self._commit(NewList(item.provenance, title, entries, item.noindex))
         self.run.sites_stored.add(site_of(item.provenance.url))
         summary.lists += bool(entries)
         summary.entries += len(entries)
@@ -78,7 +99,7 @@ class StorePipeline(Pipeline):
             raise
         except Exception:
             # Again alone, so that only the list at fault is lost.
-            return await self.run.in_catalogue(store_list, *new_list[:3])
+            return (await self.run.in_catalogue(store_lists, [new_list]))[0]
 
     async def _commit_gathered(self) -> list[int]:
         async with self._turn:

@@ -1,1 +1,1 @@
-"""Spiders only obtain captures; what a capture means is decided in `harvester.core.stages`."""
+"""The spiders `uni`, `crawllog`, `warc` and `oai`, and how they are launched."""

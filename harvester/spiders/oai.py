@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator
 from dataclasses import asdict
 from functools import partial
-from typing import Any
+from typing import Any, ClassVar
 
 from harvester.core.captures import Failure
 from harvester.core.errors import HarvesterError, UsageError
@@ -17,6 +17,13 @@ class OaiSpider(HarvestSpider):
     """A list is read strictly in sequence, so Scrapy's downloader has no part in it."""
 
     name = "oai"
+    fixed_settings: ClassVar = {
+        **HarvestSpider.fixed_settings,
+        "the oai spider has an HTTP client of its own, and resumes through the catalogue": (
+            *("DOWNLOAD_DELAY", "DOWNLOAD_TIMEOUT", "DOWNLOAD_MAXSIZE", "DOWNLOADER_MIDDLEWARES"),
+            *("USER_AGENT", "RETRY_", "REDIRECT_", "HTTPCACHE_", "AUTOTHROTTLE_", "JOBDIR"),
+        ),
+    }
 
     def __init__(
         self,

@@ -1,13 +1,12 @@
 """What `scrapy crawl` and the harvesting commands say."""
 
 import os
-import subprocess
-import sys
 
 import pytest
 
 from harvester.cli.harvest import report
 from harvester.core.summary import Summary
+from tests.support.forked import Forked
 
 
 @pytest.mark.parametrize(
@@ -16,21 +15,26 @@ from harvester.core.summary import Summary
         ("uni -s DOWNLOAD_DELAY=abc", "-s DOWNLOAD_DELAY: expected a number such as 0.5"),
         ("uni -s DEPTH_LIMIT=2.5", "-s DEPTH_LIMIT: expected a whole number"),
         ("uni -s ROBOTSTXT_OBEY=nein", "-s ROBOTSTXT_OBEY: expected true or false"),
+        ("uni -a domain=127.0.0.1:1 -s DEPTH_PRIORITY=1", "-s DEPTH_PRIORITY cannot be honoured: "),
+        ("uni -a domain=127.0.0.1:1 -s SCHEDULER=my.Own", "-s SCHEDULER cannot be honoured: "),
+        (
+            'uni -a domain=127.0.0.1:1 -s DOWNLOAD_HANDLERS={"http":"my.Own"}',
+            "-s DOWNLOAD_HANDLERS cannot",
+        ),
+        (
+            "oai -a url=http://127.0.0.1:1/ -s DOWNLOAD_DELAY=5",
+            "-s DOWNLOAD_DELAY cannot be honoured",
+        ),
         ("uni -a max_page=5", "-a max_page: unknown argument; did you mean max_pages?"),
         ("warc -a restart=maybe", "-a restart: expected true or false"),
     ],
 )
 def test_a_mistake_is_refused_in_one_line(tmp_path, arguments, complaint):
-    result = subprocess.run(
-        [sys.executable, "-m", "scrapy", "crawl", "--loglevel", "ERROR", *arguments.split()],
-        cwd=tmp_path,
-        env=os.environ | {"SCRAPY_SETTINGS_MODULE": "harvester.settings"},
-        capture_output=True,
-        text=True,
-        check=False,
-    )
-    (line,) = result.stderr.splitlines()
-    assert result.returncode == 2 and line.startswith(f"harvester: {complaint}")
+    arguments = ["crawl", "--loglevel", "ERROR", *arguments.split()]
+    env = os.environ | {"SCRAPY_SETTINGS_MODULE": "harvester.settings"}
+    with Forked("scrapy", arguments, tmp_path, env) as process:
+        (line,) = process.communicate(timeout=240)[1].splitlines()
+    assert process.poll() == 2 and line.startswith(f"harvester: {complaint}")
     assert list(tmp_path.iterdir()) == []
 
 

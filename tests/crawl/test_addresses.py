@@ -3,9 +3,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from harvester.core.errors import UsageError
-from harvester.crawl.scope import Scope, Site, parse_sites
-from harvester.crawl.traps import is_variation, trap_in
-from harvester.crawl.urls import canonical_url, normal_url, origin_of, shape_of
+from harvester.core.normal_urls import normal_url, origin_of
+from harvester.core.sites import Site, parse_sites
+from harvester.middlewares.traps import is_variation, trap_in
+from harvester.sources.sites.addresses import canonical_url, shape_of
+from harvester.sources.sites.scope import Scope
 
 SITE = "https://uni.test"
 

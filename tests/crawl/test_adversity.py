@@ -177,7 +177,20 @@ def test_a_full_disk(harvester, undisturbed):
         process = harvester.start_crawl(server.url(), fresh=True)
         stopped = finished(process)
         assert stopped.status == 1
-        assert stopped.stderr.startswith("harvester: ")
+        (line,) = stopped.stderr.splitlines()
+        assert line.startswith(f"harvester: {harvester.folder}")
         assert_readable(harvester)
         assert harvester.crawl(server.url()).status == 0
+    assert harvester.holdings() == undisturbed
+
+
+def test_a_file_store_that_cannot_be_written(harvester, undisturbed):
+    """It is a worker that meets the error."""
+    with Server(university.site()) as server:
+        (harvester.folder / "files").write_text("in the way")
+        stopped = harvester.crawl(server.url())
+        (harvester.folder / "files").unlink()
+        assert harvester.crawl(server.url()).status == 0
+    (line,) = stopped.stderr.splitlines()
+    assert (stopped.status, line.startswith(f"harvester: {harvester.folder}/files")) == (1, True)
     assert harvester.holdings() == undisturbed

@@ -1,7 +1,7 @@
 from harvester.catalogue.store import crawl_state as state
 from harvester.catalogue.store.crawl_state import Checkpoint, PastVisit, Progress
+from harvester.core.targets import Kind, Lead, Outlook, Target
 from harvester.core.urls import url_key
-from harvester.crawl.target import Kind, Lead, Outlook, Target
 from tests.support.harvests import SITE, night, record, see_list
 
 

@@ -3,8 +3,8 @@ import gzip
 import pytest
 
 from harvester.core.config.model import Config
-from harvester.crawl.logged import plan_from_logs
-from harvester.crawl.urls import origin_of
+from harvester.core.normal_urls import origin_of
+from harvester.sources.sites.plan import plan_for_logs
 from tests.crawl.tools import ARTICLES, entry_for, links, list_page, titles_about
 from tests.support.server import Server
 from tests.support.university.papers import render_pdf
@@ -50,6 +50,12 @@ def test_only_the_logs_successful_pages_and_pdfs_are_fetched(harvester, server):
     assert all("library@uni.test" in each.headers["User-Agent"] for each in server.requests)
     assert sorted(server.paths()) == ["/a.pdf", "/list", "/robots.txt"]
     assert (result.status, result.summary["pages"], result.summary["pdfs"]) == (0, 1, 1)
+    assert result.summary["skipped"] == {
+        "not-http": 1,
+        "not-fetched": 2,
+        "incomplete": 1,
+        "other-type": 1,
+    }
     assert result.problem_at("/private") == "private-address"
     assert harvester.titles() == {*titles_about("logged"), LOGGED.title, UNLOGGED.title}
     assert harvester.files_of(LOGGED.title)
@@ -65,8 +71,7 @@ def test_scrapy_crawl_takes_several_logs(harvester, server):
 def test_a_log_vouches_for_no_private_address_but_this_machines(tmp_path):
     """Only the plan is made: nothing is fetched."""
     urls = {"http://127.0.0.1:81/": True, "http://localhost/": True, "http://10.1.2.3/": False}
-    (tmp_path / "log").write_text("".join(map(line, urls)))
-    plan, _ = plan_from_logs([tmp_path / "log"], [], Config())
+    plan = plan_for_logs([tmp_path / "log"], list(urls), [], Config())
     assert {url: plan.scope.may_be_private(origin_of(url)) for url in urls} == urls
 
 

@@ -1,10 +1,11 @@
 from hypothesis import given
 from hypothesis import strategies as st
+from scrapy.settings import Settings
 
-from harvester.crawl.frontier import Frontier
-from harvester.crawl.host import Hosts
-from harvester.crawl.host_queue import DEEP, GIVE_UP_DEEP_AFTER
-from harvester.crawl.target import Kind, Target
+from harvester.core.targets import Kind, Target
+from harvester.scheduler.frontier import Frontier
+from harvester.scheduler.host_queue import DEEP, GIVE_UP_DEEP_AFTER
+from harvester.scheduler.hosts import Hosts
 
 
 def target(path, score, host="uni.test", kind=Kind.PAGE):
@@ -12,14 +13,18 @@ def target(path, score, host="uni.test", kind=Kind.PAGE):
 
 
 def filled(targets, hosts=None, **options):
-    frontier = Frontier(Hosts(0, 1) if hosts is None else hosts, **options)
+    frontier = Frontier(Hosts(Settings()) if hosts is None else hosts, **options)
     for each in targets:
         frontier.add(each)
     return frontier
 
 
+def choices(frontier, is_free=lambda host: True):
+    return iter(lambda: frontier.choose(is_free), None)
+
+
 def drain(frontier):
-    return list(iter(frontier.choose, None))
+    return list(choices(frontier))
 
 
 @given(st.lists(st.tuples(st.sampled_from("abc"), st.integers(0, 9), st.floats(-1, 1))))
@@ -38,7 +43,7 @@ def test_the_best_link_to_a_page_decides_its_turn():
 def test_addresses_like_one_that_led_to_a_list_come_first():
     frontier = filled([target("/x/1", 0.05), target("/y/1", 0)])
     frontier.reward(["http://uni.test/y/0"])
-    assert frontier.choose().url.endswith("/y/1")
+    assert next(choices(frontier)).url.endswith("/y/1")
 
 
 def test_a_large_barren_section_sinks_but_is_fetched():
@@ -50,7 +55,7 @@ def test_a_large_barren_section_sinks_but_is_fetched():
 
 def test_a_section_that_generates_itself_is_given_up_except_for_promising_links():
     frontier, fetched = filled([target("/x/0", 0)]), 0
-    for fetched, page in enumerate(iter(frontier.choose, None), 1):
+    for fetched, page in enumerate(choices(frontier), 1):
         assert fetched <= GIVE_UP_DEEP_AFTER + 3**DEEP
         for branch in "abc":
             frontier.add(Target(page.url + branch, Kind.PAGE, 0, page.depth + 1))
@@ -61,10 +66,11 @@ def test_a_section_that_generates_itself_is_given_up_except_for_promising_links(
 
 def test_a_busy_host_holds_others_back_only_when_requests_are_scarce():
     targets = [target("/a", 1), target("/b", 0, "news.uni.test")]
+    hosts = Hosts(Settings())
+    busy = hosts.of("http://uni.test/")
     for frugal in (False, True):
-        hosts = Hosts(0, 1)
-        hosts["uni.test"].claims = 1
-        assert isinstance(filled(targets, hosts, frugal=frugal).choose(), Target) is not frugal
+        chosen = filled(targets, hosts, frugal=frugal).choose(lambda host: host is not busy)
+        assert (chosen is None) is frugal
 
 
 def test_documents_outlast_the_page_budget():

@@ -10,13 +10,14 @@ from extractor.pages.keywords import load_keywords
 from harvester.core.captures import Capture, Provenance
 from harvester.core.config.model import Config
 from harvester.core.stages import StageOptions
-from harvester.crawl.links import find_anchors
-from harvester.crawl.reading import read_response
-from harvester.crawl.robots import RobotsRules, read_directives
-from harvester.crawl.scoring import score_link
-from harvester.crawl.sitemaps import read_sitemap
-from harvester.crawl.target import Kind
-from harvester.crawl.urls import canonical_url
+from harvester.core.targets import Kind
+from harvester.middlewares.robots import RobotsRules
+from harvester.sources.sites import sitemaps
+from harvester.sources.sites.addresses import canonical_url
+from harvester.sources.sites.directives import read_directives
+from harvester.sources.sites.links import find_anchors
+from harvester.sources.sites.reading import read_response
+from harvester.sources.sites.scoring import score_link
 from tests.crawl.tools import links, list_page, page
 
 SITE = "https://uni.test"
@@ -25,8 +26,12 @@ OPTIONS = StageOptions.from_config(Config())
 
 
 def read(html, robots_tags=()):
-    capture = Capture(Provenance(URL, datetime.now(UTC)), "text/html", html.encode())
-    return read_response(capture, Kind.PAGE, robots_tags, OPTIONS)
+    capture = Capture(Provenance(URL, datetime.now(UTC)), "text/html", html.encode(), robots_tags)
+    return read_response(capture, Kind.PAGE, OPTIONS)
+
+
+def read_sitemap(body):
+    return sitemaps.read_sitemap(body)[0]
 
 
 def leads(html):
@@ -92,9 +97,9 @@ def test_only_a_list_has_further_pages():
 
 def test_noindex_keeps_entries_out_and_nofollow_links():
     html = list_page("silt", links("a.html"), head='<meta name="ROBOTS" content="NoIndex">')
-    assert (read(html).entries, len(read(html).outlook.leads)) == (None, 1)
+    assert (read(html).hits, len(read(html).outlook.leads)) == ([], 1)
     unfollowed = read(list_page("silt", links("a.html")), ["nofollow"])
-    assert (len(unfollowed.entries.hits), unfollowed.outlook.leads) == (3, ())
+    assert (len(unfollowed.hits), unfollowed.outlook.leads) == (3, ())
 
 
 @pytest.mark.parametrize(
@@ -139,10 +144,10 @@ def test_lists_that_scripts_build_are_recognised(html, expected):
 def test_robots_rules_as_people_save_them(encoding, newline):
     text = "User-agent: *\nDisallow: /\n\nUser-agent: Harvester\nDisallow: /a\nAllow: /a/*.pdf$\n"
     text += "Crawl-delay: 2.5\nSitemap: /map.xml\n"
-    rules = RobotsRules(f"{SITE}/robots.txt", text.replace("\n", newline).encode(encoding))
-    allowed = [rules.allows(SITE + path) for path in ("/", "/a/x.html", "/a/x.pdf")]
+    rules = RobotsRules(text.replace("\n", newline).encode(encoding))
+    allowed = [rules.allowed(SITE + path) for path in ("/", "/a/x.html", "/a/x.pdf")]
     assert allowed == [True, False, True]
-    assert (rules.crawl_delay, rules.sitemaps) == (2.5, [f"{SITE}/map.xml"])
+    assert (rules.crawl_delay(), rules.sitemaps) == (2.5, ["/map.xml"])
 
 
 @pytest.mark.parametrize(
@@ -150,14 +155,30 @@ def test_robots_rules_as_people_save_them(encoding, newline):
     [("HARVESTER", True), ("harvester/0.1", True), ("Harvest", False), ("harvester-2", False)],
 )
 def test_a_group_applies_by_the_whole_product_token(agent, is_us):
-    rules = RobotsRules(f"{SITE}/robots.txt", f"User-agent: {agent}\nDisallow: /".encode())
-    assert rules.allows(f"{SITE}/") is not is_us
+    rules = RobotsRules(f"User-agent: {agent}\nDisallow: /".encode())
+    assert rules.allowed(f"{SITE}/") is not is_us
 
 
-def test_odd_lines_in_robots_txt_do_no_harm():
-    body = b"User-agent: *\nCrawl-delay: nan\nSitemap: /\t/[\nSitemap: //uni.test/map.xml"
-    rules = RobotsRules(f"{SITE}/robots.txt", body)
-    assert (rules.crawl_delay, rules.sitemaps[1]) == (0, f"{SITE}/map.xml")
+@pytest.mark.parametrize(
+    "between", ["Crawl-delay: 3", "Noindex: /x", "Sitemap: /m.xml", "nonsense"]
+)
+@pytest.mark.parametrize("us", ["harvester", "*"])
+def test_only_a_rule_ends_the_list_of_a_groups_agents(us, between):
+    text = f"User-agent: {us}\n{between}\nUser-agent: other\nDisallow: /a\nUser-agent: third\n"
+    rules = RobotsRules(f"{text}Disallow: /b".encode())
+    assert (rules.allowed(f"{SITE}/a"), rules.allowed(f"{SITE}/b")) == (False, True)
+
+
+def test_a_crawl_delay_is_for_the_agents_right_above_it():
+    text = b"User-agent: *\nUser-agent: a\nCrawl-delay: 3\nUser-agent: b\nCrawl-delay: 900"
+    assert RobotsRules(text).crawl_delay() == 3
+    assert RobotsRules(b"User-agent: *\nCrawl-delay: nan").crawl_delay() == 0
+
+
+def test_allowing_an_index_page_does_not_open_its_folder():
+    rules = RobotsRules(b"User-agent: *\nDisallow: /x/\nAllow: /x/index.html\nAllow: /y/index.html")
+    allowed = [rules.allowed(SITE + path) for path in ("/x/", "/x/a", "/x/index.html", "/y/")]
+    assert allowed == [False, False, True, True]
 
 
 SITEMAP = (
@@ -173,12 +194,24 @@ SITEMAP = (
         SITEMAP + b"<url><lo",
         SITEMAP + b"<url><loc>https://uni.test/&#xD800;</loc></url>",
         gzip.compress(SITEMAP),
+        SITEMAP.replace(b"url>", b"URL>").replace(b"loc>", b"Loc>"),
         b"\xef\xbb\xbfhttps://uni.test/a?x=1&y=2\r\n",
     ],
-    ids=["xml", "cut", "surrogate", "gzip", "text"],
+    ids=["xml", "cut", "surrogate", "gzip", "upper case", "text"],
 )
 def test_sitemaps(body):
     assert read_sitemap(body) == [(f"{SITE}/a?x=1&y=2", Kind.PAGE)]
+
+
+def test_a_sitemap_is_read_past_50000_addresses():
+    assert len(read_sitemap("\n".join(f"{SITE}/{n}" for n in range(50_001)).encode())) == 50_001
+
+
+def test_a_sitemap_that_is_cut_says_so(monkeypatch):
+    monkeypatch.setattr(sitemaps, "MAX_BYTES", len(SITEMAP))
+    capture = Capture(Provenance(URL, datetime.now(UTC)), "", gzip.compress(SITEMAP * 2))
+    reading = read_response(capture, Kind.SITEMAP, OPTIONS)
+    assert (len(reading.outlook.leads), reading.warning[:14]) == (1, "only the first")
 
 
 def test_a_sitemap_cannot_include_a_file(tmp_path):

@@ -1,8 +1,10 @@
 import json
+import re
+import tomllib
 
 import pytest
 
-from tests.crawl.tools import Harvester, entry, links, list_page, page, redirect, titles_about
+from tests.crawl.tools import ROOT, Harvester, entry, links, list_page, page, redirect, titles_about
 from tests.support.server import Reply, Server
 
 SCRIPT = """fetch("/data").then(reply => reply.json())
@@ -63,3 +65,12 @@ def test_rendering_that_is_demanded_needs_a_browser(harvester):
     result = harvester.crawl("uni.test", "--render", env={"PATH": str(harvester.folder)})
     assert (result.status, result.stderr.count("\n")) == (2, 1)
     assert "Rendering needs" in result.stderr
+
+
+def test_the_render_extra_needs_a_scrapy_playwright_that_knows_our_scrapy():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    (requirement,) = project["optional-dependencies"]["render"]
+    pinned = re.search(
+        r"(?im)^scrapy[-_]playwright==(\S+)", (ROOT / "requirements.lock").read_text()
+    )
+    assert requirement == f"scrapy-playwright>={pinned[1]}"

@@ -8,7 +8,7 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from harvester.crawl.guard import is_public
+from harvester.middlewares.address_guard import is_public
 from tests.crawl.tools import (
     ARTICLES,
     by_host,

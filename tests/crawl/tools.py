@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from harvester.catalogue.query.works import iter_works
-from harvester.catalogue.schema.evidence import sightings
+from harvester.catalogue.schema.base import metadata
 from harvester.catalogue.store.database import Catalogue
 from tests.support.forked import Forked
 from tests.support.server import Reply
@@ -161,8 +161,11 @@ class Harvester:
         return set().union(*map(files_of, works))
 
     def sightings(self):
+        return self.rows("sightings")
+
+    def rows(self, table):
         with Catalogue.open(self.db) as catalogue, catalogue.reading() as connection:
-            return connection.execute(sightings.select()).all()
+            return connection.execute(metadata.tables[table].select()).all()
 
 
 def files_of(work):

@@ -9,8 +9,8 @@ from tempfile import NamedTemporaryFile
 
 _PRELOADED = [
     "harvester.cli",
-    "harvester.runner",
-    "harvester.crawl.crawl",
+    "harvester.spiders.launching",
+    "harvester.spiders.uni",
     "harvester.spiders.warc",
     "scrapy.cmdline",
     "pytest",

@@ -19,7 +19,7 @@ def withdraw_file(catalogue: Catalogue, url: str, time: datetime, follow: bool) 
     with catalogue.writing() as connection:
         key = follow_links(connection, [key]).get(key, key) if follow else key
         update = documents.update().where(
-            documents.c.url_key == key, documents.c.last_seen <= time, ~documents.c.gone
+            documents.c.url_key == key, documents.c.last_seen < time, ~documents.c.gone
         )
         if connection.execute(update, {"gone": True, "pending": True}).rowcount:
             # Or its return would pass for "unchanged".
@@ -30,7 +30,7 @@ def withhold_removed_page(catalogue: Catalogue, url: str, time: datetime) -> Non
     """Its entries stay in the catalogue, but wait, unless the page was seen since `time`."""
     key = url_key(url)
     with catalogue.writing() as connection:
-        update = pages.update().where(pages.c.url_key == key, pages.c.last_seen <= time)
+        update = pages.update().where(pages.c.url_key == key, pages.c.last_seen < time)
         if connection.execute(update, {"withheld": "removed"}).rowcount:
             of_page = sightings.update().where(sightings.c.url_key == key)
             connection.execute(of_page, {"pending": True})

@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 from sqlalchemy import select
 
 from harvester.catalogue.schema.crawl import crawl_frontier, crawl_visits
-from harvester.catalogue.schema.evidence import pages
+from harvester.catalogue.schema.evidence import pages, unavailable_links
 from harvester.catalogue.store.database import Catalogue
 from harvester.catalogue.store.sql import among, upsert_rows
+from harvester.core.targets import Kind, Lead, Outlook, Target
 from harvester.core.urls import site_of, url_key
-from harvester.crawl.target import Kind, Lead, Outlook, Target
 
 
 class PastVisit(NamedTuple):
@@ -135,7 +135,16 @@ def forget_crawl_state(catalogue: Catalogue, is_excluded: Callable[[str], bool])
             for row in connection.execute(select(crawl_frontier))
             if any_excluded([row.url, *row.trail])
         ]
-        for key, keys in ((crawl_visits.c.url_key, visits), (crawl_frontier.c.key, targets)):
+        links = [
+            row.url_key
+            for row in connection.execute(select(unavailable_links))
+            if is_excluded(row.url)
+        ]
+        for key, keys in (
+            (crawl_visits.c.url_key, visits),
+            (crawl_frontier.c.key, targets),
+            (unavailable_links.c.url_key, links),
+        ):
             connection.execute(key.table.delete().where(among(connection, key, keys)))
 
 

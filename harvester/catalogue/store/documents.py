@@ -18,7 +18,9 @@ from harvester.core.urls import url_key
 MAX_REDIRECTS = 10
 
 
-def store_document(catalogue: Catalogue, provenance: Provenance, document: Document) -> None:
+def store_document(
+    catalogue: Catalogue, provenance: Provenance, document: Document, gone: bool = False
+) -> None:
     file = {
         "sha256": document.sha256,
         "name": document.name,
@@ -26,7 +28,7 @@ def store_document(catalogue: Catalogue, provenance: Provenance, document: Docum
         "size": document.size,
         **paper_columns(document.paper),
     }
-    row = provenance_columns(provenance) | {"sha256": document.sha256}
+    row = provenance_columns(provenance) | {"sha256": document.sha256, "gone": gone}
     key = row["url_key"]
     with catalogue.writing() as connection:
         upsert_rows(connection, files, [file])

@@ -4,31 +4,24 @@ It is a file of its own, since it has a row for every page and is deleted when t
 """
 
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import select
-
-from harvester.catalogue.schema.evidence import pages
-from harvester.catalogue.store.database import Catalogue
+from harvester.catalogue.store.replay_notes import Notes, Reread, Role
 from harvester.core.captures import Failure, Provenance, WarcPointer
 from harvester.core.errors import HarvesterError
 from harvester.core.urls import url_key
-from harvester.sources.archives.finding import ArchiveFile
-from harvester.sources.archives.reading import Redirect
-from harvester.sources.archives.stream import Position
-from harvester.sources.replay.outcome import Outcome, Reread, Role
 
 _TABLES_BY_FILE = {
     "stored": "role, offset, record_id, digest, url_key, time",
     "revisits": "url, url_key, time, digest, is_wanted",
     "redirects": "url, url_key, target, target_key",
     "linked_bibliographies": "url_key",
-    "landing_pages": "url_key",
+    "entry_links": "url, url_key",
     "failures": "source, status, reason",
 }
 _SCHEMA = (
@@ -67,9 +60,9 @@ class ReplayJournal:
             self._db.execute("DELETE FROM catalogue")
             self._db.execute("INSERT INTO catalogue VALUES (?)", catalogue_marks[:1])
 
-    def positions(self, files: Iterable[ArchiveFile]) -> dict[str, Position]:
-        """Where to go on in each file. What was noted of other or changed files is forgotten."""
-        sizes = {_encoded(file.path): file.size for file in files}
+    def positions(self, files: Mapping[str, int]) -> dict[str, tuple[int, int]]:
+        """Where to go on in the files of these sizes. Notes on other or changed files go."""
+        sizes = {_encoded(path): size for path, size in files.items()}
         with self._errors_explained(), self._db:
             known = self._db.execute("SELECT id, path, size FROM files").fetchall()
             stale = [(number,) for number, path, size in known if sizes.get(path) != size]
@@ -82,21 +75,16 @@ class ReplayJournal:
             )
             rows = self._db.execute("SELECT id, path, offset, within FROM files").fetchall()
         self._ids = {_decoded(path): number for number, path, _, _ in rows}
-        return {_decoded(path): Position(offset, inner) for _, path, offset, inner in rows}
+        return {_decoded(path): (offset, inner) for _, path, offset, inner in rows}
 
-    def note(self, path: str, outcome: Outcome) -> None:
+    def note(self, path: str, notes: Notes) -> None:
         rows: dict[str, list[Any]] = {
-            "stored": outcome.stored,
-            "revisits": [
-                (r.url, url_key(r.url), r.time.timestamp(), r.digest, r.content is not None)
-                for r in outcome.revisits
-            ],
-            "redirects": [
-                (r.url, url_key(r.url), r.target, url_key(r.target)) for r in outcome.redirects
-            ],
-            "linked_bibliographies": [(url_key(url),) for url in outcome.linked_bibliographies],
-            "landing_pages": [(url_key(url),) for url in outcome.landing_pages],
-            "failures": [(_encoded(f.source), f.status, f.reason) for f in outcome.failures],
+            "stored": notes.stored,
+            "revisits": [(u, url_key(u), t.timestamp(), *rest) for u, t, *rest in notes.revisits],
+            "redirects": [(url, url_key(url), to, url_key(to)) for url, to in notes.redirects],
+            "linked_bibliographies": [(url_key(url),) for url in notes.linked_bibliographies],
+            "entry_links": [(url, url_key(url)) for url in notes.entry_links],
+            "failures": [(_encoded(f.source), f.status, f.reason) for f in notes.failures],
         }
         with self._errors_explained():
             for table, values in rows.items():
@@ -105,7 +93,7 @@ class ReplayJournal:
                     insert = f"INSERT INTO {table} VALUES ({self._ids[path]}{places})"
                     self._db.executemany(insert, values)
 
-    def advance(self, path: str, position: Position) -> None:
+    def advance(self, path: str, position: tuple[int, int]) -> None:
         with self._errors_explained(), self._db:
             update = "UPDATE files SET offset = ?, within = ? WHERE id = ?"
             self._db.execute(update, (*position, self._ids[path]))
@@ -157,10 +145,10 @@ class ReplayJournal:
 
     def landing_pages(self) -> Iterator[Reread]:
         """The stored pages that an entry links to, in place of a document."""
-        return self._linked("landing_pages", Role.PLAIN_PAGE, Role.LIST)
+        return self._linked("entry_links", Role.PLAIN_PAGE, Role.LIST)
 
-    def redirects_to_documents(self) -> Iterator[Redirect]:
-        rows = self._rows(
+    def redirects_to_documents(self) -> Iterator[tuple[str, str]]:
+        return self._rows(
             f"""
             WITH RECURSIVE leading (url_key) AS (
                 SELECT url_key FROM stored WHERE role = '{Role.DOCUMENT}'
@@ -173,21 +161,25 @@ class ReplayJournal:
             GROUP BY url_key, target_key ORDER BY max(rowid)""",
             "CREATE INDEX IF NOT EXISTS redirects_by_target ON redirects (target_key)",
         )
-        return (Redirect(*row) for row in rows)
 
-    def without_list(self, urls: Iterable[str]) -> Iterator[Provenance]:
-        """Those of the pages that were seen without a list, and when that last was."""
+    def failed_entry_links(self) -> list[str]:
+        query = f"""SELECT DISTINCT url FROM entry_links WHERE url_key IN (
+            SELECT url_key FROM stored WHERE role IN ('{Role.REMOVED}', '{Role.FAILED}'))"""
+        return [url for (url,) in self._rows(query)]
+
+    def last_answers(self, urls: Iterable[str]) -> Iterator[tuple[Role, Provenance]]:
+        """Each kind of answer that these URLs gave, and when that last was."""
         with self._errors_explained(), self._db:
-            self._db.execute("CREATE TEMP TABLE lists (url_key PRIMARY KEY, url)")
+            self._db.execute("CREATE TEMP TABLE IF NOT EXISTS asked (url_key PRIMARY KEY, url)")
+            self._db.execute("DELETE FROM asked")
             rows = ((url_key(url), url) for url in urls)
-            self._db.executemany("INSERT OR IGNORE INTO lists VALUES (?, ?)", rows)
-        for url, time in self._rows(f"""
-            SELECT url, max(time) FROM (
-                SELECT url_key, time FROM stored WHERE role = '{Role.PLAIN_PAGE}'
-                UNION ALL SELECT url_key, time FROM revisits JOIN originals USING (digest)
-                    WHERE role = '{Role.PLAIN_PAGE}'
-            ) JOIN lists USING (url_key) GROUP BY url ORDER BY url"""):
-            yield Provenance(url, _time(time))
+            self._db.executemany("INSERT OR IGNORE INTO asked VALUES (?, ?)", rows)
+        for role, url, time in self._rows("""
+            SELECT role, url, max(time) FROM (
+                SELECT role, url_key, time FROM stored
+                UNION ALL SELECT role, url_key, time FROM revisits JOIN originals USING (digest)
+            ) JOIN asked USING (url_key) GROUP BY url, role ORDER BY url, 3"""):
+            yield Role(role), Provenance(url, _time(time))
 
     def close(self) -> None:
         self._db.close()
@@ -219,11 +211,6 @@ class ReplayJournal:
             busy = getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY
             cause = "the same replay is already running" if busy else error
             raise HarvesterError(f"{self._path}: {cause}") from error
-
-
-def pages_with_lists(catalogue: Catalogue) -> list[str]:
-    with catalogue.reading() as connection:
-        return list(connection.scalars(select(pages.c.url).where(pages.c.entries > 0)))
 
 
 def _encoded(path: str) -> bytes:

@@ -51,8 +51,8 @@ def command(
       harvester crawllog crawl.log --list
       harvester crawllog crawl.log.gz --domain example.edu
     """
-    from harvester.crawl.logged import logged_documents
-    from harvester.crawl.scope import parse_sites
+    from harvester.core.sites import parse_sites
+    from harvester.sources.sites.plan import logged_documents
 
     config = load_config(config_file, db).with_crawl_options(
         contact=contact,

@@ -7,11 +7,10 @@ from pydantic import AfterValidator, Field, ValidationError
 
 from harvester.core.config.section import Section
 from harvester.core.errors import UsageError
+from harvester.core.sites import Site
 
 
 def _valid_site(text: str) -> str:
-    from harvester.crawl.scope import Site
-
     try:
         Site.parse(text)
     except UsageError as error:

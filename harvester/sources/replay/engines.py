@@ -6,10 +6,11 @@ from collections.abc import AsyncGenerator, Awaitable, Callable, Iterable
 from concurrent.futures import Future
 from typing import Any, Protocol, TypeVar
 
+from harvester.catalogue.store.replay_notes import Reread
 from harvester.core.captures import Failure
 from harvester.core.workers.pool import WorkerError
 from harvester.sources.archives.reading import Payload
-from harvester.sources.replay.outcome import Outcome, Reread
+from harvester.sources.replay.outcome import Outcome
 from harvester.sources.replay.tasks import TaskOptions
 
 Result = TypeVar("Result")

@@ -1,19 +1,20 @@
 """The work of a replay that runs in worker processes."""
 
 from dataclasses import dataclass, replace
+from datetime import datetime
 
 from extractor.pages import hits_from_bibliography, may_hold_hits
-from extractor.pages.keywords import load_keywords
 from extractor.papers import Paper, Status
+from harvester.catalogue.store.replay_notes import Reread, Role, Stored
 from harvester.core import stages
 from harvester.core.captures import Capture, Failure, Provenance
 from harvester.core.items import Document, ListItem
 from harvester.core.stages import StageOptions
 from harvester.core.urls import url_key
-from harvester.crawl.links import find_full_text
 from harvester.sources.archives.errors import ArchiveError
 from harvester.sources.archives.evidence import read_payload
 from harvester.sources.archives.reading import (
+    ErrorStatus,
     Finding,
     Payload,
     Range,
@@ -22,7 +23,9 @@ from harvester.sources.archives.reading import (
     Revisit,
 )
 from harvester.sources.archives.selection import PDF_TYPES, Content, Selection
-from harvester.sources.replay.outcome import Outcome, RangeOutcome, Reread, Role, Stored
+from harvester.sources.replay.outcome import Outcome, RangeOutcome
+from harvester.sources.sites.directives import read_directives
+from harvester.sources.sites.reading import full_text_of
 
 _MAX_UNSPLIT_BYTES = 1 << 23
 
@@ -63,7 +66,8 @@ def harvest_again(reread: Reread, options: TaskOptions, given_up: str = "") -> O
         capture = replace(stored, provenance=Provenance(url, time, reread.pointer))
         if content is Content.BIBLIOGRAPHY:
             hits = hits_from_bibliography(capture.body, url, options.stages.pages)
-            item = ListItem(capture.provenance, hits)
+            noindex = read_directives(capture.robots_tags).noindex
+            item = ListItem(capture.provenance, hits, noindex=noindex)
             outcome.items.append(stages.parse_list(item, options.stages))
         elif content is Content.PAGE:
             if not given_up:
@@ -82,23 +86,33 @@ def follow_landing_page(reread: Reread, options: TaskOptions, given_up: str = ""
     if isinstance(result, Failure):
         return Outcome()
     document, page = result
-    keywords = load_keywords(options.stages.pages.keyword_files)
-    target = find_full_text(document, page.title, keywords) if len(page.hits) < 2 else ""
-    return Outcome(redirects=[Redirect(capture.url, target)] if target else [])
+    noindex = read_directives(capture.robots_tags, document).noindex
+    target = "" if noindex else full_text_of(document, page, options.stages)
+    return Outcome(redirects=[(capture.url, target)] if target else [])
 
 
 def _take(finding: Finding, outcome: Outcome, options: StageOptions, given_up: str = "") -> None:
     match finding:
         case Payload():
             _take_payload(finding, outcome, options, given_up)
-        case Revisit():
-            outcome.revisits.append(finding)
-        case Redirect():
-            outcome.redirects.append(finding)
+        case Revisit(url, time, digest, content):
+            outcome.revisits.append((url, time, digest, content is not None))
+        case Redirect(url, target, time):
+            outcome.redirects.append((url, target))
+            if time and url_key(url) != url_key(target):
+                outcome.stored.append(_without_body(Role.NO_FILE, url, time))
+        case ErrorStatus(url, time, status):
+            role = Role.FAILED if status >= 500 or status in (408, 429) else Role.NO_FILE
+            role = Role.REMOVED if status in (404, 410) else role
+            outcome.stored.append(_without_body(role, url, time))
         case Failure(status="damaged"):
             outcome.failures.append(finding)
         case Failure():
             outcome.problems.append(finding)
+
+
+def _without_body(role: Role, url: str, time: datetime) -> Stored:
+    return Stored(role, 0, "", None, url_key(url), time.timestamp())
 
 
 def _take_payload(payload: Payload, outcome: Outcome, options: StageOptions, given_up: str) -> None:
@@ -116,7 +130,7 @@ def _take_payload(payload: Payload, outcome: Outcome, options: StageOptions, giv
         is_pdf = capture.media_type in PDF_TYPES or capture.body.startswith(b"%PDF-")
         outcome.counts["pdfs" if is_pdf else "other_documents"] += 1
         is_stored = _take_document(capture, outcome, options, _unread(given_up))
-        role = Role.DOCUMENT if is_stored else None
+        role = Role.DOCUMENT if is_stored else Role.NO_FILE
     if role:
         key, time = url_key(capture.url), capture.provenance.time.timestamp()
         outcome.stored.append(
@@ -131,15 +145,16 @@ def _take_page(capture: Capture, outcome: Outcome, options: StageOptions) -> Rol
     if isinstance(result, Failure):
         outcome.problems.append(result)
         return None
-    _, page = result
-    outcome.linked_bibliographies += page.bibliographies
+    document, page = result
+    noindex = read_directives(capture.robots_tags, document).noindex
+    outcome.linked_bibliographies += () if noindex else page.bibliographies
     if not page.hits:
         return Role.PLAIN_PAGE
-    item = ListItem(capture.provenance, page.hits, page.title)
+    item = ListItem(capture.provenance, page.hits, page.title, noindex=noindex)
     outcome.items.append(stages.parse_list(item, options))
     # A link labelled as the full text may lead to a landing page, too.
     links = (record.pdf or record.url for record in item.records or () if record)
-    outcome.landing_pages += [url for url in links if url not in ("", capture.url)]
+    outcome.entry_links += [url for url in links if url not in ("", capture.url)]
     return Role.LIST
 
 
@@ -150,6 +165,9 @@ def _take_document(
     if isinstance(result, Failure):
         outcome.problems.append(result)
         return None
+    result.noindex = read_directives(capture.robots_tags).noindex
+    if result.entries:
+        result.entries.noindex = result.noindex
     outcome.items.append(result)
     return result.document
 

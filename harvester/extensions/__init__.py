@@ -1,0 +1,1 @@
+"""What surrounds a harvest: its beginning and end, interrupts, and Scrapy's feeds."""

@@ -1,0 +1,1 @@
+"""What happens around each request of a live crawl. `harvester.settings` gives the order."""

@@ -1,0 +1,1 @@
+"""What the pages of a site hold for a crawl: links and their promise, sitemaps, directives."""
