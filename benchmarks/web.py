@@ -30,7 +30,6 @@ from benchmarks.catalogue import build_catalogue, measure_growth
 from benchmarks.synthetic_records import sighting_of, works
 from extractor.pages.hit import Hit
 from harvester.catalogue.merging import merge_pending
-from harvester.catalogue.people.name_keys import name_key
 from harvester.catalogue.query.works import Work, count_works, iter_works_with_ids, work_ids
 from harvester.catalogue.store.database import Catalogue
 from harvester.catalogue.store.sightings import store_list
@@ -52,7 +51,7 @@ def addresses(work: Work, rng: random.Random) -> Iterator[tuple[str, str]]:
     yield "lists", f"/review?{urlencode({'page': seen})}"
     yield "lists", source_address(seen.split("/")[2])
     for name in record.authors[:1]:
-        yield "lists", author_address(name_key(name))
+        yield "lists", author_address(name)
         yield "lists", f"/authors?{urlencode({'name': name.family[:1]})}"
         yield "search", f"/works?{urlencode({'q': name.family})}"
     yield "search", f"/works?{urlencode({'q': rng.choice(words)})}"

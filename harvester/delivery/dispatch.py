@@ -4,6 +4,7 @@ from contextlib import nullcontext
 from itertools import chain
 
 from harvester.catalogue.people.staff_file import configured_staff
+from harvester.catalogue.people.upkeep import update_people
 from harvester.catalogue.query.works import iter_works
 from harvester.catalogue.store.database import Catalogue
 from harvester.catalogue.store.ledger import delivery_lock, entries_by_work
@@ -57,6 +58,7 @@ def deliver(catalogue: Catalogue, config: Config, *, dry_run: bool = False) -> D
     check_delivery(config)
     check_target_names(catalogue, config)
     with nullcontext() if dry_run else delivery_lock(catalogue):
+        update_people(catalogue, config.delivery, may_clear=True)
         policy = Policy(catalogue, config)
         report = DeliveryReport(
             dry_run, warnings=[*(policy.staff.problems if policy.staff else ())]

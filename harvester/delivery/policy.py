@@ -10,7 +10,6 @@ from harvester.catalogue.merging.succession import predecessors
 from harvester.catalogue.people.staff_file import configured_staff
 from harvester.catalogue.query.availability import awaited_links, withheld_pages
 from harvester.catalogue.query.deleted_holdings import load_deleted_holdings
-from harvester.catalogue.query.directories import names_like
 from harvester.catalogue.query.works import (
     Item,
     UnknownWorkError,
@@ -109,8 +108,7 @@ class Policy:
         return self.pack(replace(work, id=sent[0].work_id), self.late_items(work, target), number)
 
     def pack(self, work: Work, items: Mapping[Item, str], follow_up: int = 0) -> Deposit:
-        others = names_like(self._catalogue, work.record.authors + work.record.editors)
-        people = identify_people(work.record, self.staff, others) if self.staff else {}
+        people = identify_people(work)
         files, types = load_files(items, self._store), type_terms(work.record, self._rules.types)
         return Deposit(work, people, files, self._evidence.read(work), types, follow_up)
 
@@ -164,6 +162,8 @@ class Policy:
             return Wait(WaitReason.GONE)
         if withheld := self._only_on_withheld_pages(work):
             return withheld
+        if not (work.record.authors or work.record.editors):
+            return Wait(WaitReason.NO_AUTHOR)
         if foreign := self._why_not_ours(work):
             return foreign
         if self._rules.send == "approved":
@@ -186,7 +186,7 @@ class Policy:
         institution = self._rules.institution
         digests = sorted({item.sha256 for item in work.items if item.sha256}) if institution else []
         papers = [paper for digest in digests if (paper := stored_paper(self._catalogue, digest))]
-        return why_not_ours(work.record, papers, self.staff, institution)
+        return why_not_ours(work, papers, self.staff, institution)
 
     def _sent_as_another(self, work: Work, target: Target) -> Wait | None:
         """After a split or an erasure, a deposit may describe another work than its id names."""

@@ -17,6 +17,8 @@ class WaitReason(StrEnum):
     UNCLAIMED_PAPER = "unclaimed-paper"
     GONE = "gone"
     NOINDEX = "noindex"
+    NO_AUTHOR = "no-author"
+    DOUBTFUL_OWNERSHIP = "doubtful-ownership"
     NO_STAFF_AUTHOR = "no-staff-author"
     OUTSIDE_EMPLOYMENT = "outside-employment"
     OTHER_AFFILIATION = "other-affiliation"
@@ -36,6 +38,8 @@ _WORDING = {
     WaitReason.UNCLAIMED_PAPER: "is a paper that no publication list claims",
     WaitReason.GONE: "has gone from every page that listed it",
     WaitReason.NOINDEX: "is listed only on a page that asks robots not to index it",
+    WaitReason.NO_AUTHOR: "names no author or editor",
+    WaitReason.DOUBTFUL_OWNERSHIP: "is only {probability} likely to be ours, by its lists",
     WaitReason.NO_STAFF_AUTHOR: "has no author or editor on the staff list",
     WaitReason.OUTSIDE_EMPLOYMENT: "appeared in {year}, when {person} was not employed here",
     WaitReason.OTHER_AFFILIATION: "names only other institutions, such as {affiliation}",

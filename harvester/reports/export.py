@@ -27,6 +27,9 @@ def exported_record(work: Work, store: FileStore) -> Record:
         "review": work.status.value,
         "found_in": work.source.value,
         "held": work.held,
+        "ownership": work.ownership,
+        "people": [one._asdict() | {"name": one.name.inverted()} for one in work.people],
+        "units": work.units,
         "origins": work.origins,
         "sightings": [_evidence(sighting) for sighting in work.sightings],
         "files": [

@@ -4,6 +4,10 @@ import re
 from typing import Any
 from urllib.parse import parse_qsl, quote, urlencode, urlsplit, urlunsplit
 
+from citation_styles import Name
+from harvester.catalogue.people.name_keys import name_key
+from harvester.catalogue.query.works import Work
+
 _LOCAL_ADDRESS = re.compile(r"/(?![/\\])[!-~]*")
 
 
@@ -31,8 +35,10 @@ def name_key_of(slug: str) -> str:
     return slug.replace("-", " ").replace(",", ", ")
 
 
-def author_address(name_key: str) -> str:
-    return f"/authors/{quote(person_slug(name_key), safe=',')}"
+def author_address(name: Name, work: Work | None = None) -> str:
+    """That of the person whom the name means in this work, or else of all who bear it."""
+    ids = (one.person_id for one in (work.people if work else ()) if one.name == name)
+    return f"/authors/{next(ids, '') or quote(person_slug(name_key(name)), safe=',')}"
 
 
 def source_address(site: str) -> str:

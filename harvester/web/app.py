@@ -18,6 +18,7 @@ from harvester.web.pages import (
     files,
     login,
     overview,
+    people,
     queue,
     review,
     work,
@@ -36,7 +37,7 @@ def create_app(services: Services) -> FastAPI:
     )
     app.state.services = services
     own_forms, person = Depends(refuse_foreign_forms), Depends(signed_in_person)
-    for pages in (overview, queue, review, editing, deciding, catalogue, work):
+    for pages in (overview, queue, review, editing, deciding, catalogue, people, work):
         app.include_router(pages.router, dependencies=[own_forms, person], include_in_schema=False)
     app.include_router(files.router, dependencies=[Depends(api_user)], include_in_schema=False)
     app.include_router(api, dependencies=[Depends(api_user)])

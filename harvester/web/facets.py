@@ -4,11 +4,10 @@ from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from harvester.catalogue.query.browsing import Listing
-from harvester.web.addresses import person_slug
 from harvester.web.filters import Filters
 
 _FACETS = (
-    *("year", "type", "site", "person", "status", "confident", "has_file"),
+    *("year", "type", "unit", "site", "person", "status", "confident", "has_file"),
     *("sent", "held", "source"),
 )
 _NOT_NARROWING = {"q", "order", "offset"}
@@ -33,8 +32,7 @@ def open_choices(listing: Listing, filters: Filters) -> dict[str, list[Choice]]:
     }
     choices["year"].sort(key=lambda choice: -choice.value)
     choices["person"] = [
-        Choice("person", person_slug(author.name_key), author.works, author.name)
-        for author in listing.authors
+        Choice("person", author.id, author.works, author.name) for author in listing.authors
     ]
     return {
         name: choices[name]
@@ -45,7 +43,7 @@ def open_choices(listing: Listing, filters: Filters) -> dict[str, list[Choice]]:
 
 
 def made_choices(listing: Listing, filters: Filters, fixed: Collection[str]) -> list[Choice]:
-    names = {person_slug(author.name_key): author.name for author in listing.authors}
+    names = {author.id: author.name for author in listing.authors}
     made = filters.model_dump(exclude_defaults=True, exclude={*fixed, *_NOT_NARROWING})
     return [
         Choice(name, value, label=names.get(value, "") if name == "person" else "")

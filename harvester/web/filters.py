@@ -35,8 +35,9 @@ class Filters(BaseModel):
         max_length=MAX_QUERY_LENGTH,
         description="Words that must all stand in title, authors, keywords or abstract.",
     )
-    status: Literal["new", "approved", "rejected"] | None = Field(
-        default=None, description="By default, every work that nobody rejected."
+    status: Literal["new", "approved", "rejected", "foreign"] | None = Field(
+        default=None,
+        description="By default, new and approved. Foreign: plainly not ours.",
     )
     year: _Year | None = None
     first_year: _Year | None = None
@@ -44,6 +45,7 @@ class Filters(BaseModel):
     type: str = Field(default="", pattern=r"^[a-z_-]{0,32}$", description="A CSL type.")
     author: str = Field(default="", max_length=200, description="A family name or a whole name.")
     person: str = Field(default="", max_length=200, description="As in the address /authors/….")
+    unit: str = Field(default="", max_length=300, description="As /units lists it.")
     site: str = Field(default="", max_length=300, description="The host on which it was seen.")
     page: str = Field(default="", max_length=8000, description="The URL of a publication list.")
     source: SightingKind | None = Field(default=None, description="Its best kind of sighting.")
@@ -66,12 +68,15 @@ class Filters(BaseModel):
         return {name: value for name, value in values.items() if value not in ("", [""])}
 
     def to_search(self, config: Config) -> Search:
+        is_name = "," in self.person
         selection = Selection(
             statuses=[WorkStatus(self.status)] if self.status else Selection.statuses,
             ids=self.id or None,
             first_year=self.first_year if self.year is None else self.year,
             last_year=self.last_year if self.year is None else self.year,
             author=self.author,
+            person="" if is_name else self.person,
+            unit=self.unit,
             page=self.page,
             since=self.since,
             created_since=self.added_since,
@@ -83,7 +88,7 @@ class Filters(BaseModel):
         return Search(
             selection=selection,
             text=self.q.strip(),
-            name_key=name_key_of(self.person),
+            name_key=name_key_of(self.person) if is_name else "",
             site=self.site.lower(),
             sent=self.sent,
             created_until=self.added_until,

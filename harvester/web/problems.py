@@ -9,6 +9,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, RedirectResponse
 from starlette.exceptions import HTTPException
 
+from harvester.catalogue.query.people import UnknownPersonError
 from harvester.catalogue.query.works import UnknownWorkError
 from harvester.catalogue.review.decisions import ConflictError, UndoOrderError
 from harvester.catalogue.review.history import past_action
@@ -17,7 +18,12 @@ from harvester.core.errors import HarvesterError
 from harvester.web.rendering import own_address, render
 from harvester.web.services import services_of
 
-_STATUS_OF = {UnknownWorkError: 404, ConflictError: 409, HarvesterError: 422}
+_STATUS_OF = {
+    UnknownWorkError: 404,
+    UnknownPersonError: 404,
+    ConflictError: 409,
+    HarvesterError: 422,
+}
 _API_PATHS = ("/api/", "/files/", "/openapi.json")
 _RETRY_SECONDS = 60
 

@@ -9,7 +9,6 @@ from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from citation_styles.formats import FORMATS
-from harvester.catalogue.people.name_keys import name_key
 from harvester.catalogue.review.history import changes_in
 from harvester.core.urls import is_web_url, site_of
 from harvester.web import addresses, marking, presenting
@@ -60,7 +59,6 @@ def _environment(language: Language) -> Environment:
     environment.filters |= {
         "with_query": addresses.with_query,
         "query_pairs": lambda address: parse_qsl(urlsplit(address).query),
-        "name_key": name_key,
         "author_address": addresses.author_address,
         "source_address": addresses.source_address,
         "site": site_of,

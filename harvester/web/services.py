@@ -7,6 +7,7 @@ from typing import Annotated, NamedTuple
 
 from fastapi import Depends, Request
 
+from harvester.catalogue.people.upkeep import update_people
 from harvester.catalogue.query.browsing import Search, found_ids, found_revisions
 from harvester.catalogue.query.selection import Selection
 from harvester.catalogue.query.similarity import Similarity
@@ -55,6 +56,7 @@ class Services:
         # PDFs are opened in other processes only: a bad one must not take the server down.
         self.pool = WorkerPool(min(config.worker_count, _MAX_WORKERS), _WORKER_SECONDS)
         self._background = ThreadPoolExecutor(1)
+        self._background.submit(update_people, catalogue, config.delivery)
         self._background.submit(self._load_similarity)
 
     def needs_sign_in(self) -> bool:

@@ -9,6 +9,7 @@ from sqlalchemy import ColumnElement, Connection, Row, Select, select
 from citation_styles import Record
 from extractor.pages.hit import Hit
 from harvester.catalogue.erasure.decisions import erase_decisions
+from harvester.catalogue.erasure.people import erase_people, erase_person_decisions
 from harvester.catalogue.erasure.recognition import Claim
 from harvester.catalogue.merging import merge_sightings
 from harvester.catalogue.schema.evidence import (
@@ -155,6 +156,7 @@ def _names_person(file: Row[Any], target: Exclusions) -> bool:
 def erase(catalogue: Catalogue, target: Exclusions, traces: Traces) -> None:
     with catalogue.writing() as connection:
         erased = among(connection, sightings.c.id, traces.sighting_ids)
+        erase_person_decisions(connection, target)
         erase_decisions(connection, target, traces.sighting_ids)
         touched = select(sightings.c.id).where(
             among(connection, sightings.c.document_key, traces.document_keys)
@@ -174,6 +176,7 @@ def erase(catalogue: Catalogue, target: Exclusions, traces: Traces) -> None:
         merge_sightings(connection, concerned)
         connection.execute(sightings.delete().where(erased))
         _erase_pages_and_logs(connection, target)
+        erase_people(connection, target)
 
 
 def reread_repositories(catalogue: Catalogue) -> None:

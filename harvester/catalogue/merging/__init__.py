@@ -22,16 +22,22 @@ from harvester.catalogue.merging.papers import admit_documents
 from harvester.catalogue.merging.reference_resolution import resolve_queued_files
 from harvester.catalogue.merging.rulings import load_rulings
 from harvester.catalogue.merging.saving import save_works
+from harvester.catalogue.people.list_standing import settle_lists, settle_these_lists
+from harvester.catalogue.people.person_rulings import decided_about
+from harvester.catalogue.people.persons import settle_names, settle_persons, unsettle_works
 from harvester.catalogue.schema.evidence import IS_PENDING, sightings
 from harvester.catalogue.store.database import Catalogue
 
 # Small enough that a reviewer's click never waits long for the write lock.
 BATCH_SIZE = 1000
+# The persons of a larger decision are left to the next merge.
+_NAMES_WHILE_WAITING = 200
 
 
 def merge_pending(catalogue: Catalogue) -> None:
     """Bring the works up to date. Each batch is one transaction, so a kill loses nothing."""
-    for step in (partial(admit_documents, limit=BATCH_SIZE), _merge_batch, resolve_queued_files):
+    admit = partial(admit_documents, limit=BATCH_SIZE)
+    for step in (admit, _merge_batch, settle_persons, resolve_queued_files):
         more = True
         while more:
             with catalogue.writing() as connection, _without_garbage_collection():
@@ -51,6 +57,9 @@ def _without_garbage_collection() -> Iterator[None]:
 
 
 def _merge_batch(connection: Connection) -> bool:
+    # In this step, so that no entry is merged unjudged while another harvester is storing.
+    if settle_lists(connection):
+        return True
     query = (
         select(sightings.c.id)
         .where(IS_PENDING)
@@ -58,15 +67,26 @@ def _merge_batch(connection: Connection) -> bool:
         .limit(BATCH_SIZE)
     )
     if batch := connection.scalars(query).all():
-        merge_sightings(connection, batch)
+        _merge(connection, batch)
     return bool(batch)
 
 
 def merge_sightings(connection: Connection, sighting_ids: Collection[int]) -> None:
     """Decide anew which works these sightings, and the others of their works, belong to."""
+    lists, names = decided_about(connection, sighting_ids)
+    if lists:
+        settle_these_lists(connection, lists)
+    touched = _merge(connection, sighting_ids)
+    settle_names(connection, names | touched if len(touched) <= _NAMES_WHILE_WAITING else names)
+
+
+def _merge(connection: Connection, sighting_ids: Collection[int]) -> set[str]:
+    """Returns the name keys whose persons are now unsettled."""
     changed = prepare_sightings(connection, sighting_ids)
     members = load_neighbourhood(connection, changed)
     rulings = load_rulings(connection, [member.id for member in members])
     grouping = group_members(members, rulings, find_container_dois(connection, members))
     retired = assign_ids(connection, grouping, rulings)
     save_works(connection, grouping, retired, rulings)
+    opened = [group.work_id for group in grouping.groups if group.is_open]
+    return unsettle_works(connection, [*opened, *retired])

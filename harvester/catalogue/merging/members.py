@@ -12,6 +12,7 @@ from harvester.catalogue.matching import Profile, blocking_keys, profile_keys, r
 from harvester.catalogue.matching.blocking import doi_key
 from harvester.catalogue.matching.containers import container_dois
 from harvester.catalogue.merging.blocks import load_blocks
+from harvester.catalogue.merging.institution import records_of_owned_lists
 from harvester.catalogue.merging.papers import complete_entry, is_full_text_of, load_documents
 from harvester.catalogue.merging.rulings import load_rulings
 from harvester.catalogue.schema import evidence
@@ -36,6 +37,7 @@ class Member:
     holding: bool
     first_seen: datetime
     last_seen: datetime
+    ownership: float | None
     is_open: bool = False
 
     @cached_property
@@ -53,13 +55,15 @@ def prepare_sightings(connection: Connection, ids: Collection[int]) -> list[Memb
     members = list(_load(connection, among(connection, sightings.c.id, ids), as_parsed=True))
     reached = follow_links(connection, {m.link_key for m in members if m.link_key is not None})
     documents = load_documents(connection, set(reached.values()))
+    owned = records_of_owned_lists(connection, ids)
     changes = []
     for member in members:
-        member.is_open, member.document_key, completed = True, None, None
+        member.is_open, member.document_key, completed = True, None, owned.get(member.id)
+        member.record = completed or member.record
         if (key := reached.get(member.link_key or 0)) is not None:
             if is_full_text_of(member.record, documents[key]):
                 member.document_key = key
-                completed = complete_entry(member.record, documents[key])
+                completed = complete_entry(member.record, documents[key]) or completed
             else:
                 completed = replace(member.record, pdf="")
         member.record = completed or member.record
@@ -143,7 +147,7 @@ def _load(
         *sightings.c["id", "key", "kind"],
         sightings.c.record if as_parsed else matched,
         *sightings.c["work_id", "url_key", "link_key", "document_key", "gone", "holding"],
-        *sightings.c["first_seen", "last_seen"],
+        *sightings.c["first_seen", "last_seen", "ownership"],
     ).where(condition)
     for id_, key, kind, record, *rest in connection.execute(query).all():
         yield Member(id_, key, SightingKind(kind), Record.from_csl(record), *rest)

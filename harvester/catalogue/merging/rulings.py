@@ -9,6 +9,7 @@ from sqlalchemy import Connection, select
 
 from citation_styles import Record
 from harvester.catalogue.schema.works import (
+    PERSON_DECISIONS,
     DecisionKind,
     WorkStatus,
     decision_sightings,
@@ -114,6 +115,7 @@ def load_rulings(connection: Connection, sighting_ids: Collection[int]) -> Rulin
         select(*decisions.c["id", "kind", "details"], *decision_sightings.c["sighting_id", "apart"])
         .join(decision_sightings)
         .where(decisions.c.id.in_(concerned), decisions.c.undone_at.is_(None))
+        .where(decisions.c.kind.not_in(PERSON_DECISIONS))
         .order_by(decisions.c.id)
     )
     rulings: dict[int, Ruling] = {}

@@ -12,6 +12,12 @@ from citation_styles.text.folding import fold
 from harvester.catalogue.merging.derivation import Derived, derive
 from harvester.catalogue.merging.grouping import Group, Grouping
 from harvester.catalogue.merging.indexes import update_indexes
+from harvester.catalogue.merging.institution import (
+    ever_dispatched,
+    is_plainly_foreign,
+    work_confidence,
+    work_ownership,
+)
 from harvester.catalogue.merging.papers import load_copies
 from harvester.catalogue.merging.rulings import Rulings
 from harvester.catalogue.people.name_keys import name_key
@@ -31,6 +37,7 @@ def save_works(
     copies = load_copies(connection, {m.document_key for m in members if m.document_key})
     derived = {group.work_id: derive(group, copies, rulings) for group in groups}
     rows = [_row(group, derived[group.work_id], rulings) for group in groups]
+    _keep_what_was_dispatched(connection, groups, rows)
     rows += [_retired_row(work_id, successor) for work_id, successor in retired.items()]
 
     regrouped = {g.work_id for g in groups if any(m.work_id != g.work_id for m in g.members)}
@@ -52,21 +59,42 @@ def save_works(
 def _row(group: Group, derived: Derived, rulings: Rulings) -> dict[str, Any]:
     record = derived.record
     harvested = [member for member in group.members if member.kind.is_harvested]
+    kinds = [member.kind for member in group.members]
+    ownership = work_ownership([member.ownership for member in group.members])
+    record.confidence = work_confidence(ownership, record.confidence)
+    is_foreign = is_plainly_foreign(ownership, kinds) and not rulings.concern(group.sighting_ids)
     return {
         **_record_columns(record),
-        "status": rulings.status(group.sighting_ids).value,
+        "ownership": ownership,
+        "status": (WorkStatus.FOREIGN if is_foreign else rulings.status(group.sighting_ids)).value,
         "merged_into": None,
         "origins": derived.origins,
-        "source": min((m.kind for m in group.members), key=_KINDS_BEST_FIRST.index).value,
+        "source": min(kinds, key=_KINDS_BEST_FIRST.index).value,
         "held": any(member.holding for member in group.members),
         "has_file": any(item["sha256"] for item in derived.items),
         "gone": bool(harvested) and all(member.gone for member in harvested),
     }
 
 
+def _keep_what_was_dispatched(
+    connection: Connection, groups: list[Group], rows: list[dict[str, Any]]
+) -> None:
+    """A work that has gone to an archive is never set aside."""
+    foreign = [
+        (row, {group.work_id, *filter(None, (member.work_id for member in group.members))})
+        for group, row in zip(groups, rows, strict=True)
+        if row["status"] == WorkStatus.FOREIGN
+    ]
+    dispatched = ever_dispatched(connection, [id_ for _, ids in foreign for id_ in ids])
+    for row, ids in foreign:
+        if ids & dispatched:
+            row["status"] = WorkStatus.NEW.value
+
+
 def _retired_row(work_id: str, successor: str | None) -> dict[str, Any]:
     return {
         **_record_columns(Record(id=work_id)),
+        "ownership": 1.0,
         "status": WorkStatus.RETIRED.value,
         "merged_into": successor,
         "origins": {},

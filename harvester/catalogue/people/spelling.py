@@ -42,9 +42,10 @@ class Spelling(NamedTuple):
 
     def fits(self, other: "Spelling") -> bool:
         """Nothing that both print differs."""
-        return self.family.is_same(other.family) and (
-            all(map(Word.fits, self.given, other.given)) or self._is_alike_when_joined(other)
-        )
+        return self.family.is_same(other.family) and self.given_fits(other)
+
+    def given_fits(self, other: "Spelling") -> bool:
+        return all(map(Word.fits, self.given, other.given)) or self._is_alike_when_joined(other)
 
     def shares_a_given_name(self, other: "Spelling") -> bool:
         """They fit, and by more than initials."""

@@ -8,7 +8,7 @@ from citation_styles import Name
 from harvester.catalogue.people.name_keys import family_key, may_be_same_person
 
 # What was written here often appears in the year after its author left.
-_YEARS_IN_PRESS = 1
+YEARS_IN_PRESS = 1
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class StaffMember:
     def could_publish_in(self, year: int | None) -> bool:
         if year is None:
             return True
-        return (self.first_year or year) <= year <= (self.last_year or year) + _YEARS_IN_PRESS
+        return (self.first_year or year) <= year <= (self.last_year or year) + YEARS_IN_PRESS
 
 
 class StaffList:

@@ -9,10 +9,12 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, and_, func, select, true
 
-from harvester.catalogue.query.directories import Author, authors_of, sites_of
+from harvester.catalogue.query.directories import sites_of
+from harvester.catalogue.query.people import Author, authors_of
 from harvester.catalogue.query.search import best_first, matches, ranked_matches
 from harvester.catalogue.query.selection import Selection
 from harvester.catalogue.query.sent import is_sent
+from harvester.catalogue.query.units import count_units
 from harvester.catalogue.query.works import Work, load_works
 from harvester.catalogue.schema.evidence import sightings
 from harvester.catalogue.schema.works import work_authors, works
@@ -65,7 +67,7 @@ class Search:
         selection = self.selection
         status, *found = replace(selection, held=None).conditions(connection)
         # SQLite would scan the index on status even where a few works can be looked up by id.
-        is_narrow = selection.ids is not None or selection.page or self.name_key
+        is_narrow = selection.ids is not None or selection.page or selection.person or self.name_key
         found.append(_without_index(status) if is_narrow else status)
         if selection.held is not None:
             # Given an equality, SQLite would sort the index before grouping by its columns.
@@ -87,7 +89,7 @@ class Search:
 
 
 class Listing(NamedTuple):
-    """`facets` count all works found by their values; "site" only if they are few enough."""
+    """`facets` count all works found by their values; "site" and "unit" only if they are few."""
 
     works: list[Work]
     total: int
@@ -110,6 +112,7 @@ def list_works(catalogue: Catalogue, search: Search, offset: int, limit: int) ->
         if total <= MAX_WORKS_FOR_DETAILED_FACETS:
             ids = _first_ids(connection, search, None)
             facets["site"] = sites_of(connection, ids)
+            facets["unit"] = count_units(connection, ids)
             authors = authors_of(connection, ids, _AUTHORS_COUNTED)
         else:
             ids = _first_ids(connection, search, offset + limit)

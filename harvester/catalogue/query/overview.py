@@ -27,6 +27,7 @@ class Totals:
     waiting: int
     approved: int
     rejected: int
+    foreign: int
     held: int
     with_file: int
     doubtful_pairs: int
@@ -61,6 +62,7 @@ def totals(catalogue: Catalogue) -> Totals:
             **lengths._asdict(),
             approved=sum(row.n for row in rows if row.status == WorkStatus.APPROVED),
             rejected=sum(row.n for row in rows if row.status == WorkStatus.REJECTED),
+            foreign=sum(row.n for row in rows if row.status == WorkStatus.FOREIGN),
             held=sum(row.n for row in alive if row.held),
             with_file=sum(row.n for row in alive if row.has_file),
             lists=count(pages, pages.c.entries > 0),

@@ -6,9 +6,14 @@ from datetime import datetime
 
 from sqlalchemy import ColumnElement, Connection, Table, or_, select
 
+from citation_styles import Name
 from citation_styles.names import parse_name
 from harvester.catalogue.people.name_keys import name_key
+from harvester.catalogue.people.spelling import spelling_of
+from harvester.catalogue.query.people import current_ids
+from harvester.catalogue.query.units import in_unit
 from harvester.catalogue.schema.evidence import sightings
+from harvester.catalogue.schema.people import authorships, persons
 from harvester.catalogue.schema.works import WorkStatus, work_authors, works
 from harvester.catalogue.store.sql import among
 from harvester.core.urls import url_key
@@ -16,10 +21,10 @@ from harvester.core.urls import url_key
 
 @dataclass(frozen=True, kw_only=True)
 class Selection:
-    """All conditions must hold. By default: every work that nobody rejected.
+    """All conditions must hold. By default: every work that is not rejected or set aside.
 
-    `author` is a family name or a whole name, `site` covers subdomains, `page` is the URL of
-    one list, `since` is about when the work last changed, and `source` is a
+    `author` is a family name or a whole name, and `person` an id. `site` covers subdomains,
+    `page` is the URL of one list, `since` is about when the work last changed, and `source` is a
     SightingKind.
     """
 
@@ -28,6 +33,8 @@ class Selection:
     first_year: int | None = None
     last_year: int | None = None
     author: str = ""
+    person: str = ""
+    unit: str = ""
     site: str = ""
     page: str = ""
     since: datetime | None = None
@@ -51,14 +58,19 @@ class Selection:
             found.append(column.changed >= self.since)
         if self.created_since:
             found.append(column.created >= self.created_since)
-        if self.author:
-            found.append(column.id.in_(select(work_authors.c.work_id).where(_named(self.author))))
+        found += self._people_conditions(connection)
         if places := self.place_conditions():
             found.append(column.id.in_(select(sightings.c.work_id).where(*places)))
         exact = {name: getattr(self, name) for name in ("type", "source", "held", "has_file")}
         return found + [
             column[name] == value for name, value in exact.items() if value not in ("", None)
         ]
+
+    def _people_conditions(self, connection: Connection) -> list[ColumnElement[bool]]:
+        found = [_by_name(connection, self.author)] if self.author else []
+        if self.person:
+            found.append(_by_persons(connection, current_ids(connection, self.person)))
+        return found + ([in_unit(connection, self.unit)] if self.unit else [])
 
     def place_conditions(self) -> list[ColumnElement[bool]]:
         """On the table `sightings`."""
@@ -71,9 +83,33 @@ def on_site(table: Table, domain: str) -> ColumnElement[bool]:
     return or_(table.c.site == domain, table.c.site.endswith(f".{domain}", autoescape=True))
 
 
-def _named(author: str) -> ColumnElement[bool]:
-    name = parse_name(author)
-    key = name_key(name)
-    if name.given:
-        return work_authors.c.name_key == key
-    return work_authors.c.name_key.startswith(key, autoescape=True)
+def _by_persons(connection: Connection, ids: Collection[str]) -> ColumnElement[bool]:
+    theirs = among(connection, authorships.c.person_id, ids)
+    return works.c.id.in_(select(authorships.c.work_id).where(theirs))
+
+
+def _by_name(connection: Connection, text: str) -> ColumnElement[bool]:
+    """An initial finds all whom it fits; a given name, those who bear it, however printed."""
+    name = parse_name(text)
+    wanted, key = spelling_of(name), name_key(name)
+    is_meant = wanted.shares_a_given_name if wanted.is_full else wanted.fits
+
+    def is_near(table: Table) -> ColumnElement[bool]:
+        column = table.c.name_key
+        return column == key if name.given else column.startswith(key, autoescape=True)
+
+    printed = connection.scalars(
+        select(work_authors.c.name).where(is_near(work_authors)).distinct()
+    )
+    spellings = [
+        one
+        for one in printed
+        if any(is_meant(spelling_of(Name(*parts))) for parts in (one.split(", ")[:2], [one]))
+    ]
+    living = select(*persons.c["id", "name"]).where(persons.c.merged_into.is_(None))
+    bearers = connection.execute(living.where(is_near(persons)))
+    ids = [id_ for id_, own in bearers if is_meant(spelling_of(Name.from_csl(own)))]
+    spelt_so = select(work_authors.c.work_id).where(
+        is_near(work_authors), among(connection, work_authors.c.name, spellings)
+    )
+    return or_(works.c.id.in_(spelt_so), _by_persons(connection, ids))

@@ -10,7 +10,9 @@ from sqlalchemy import ColumnElement, Connection, Row, Select, func, or_, select
 
 from citation_styles import Record
 from extractor.pages.hit import Hit
+from harvester.catalogue.query.people import Authorship, load_authorships
 from harvester.catalogue.query.selection import Selection
+from harvester.catalogue.query.units import load_units
 from harvester.catalogue.schema.evidence import SightingKind, files, sightings
 from harvester.catalogue.schema.works import (
     DecisionKind,
@@ -76,7 +78,8 @@ class Work:
     """`origins` maps each field of the record to "sighting:KEY", "file:SHA256" or "decision:ID".
 
     `source` is PAPER for a work that no list claims. `held`: the archive system has it.
-    `gone`: it has vanished from every page that had it.
+    `gone`: it has vanished from every page that had it. `ownership` is the probability that it
+    is the institution's own.
     """
 
     id: str
@@ -92,6 +95,9 @@ class Work:
     sightings: list[Sighting]
     items: list[Item]
     relatives: list[Relative]
+    ownership: float
+    people: list[Authorship]
+    units: list[str]
 
 
 def count_works(catalogue: Catalogue, selection: Selection = _EVERY_WORK) -> int:
@@ -159,10 +165,16 @@ def load_works(connection: Connection, ids: Sequence[str]) -> list[Work]:
         found[row.work_id].append(read_sighting(row))
     copies, relatives = _load_items(connection, ids), _load_relatives(connection, ids)
     query = select(works).where(among(connection, works.c.id, ids))
+    rows = connection.execute(query).all()
+    records = {row.id: Record.from_csl(row.record) for row in rows}
+    people = load_authorships(
+        connection, {id_: r.authors + r.editors for id_, r in records.items()}
+    )
+    units = load_units(connection, ids)
     by_id = {
         row.id: Work(
             id=row.id,
-            record=Record.from_csl(row.record),
+            record=records[row.id],
             origins=row.origins,
             status=WorkStatus(row.status),
             source=SightingKind(row.source),
@@ -174,8 +186,11 @@ def load_works(connection: Connection, ids: Sequence[str]) -> list[Work]:
             sightings=found[row.id],
             items=copies[row.id],
             relatives=relatives[row.id],
+            ownership=row.ownership,
+            people=people[row.id],
+            units=units[row.id],
         )
-        for row in connection.execute(query)
+        for row in rows
         if row.status != WorkStatus.RETIRED
     }
     return [by_id[work_id] for work_id in ids if work_id in by_id]

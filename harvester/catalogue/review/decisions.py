@@ -15,6 +15,7 @@ from harvester.catalogue.query.works import Work, load_works, resolve_id, unstru
 from harvester.catalogue.review.corrections import CORRECTABLE_FIELDS, check_date
 from harvester.catalogue.schema.evidence import sightings
 from harvester.catalogue.schema.works import (
+    PERSON_DECISIONS,
     DecisionKind,
     decision_sightings,
     decisions,
@@ -198,7 +199,7 @@ def deciding(catalogue: Catalogue, person: str) -> Iterator[Action]:
 def undo(catalogue: Catalogue, action_id: str, person: str) -> None:
     """Take back an action. Later decisions on the same works must be undone first."""
     in_force = decisions.c.undone_at.is_(None)
-    bindings = select(*decisions.c["id", "action"], decision_sightings.c.sighting_id).join(
+    bindings = select(*decisions.c["id", "action", "kind"], decision_sightings.c.sighting_id).join(
         decision_sightings
     )
     with catalogue.writing() as connection:
@@ -210,6 +211,7 @@ def undo(catalogue: Catalogue, action_id: str, person: str) -> None:
             among(connection, decision_sightings.c.sighting_id, concerned),
             decisions.c.id > max(row.id for row in own),
             in_force,
+            decisions.c.kind.in_(PERSON_DECISIONS) == (own[0].kind in PERSON_DECISIONS),
         )
         if newest := connection.execute(later.order_by(decisions.c.id.desc())).first():
             raise UndoOrderError(action_id, newest.action)

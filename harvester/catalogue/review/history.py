@@ -10,7 +10,13 @@ from citation_styles import Record
 from harvester.catalogue.query.sent import is_sent
 from harvester.catalogue.review.corrections import field_text
 from harvester.catalogue.schema.evidence import sightings
-from harvester.catalogue.schema.works import DecisionKind, decision_sightings, decisions, works
+from harvester.catalogue.schema.works import (
+    PERSON_DECISIONS,
+    DecisionKind,
+    decision_sightings,
+    decisions,
+    works,
+)
 from harvester.catalogue.store.database import Catalogue
 from harvester.catalogue.store.sql import among
 
@@ -70,7 +76,7 @@ def last_separation(catalogue: Catalogue, work_ids: Collection[str]) -> PastActi
     query = (
         select(decisions.c.id)
         .select_from(decisions.join(decision_sightings).join(sightings))
-        .where(decisions.c.undone_at.is_(None))
+        .where(decisions.c.undone_at.is_(None), decisions.c.kind.not_in(PERSON_DECISIONS))
         .group_by(decisions.c.id)
         .having(*(func.count(side.distinct()) > 1 for side in sides))
         .order_by(decisions.c.id.desc())

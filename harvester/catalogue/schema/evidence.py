@@ -6,7 +6,18 @@ Columns named `*_key` hold `url_key` of a URL. `pending` marks what merging has 
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import BigInteger, Boolean, Column, ForeignKey, Index, Integer, String, Table, true
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Float,
+    ForeignKey,
+    Index,
+    Integer,
+    String,
+    Table,
+    true,
+)
 
 from harvester.catalogue.schema.base import HarvestedText, Json, Serial, UtcTime, metadata
 
@@ -82,6 +93,8 @@ sightings = Table(
     Column("merge_order", HarvestedText, nullable=False),
     Column("pending", Boolean, nullable=False),
     Column("work_id", String(16), ForeignKey("works.id"), index=True),
+    # Of a list's entry: the probability that it is the institution's own.
+    Column("ownership", Float),
     Index(None, "site", "work_id"),
 )
 # SQLite uses a partial index only for a query that repeats its condition word for word.

@@ -11,6 +11,8 @@ class WorkStatus(StrEnum):
     NEW = "new"
     APPROVED = "approved"
     REJECTED = "rejected"
+    # Plainly not ours, and set aside until a reviewer or an own list says otherwise.
+    FOREIGN = "foreign"
     # The id still resolves: to `merged_into`, or to the news that its evidence was withdrawn.
     RETIRED = "retired"
 
@@ -24,6 +26,18 @@ class DecisionKind(StrEnum):
     SPLIT = "split"
     KEEP_APART = "keep-apart"
     CLEAR_RIGHTS = "clear-rights"
+    CONFIRM_PERSON = "confirm-person"
+    DENY_PERSON = "deny-person"
+    MERGE_PERSONS = "merge-persons"
+    SPLIT_PERSON = "split-person"
+    LIST_OWNER = "list-owner"
+
+
+# These say who somebody is, and nothing of which sightings make one work.
+PERSON_DECISIONS = (
+    *(DecisionKind.CONFIRM_PERSON, DecisionKind.DENY_PERSON, DecisionKind.MERGE_PERSONS),
+    *(DecisionKind.SPLIT_PERSON, DecisionKind.LIST_OWNER),
+)
 
 
 works = Table(
@@ -52,6 +66,8 @@ works = Table(
     Column("changed", UtcTime, nullable=False, index=True),
     # Counts changes, so that an edit based on an older state can be refused.
     Column("revision", Integer, nullable=False),
+    # The probability that it is the institution's own.
+    Column("ownership", Float, nullable=False, server_default="1"),
     # Rows are wide. Listings are counted, filtered and sorted from this index alone.
     Index(
         "ix_works_listing",
@@ -100,7 +116,7 @@ decisions = Table(
     Column("id", Serial, primary_key=True),
     # What one command or click decided is undone together.
     Column("action", String(16), nullable=False, index=True),
-    Column("kind", String(16), nullable=False),
+    Column("kind", String(16), nullable=False, index=True),
     Column("details", Json, nullable=False),
     Column("made_by", HarvestedText, nullable=False),
     Column("made_at", UtcTime, nullable=False),

@@ -13,8 +13,9 @@ from harvester.catalogue.schema.evidence import SightingKind, documents, files, 
 from harvester.catalogue.schema.works import decision_sightings
 from harvester.catalogue.store.database import Catalogue
 from harvester.catalogue.store.documents import paper_columns
-from harvester.catalogue.store.sightings import record_columns
+from harvester.catalogue.store.sightings import mark_list_changed, record_columns
 from harvester.catalogue.store.sql import among, update_rows
+from harvester.core.urls import url_key
 
 
 class StoredList(NamedTuple):
@@ -71,6 +72,7 @@ def replace_records(
             if id_ in old and id_ not in kept and (id_ not in decided or (record and record.title))
         ]
         update_rows(connection, sightings, "id", rows)
+        mark_list_changed(connection, url_key(stored.url))
     return sum(row["record"] != old[row["id"]] for row in rows)
 
 

@@ -14,6 +14,7 @@ from citation_styles import PARSER_VERSION, Record
 from citation_styles.text.folding import fold
 from extractor.pages.hit import Hit
 from harvester.catalogue.schema.evidence import SightingKind, documents, pages, sightings
+from harvester.catalogue.schema.people import ListState, list_standings
 from harvester.catalogue.store.database import Catalogue
 from harvester.catalogue.store.provenance import provenance_columns
 from harvester.catalogue.store.sql import among, insert_rows, update_rows, upsert_rows
@@ -91,7 +92,8 @@ def _write_list(
         NewSighting(provenance, hit.text, record, hit, position)
         for position, (hit, record) in enumerate(entries)
     ]
-    write_sightings(connection, SightingKind.LIST, found)
+    if write_sightings(connection, SightingKind.LIST, found):
+        mark_list_changed(connection, key)
     if latest is None or latest <= provenance.time:
         # Reading the same capture again does not take back a removal that came after it.
         withheld = "noindex" if noindex else was_withheld if latest == provenance.time else None
@@ -103,6 +105,11 @@ def _write_list(
         page |= {"title": title, "entries": len(entries), "last_seen": latest, "withheld": withheld}
         upsert_rows(connection, pages, [page])
     return connection.execute(_MARK_VANISHED, {"page": key, "latest": latest}).rowcount
+
+
+def mark_list_changed(connection: Connection, key: int) -> None:
+    """The next merge judges anew whose its entries are."""
+    upsert_rows(connection, list_standings, [{"url_key": key, "state": ListState.TO_READ.value}])
 
 
 def store_records(

@@ -10,8 +10,11 @@ import typer
 from harvester.cli.filters import (
     ApprovedOption,
     AuthorOption,
+    PersonOption,
     SiteOption,
+    UnitOption,
     YearsOption,
+    open_for,
     selection_from,
 )
 from harvester.cli.options import ConfigOption, DatabaseOption
@@ -35,6 +38,8 @@ def command(
     ] = None,
     year: YearsOption = "",
     author: AuthorOption = "",
+    person: PersonOption = "",
+    unit: UnitOption = "",
     site: SiteOption = "",
     since: Annotated[
         str, typer.Option(metavar="DATE", help="New or changed since this ISO date (UTC).")
@@ -42,6 +47,9 @@ def command(
     approved: ApprovedOption = False,
     missing: Annotated[
         bool, typer.Option("--missing", help="Only works that the archive does not hold.")
+    ] = False,
+    foreign: Annotated[
+        bool, typer.Option("--foreign", help="What is set aside as not ours, instead.")
     ] = False,
     unstructured: Annotated[
         bool, typer.Option("--unstructured", help="The hits that are no work, instead.")
@@ -56,23 +64,27 @@ def command(
       harvester export --format bibtex --year 2020-2024 --author Müller -o mueller.bib
     """
     from citation_styles.formats import write_records
-    from harvester.catalogue.store.database import Catalogue
+    from harvester.catalogue.schema.works import WorkStatus
     from harvester.core.atomic_files import atomic_write
     from harvester.core.config import load_config
     from harvester.core.file_store import FileStore
     from harvester.reports.export import export_unstructured, export_works
 
-    if unstructured and (year or author or approved):
+    if unstructured and (year or author or approved or person or unit or foreign):
         raise UsageError("--unstructured: such hits have no year, author or approval to filter by")
+    if foreign and approved:
+        raise UsageError("--foreign: what is approved is not set aside")
     format_name = _choose_format(format_name, output)
     selection = replace(
-        selection_from(year, author, site, approved),
+        selection_from(year, author, site, approved, person, unit),
         since=_time(since),
         held=False if missing else None,
     )
+    if foreign:
+        selection = replace(selection, statuses=[WorkStatus.FOREIGN])
     config = load_config(config_file, db)
     with (
-        Catalogue.open(config.db) as catalogue,
+        open_for(selection, config_file, db) as catalogue,
         atomic_write(output) if output else nullcontext(sys.stdout.buffer) as stream,
     ):
         if unstructured:

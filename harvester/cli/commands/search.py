@@ -5,8 +5,11 @@ import typer
 from harvester.cli.filters import (
     ApprovedOption,
     AuthorOption,
+    PersonOption,
     SiteOption,
+    UnitOption,
     YearsOption,
+    open_for,
     selection_from,
 )
 from harvester.cli.matches import MAX_COUNT, LimitOption, print_matches
@@ -15,7 +18,6 @@ from harvester.cli.options import (
     DatabaseOption,
     FormatOption,
     OutputFormat,
-    open_catalogue,
 )
 from harvester.cli.output import print_text
 
@@ -26,6 +28,8 @@ def command(
     ],
     year: YearsOption = "",
     author: AuthorOption = "",
+    person: PersonOption = "",
+    unit: UnitOption = "",
     site: SiteOption = "",
     approved: ApprovedOption = False,
     limit: LimitOption = 20,
@@ -46,8 +50,8 @@ def command(
     """
     from harvester.catalogue.query.search import count_matches, search_works
 
-    query, selection = " ".join(words), selection_from(year, author, site, approved)
-    with open_catalogue(config_file, db) as catalogue:
+    query, selection = " ".join(words), selection_from(year, author, site, approved, person, unit)
+    with open_for(selection, config_file, db) as catalogue:
         matches = search_works(catalogue, query, selection, offset, limit)
         print_matches(matches, output_format, scored=False)
         if output_format is OutputFormat.TEXT:

@@ -19,6 +19,7 @@ _LABELS = {
     "with_file": "  with a full text",
     "rejected": "rejected works",
     "doubtful_pairs": "possible duplicates",
+    "foreign": "set aside as not ours",
     "unstructured": "unstructured hits",
     "lists": "publication lists",
     "sightings": "sightings",

@@ -19,10 +19,15 @@ def dossier_lines(dossier: Dossier, store: FileStore) -> Iterator[str]:
     work = dossier.work
     yield _flat(f"{work.id}  {one_line(work.record)}")
     yield _flags(
-        work.status, work.held and "held by the archive", work.gone and "gone from the web"
+        work.status,
+        f"{work.ownership:.0%} likely to be ours",
+        work.held and "held by the archive",
+        work.gone and "gone from the web",
     )
     sections = {
         "Metadata": _fields(dossier),
+        "People": (_flags(f"{p.person_id}  {p.name}", p.orcid, p.gnd) for p in work.people),
+        "Units": work.units,
         "Sightings": _sightings(work),
         "Items": _items(work, store),
         "Versions": _relatives(dossier, Relation.VERSION),

@@ -4,6 +4,7 @@ from fastapi import APIRouter, Depends, Request, Response
 from fastapi.responses import RedirectResponse
 
 from harvester.catalogue.query.links import cited_by, references_of
+from harvester.catalogue.query.people import candidates_for
 from harvester.catalogue.query.works import get_work, iter_works_with_ids
 from harvester.catalogue.review.decisions import decisions_about
 from harvester.web.highwire import highwire_tags
@@ -15,6 +16,7 @@ from harvester.web.services import Shared, base_url
 router = APIRouter(dependencies=[Depends(recall_action)])
 
 _SIMILAR_SHOWN = 5
+_PEOPLE_SHOWN = 100
 
 
 @router.api_route("/works/{work_id}", methods=["GET", "HEAD"])
@@ -32,6 +34,7 @@ def work_page(request: Request, services: Shared, work_id: str) -> Response:
         "work.html",
         work=work,
         tags=highwire_tags(work.record, pdf_url),
+        candidates=candidates_for(catalogue, [one.name for one in work.people[:_PEOPLE_SHOWN]]),
         relatives={other.id: other for other in relatives},
         references=references_of(catalogue, work.id),
         citations=cited_by(catalogue, work.id),

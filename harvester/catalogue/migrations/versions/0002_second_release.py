@@ -17,6 +17,8 @@ def upgrade() -> None:
     _doubt_stored_licences()
     _drop_licences_from_crossref()
     _read_repositories_again()
+    _judge_lists()
+    _know_persons()
 
 
 def _ask_more_authorities() -> None:
@@ -105,3 +107,90 @@ def _drop_licences_from_crossref() -> None:
 def _read_repositories_again() -> None:
     """Records that appeared late were missed, and others have a wrong year."""
     op.execute("UPDATE oai_checkpoints SET response_date = NULL")
+
+
+def _judge_lists() -> None:
+    """Every list is to be read by the next merge."""
+    op.add_column("sightings", sa.Column("ownership", sa.Float()))
+    op.add_column("works", sa.Column("ownership", sa.Float(), nullable=False, server_default="1"))
+    op.create_table(
+        "list_standings",
+        sa.Column("url_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("state", sa.Integer(), nullable=False, index=True),
+        sa.Column("owner", sa.Text()),
+        sa.Column("ownership", sa.Float()),
+        sa.Column("domain", sa.Text()),
+        sa.Column("is_plainly_own", sa.Boolean()),
+        sa.PrimaryKeyConstraint("url_key", name="pk_list_standings"),
+        sa.Index("ix_list_standings_domain_is_plainly_own", "domain", "is_plainly_own"),
+    )
+    op.create_table(
+        "list_names",
+        sa.Column("url_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("name_key", sa.Text(), nullable=False),
+        sa.Column("is_member", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("url_key", "name_key", name="pk_list_names"),
+        sa.Index("ix_list_names_name_key_is_member_url_key", "name_key", "is_member", "url_key"),
+    )
+    op.create_table(
+        "list_units",
+        sa.Column("url_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("unit", sa.Text(), nullable=False, index=True),
+        sa.PrimaryKeyConstraint("url_key", "unit", name="pk_list_units"),
+    )
+    op.execute("INSERT INTO list_standings (url_key, state) SELECT url_key, 2 FROM pages")
+
+
+def _know_persons() -> None:
+    """Every name is to be settled by the next merge."""
+    op.create_index("ix_decisions_kind", "decisions", ["kind"])
+    op.create_table(
+        "persons",
+        sa.Column("id", sa.String(16), nullable=False),
+        sa.Column("merged_into", sa.String(16), index=True),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("name_key", sa.Text(), nullable=False, index=True),
+        sa.Column("orcid", sa.String(19), nullable=False),
+        sa.Column("gnd", sa.String(16), nullable=False),
+        sa.PrimaryKeyConstraint("id", name="pk_persons"),
+    )
+    op.create_table(
+        "authorships",
+        sa.Column("name_key", sa.Text(), nullable=False),
+        sa.Column("work_id", sa.String(16), nullable=False, index=True),
+        sa.Column("position", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("person_id", sa.String(16), nullable=False, index=True),
+        sa.Column("is_maker", sa.Boolean(), nullable=False),
+        sa.Column("is_firm", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("name_key", "work_id", "position", name="pk_authorships"),
+    )
+    op.create_table(
+        "unsettled_names",
+        sa.Column("name_key", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("name_key", name="pk_unsettled_names"),
+    )
+    op.create_table(
+        "staff",
+        sa.Column("key", sa.String(32), nullable=False),
+        sa.Column("identity", sa.String(32), nullable=False, index=True),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("name_key", sa.Text(), nullable=False, index=True),
+        sa.Column("orcid", sa.String(19), nullable=False),
+        sa.Column("gnd", sa.String(16), nullable=False),
+        sa.Column("first_year", sa.Integer()),
+        sa.Column("last_year", sa.Integer()),
+        sa.Column("person_id", sa.String(16), index=True),
+        sa.PrimaryKeyConstraint("key", name="pk_staff"),
+    )
+    op.create_table(
+        "staff_units",
+        sa.Column("staff_key", sa.String(32), nullable=False),
+        sa.Column("rank", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("unit", sa.Text(), nullable=False, index=True),
+        sa.ForeignKeyConstraint(
+            ["staff_key"], ["staff.key"], name="fk_staff_units_staff_key", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("staff_key", "rank", name="pk_staff_units"),
+    )
+    op.execute("INSERT INTO unsettled_names SELECT DISTINCT name_key FROM work_authors")

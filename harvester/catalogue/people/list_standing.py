@@ -1,0 +1,187 @@
+"""Keeping the ownership of every list's entries up to date, at the cost of what changed.
+
+A changed list is read, which settles whom it vouches for. Then it is judged, and so are the
+lists for which that makes a difference. A sighting whose ownership changes is merged anew.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from statistics import fmean
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, func, select, true
+
+from citation_styles import Name
+from harvester.catalogue.people.list_reading import StoredEvidence, read_lists
+from harvester.catalogue.people.name_keys import name_key
+from harvester.catalogue.people.ownership import (
+    WELL_KNOWN_LISTS,
+    acquaintance_with,
+    probabilities,
+    shipped_weights,
+)
+from harvester.catalogue.people.person_rulings import decided_owners
+from harvester.catalogue.people.persons import unsettle_works
+from harvester.catalogue.people.site_units import domain_of, site_units
+from harvester.catalogue.people.spelling import spelling_of
+from harvester.catalogue.schema.evidence import sightings
+from harvester.catalogue.schema.people import (
+    ListState,
+    list_names,
+    list_standings,
+    list_units,
+    staff,
+)
+from harvester.catalogue.store.sql import among, insert_rows, update_rows
+
+_LISTS_AT_ONCE = 100
+_standing = list_standings.c
+
+
+def settle_lists(connection: Connection) -> bool:
+    """One batch. Returns whether there was any."""
+    for state, step in ((ListState.TO_READ, _read), (ListState.TO_JUDGE, _judge)):
+        query = select(_standing.url_key).where(_standing.state == state).limit(_LISTS_AT_ONCE)
+        if keys := connection.scalars(query).all():
+            step(connection, keys)
+            return True
+    return False
+
+
+def settle_these_lists(connection: Connection, url_keys: Collection[int]) -> None:
+    """At once, for a reviewer who waits. Lists that depend on them follow with the next merge."""
+    _read(connection, url_keys)
+    _judge(connection, url_keys)
+
+
+def rejudge_lists_naming(connection: Connection, name_keys: Collection[str]) -> None:
+    naming = select(list_names.c.url_key).where(among(connection, list_names.c.name_key, name_keys))
+    _rejudge(connection, _standing.url_key.in_(naming))
+
+
+def _rejudge(connection: Connection, condition: ColumnElement[bool]) -> None:
+    # Not an equality, or SQLite would walk the index on state.
+    update = list_standings.update().where(condition, _standing.state + 0 == ListState.SETTLED)
+    connection.execute(update, {"state": ListState.TO_JUDGE.value})
+
+
+def _read(connection: Connection, url_keys: Collection[int]) -> None:
+    stored = read_lists(connection, url_keys, decided_owners(connection))
+    standings, names, units = [], [], []
+    for key, (url, _, evidence) in stored.items():
+        members = evidence.members(probabilities(evidence.alone(), shipped_weights()["alone"]))
+        standings.append(
+            {
+                "url_key": key,
+                "state": ListState.TO_JUDGE.value,
+                "owner": evidence.owner and evidence.owner.to_csl(),
+                "domain": domain_of(url),
+                "is_plainly_own": bool(members),
+            }
+        )
+        names += [
+            {"url_key": key, "name_key": name, "is_member": name in members}
+            for name in evidence.name_keys
+        ]
+        units += [{"url_key": key, "unit": unit} for unit in site_units(url)]
+
+    these = among(connection, _standing.url_key, url_keys)
+    earlier = connection.execute(select(list_standings).where(these)).all()
+    domains: set[Any] = {row.domain for row in earlier} | {row["domain"] for row in standings}
+    vouched_for = select(list_names.c.name_key).where(
+        among(connection, list_names.c.url_key, url_keys), list_names.c.is_member
+    )
+    name_keys: set[Any] = {row["name_key"] for row in names if row["is_member"]}
+    name_keys.update(connection.scalars(vouched_for))
+    vouchers, own_lists = _vouchers(connection, name_keys), _own_lists(connection, domains)
+
+    for table, rows in ((list_standings, standings), (list_names, names), (list_units, units)):
+        connection.execute(table.delete().where(among(connection, table.c.url_key, url_keys)))
+        insert_rows(connection, table, rows)
+
+    now = _vouchers(connection, name_keys)
+    rejudge_lists_naming(connection, [k for k in name_keys if now.get(k) != vouchers.get(k)])
+    for domain, count in _own_lists(connection, domains).items():
+        if acquaintance_with(count) != acquaintance_with(own_lists[domain]):
+            _rejudge(connection, _standing.domain == domain)
+    owners = {row.url_key: row.owner for row in earlier}
+    changed = [row["url_key"] for row in standings if row["owner"] != owners.get(row["url_key"])]
+    works = select(sightings.c.work_id).where(among(connection, sightings.c.url_key, changed))
+    unsettle_works(connection, set(connection.scalars(works)) - {None})
+
+
+def _vouchers(connection: Connection, name_keys: Collection[str]) -> dict[str, int | str]:
+    """For each member, the one list that vouches for it, or "several"."""
+    column = list_names.c
+    query = select(column.name_key, func.min(column.url_key), func.count()).where(
+        among(connection, column.name_key, name_keys), column.is_member == true()
+    )
+    rows = connection.execute(query.group_by(column.name_key))
+    return {name: url_key if count == 1 else "several" for name, url_key, count in rows}
+
+
+def _own_lists(connection: Connection, domains: Iterable[str | None]) -> dict[str, int]:
+    own = select(_standing.url_key).where(_standing.is_plainly_own == true())
+    return {
+        domain: len(
+            connection.execute(own.where(_standing.domain == domain).limit(WELL_KNOWN_LISTS)).all()
+        )
+        for domain in domains
+        if domain is not None
+    }
+
+
+def _judge(connection: Connection, url_keys: Collection[int]) -> None:
+    owners = decided_owners(connection)
+    stored = read_lists(connection, url_keys, owners)
+    name_keys = set[str]().union(*(found.evidence.name_keys for found in stored.values()))
+    members = _Members(connection, name_keys)
+    own_lists = _own_lists(connection, {domain_of(found.url) for found in stored.values()})
+    values: dict[int, float] = {}
+    standings = {key: {"url_key": key, "state": 0, "ownership": 0.0} for key in url_keys}
+    for key, found in stored.items():
+        judged = members.judge(key, found, own_lists[domain_of(found.url)], owners.get(key))
+        values |= zip(found.sighting_ids, judged, strict=True)
+        standings[key]["ownership"] = round(fmean(judged), 2)
+    update_rows(connection, list_standings, "url_key", list(standings.values()))
+    query = select(*sightings.c["id", "ownership"]).where(among(connection, sightings.c.id, values))
+    changes = [
+        {"id": id_, "ownership": values[id_], "pending": True}
+        for id_, earlier in connection.execute(query).all()
+        if earlier != values[id_]
+    ]
+    update_rows(connection, sightings, "id", changes)
+
+
+class _Members:
+    """Who publishes here, by the plainly own lists and the staff list."""
+
+    def __init__(self, connection: Connection, name_keys: Collection[str]) -> None:
+        self._vouchers = _vouchers(connection, name_keys)
+        self._staff = defaultdict(list)
+        query = select(staff).where(among(connection, staff.c.name_key, name_keys))
+        for row in connection.execute(query):
+            self._staff[row.name_key].append(spelling_of(Name.from_csl(row.name)))
+
+    def judge(
+        self, url_key: int, stored: StoredEvidence, own_lists: int, decided_owner: Name | None
+    ) -> list[float]:
+        def is_member(name: Name) -> bool:
+            key = name_key(name)
+            is_staff = any(map(spelling_of(name).fits, self._staff.get(key, ())))
+            return is_staff or self._vouchers.get(key, url_key) != url_key
+
+        evidence = stored.evidence
+        judged = probabilities(evidence.among(is_member, own_lists), shipped_weights()["among"])
+        if not decided_owner:
+            return judged
+        # A reviewer has said whose page it is, so what that person wrote on it is ours.
+        fits = spelling_of(decided_owner).fits
+        return [
+            1.0
+            if entry.implies_owner
+            or not entry.makers
+            or any(map(fits, map(spelling_of, entry.makers)))
+            else value
+            for entry, value in zip(evidence.entries, judged, strict=True)
+        ]

@@ -1,0 +1,161 @@
+"""The probability that an entry of a list is the institution's own publication.
+
+Each entry is judged twice by logistic regression: `alone`, from its list only, and `among` the
+lists that are plainly own by that first judgement. Nothing feeds back, so the order in which
+lists arrive cannot matter. `training/ownership.py` fits the weights.
+"""
+
+import json
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from importlib.resources import files
+from math import exp, log, log2
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from citation_styles import Name
+from citation_styles.text.folding import fold_umlauts
+from harvester.catalogue.people.name_keys import family_key, name_key
+
+# An entry this likely shows who publishes here.
+PLAINLY_OWN = 0.9
+# Below this a work waits for a reviewer.
+LIKELY_OWN = 0.8
+# Below this it is set aside.
+PLAINLY_FOREIGN = 0.3
+# With this many plainly own lists, an institution's people are as well known as they get.
+WELL_KNOWN_LISTS = 32
+
+_PAGE_CERTAINTY = 0.99
+_LONG_LIST = 16
+# A login name is often cut short.
+_LOGIN_LETTERS = 6
+
+Features = dict[str, float]
+Weights = Mapping[str, float]
+
+
+class Entry(NamedTuple):
+    """`makers` are its printed authors, or lacking those its editors. `own` is the hit's.
+
+    `implies_owner`: the page leaves out its owner's name, as in "(with A and B)".
+    """
+
+    title: str
+    makers: tuple[Name, ...]
+    own: float
+    implies_owner: bool = False
+
+
+class ListEvidence:
+    """Shares and counts are coarse, so that one more entry seldom changes the others' values."""
+
+    def __init__(self, url: str, owner: Name | None, entries: Sequence[Entry]) -> None:
+        self.entries = entries
+        self.owner = owner
+        self._keys = [frozenset(map(name_key, entry.makers)) for entry in entries]
+        # An entry that is repeated, or was edited, counts once.
+        self._signed = list(
+            {e.title: i for i, e in enumerate(entries) if e.makers or e.implies_owner}.values()
+        )
+        self._titles = Counter(key for index in self._signed for key in self._keys[index])
+        address = fold_umlauts(unquote(url).partition("://")[2])
+        self._is_at_home = bool(owner and _stands_in(owner, address))
+        self._hosts = {
+            name_key(name)
+            for name in {name for entry in entries for name in entry.makers}
+            if (owner and name_key(name) == name_key(owner)) or _stands_in(name, address)
+        }
+
+    @property
+    def name_keys(self) -> set[str]:
+        return set[str]().union(*self._keys, map(name_key, filter(None, [self.owner])))
+
+    def alone(self) -> list[Features]:
+        often = max(2, len(self._signed) / 8)
+        regulars = {key for key, titles in self._titles.items() if titles >= often}
+        implied = [entry.implies_owner and self._is_at_home for entry in self.entries]
+        hosted = [not keys.isdisjoint(self._hosts) for keys in self._keys]
+        regular = [not keys.isdisjoint(regulars | self._hosts) for keys in self._keys]
+        scattered = 1 - self._share(list(map(max, regular, implied)))
+        shared = {
+            "scattered": scattered * _steps(len(self._signed), _LONG_LIST),
+            "host_share": self._share(list(map(max, hosted, implied))),
+        }
+        return [
+            {
+                "page": _logit(min(max(entry.own, 1 - _PAGE_CERTAINTY), _PAGE_CERTAINTY)),
+                "recurs": _steps(max((self._titles[key] for key in keys), default=1), _LONG_LIST),
+                "by_host": float(is_hosted or (entry.implies_owner and self._is_at_home)),
+                "unsigned": float(not keys and not entry.implies_owner),
+                **shared,
+            }
+            for entry, keys, is_hosted in zip(self.entries, self._keys, hosted, strict=True)
+        ]
+
+    def among(self, is_member: Callable[[Name], bool], own_lists: int) -> list[Features]:
+        """`is_member`: publishes here, by other evidence. `own_lists`: those of its domain."""
+        known = [
+            any(map(is_member, entry.makers))
+            or bool(entry.implies_owner and self.owner and is_member(self.owner))
+            for entry in self.entries
+        ]
+        share = self._share(known)
+        acquaintance = acquaintance_with(own_lists)
+        judged = []
+        for features, is_known in zip(self.alone(), known, strict=True):
+            strangers = acquaintance * (1 - max(share, features["host_share"]))
+            features["by_member"], features["member_share"] = float(is_known), share
+            features["strangers"] = strangers
+            features["scattered_strangers"] = strangers * features["scattered"]
+            judged.append(features)
+        return judged
+
+    def members(self, first_judgement: Sequence[float]) -> set[str]:
+        """The name keys that this list vouches for. A co-author of one paper is not among them."""
+        plain = [index for index in self._signed if first_judgement[index] >= PLAINLY_OWN]
+        titles = Counter(key for index in plain for key in self._keys[index])
+        return {key for key, count in titles.items() if count >= 3 or key in self._hosts}
+
+    def _share(self, marks: Sequence[bool]) -> float:
+        return round(4 * sum(marks[i] for i in self._signed) / max(len(self._signed), 1)) / 4
+
+
+def acquaintance_with(own_lists: int) -> float:
+    """From 0 to 1. Where we know few lists, it means little that an author is a stranger."""
+    return _steps(own_lists, WELL_KNOWN_LISTS)
+
+
+def probabilities(features: Sequence[Features], weights: Weights) -> list[float]:
+    scores = (sum(weights[name] * value for name, value in one.items()) for one in features)
+    return [round(1 / (1 + exp(-score - weights["bias"])), 2) for score in scores]
+
+
+@cache
+def shipped_weights() -> dict[str, Weights]:
+    """For "alone" and "among"."""
+    return dict(json.loads((files(__package__) / "data/ownership.json").read_text("utf-8")))
+
+
+def _stands_in(name: Name, address: str) -> bool:
+    """As in /~jbruehlmann/ or /team/jutta-bruehlmann/."""
+    if not name.given:  # More often a misread word than a person.
+        return False
+    family, given = family_key(name), fold_umlauts(name.given).partition(" ")[0]
+    forms = (family, given[:1] + family, given + family[:1], family + given[:1], given + family)
+    return any(
+        word == form or (len(form) >= _LOGIN_LETTERS and word.startswith(form[:_LOGIN_LETTERS]))
+        for word in address.split()
+        for form in forms
+        if len(form) > 2 or form == family
+    )
+
+
+def _steps(count: int, most: int) -> float:
+    """0 for one, and a step towards 1 for each doubling."""
+    return int(log2(min(max(count, 1), most))) / log2(most)
+
+
+def _logit(probability: float) -> float:
+    return log(probability / (1 - probability))

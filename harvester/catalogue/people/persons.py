@@ -1,0 +1,161 @@
+"""Keeping persons in step with the works, one name at a time.
+
+All who share a family name and an initial are settled together, along with the names that a
+decision or the staff list ties to them. Nothing else is read, so the cost follows what changed.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from sqlalchemy import Connection, select, union
+
+from citation_styles import Name
+from harvester.catalogue.people.clustering import Mention, Person, cluster, firm_mentions
+from harvester.catalogue.people.mentions import known_persons, load_mentions
+from harvester.catalogue.people.name_keys import name_key
+from harvester.catalogue.people.person_ids import assign_ids
+from harvester.catalogue.people.person_rulings import attach_works, linked_keys, load_person_rulings
+from harvester.catalogue.schema.people import authorships, persons, staff, unsettled_names
+from harvester.catalogue.schema.works import work_authors, works
+from harvester.catalogue.store.sql import among, insert_rows, update_rows, upsert_rows
+
+_NAMES_AT_ONCE = 1000
+
+
+def unsettle_works(connection: Connection, work_ids: Collection[str]) -> set[str]:
+    """Returns the name keys that they have, or had when they were last settled."""
+    queries = [
+        select(table.c.name_key).where(among(connection, table.c.work_id, work_ids))
+        for table in (work_authors, authorships)
+    ]
+    keys = set(connection.scalars(union(*queries))) if work_ids else set()
+    unsettle_names(connection, keys)
+    return keys
+
+
+def unsettle_names(connection: Connection, name_keys: Collection[str]) -> None:
+    upsert_rows(connection, unsettled_names, [{"name_key": key} for key in name_keys])
+
+
+def settle_persons(connection: Connection) -> bool:
+    """One batch. Returns whether there was any."""
+    keys = connection.scalars(select(unsettled_names.c.name_key).limit(_NAMES_AT_ONCE)).all()
+    settle_names(connection, keys)
+    return bool(keys)
+
+
+def settle_names(connection: Connection, name_keys: Collection[str]) -> None:
+    if not name_keys:
+        return
+    rulings = load_person_rulings(connection)
+    keys = _with_tied_names(connection, name_keys, [ruling.name_keys for ruling in rulings])
+    rulings = [r for r in rulings if r.is_in_force and not keys.isdisjoint(r.name_keys)]
+    attach_works(connection, rulings)
+    mentions = load_mentions(connection, keys)
+    people = cluster(mentions, known_persons(connection, keys, rulings, mentions))
+    _save(connection, keys, people, mentions)
+    settled = among(connection, unsettled_names.c.name_key, keys)
+    connection.execute(unsettled_names.delete().where(settled))
+
+
+def _with_tied_names(
+    connection: Connection, name_keys: Collection[str], by_decisions: list[set[str]]
+) -> set[str]:
+    keys, reached = set[str](), set(name_keys)
+    while reached != keys:
+        keys = linked_keys(by_decisions, reached)
+        listed = select(staff.c.identity).where(among(connection, staff.c.name_key, keys))
+        named = select(authorships.c.person_id).where(
+            among(connection, authorships.c.name_key, keys)
+        )
+        tied = union(
+            select(staff.c.name_key).where(staff.c.identity.in_(listed.correlate(None))),
+            # What was one person until now, since only one of its parts can keep the id.
+            select(persons.c.name_key).where(persons.c.id.in_(named)),
+            select(authorships.c.name_key).where(
+                authorships.c.person_id.in_(
+                    select(persons.c.id).where(among(connection, persons.c.name_key, keys))
+                )
+            ),
+        )
+        reached = keys | set(connection.scalars(tied))
+    return keys
+
+
+def _save(
+    connection: Connection, keys: Collection[str], people: list[Person], mentions: Sequence[Mention]
+) -> None:
+    query = select(persons).where(among(connection, persons.c.name_key, keys))
+    earlier = {row.id: row._asdict() for row in connection.execute(query)}
+    successors = {id_: row["merged_into"] for id_, row in earlier.items() if row["merged_into"]}
+    listed = connection.execute(
+        select(staff).where(among(connection, staff.c.name_key, keys))
+    ).all()
+    of_staff = {row.identity: row.person_id for row in listed if row.person_id}
+    retired = assign_ids(people, _earlier_ids(connection, keys, mentions), of_staff, successors)
+
+    rows = {person.id: _person_row(person) for person in people}
+    for id_, heir in (successors | retired).items():
+        if id_ in earlier and id_ not in rows:
+            rows[id_] = earlier[id_] | {"merged_into": heir, "orcid": "", "gnd": ""}
+    vanished = earlier.keys() - rows.keys()
+    upsert_rows(connection, persons, [row for id_, row in rows.items() if row != earlier.get(id_)])
+    # Every retired id leads straight to a living one, or goes with it.
+    for id_, heir in retired.items():
+        connection.execute(persons.update().filter_by(merged_into=id_), {"merged_into": heir})
+    for column in persons.c["id", "merged_into"] if vanished else ():
+        connection.execute(persons.delete().where(among(connection, column, vanished)))
+
+    firm = firm_mentions(people)
+    connection.execute(authorships.delete().where(among(connection, authorships.c.name_key, keys)))
+    insert_rows(
+        connection,
+        authorships,
+        [_authorship(m, person, m in firm) for person in people for m in person.mentions],
+    )
+    ids = {identity: person.id for person in people for identity in person.staff}
+    changes = [{"key": row.key, "person_id": ids[row.identity]} for row in listed]
+    update_rows(connection, staff, "key", changes)
+
+
+def _earlier_ids(
+    connection: Connection, keys: Collection[str], mentions: Sequence[Mention]
+) -> dict[Mention, str]:
+    query = (
+        select(authorships, works.c.merged_into)
+        .join(works, works.c.id == authorships.c.work_id)
+        .where(among(connection, authorships.c.name_key, keys))
+    )
+    earlier = defaultdict(list)
+    for row in connection.execute(query.order_by(*authorships.primary_key)):
+        earlier[row.merged_into or row.work_id, row.name_key].append(row)
+    found = {}
+    for mention in mentions:
+        if rows := earlier.get((mention.work_id, name_key(mention.printed))):
+            ranks = [
+                (r.name == mention.printed.inverted(), r.position == mention.position) for r in rows
+            ]
+            found[mention] = rows[ranks.index(max(ranks))].person_id
+    return found
+
+
+def _person_row(person: Person) -> dict[str, Any]:
+    name: Name = person.name
+    row = {"id": person.id, "merged_into": None, "name": name.to_csl(), "name_key": name_key(name)}
+    for kind in ("orcid", "gnd"):
+        values = {getattr(member, kind) for member in person.rows} - {""}
+        row[kind] = values.pop() if len(values) == 1 else ""
+    return row
+
+
+def _authorship(mention: Mention, person: Person, is_firm: bool) -> dict[str, Any]:
+    return {
+        "name_key": name_key(mention.printed),
+        "work_id": mention.work_id,
+        "position": mention.position,
+        "name": mention.printed.inverted(),
+        "person_id": person.id,
+        "is_maker": mention.is_maker,
+        "is_firm": is_firm,
+    }
