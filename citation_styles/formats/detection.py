@@ -69,7 +69,3 @@ def _has_table_header(text: str) -> bool:
     from citation_styles.formats.spreadsheet import has_header
 
     return has_header(text)
-
-
-def text_of(data: bytes) -> str:
-    return decoded_file(data).text
