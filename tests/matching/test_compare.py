@@ -271,11 +271,13 @@ def test_a_part_matches_in_any_numerals(paper):
         ("Der Deich in der Geschichte des Dorfes", "Der Teich in der Geschichte des Dorfes"),
         ("Deichbau in der Geschichte des Dorfes", "Teichbau in der Geschichte des Dorfes"),
         ("Le poisson dans la vie des villages", "Le poison dans la vie des villages"),
+        ("Traces of RNA in the blood of divers", "Traces of DNA in the blood of divers"),
         ("Marsh ecology", "Marsh ecology for engineers"),
     ],
 )
 def test_sibling_papers_of_one_team_are_not_merged(paper, a, b):
     assert relation(paper(title=a), paper(title=b)) != "same"
+    assert relation(paper(title=a), paper(title=b, year=None)) != "same"
 
 
 @pytest.mark.parametrize(
@@ -334,6 +336,38 @@ def test_versions_are_linked_and_not_merged(paper, a, b):
 def test_a_conference_is_recognised_under_other_names(paper, name):
     conference = paper(type="paper-conference", **CONFERENCE)
     assert relation(conference, paper(type="chapter", container=name)) == "same"
+
+
+@pytest.mark.parametrize(
+    ("changes", "expected"),
+    [
+        ({"type": "article-journal", "container": "MarSh 2011"}, "same"),
+        ({"type": "article-journal", "container": "Estuary Dynamics 2011"}, "same"),
+        ({"type": "book", "publisher": "Estuary Dynamics"}, "same"),
+        ({"type": "article-journal", "container": "Wattenmeer"}, "doubtful"),
+    ],
+)
+def test_a_guessed_kind_makes_no_version(paper, changes, expected):
+    stated = paper(container="Workshop on Estuary Dynamics (MarSh)")
+    assert relation(stated, paper(**changes)) == expected
+
+
+def test_a_thesis_meets_itself_with_its_university_read_as_a_journal(paper):
+    thesis = paper(type="thesis", genre="Dissertation", publisher="Universität Erlenfurt")
+    assert relation(thesis, paper(type="article-journal", container="Univ. Erlenfurt")) == "same"
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"authors": "Jörg, M.; Ada, O."},
+        {"authors": "Estuary Study Group"},
+        {"year": None, "title": f"Okonedo, A., and Uhl, K. 2011. {TITLE}. In Marsh Days, pp. 3"},
+        {"year": None, "title": TITLE.replace("transport", "tranalwrt")},
+    ],
+)
+def test_a_badly_read_record_finds_its_work(paper, changes):
+    assert relation(paper("Müller, J.; Okonedo, A."), paper(**changes)) == "same"
 
 
 def test_a_reference_that_fits_two_works_equally_gets_no_link(paper):

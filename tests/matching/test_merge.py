@@ -4,7 +4,7 @@ import pytest
 
 from benchmarks.synthetic_records import sightings
 from citation_styles.record import Name
-from harvester.catalogue.matching import merge_records
+from harvester.catalogue.matching import cluster, merge_records
 
 TITLE = "Sediment transport in tidal creeks"
 
@@ -47,7 +47,7 @@ def test_a_surer_field_wins(paper):
         ("title", "Dunes &amp; dikes", "Dunes & dikes"),
         ("authors", "Müller, J.; Okonedo, A.", "Müller, Jörg; Okonedo, Ada"),
         ("authors", "Mueller, Joerg", "Müller, Jörg"),
-        ("authors", "Müller, Jörg", "Müller, J.; Okonedo, A."),
+        ("authors", "Müller, J.", "Müller, J.; Okonedo, A."),
         ("container", "J. Coast. Morphol.", "Journal of Coastal Morphology"),
         ("pages", "101", "101-118"),
     ],
@@ -59,6 +59,28 @@ def test_a_complete_value_beats_a_majority_of_incomplete_ones(paper, field, poor
 
 def test_debris_does_not_complete_a_title(paper):
     assert merged(paper(title=f"{TITLE}. Marsh Days"), *[paper(title=TITLE)] * 2).title == TITLE
+
+
+@pytest.mark.parametrize(
+    "title", [f"{TITLE} by Jörg Müller and Ada Okonedo", f"J. Müller: {TITLE}"]
+)
+def test_a_pages_byline_does_not_outvote_the_lists_title(paper, title):
+    listed = paper("Müller, J.; Okonedo, A.", title=TITLE)
+    assert len(cluster([listed, paper("Müller, J.", title=title)]).groups) == 1
+    assert merged(paper("Müller, J.", title=title), listed, weights=[3, 1]).title == TITLE
+
+
+@pytest.mark.parametrize(
+    ("lists", "fullest"),
+    [
+        (["Müller, Jörg; Okonedo, A.", "Müller, J.; Okonedo, Ada"], "Müller, Jörg; Okonedo, Ada"),
+        (["Müller, J.; Okonedo, A.; Uhl, K.", "Okonedo, Ada"], "Müller, J.; Okonedo, Ada; Uhl, K."),
+        (["Uhl, K.; Uhl, K.-H.; Xu, L.", "Uhl, Karl"], "Uhl, K.; Uhl, K.-H.; Xu, L."),
+        (["Uhl, K.; Xu, L.", "Uhl, Karl", "Uhl, Kurt"], "Uhl, K.; Xu, L."),
+    ],
+)
+def test_the_fullest_spelling_of_a_name_completes_the_others(paper, lists, fullest):
+    assert merged(*map(paper, lists)).authors == paper(fullest).authors
 
 
 def test_a_printed_field_beats_an_inferred_one_which_stays_marked(paper):
@@ -113,7 +135,7 @@ def test_values_come_unchanged_from_their_origin_in_any_order():
     for records in by_work.values():
         record, origins = merge_records(records[:3])
         for name, index in origins.items():
-            assert getattr(record, name) == getattr(records[index], name)
+            assert name == "authors" or getattr(record, name) == getattr(records[index], name)
             assert all(
                 getattr(merged(*p), name) == getattr(record, name)
                 for p in permutations(records[:3])

@@ -10,7 +10,7 @@ from rapidfuzz.fuzz import partial_ratio, ratio
 
 from harvester.catalogue.matching.telling_words import CONTRASTING_PREFIXES, DEBRIS
 from harvester.catalogue.matching.titles import Title
-from harvester.catalogue.matching.vocabulary import are_two_words
+from harvester.catalogue.matching.vocabulary import are_forms, are_two_words, is_word
 
 
 @dataclass(slots=True)
@@ -45,17 +45,29 @@ def without_debris(side: Side, other: Side, names: Set[str], venues: Set[str]) -
     """
     words = side.title.words
 
+    def is_name(position: int) -> bool:
+        word = words[position]
+        return word in names or any(len(name) > 4 and name in word for name in names)
+
     def looks_like_debris(position: int) -> bool:
         word = words[position]
-        return word in names or word in venues or word in DEBRIS or word.isdigit() or len(word) == 1
+        is_plain = word in venues or word in DEBRIS or word.isdigit() or len(word) == 1
+        return is_plain or is_name(position)
 
-    starts = [p for p in side.head if (words[p] in names if other.head else looks_like_debris(p))]
-    ends = [
-        position
-        for position in side.tail
-        if looks_like_debris(position) and (position in side.title.breaks or not other.tail)
+    head, tail, breaks = side.head, side.tail, side.title.breaks
+    is_set_off = side.paired[0] in breaks and len(head) > 1
+    starts = [
+        p for p in head if (is_name(p) if other.head and not is_set_off else looks_like_debris(p))
     ]
+    if not other.head:
+        starts += [p for p in head if len(words[p]) < 4 and p + 1 in breaks]
+    ends = [p for p in tail if looks_like_debris(p) and (p in breaks or not other.tail)]
     start, end = max(starts, default=-1), min(ends, default=len(words))
+    # Debris takes the rest of its sentence along.
+    if starts:
+        start = min((p - 1 for p in breaks if start < p <= side.paired[0]), default=start)
+    if ends := [p for p in tail if looks_like_debris(p) and len(words[p]) > 1]:
+        end = min(end, max((p for p in breaks if side.paired[-1] < p <= ends[0]), default=end))
     return replace(side, extra=[position for position in side.extra if start < position < end])
 
 
@@ -69,7 +81,7 @@ def align(a: Title, b: Title) -> tuple[Side, Side]:
     for i in first.extra:
         for j in second.extra:
             x, y = a.words[i], b.words[j]
-            if _are_contrasted(x, y) or _are_other_words(a, i, b, j):
+            if are_contrasted(x, y) or _are_other_words(a, i, b, j):
                 contrasts.append((i, j))
             elif _is_misspelling(x, y) or _is_stump(a, i, y) or _is_stump(b, j, x):
                 found_first.add(i)
@@ -136,9 +148,14 @@ def _is_misspelling(x: str, y: str) -> bool:
         return False
     if OSA.distance(x, y, score_cutoff=1) <= 1:
         return length > 4 or len(x) != len(y) or sorted(x) == sorted(y)  # not Iran and Iraq
-    is_inflection = Prefix.similarity(x, y) >= max(5, length - 3)
-    # Two exchanged letters already turn "northern" into "southern".
-    return is_inflection or (length >= 8 and Indel.distance(x, y, score_cutoff=3) <= 3)
+    common = Prefix.similarity(x, y)
+    if common >= max(5, length - 3) or (common > 2 and min(len(x), len(y)) > 3 and are_forms(x, y)):
+        return True
+    if length < 8:
+        return False
+    # Two exchanged letters already turn one technical term into another.
+    is_slip = OSA.distance(x, y, score_cutoff=2) <= 2 and is_word(x) != is_word(y)
+    return is_slip or Indel.distance(x, y, score_cutoff=3) <= 3
 
 
 def _are_other_words(a: Title, i: int, b: Title, j: int) -> bool:
@@ -153,7 +170,7 @@ def _are_other_words(a: Title, i: int, b: Title, j: int) -> bool:
     return is_alike and are_two_words(x, y, {*a.words, *b.words})
 
 
-def _are_contrasted(x: str, y: str) -> bool:
+def are_contrasted(x: str, y: str) -> bool:
     """As "linear" and "nonlinear" are, or "CD34" and "CD38"."""
     if x[-1].isdigit() and y[-1].isdigit():
         return x.rstrip("0123456789") == y.rstrip("0123456789")

@@ -173,8 +173,10 @@ class _Graph:
         if is_decided or verdict.relation is Relation.DIFFERENT:
             return
         # A slip explains one stray record, but not two groups that each agree among themselves.
-        if verdict.reason is Reason.NEAR_DESCRIPTION and len(first.profiles) > 1 < len(
-            second.profiles
+        if (
+            verdict.reason is Reason.NEAR_DESCRIPTION
+            and _is_attested(first)
+            and _is_attested(second)
         ):
             verdict = replace(verdict, relation=Relation.DOUBTFUL)
         first.links[b] = second.links[a] = verdict
@@ -193,6 +195,8 @@ class _Graph:
                 continue
             if rival in joined.apart:
                 return True
+            if joined.faces[0].year and not self._groups[rival].faces[0].year:
+                continue  # a damaged record, and no second work
             if all(
                 _excludes(side, self._groups[rival]) for side in (self._groups[partner], joined)
             ):
@@ -214,6 +218,10 @@ def _joined(a: _Group, b: _Group) -> _Group:
     profiles = a.profiles + b.profiles
     faces = [consensus(profiles), *a.faces[1:], *b.faces[1:]]
     return _Group(a.records + b.records, profiles, faces, apart=a.apart | b.apart)
+
+
+def _is_attested(group: _Group) -> bool:
+    return sum(bool(profile.year) for profile in group.profiles) > 1
 
 
 def _excludes(group: _Group, rival: _Group) -> bool:

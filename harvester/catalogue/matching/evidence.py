@@ -19,6 +19,7 @@ _TITLE_POINTS = {
     TitleMatch.SHORTENED: 4.5,
     TitleMatch.EMBEDDED: 4.0,
     TitleMatch.EXPANDED: 3.5,
+    TitleMatch.GARBLED: 4.0,
     TitleMatch.REWORDED: 2.0,
     TitleMatch.OTHER_PART: 1.0,
     TitleMatch.NOTICE: 1.0,
@@ -28,6 +29,7 @@ _TITLE_POINTS = {
 }
 # By the number of words in common: many works share a short title.
 _LENGTH_POINTS = (-2.0, -2.0, -1.0, 0.0, 0.5, 1.0)
+_TELLING_WORDS = 5
 _MOST_ISSUES = 53
 _COMPOUND_LETTERS = 12
 _PEOPLE_POINTS = {
@@ -100,7 +102,12 @@ class Evidence:
     @property
     def title_is_inexact(self) -> bool:
         """Whether one title has words of its own that are not simply its subtitle."""
-        return self.title in (TitleMatch.EMBEDDED, TitleMatch.EXPANDED, TitleMatch.REWORDED)
+        return self.title in (
+            TitleMatch.EMBEDDED,
+            TitleMatch.EXPANDED,
+            TitleMatch.GARBLED,
+            TitleMatch.REWORDED,
+        )
 
     @property
     def same_location(self) -> bool:
@@ -128,8 +135,10 @@ class Evidence:
 
 
 def compare_titles(a: Profile, b: Profile) -> tuple[TitleMatch, int]:
-    names = {person.family for person in a.people + b.people}
+    names = {word for person in a.people + b.people for word in (person.family, *person.words)}
     match, shared = match_titles(a.title, b.title, names, {*a.venue, *b.venue})
+    if match is TitleMatch.GARBLED and a.year and b.year:
+        match = TitleMatch.REWORDED  # Only a record that has lost its year is that badly read.
     if 0 < shared < 3:
         # One German compound says as much as several English words.
         letters = min(len(a.title.letters), len(b.title.letters))
@@ -143,6 +152,13 @@ def gather_evidence(a: Profile, b: Profile, title: TitleMatch, shared_words: int
     # An inferred author is a page's owner, and two co-authors each have a page.
     if (a.people_are_inferred or b.people_are_inferred) and not shared_people:
         people = PeopleMatch.UNKNOWN
+    venue = _match_venues(a, b)
+    if not (a.year and b.year):
+        # A record that has lost its year is often so badly read that only its title counts.
+        is_there = venue is not Agreement.CONFLICT and title in WHOLE_TITLE_MATCHES
+        if is_there and shared_words >= _TELLING_WORDS and not shared_people:
+            people = PeopleMatch.UNKNOWN
+        venue = Agreement.UNKNOWN if venue is Agreement.CONFLICT else venue
     return Evidence(
         title=title,
         shared_words=shared_words,
@@ -150,7 +166,7 @@ def gather_evidence(a: Profile, b: Profile, title: TitleMatch, shared_words: int
         shared_people=shared_people,
         year=_match_years(a, b),
         kind=match_values(a.kind, b.kind),
-        venue=match_venues(a.venue, b.venue),
+        venue=venue,
         volume=_match_volumes(a, b),
         issue=_match_issues(a, b),
         pages=match_pages(a.pages, b.pages),
@@ -176,6 +192,12 @@ def _match_years(a: Profile, b: Profile) -> Agreement:
     return match_values(a.year, b.year)
 
 
+def _match_venues(a: Profile, b: Profile) -> Agreement:
+    if a.acronym and a.acronym == b.acronym:
+        return Agreement.EQUAL
+    return match_venues(a.venue, b.venue)
+
+
 def _match_dates(a: Profile, b: Profile) -> Agreement:
     """Within a year, and of periodicals only: a conference's proceedings have two dates."""
     if a.year != b.year or not all(
@@ -189,7 +211,7 @@ def _match_dates(a: Profile, b: Profile) -> Agreement:
 def _match_issues(a: Profile, b: Profile) -> Agreement:
     # A volume has few issues. Higher numbers are often an article's or a database's own.
     is_placed = a.volume or b.volume or bool(a.pages) != bool(b.pages)
-    if a.issue != b.issue and is_placed and max(a.issue, b.issue) > _MOST_ISSUES:
+    if a.issue != b.issue and max(a.issue, b.issue) > (_MOST_ISSUES if is_placed else 999):
         return (
             Agreement.CONFLICT if a.title.is_generic and a.issue and b.issue else Agreement.UNKNOWN
         )

@@ -2,25 +2,28 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from math import prod
 from operator import attrgetter
 from typing import Any
 
-from citation_styles.record import FIELDS, Name, Record
-from citation_styles.text.folding import fold
+from citation_styles.record import FIELDS, ROLES, Record
 from citation_styles.text.identifiers import normalize_doi
-from harvester.catalogue.matching.people import PeopleMatch, match_people, read_people
+from harvester.catalogue.matching.completion import (
+    COMPLETES,
+    Completes,
+    fullest_names,
+    without_byline,
+)
 from harvester.catalogue.matching.telling_words import first_number, spell
-from harvester.catalogue.matching.titles import read_title
 from harvester.catalogue.matching.venues import (
     Agreement,
     Kind,
     match_venues,
     read_kind,
-    read_pages,
     read_venue,
+    states_kind,
 )
 
 # Each further witness adds this share of the one before: lists are copied from each other, so
@@ -34,9 +37,6 @@ _PLACEMENT = ("type", "volume", "issue", "pages", "series", "series_number", "is
 _ORDER = tuple(dict.fromkeys(("title", "container", "year", "volume", "pdf", *FIELDS)))
 _values = attrgetter(*_ORDER)
 _FLAW = re.compile(r"(?:…|\.\.\.)\W*$|&#?\w+;|\ufffd|\w\?\w|Ã.")
-
-# Whether the first value says all that the second does, and more.
-_Completes = Callable[[Any, Any], bool]
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +57,7 @@ def merge_records(
     `weights` says how far each record's source is trusted, relative to the others.
     """
     weights = weights or [1.0] * len(records)
+    records = _without_bylines(records)
     merged = Record()
     origins: dict[str, int] = {}
     for name, values in zip(_ORDER, zip(*map(_values, records), strict=True), strict=True):
@@ -69,11 +70,24 @@ def merge_records(
             origins[name] = _most_credible(name, eligible, records, weights)
             _take(name, records[origins[name]], merged)
 
+    for role in ROLES if len(records) > 1 else ():
+        printed = (name for record in records for name in getattr(record, role))
+        setattr(merged, role, fullest_names(getattr(merged, role), printed))
+
     main = records[origins.get("title", 0)]
     merged.id, merged.raw, merged.style = main.id, main.raw, main.style
     merged.custom = dict(main.custom)
     merged.confidence = _merged_confidence(records)
     return merged, origins
+
+
+def _without_bylines(records: Sequence[Record]) -> Sequence[Record]:
+    titles = {record.title for record in records if record.title}
+    if len(titles) < 2:
+        return records
+    names = list({name for record in records for name in record.authors + record.editors})
+    plain = {title: without_byline(title, titles, names) for title in titles}
+    return [replace(record, title=plain.get(record.title, "")) for record in records]
 
 
 def _fits(record: Record, name: str, merged: Record) -> bool:
@@ -134,6 +148,8 @@ def _most_credible(
     printed = [index for index in eligible if name not in records[index].inferred]
     # A year that goes with "to appear" is a forecast.
     final = [index for index in printed if name != "year" or not records[index].status]
+    if name == "type":
+        final = [index for index in final if states_kind(records[index])]
     claims = []
     for index in final or printed or eligible:
         record = records[index]
@@ -141,10 +157,10 @@ def _most_credible(
         claims.append(_Claim(index, getattr(record, name), confidence, weights[index] * confidence))
     if all(claim.value == claims[0].value for claim in claims):
         return max(claims, key=lambda claim: claim.credibility).index
-    return _best_supported(claims, _COMPLETES.get(name)).index
+    return _best_supported(claims, COMPLETES.get(name)).index
 
 
-def _best_supported(claims: list[_Claim], completes: _Completes | None) -> _Claim:
+def _best_supported(claims: list[_Claim], completes: Completes | None) -> _Claim:
     readings: defaultdict[str, list[_Claim]] = defaultdict(list)
     for claim in claims:
         readings[_reading(claim.value)].append(claim)
@@ -182,50 +198,6 @@ def _presentation(claim: _Claim) -> tuple[bool, bool, int, float, str]:
     accents = 0 if text.isascii() else sum(c.isalpha() and not c.isascii() for c in text)
     is_mixed_case = not text.isupper() and not text.islower()
     return not _FLAW.search(text), is_mixed_case, accents, claim.credibility, text
-
-
-def _completes_title(full: str, partial: str) -> bool:
-    longer, shorter = read_title(full)[0], read_title(partial)[0]
-    if longer.letters == shorter.letters or not longer.letters.startswith(shorter.letters):
-        return False
-    length = len(shorter.words)
-    ends_within_word = longer.words[:length] != shorter.words
-    # After a full stop there may as well be a venue that the parser failed to cut off.
-    has_subtitle = any(fold(main) == fold(partial) for main in re.split(r"[:?]| [-–—] ", full))
-    return shorter.is_cut or ends_within_word or has_subtitle
-
-
-def _completes_names(full: list[Name], partial: list[Name]) -> bool:
-    a, b = read_people(full), read_people(partial)
-    match, _ = match_people(a, b, frozenset(), frozenset())
-    if match is PeopleMatch.SUBSET:
-        return len(a) > len(b)
-    same_families = {person.family for person in a} == {person.family for person in b}
-    return match is PeopleMatch.EQUAL and same_families and _letters(full) > _letters(partial)
-
-
-def _letters(names: list[Name]) -> int:
-    return len(_reading(names))
-
-
-def _completes_venue(full: str, partial: str) -> bool:
-    a, b = read_venue(full), read_venue(partial)
-    return match_venues(a, b) is Agreement.EQUAL and len("".join(a)) > len("".join(b))
-
-
-def _completes_pages(full: str, partial: str) -> bool:
-    a, b = read_pages(full), read_pages(partial)
-    return bool(a and b) and (a[0] == b[0] == b[1] < a[1] or (a == b and len(full) > len(partial)))
-
-
-_COMPLETES: dict[str, _Completes] = {
-    "title": _completes_title,
-    "authors": _completes_names,
-    "editors": _completes_names,
-    "translators": _completes_names,
-    "container": _completes_venue,
-    "pages": _completes_pages,
-}
 
 
 def _merged_confidence(records: Sequence[Record]) -> float:

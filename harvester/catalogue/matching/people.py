@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rapidfuzz.fuzz import ratio
 
 from citation_styles.record import Name
-from harvester.catalogue.matching.telling_words import spell, without_markup
+from harvester.catalogue.matching.telling_words import NO_PERSON, spell, without_markup
 
 # Enough to recognise a collaboration of thousands.
 _MAX_PEOPLE = 30
@@ -35,6 +35,11 @@ class PeopleMatch(Enum):
 def read_people(names: Iterable[Name]) -> tuple[Person, ...]:
     people = dict.fromkeys(filter(None, map(_read_person, names)))
     return tuple(people)[:_MAX_PEOPLE]
+
+
+def _are_no_persons(people: tuple[Person, ...]) -> bool:
+    """A body or a web site that stands in for the authors neither agrees nor disagrees."""
+    return 2 * sum(not NO_PERSON.isdisjoint((p.family, *p.words)) for p in people) >= len(people)
 
 
 @lru_cache(maxsize=2**16)
@@ -80,7 +85,11 @@ def match_people(
         return PeopleMatch.SUBSET, min(len(a), len(b))
     if 2 * shared >= min(len(a), len(b)):
         return PeopleMatch.MOST, shared
-    return (PeopleMatch.FEW if shared else PeopleMatch.DISJOINT), shared
+    if shared:
+        return PeopleMatch.FEW, shared
+    if _are_no_persons(a) != _are_no_persons(b):
+        return PeopleMatch.UNKNOWN, 0
+    return PeopleMatch.DISJOINT, 0
 
 
 def _count_found(people: tuple[Person, ...], others: tuple[Person, ...], stray: Set[str]) -> int:
@@ -88,15 +97,24 @@ def _count_found(people: tuple[Person, ...], others: tuple[Person, ...], stray: 
     return sum(
         person in exact
         or person.family in stray
-        or any(_may_be_one(person, other) for other in others)
+        or any(_may_be_one(person, other, len(people) + len(others) > 2) for other in others)
         for person in people
     )
 
 
-def _may_be_one(a: Person, b: Person) -> bool:
+def _may_be_one(a: Person, b: Person, is_in_team: bool) -> bool:
+    """In a team, initials are often those of the neighbour, and a family name is enough."""
     if a.family != b.family:
-        if a.family in b.words or b.family in a.words:
+        if a.family in b.words or b.family in a.words or _is_turned_round(a, b):
             return True
         if ratio(a.family, b.family) < 75:
             return False
+    elif is_in_team:
+        return True
     return not a.initials or not b.initials or not set(a.initials).isdisjoint(b.initials)
+
+
+def _is_turned_round(a: Person, b: Person) -> bool:
+    """As "J. Han" and "H. Jiawei", whose given name was taken for the family name."""
+    is_crossed = a.family[0] in b.initials and b.family[0] in a.initials
+    return is_crossed and not (a.words and b.words) and a.family[0] != b.family[0]

@@ -13,13 +13,17 @@ from citation_styles.text.identifiers import (
     normalize_isbn,
     normalize_pmid,
 )
+from harvester.catalogue.matching.acronyms import read_acronym
 from harvester.catalogue.matching.people import Person, read_people
-from harvester.catalogue.matching.telling_words import UNPUBLISHED, first_number, spell
+from harvester.catalogue.matching.telling_words import DEBRIS, UNPUBLISHED, first_number, spell
 from harvester.catalogue.matching.titles import Title, read_title
-from harvester.catalogue.matching.venues import Kind, read_kind, read_pages, read_venue
+from harvester.catalogue.matching.venues import Kind, read_kind, read_pages, read_venue, states_kind
 
 IDENTIFIERS = ("doi", "pmid", "arxiv", "urn", "handle")
 """Each names one work. An ISBN does not: chapters carry their book's."""
+
+ACRONYM = "venue_acronym"
+"""The key in `Record.custom` for an acronym that only other lists print beside the venue."""
 
 _SPELLINGS_COMPARED = 8
 _ARXIV_DOI = "10.48550/arxiv."
@@ -36,7 +40,9 @@ class Profile(NamedTuple):
     """It is "in press" or the like, and its year is a forecast."""
     month_and_day: tuple[int, ...]
     kind: Kind
+    kind_is_stated: bool
     venue: tuple[str, ...]
+    acronym: str
     publisher: tuple[str, ...]
     """Only of a record without a venue, whose "publisher" may be a misread journal."""
     volume: int
@@ -71,7 +77,9 @@ def read_profile(record: Record) -> Profile:
         is_announced=is_announced,
         month_and_day=tuple(filter(None, (record.month, record.month and record.day))),
         kind=read_kind(record),
+        kind_is_stated=states_kind(record),
         venue=read_venue(record.container),
+        acronym=str(record.custom.get(ACRONYM, "")) or read_acronym(record.container),
         publisher=read_venue(record.publisher) if record.publisher and not record.container else (),
         volume=_number(record.volume),
         issue=_number(record.issue),
@@ -110,12 +118,16 @@ def consensus(members: Mapping[Profile, int]) -> Profile:
     dated = [profile for profile in ranked if profile.year and not profile.is_announced]
     credited = [profile for profile in ranked if profile.people and not profile.people_are_inferred]
     titled = [profile for profile in ranked if profile.title.letters]
-    title = _central_title(titled, members) if titled else ranked[0].title
+    # Records that have lost their year are too badly read to outvote the others.
+    voters = [profile for profile in titled if profile.year] or titled
+    title = _central_title(voters, members) if titled else ranked[0].title
     fuller = [profile for profile in titled if _completes(profile.title, title)]
     values: dict[str, Any] = {field: commonest(field) for field in Profile._fields}
     values |= {
         "title": commonest("title", fuller) if fuller else title,
-        "people": max((profile.people for profile in credited or ranked), key=len),
+        "people": _central_people(credited or ranked, members),
+        "kind": commonest("kind", [p for p in ranked if p.kind_is_stated] or ranked),
+        "pages": commonest("pages", [p for p in ranked if len(set(p.pages)) > 1] or ranked),
         "people_are_inferred": not credited,
         "year": commonest("year", dated or ranked),
         "is_announced": not dated and any(profile.is_announced for profile in ranked),
@@ -135,8 +147,20 @@ def _central_title(profiles: list[Profile], members: Mapping[Profile, int]) -> T
     )
 
 
+def _central_people(profiles: list[Profile], members: Mapping[Profile, int]) -> tuple[Person, ...]:
+    """The list whose names are seen most often: the fullest, unless that is a garbled one."""
+    seen: Counter[str] = Counter()
+    for profile in profiles:
+        seen.update(dict.fromkeys((person.family for person in profile.people), members[profile]))
+    lists = (profile.people for profile in profiles)
+    return max(lists, key=lambda people: sum(seen[person.family] for person in people))
+
+
 def _completes(longer: Title, title: Title) -> bool:
     length = len(title.words)
     if title.is_cut:
         return len(longer.words) >= length and not longer.is_cut
-    return length in longer.breaks and longer.words[:length] == title.words
+    if length not in longer.breaks or longer.words[:length] != title.words:
+        return False
+    rest = longer.words[length:]
+    return longer.part != title.part or not any(word in DEBRIS or word.isdigit() for word in rest)

@@ -3,6 +3,11 @@
 from collections.abc import Sequence
 
 from citation_styles.record import Record
+from harvester.catalogue.matching.conflicts import (
+    Finding,
+    identifiers_conflict,
+    publication_conflict,
+)
 from harvester.catalogue.matching.containers import are_two_of_a_volume, is_volume_of
 from harvester.catalogue.matching.evidence import (
     Evidence,
@@ -13,7 +18,7 @@ from harvester.catalogue.matching.evidence import (
 from harvester.catalogue.matching.people import PeopleMatch
 from harvester.catalogue.matching.profile import IDENTIFIERS, Profile, read_profile
 from harvester.catalogue.matching.title_match import WHOLE_TITLE_MATCHES, TitleMatch
-from harvester.catalogue.matching.venues import Agreement, Kind, names_kind
+from harvester.catalogue.matching.venues import Agreement, Kind
 from harvester.catalogue.matching.verdict import Reason, Relation, Verdict
 
 _SAME_POINTS = 7.0
@@ -24,8 +29,6 @@ EQUAL_FIT = 0.9 / _FULL_POINTS
 
 _UNRELATED = Verdict(Relation.DIFFERENT, 0.0, Reason.OTHER_TITLE)
 _DISTINCTIONS = {TitleMatch.OTHER_PART: Reason.OTHER_PART, TitleMatch.NOTICE: Reason.NOTICE}
-
-_Finding = tuple[Relation, Reason]
 
 
 def compare(a: Record, b: Record) -> Verdict:
@@ -92,13 +95,7 @@ def _shared_identifiers(a: Profile, b: Profile) -> list[str]:
     return [name for name in IDENTIFIERS if getattr(a, name) == getattr(b, name) != ""]
 
 
-def _identifiers_conflict(a: Profile, b: Profile) -> bool:
-    # Each repository gives its copy a URN or handle of its own.
-    pairs = (a.doi, b.doi), (a.pmid, b.pmid), (a.arxiv, b.arxiv)
-    return any(match_values(*pair) is Agreement.CONFLICT for pair in pairs)
-
-
-def _by_identifier(a: Profile, b: Profile, evidence: Evidence, shared: list[str]) -> _Finding:
+def _by_identifier(a: Profile, b: Profile, evidence: Evidence, shared: list[str]) -> Finding:
     """A shared identifier decides, unless it was evidently copied from a related work."""
     if evidence.title in _DISTINCTIONS and not evidence.same_location:
         return Relation.DOUBTFUL, _DISTINCTIONS[evidence.title]
@@ -109,7 +106,7 @@ def _by_identifier(a: Profile, b: Profile, evidence: Evidence, shared: list[str]
         return Relation.DOUBTFUL, Reason.SHARED_IDENTIFIER
     # Entries for the conference and the journal version both point to the preprint.
     if shared == ["arxiv"] and not a.kind == b.kind == Kind.PREPRINT:
-        if conflict := _publication_conflict(a, b, evidence):
+        if conflict := publication_conflict(a, b, evidence):
             return conflict
     elif match_values(a.doi, b.doi) is Agreement.CONFLICT:
         return Relation.DOUBTFUL, Reason.OTHER_IDENTIFIER
@@ -127,7 +124,7 @@ def _may_be_retitled(a: Profile, b: Profile, evidence: Evidence) -> bool:
     return evidence.title is TitleMatch.REWORDED
 
 
-def _by_description(a: Profile, b: Profile, evidence: Evidence) -> _Finding:
+def _by_description(a: Profile, b: Profile, evidence: Evidence) -> Finding:
     if evidence.title in _DISTINCTIONS:
         relation = Relation.DOUBTFUL if evidence.same_location else Relation.DIFFERENT
         return relation, _DISTINCTIONS[evidence.title]
@@ -140,16 +137,15 @@ def _by_description(a: Profile, b: Profile, evidence: Evidence) -> _Finding:
         return relation, Reason.OTHER_AUTHORS
     if a == b and a.people:
         return Relation.SAME, Reason.DESCRIPTION
-    if conflict := _publication_conflict(a, b, evidence):
+    if conflict := publication_conflict(a, b, evidence):
         return _qualified(conflict, evidence)
     if evidence.points < _DOUBTFUL_POINTS:
         return Relation.DIFFERENT, Reason.LITTLE_EVIDENCE
     return _by_points(evidence)
 
 
-def _by_points(evidence: Evidence) -> _Finding:
+def _by_points(evidence: Evidence) -> Finding:
     if not evidence.same_text:
-        # An undated record is often so badly parsed that its venue proves nothing.
         is_elsewhere = evidence.venue is Agreement.CONFLICT and evidence.year is Agreement.EQUAL
         has_other_flaw = (
             is_elsewhere or evidence.years_differ or evidence.volume is Agreement.CONFLICT
@@ -158,13 +154,15 @@ def _by_points(evidence: Evidence) -> _Finding:
             return Relation.DOUBTFUL, Reason.SIMILAR_TITLE
         if evidence.people is PeopleMatch.FEW:
             return Relation.DOUBTFUL, Reason.OTHER_AUTHORS
-    if evidence.points < _SAME_POINTS:
+    is_confirmed = evidence.people_agree or evidence.year is Agreement.EQUAL
+    is_safe = is_confirmed and evidence.shared_words > 2 and not evidence.years_differ
+    if evidence.points < _SAME_POINTS and not is_safe:
         return Relation.DOUBTFUL, Reason.LITTLE_EVIDENCE
     is_near = (evidence.title_is_inexact or evidence.years_differ) and not evidence.same_location
     return Relation.SAME, Reason.NEAR_DESCRIPTION if is_near else Reason.DESCRIPTION
 
 
-def _qualified(conflict: _Finding, evidence: Evidence) -> _Finding:
+def _qualified(conflict: Finding, evidence: Evidence) -> Finding:
     """Records in conflict are versions, or worth a look, only if they are otherwise alike."""
     relation, reason = conflict
     if relation is Relation.VERSION:
@@ -176,14 +174,14 @@ def _qualified(conflict: _Finding, evidence: Evidence) -> _Finding:
     return conflict if is_alike else (Relation.DIFFERENT, reason)
 
 
-def _by_location(a: Profile, b: Profile, evidence: Evidence) -> _Finding:
+def _by_location(a: Profile, b: Profile, evidence: Evidence) -> Finding:
     """Without matching titles: references in physics print none, and databases translate them."""
     is_same_place = (
         evidence.pages is Agreement.EQUAL
         and evidence.volume is Agreement.EQUAL
         and evidence.year is not Agreement.CONFLICT
         and evidence.people_agree
-        and not _identifiers_conflict(a, b)
+        and not identifiers_conflict(a, b)
     )
     if not is_same_place:
         return Relation.DIFFERENT, Reason.OTHER_TITLE
@@ -196,13 +194,13 @@ def _by_location(a: Profile, b: Profile, evidence: Evidence) -> _Finding:
     return (Relation.SAME, Reason.LOCATION) if is_certain else (Relation.DOUBTFUL, Reason.LOCATION)
 
 
-def _by_generic_title(a: Profile, b: Profile, evidence: Evidence) -> _Finding:
+def _by_generic_title(a: Profile, b: Profile, evidence: Evidence) -> Finding:
     """An editor writes an "Editorial" for every issue, so every detail must agree."""
     if evidence.years_differ:
         return Relation.DIFFERENT, Reason.OTHER_YEAR
     if evidence.people in (PeopleMatch.DISJOINT, PeopleMatch.FEW):
         return Relation.DIFFERENT, Reason.OTHER_AUTHORS
-    if _identifiers_conflict(a, b):
+    if identifiers_conflict(a, b):
         return Relation.DIFFERENT, Reason.OTHER_IDENTIFIER
     if evidence.same_location and evidence.volume is not Agreement.CONFLICT:
         is_confirmed = evidence.people_agree or evidence.venue is Agreement.EQUAL
@@ -219,70 +217,3 @@ def _by_generic_title(a: Profile, b: Profile, evidence: Evidence) -> _Finding:
     if is_unique and evidence.venue is evidence.year is Agreement.EQUAL:
         return Relation.SAME, Reason.DESCRIPTION
     return Relation.DOUBTFUL, Reason.GENERIC_TITLE
-
-
-def _publication_conflict(a: Profile, b: Profile, evidence: Evidence) -> _Finding | None:
-    """Why two records of one title may still be two publications."""
-    if match_values(a.edition, b.edition) is Agreement.CONFLICT:
-        return Relation.DIFFERENT, Reason.OTHER_EDITION
-    if _identifiers_conflict(a, b):
-        is_elsewhere = Agreement.CONFLICT in (evidence.kind, evidence.venue, evidence.pages)
-        return Relation.VERSION if is_elsewhere else Relation.DOUBTFUL, Reason.OTHER_IDENTIFIER
-    is_one_periodical = Agreement.CONFLICT not in (evidence.venue, evidence.kind, evidence.year)
-    if is_one_periodical and evidence.is_other_instalment:
-        return Relation.DOUBTFUL, Reason.OTHER_ISSUE
-    if evidence.same_location:
-        return None
-    if evidence.kind is Agreement.CONFLICT and not _kind_may_be_mistaken(a, b, evidence):
-        return Relation.VERSION, Reason.OTHER_KIND
-    return _venue_conflict(a, b, evidence) or _date_conflict(a, b, evidence)
-
-
-def _kind_may_be_mistaken(a: Profile, b: Profile, evidence: Evidence) -> bool:
-    for book, other in ((a, b), (b, a)):
-        if book.kind is Kind.BOOK and book.publisher and book.publisher == other.venue:
-            return evidence.year is Agreement.EQUAL
-    if {a.kind, b.kind} == {Kind.PREPRINT, Kind.REPORT}:
-        return evidence.year is Agreement.EQUAL
-    if {a.kind, b.kind} == {Kind.BOOK, Kind.THESIS}:
-        return evidence.year is Agreement.EQUAL  # a printed dissertation
-    if any(profile.kind is Kind.ARTICLE and profile.issue for profile in (a, b)):
-        return evidence.volume is Agreement.EQUAL  # proceedings printed as an issue
-    is_one_venue = evidence.venue is Agreement.EQUAL and evidence.year is not Agreement.CLOSE
-    return is_one_venue and not (names_kind(a.venue) and names_kind(b.venue))
-
-
-def _venue_conflict(a: Profile, b: Profile, evidence: Evidence) -> _Finding | None:
-    misplaced = [evidence.volume, evidence.pages].count(Agreement.CONFLICT)
-    if evidence.venue is Agreement.CONFLICT:
-        if evidence.years_differ or misplaced:
-            return Relation.VERSION, Reason.OTHER_VENUE
-        if evidence.kind is Agreement.EQUAL and evidence.volume is not Agreement.EQUAL:
-            return Relation.DOUBTFUL, Reason.OTHER_VENUE
-    if misplaced + evidence.years_differ > 1:
-        relation = Relation.DIFFERENT if evidence.venue is Agreement.EQUAL else Relation.VERSION
-        return relation, Reason.OTHER_PAGES
-    if evidence.pages is Agreement.CONFLICT:
-        return Relation.DOUBTFUL, Reason.OTHER_PAGES
-    if evidence.volume is Agreement.CONFLICT and evidence.venue is not Agreement.EQUAL:
-        return Relation.DOUBTFUL, Reason.OTHER_PAGES
-    return None
-
-
-def _date_conflict(a: Profile, b: Profile, evidence: Evidence) -> _Finding | None:
-    if not evidence.years_differ or evidence.isbn is Agreement.EQUAL:
-        return None
-    if max(a.edition, b.edition) > 1 and a.edition != b.edition:
-        return Relation.DIFFERENT, Reason.OTHER_EDITION
-    if evidence.volume is Agreement.EQUAL and evidence.venue is Agreement.EQUAL:
-        return None
-    one_is_journal = Kind.ARTICLE in (a.kind, b.kind) and a.kind != b.kind
-    if evidence.venue is Agreement.CLOSE and (
-        one_is_journal or evidence.year is Agreement.CONFLICT
-    ):
-        return Relation.VERSION, Reason.OTHER_VENUE
-    # Online first and print, or a conference and its proceedings, are often a year apart.
-    may_recur = evidence.shared_words < 3 or Kind.BOOK in (a.kind, b.kind)
-    if evidence.year is Agreement.CONFLICT or may_recur:
-        return Relation.DOUBTFUL, Reason.OTHER_YEAR
-    return None

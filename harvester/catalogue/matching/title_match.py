@@ -7,16 +7,18 @@ so the words are paired off, and those left over decide.
 from collections.abc import Set
 from enum import Enum, auto
 
-from rapidfuzz.fuzz import partial_ratio
+from rapidfuzz.fuzz import partial_ratio, ratio
 
-from harvester.catalogue.matching.alignment import Side, align, without_debris
+from harvester.catalogue.matching.alignment import Side, align, are_contrasted, without_debris
 from harvester.catalogue.matching.telling_words import (
+    CONTRASTING_PREFIXES,
     LEADING_NOTICE,
     NEGATION,
     NOTICE,
     SEQUEL,
 )
 from harvester.catalogue.matching.titles import Title
+from harvester.catalogue.matching.vocabulary import is_word
 
 
 class TitleMatch(Enum):
@@ -25,6 +27,7 @@ class TitleMatch(Enum):
     SHORTENED = auto()  # one is cut off, or lacks a subtitle
     EMBEDDED = auto()  # one has more words before or after
     EXPANDED = auto()  # one has a few more words inside
+    GARBLED = auto()  # words are out of order, or one has scraps for the other's words
     REWORDED = auto()  # mostly the same words, but each has some of its own
     LOOSE = auto()
     UNKNOWN = auto()
@@ -87,9 +90,7 @@ def _distinction(a: Side, b: Side) -> TitleMatch | None:
         is_appended = added and added <= LEADING_NOTICE - {"review"} and is_whole
         if added & NOTICE or is_announced or is_appended:
             return TitleMatch.NOTICE
-        if (is_whole and _suggests_sequel(side.title, added)) or _has_other_letter(
-            side, other.title
-        ):
+        if (is_whole and _suggests_sequel(side)) or _has_other_letter(side, other.title):
             return TitleMatch.REWORDED
     return None
 
@@ -101,23 +102,50 @@ def _has_other_letter(side: Side, other: Title) -> bool:
     return any(f"{words[p - 1]}a{''.join(words[p + 1 : p + 2])}" in other.letters for p in letters)
 
 
-def _suggests_sequel(title: Title, added: set[str]) -> bool:
-    numbers = {word for word in added if word.isdecimal() and len(word) == 1 and word != "1"}
-    ends_of_segments = {title.words[end - 1] for end in (*title.breaks, len(title.words))}
-    return bool(added & SEQUEL or title.part in added - {"1"} or numbers & ends_of_segments)
+def _suggests_sequel(side: Side) -> bool:
+    title, added = side.title, side.extra_words
+    ends_of_segments = (*title.breaks, len(title.words))
+    # Further off, a number is an initial or a volume that the parser has left there.
+    adjoining = [p for p in side.extra if p - 1 in side.paired and p + 1 in ends_of_segments]
+    is_numbered = any(title.words[position] in tuple("23456789") for position in adjoining)
+    return bool(added & SEQUEL or title.part in added - {"1"} or is_numbered)
 
 
 def _by_extra_words(a: Side, b: Side, shared: int) -> TitleMatch:
     if not a.extra and not b.extra:
-        return TitleMatch.MISSPELLED if _in_same_order(a.title, b.title) else TitleMatch.REWORDED
+        if _in_same_order(a.title, b.title):
+            return TitleMatch.MISSPELLED
+        return TitleMatch.GARBLED if shared > 3 else TitleMatch.REWORDED
     if not a.extra or not b.extra:
         shorter, longer = (b, a) if a.extra else (a, b)
         if match := _by_added_words(shorter.title, longer, shared):
             return match
+    if _are_scraps(a, b) or _are_scraps(b, a):
+        return TitleMatch.GARBLED
     overlap = 2 * shared / (2 * shared + len(a.extra) + len(b.extra))
     if overlap >= 0.65:
         return TitleMatch.REWORDED
     return TitleMatch.LOOSE if overlap >= 0.35 else TitleMatch.UNRELATED
+
+
+def _are_scraps(side: Side, other: Side) -> bool:
+    """Whether a title's own words are only what scanning or a careless parser leaves."""
+
+    def is_scrap(position: int) -> bool:
+        word = side.title.words[position]
+        if len(word) < 4 and position < side.paired[0]:
+            return not other.head and word not in NEGATION | CONTRASTING_PREFIXES
+        if is_word(word) or any(are_contrasted(word, whole) for whole in other.extra_words):
+            return False
+        if len(word) < 4:
+            return all(len(whole) > 3 for whole in other.extra_words)  # but RNA is not DNA
+        return any(ratio(word, whole) >= 45 and is_word(whole) for whole in other.extra_words)
+
+    return (
+        bool(side.extra)
+        and 2 * len(other.extra) <= len(other.paired)
+        and all(map(is_scrap, side.extra))
+    )
 
 
 def _in_same_order(a: Title, b: Title) -> bool:

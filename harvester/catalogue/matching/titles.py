@@ -36,6 +36,7 @@ _EDITION = re.compile(
     r"(?:,? [\w.]+){0,3}?,? ?(?:edition|edn?|auflage|aufl)\b",
     re.IGNORECASE,
 )
+_ORDINAL = re.compile(r"(?<=\d)(?:st|nd|rd|th)$")
 _BREAK = re.compile(r"[:;?!()\[\]—：\"“”„]|\.\s|\s[-–]+\s|--")
 
 
@@ -74,7 +75,7 @@ def read_title(text: str) -> tuple[Title, int]:
     segments = [spell(segment) for segment in _BREAK.split(text)]
     for segment in [s for s in segments if not LABEL.issuperset(s)] or segments:
         breaks.add(len(words))
-        spelled = [NUMBERS.get(word, word) for word in segment]
+        spelled = [NUMBERS.get(word) or _ORDINAL.sub("", word) for word in segment]
         every_word += spelled
         words += [word for word in spelled if word not in STOP]
     # No whole title ends in "of" or "the".

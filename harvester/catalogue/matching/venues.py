@@ -49,7 +49,8 @@ _KIND_OF_TYPE = {
     "report": Kind.REPORT,
     "thesis": Kind.THESIS,
 }
-_FORM_WORDS = {"proc", "proceedings", *KIND_PHRASES["paper"], *KIND_PHRASES["article"]}
+_KIND_WORDS = {*KIND_PHRASES["paper"], *KIND_PHRASES["article"]}
+_FORM_WORDS = {"proc", "proceedings", *_KIND_WORDS}
 _CUT = "…"
 _FILLER = STOP | VENUE_FILLER | _FORM_WORDS | {_CUT}
 _DIGITS = re.compile(r"\d+(?:st|nd|rd|th)?")
@@ -66,9 +67,27 @@ def read_venue(name: str) -> tuple[str, ...]:
     name = without_markup(name)
     words = spell(_DIGITS.sub(" ", name))[:_MAX_WORDS]
     telling = set(words) - _FILLER - UNPUBLISHED
-    if ELLIPSIS.search(name):
+    if ELLIPSIS.search(name) or (words and words[-1] in STOP and len(words[-1]) > 1):
         words.append(_CUT)
     return tuple(words) if telling else ()
+
+
+def proper_words(name: str) -> list[str]:
+    """Those that all lists are likely to print for this venue. "Journal" is one of them."""
+    return [word for word in read_venue(name) if word not in _FILLER or word in _KIND_WORDS]
+
+
+def states_kind(record: Record) -> bool:
+    """Whether the record shows its kind, so that this is more than a parser's guess."""
+    if _named_kind(record.container) or _named_kind(record.genre):
+        return True
+    match read_kind(record):
+        case Kind.ARTICLE:
+            return bool(record.issue)
+        case Kind.BOOK:
+            return bool(record.isbn or record.edition)
+        case kind:
+            return kind not in (Kind.PAPER, Kind.UNKNOWN)
 
 
 def read_kind(record: Record) -> Kind:
@@ -78,7 +97,9 @@ def read_kind(record: Record) -> Kind:
             return Kind.PAPER if named == "series" else Kind(named)
     kind = _KIND_OF_TYPE.get(record.type, Kind.UNKNOWN)
     if record.container:
-        return Kind.UNKNOWN if kind is Kind.BOOK else kind
+        is_numbered = record.number or record.issue or record.series_number or record.genre
+        is_misread = kind is Kind.BOOK or (kind is Kind.REPORT and not is_numbered)
+        return Kind.UNKNOWN if is_misread else kind
     is_placed = record.volume or (record.doi and "arxiv" not in record.doi.lower())
     if (record.arxiv and not is_placed) or _named_kind(record.publisher) == "preprint":
         return Kind.PREPRINT

@@ -1,7 +1,7 @@
 """Telling two words from a word and its typing error, which is seldom a word itself."""
 
 from collections.abc import Collection
-from functools import cache
+from functools import cache, lru_cache
 
 from citation_styles.text.folding import fold_umlauts
 from harvester.catalogue.matching.telling_words import ENDINGS, SPELLING_VARIANTS
@@ -13,7 +13,7 @@ _SHORTEST_PART = 4
 
 def are_two_words(x: str, y: str, title: Collection[str]) -> bool:
     """As "nitrate" and "nitrite" are. `title` holds the words around them, for their language."""
-    if not (x.isascii() and y.isascii() and x.isalpha() and y.isalpha()) or _are_forms(x, y):
+    if not (x.isascii() and y.isascii() and x.isalpha() and y.isalpha()) or are_forms(x, y):
         return False
     language = _language_of([word for word in title if word.isalpha() and word not in (x, y)])
     # Names of places and technical terms are often missing from the other dictionaries.
@@ -23,12 +23,18 @@ def are_two_words(x: str, y: str, title: Collection[str]) -> bool:
     return language == "de" and _are_two_compounds(x, y, known[1])
 
 
-def _are_forms(x: str, y: str) -> bool:
+def is_word(text: str) -> bool:
+    """In English or German. What is not written in Latin letters cannot be told from one."""
+    return not text.isascii() or any(text in _dictionary(language) for language in _LANGUAGES[:2])
+
+
+@lru_cache(maxsize=2**14)
+def are_forms(x: str, y: str) -> bool:
     """Singular and plural, or British and American spelling."""
     for one, other in SPELLING_VARIANTS:
         x, y = x.replace(one, other), y.replace(one, other)
     first, second = ({word.removesuffix(ending) for ending in ENDINGS} | {word} for word in (x, y))
-    return not first.isdisjoint(second)
+    return any(len(stem) > 2 for stem in first & second)
 
 
 def _are_two_compounds(x: str, y: str, words: frozenset[str]) -> bool:
@@ -40,7 +46,7 @@ def _are_two_compounds(x: str, y: str, words: frozenset[str]) -> bool:
         ):
             parts = {shared, *rests}
             is_compound = all(part in words or part.removesuffix("s") in words for part in parts)
-            if is_compound and y not in rests and not _are_forms(*rests):
+            if is_compound and y not in rests and not are_forms(*rests):
                 return True
     return False
 
