@@ -2,7 +2,7 @@
 
 from citation_styles import Record
 from extractor.pages.document import HtmlDocument, PageError, parse_html
-from extractor.pages.finding import Page, find_hits, hits_from_bibliography
+from extractor.pages.finding import Page, find_hits, hits_from_bibliography, page_lines
 from extractor.pages.hit import Hit, Link
 from extractor.pages.options import PageOptions, PageRule
 from extractor.pages.parsing import parse_hits
@@ -23,6 +23,7 @@ __all__ = [
     "hits_from_bibliography",
     "hits_from_entries",
     "may_hold_hits",
+    "page_lines",
     "parse_hits",
     "parse_html",
 ]

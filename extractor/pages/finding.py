@@ -23,7 +23,7 @@ from extractor.pages.links import is_bibliography, is_button, is_document
 from extractor.pages.lists.hits import reference_parts
 from extractor.pages.options import DEFAULT_OPTIONS, PageOptions, PageRule
 from extractor.pages.parts import Part
-from extractor.pages.reading import hit_of, is_wanted
+from extractor.pages.reading import TextLine, hit_of, is_wanted
 from extractor.pages.sampling import may_hold_entries
 from extractor.pages.screening import declares_works, looks_promising
 from extractor.pages.sections import Heading, Topic, topic_of
@@ -219,3 +219,9 @@ class _PageReader:
                 kind = f"classed as {candidate.kind}, " if candidate.kind else ""
                 excerpt = candidate.text[:_EXCERPT_CHARACTERS]
                 yield f"{verdict} ({kind}{candidate.reason}): {excerpt}"
+
+
+def page_lines(document: HtmlDocument) -> list[TextLine]:
+    """All that the page shows, menus included and whatever the rules say."""
+    lines = read_lines(document.tree.tags("body"), class_styles(document.tree), set())
+    return [TextLine(line.text, line.spans, (), line.box.heading) for line in lines if line.text]

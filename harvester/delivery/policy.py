@@ -10,6 +10,7 @@ from harvester.catalogue.merging.succession import predecessors
 from harvester.catalogue.people.staff_file import configured_staff
 from harvester.catalogue.query.availability import awaited_links, withheld_pages
 from harvester.catalogue.query.deleted_holdings import load_deleted_holdings
+from harvester.catalogue.query.list_review import is_approved_itself
 from harvester.catalogue.query.works import (
     Item,
     UnknownWorkError,
@@ -150,7 +151,8 @@ class Policy:
     def _need_of_review(self, work: Work) -> Wait | None:
         if self._doubts.hold_back(work):
             return Wait(WaitReason.MAY_BE_FORGOTTEN)
-        if work.status is WorkStatus.APPROVED:
+        is_approved = work.status is WorkStatus.APPROVED
+        if is_approved and is_approved_itself(self._catalogue, work.id):
             return None
         if deleted := self._deleted_holdings.match(work.record):
             return Wait(WaitReason.DELETED_FROM_ARCHIVE, {"record": deleted.id})
@@ -164,6 +166,10 @@ class Policy:
             return withheld
         if not (work.record.authors or work.record.editors):
             return Wait(WaitReason.NO_AUTHOR)
+        # An accepted list settles that its works are ours and well read, and no more.
+        return (None if is_approved else self._doubt_about(work)) or self._edited_from_another(work)
+
+    def _doubt_about(self, work: Work) -> Wait | None:
         if foreign := self._why_not_ours(work):
             return foreign
         if self._rules.send == "approved":
@@ -172,7 +178,7 @@ class Policy:
         if confidence < minimum:
             values = {"confidence": f"{confidence:g}", "minimum": f"{minimum:g}"}
             return Wait(WaitReason.LOW_CONFIDENCE, values)
-        return self._edited_from_another(work)
+        return None
 
     def _edited_from_another(self, work: Work) -> Wait | None:
         """An edit on its page must not get an entry past the ledger, a rejection or a holding."""

@@ -16,6 +16,7 @@ from twisted.python.failure import Failure as TwistedFailure
 
 from harvester.catalogue.merging import merge_pending
 from harvester.catalogue.query.works import count_new_works, count_works
+from harvester.catalogue.review.list_decisions import follow_never_rules
 from harvester.catalogue.store import runs
 from harvester.catalogue.store.database import Catalogue
 from harvester.catalogue.store.exclusions import load_exclusions
@@ -53,6 +54,7 @@ class Run:
             self.catalogue = resources.enter_context(Catalogue.open(config.db, create=True))
             resources.enter_context(self.catalogue.harvest_lock())
             self.exclusions = load_exclusions(self.catalogue)
+            follow_never_rules(self.catalogue, self.options.pages)
             self._id = runs.start_run(self.catalogue, name)
             # One thread, so that what is asked for first is committed first.
             self._sql_thread = resources.enter_context(ThreadPoolExecutor(1))

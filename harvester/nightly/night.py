@@ -8,9 +8,11 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from harvester.catalogue.merging import merge_pending
+from harvester.catalogue.query.list_review import waiting_lists
 from harvester.catalogue.query.overview import about_lists
 from harvester.catalogue.query.selection import Selection
 from harvester.catalogue.query.works import count_works, iter_works
+from harvester.catalogue.review.list_decisions import follow_never_rules
 from harvester.catalogue.store import runs
 from harvester.catalogue.store.database import Catalogue
 from harvester.core.captures import Failure
@@ -37,6 +39,7 @@ def run_night(
         check_target_names(catalogue, config)
         run_id = runs.start_run(catalogue, "nightly" if harvest else "delivery")
         night = _Night(catalogue, config, Outcome(datetime.now(UTC), dry_run, config.web.address))
+        follow_never_rules(catalogue, config.pages.options())
         holdings_are_known = night.learn_holdings()
         if harvest:
             night.harvest(watch)
@@ -171,6 +174,7 @@ class _Night:
         self.outcome.works = count_works(self._catalogue)
         if self.outcome.dry_run:
             return
+        self.outcome.waiting_lists = waiting_lists(self._catalogue)
         with self._step("retention"):
             expire_warcs(self._catalogue, self._config)
             expire_reports(self._config)

@@ -6,6 +6,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from harvester.catalogue.query.list_review import WaitingList
 from harvester.core.captures import Failure
 from harvester.core.phrases import counted
 from harvester.core.summary import Summary
@@ -24,6 +25,7 @@ class Outcome:
     web_address: str = ""
     harvests: list[Summary] = field(default_factory=list)
     unread_lists: list[Failure] = field(default_factory=list)
+    waiting_lists: list[WaitingList] = field(default_factory=list)
     works: int = 0
     new_works: dict[str, str] = field(default_factory=dict)
     enriched: int = 0

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import urlencode
 
 from harvester.core.atomic_files import atomic_write
 from harvester.core.phrases import counted
@@ -124,6 +125,14 @@ def _sections(outcome: Outcome) -> Iterator[_Section]:
         for target in delivery.targets:
             lines = [_delivered(sent) for sent in target.delivered]
             sections.append(_Section(f"{verb} to {target.name}", lines))
+        lists = [
+            _Line(
+                f"{one.title or one.url}: {one.waiting:,} of {counted(one.entries, 'entry')}",
+                place=f"{review}/list?{urlencode({'url': one.url}, safe=':/')}",
+            )
+            for one in outcome.waiting_lists
+        ]
+        sections.append(_Section("Lists with waiting works", lists))
         waiting = [
             _Line(w.description, w.work_id, str(w.wait), place=f"{review}/works/{w.work_id}")
             for w in delivery.waiting

@@ -41,5 +41,9 @@ def author_address(name: Name, work: Work | None = None) -> str:
     return f"/authors/{next(ids, '') or quote(person_slug(name_key(name)), safe=',')}"
 
 
+def list_address(url: str) -> str:
+    return with_query("/review/list", url=url)
+
+
 def source_address(site: str) -> str:
     return f"/sources/{quote(site, safe=':')}"

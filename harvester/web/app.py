@@ -16,6 +16,8 @@ from harvester.web.pages import (
     deciding,
     editing,
     files,
+    list_deciding,
+    lists,
     login,
     overview,
     people,
@@ -37,7 +39,18 @@ def create_app(services: Services) -> FastAPI:
     )
     app.state.services = services
     own_forms, person = Depends(refuse_foreign_forms), Depends(signed_in_person)
-    for pages in (overview, queue, review, editing, deciding, catalogue, people, work):
+    for pages in (
+        overview,
+        queue,
+        lists,
+        list_deciding,
+        review,
+        editing,
+        deciding,
+        catalogue,
+        people,
+        work,
+    ):
         app.include_router(pages.router, dependencies=[own_forms, person], include_in_schema=False)
     app.include_router(files.router, dependencies=[Depends(api_user)], include_in_schema=False)
     app.include_router(api, dependencies=[Depends(api_user)])

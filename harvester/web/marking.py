@@ -1,20 +1,11 @@
 """An entry as it stood on its page, cut into runs by its typography and its record's fields."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from citation_styles import Name, Record, Span
-from citation_styles.text.folding import fold
-
-# Long and distinctive values claim their words first: a year may also stand within a title.
-_FIELDS = (
-    *("title", "url", "doi", "container", "series", "publisher", "authors", "editors", "genre"),
-    *("place", "arxiv", "isbn", "issn", "pages", "year", "volume", "issue", "number", "edition"),
-)
-_WORD = re.compile(r"(?:[^\W_][\u0300-\u036f]*)+")
-_MAX_INITIALS = 3
+from citation_styles import Record, Span
+from harvester.catalogue.teaching import field_places
 
 
 class Run(NamedTuple):
@@ -29,10 +20,10 @@ class Stretch(NamedTuple):
     runs: list[Run]
 
 
-def marked_text(text: str, spans: Sequence[Span], record: Record) -> list[Stretch]:
+def marked_text(text: str, spans: Sequence[Span], record: Record | None) -> list[Stretch]:
     """All of the text, in order. A field that the text does not spell out stays unmarked."""
     fields, cuts = [""] * len(text), {0, len(text)}
-    for name, start, end in _places(text, record):
+    for name, _, start, end in field_places(text, record) if record else ():
         fields[start:end] = [name] * (end - start)
         cuts |= {start, end}
     cuts |= {edge for span in spans for edge in span[:2] if 0 <= edge <= len(text)}
@@ -45,43 +36,3 @@ def marked_text(text: str, spans: Sequence[Span], record: Record) -> list[Stretc
 
 def _styles_at(position: int, spans: Sequence[Span]) -> tuple[str, ...]:
     return tuple(sorted({span.kind for span in spans if span.start <= position < span.end}))
-
-
-def _places(text: str, record: Record) -> Iterator[tuple[str, int, int]]:
-    found = list(_WORD.finditer(text))
-    words: list[str | None] = [fold(match[0]) for match in found]
-    for field in _FIELDS:
-        value = getattr(record, field)
-        for part in value if isinstance(value, list) else filter(None, [value]):
-            place = _name_in(words, part) if isinstance(part, Name) else _phrase_in(words, part)
-            if place:
-                words[place.start : place.stop] = [None] * len(place)
-                yield field, found[place.start].start(), found[place.stop - 1].end()
-
-
-def _words_of(value: object) -> list[str]:
-    return [fold(word) for word in _WORD.findall(str(value))]
-
-
-def _phrase_in(words: list[str | None], value: object) -> range:
-    wanted = _words_of(value)
-    for start, word in enumerate(words if wanted else ()):
-        if word == wanted[0] and words[start : start + len(wanted)] == wanted:
-            return range(start, start + len(wanted))
-    return range(0)
-
-
-def _name_in(words: list[str | None], name: Name) -> range:
-    """The family name, with the given names or their initials on either side of it."""
-    family = _phrase_in(words, name.literal or name.family)
-    given = _words_of(name.given)
-    if not family or not given:
-        return family
-    initials = [word[:1] for word in given[:_MAX_INITIALS]]
-    for form in (given, initials, ["".join(initials)]):
-        before, after = family.start - len(form), family.stop + len(form)
-        if before >= 0 and words[before : family.start] == form:
-            return range(before, family.stop)
-        if words[family.stop : after] == form:
-            return range(family.start, after)
-    return family

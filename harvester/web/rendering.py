@@ -31,6 +31,7 @@ def render(request: Request, template: str, status_code: int = 200, **values: An
         path=request.url.path,
         account=getattr(request.state, "account", None),
         action=getattr(request.state, "action", None),
+        teachable=getattr(request.state, "teachable", None),
         **values,
     )
     response = HTMLResponse(text.encode(errors="replace"), status_code)
@@ -60,6 +61,7 @@ def _environment(language: Language) -> Environment:
         "with_query": addresses.with_query,
         "query_pairs": lambda address: parse_qsl(urlsplit(address).query),
         "author_address": addresses.author_address,
+        "list_address": addresses.list_address,
         "source_address": addresses.source_address,
         "site": site_of,
         "short_url": presenting.short_url,

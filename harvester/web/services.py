@@ -45,7 +45,8 @@ class Services:
         self.config = config
         self.exposure = Exposure(config.web)
         self.store = FileStore(config.files_location)
-        self.styles = StageOptions.from_config(config).pages.styles
+        self.stage_options = StageOptions.from_config(config)
+        self.styles = self.stage_options.pages.styles
         self.similarity = Similarity(catalogue, config.search, _SIMILARITY_LAG_SECONDS)
         self.sign_in_throttle = Throttle()
         self.wait_reasons = WaitReasons(catalogue, self.why_waiting)

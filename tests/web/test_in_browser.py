@@ -108,7 +108,8 @@ def test_deciding_a_selection_and_a_whole_filter(library, page):
     press_and_load(page, "j x j x Shift+R")
     assert statuses(library, TIDES, DUNES, MARSH) == ["rejected", "rejected", "new"]
 
-    page.get_by_role("link", name="All from this list").first.click()
+    page.get_by_role("link", name="See its list").first.click()
+    page.get_by_role("link", name="to review").click()
     page.get_by_role("link", name="Decide all at once").click()
     page.get_by_role("button", name="Approve").click()
     expect(page.get_by_role("status")).to_contain_text("Approved: 2 works")

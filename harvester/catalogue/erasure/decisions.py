@@ -11,7 +11,12 @@ from citation_styles import Record
 from citation_styles.record import ROLES
 from harvester.catalogue.merging.rulings import load_rulings
 from harvester.catalogue.schema.evidence import sightings
-from harvester.catalogue.schema.works import DecisionKind, decision_sightings, decisions
+from harvester.catalogue.schema.works import (
+    LIST_DECISIONS,
+    DecisionKind,
+    decision_sightings,
+    decisions,
+)
 from harvester.catalogue.store.exclusions import Exclusions
 from harvester.catalogue.store.sql import among, insert_rows, update_rows
 
@@ -53,6 +58,8 @@ def _bequeath(connection: Connection, erased: Collection[int]) -> None:
         if row.id not in erased:
             heirs[row.work_id].append(row.id)
     query = select(bindings, sightings.c.work_id).join(sightings).where(of_these_works)
+    # What was decided about a list does not pass to the entries of others.
+    query = query.join(decisions).where(decisions.c.kind.not_in(LIST_DECISIONS))
     bound = connection.execute(query).all()
     existing = {(row.decision_id, row.sighting_id) for row in bound}
     inherited = {
@@ -72,7 +79,10 @@ def _bequeath(connection: Connection, erased: Collection[int]) -> None:
 def _scrubbed(details: dict[str, Any], target: Exclusions) -> dict[str, Any]:
     """A correction holds the whole record of its day, even after it was undone or overruled."""
     if target.is_named_in(details.get("note", "")):
-        return details | {"note": ""}
+        details = details | {"note": ""}
+    if "section" in details:  # The entries that it covers stay bound to it.
+        headings = ["[erased]" if target.is_named_in(one) else one for one in details["section"]]
+        details = details | {"section": headings}
     records = details.keys() & {"record", "before"}
     return details | {name: _scrubbed_record(details[name], target) for name in records}
 

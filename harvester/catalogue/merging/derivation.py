@@ -10,6 +10,7 @@ from citation_styles.text.language import language_of
 from harvester.catalogue.matching import merge_records
 from harvester.catalogue.matching.containers import borrows_doi
 from harvester.catalogue.merging.grouping import Group
+from harvester.catalogue.merging.list_rulings import apply_lessons
 from harvester.catalogue.merging.members import Member
 from harvester.catalogue.merging.papers import PAPER_WEIGHT, HeldDocument, supplement
 from harvester.catalogue.merging.rulings import Ruling, Rulings
@@ -47,7 +48,9 @@ def derive(group: Group, copies: Mapping[int, list[HeldDocument]], rulings: Ruli
     # A file that only a vanished entry linked is kept, as one that has gone.
     unlinked = [copy for copy in _full_texts(members, copies) if copy not in full_texts]
     full_texts += [copy._replace(gone=True) for copy in unlinked]
-    for correction in rulings.about(group.sighting_ids, DecisionKind.CORRECT):
+    apply_lessons(witnesses, record, origins)
+    for_sections = rulings.of_lists([member.id for member in witnesses], DecisionKind.SET_FIELDS)
+    for correction in (*for_sections, *rulings.about(group.sighting_ids, DecisionKind.CORRECT)):
         _apply(correction, record, origins)
     # A language that a reviewer has cleared has an origin too.
     if (

@@ -13,6 +13,7 @@ from harvester.catalogue.matching.blocking import doi_key
 from harvester.catalogue.matching.containers import container_dois
 from harvester.catalogue.merging.blocks import load_blocks
 from harvester.catalogue.merging.institution import records_of_owned_lists
+from harvester.catalogue.merging.list_rulings import as_taught, cover_entries
 from harvester.catalogue.merging.papers import complete_entry, is_full_text_of, load_documents
 from harvester.catalogue.merging.rulings import load_rulings
 from harvester.catalogue.schema import evidence
@@ -55,10 +56,12 @@ def prepare_sightings(connection: Connection, ids: Collection[int]) -> list[Memb
     members = list(_load(connection, among(connection, sightings.c.id, ids), as_parsed=True))
     reached = follow_links(connection, {m.link_key for m in members if m.link_key is not None})
     documents = load_documents(connection, set(reached.values()))
-    owned = records_of_owned_lists(connection, ids)
+    owned, taught = records_of_owned_lists(connection, ids), cover_entries(connection, members)
     changes = []
     for member in members:
         member.is_open, member.document_key, completed = True, None, owned.get(member.id)
+        if member.id in taught:
+            completed = as_taught(completed or member.record, taught[member.id])
         member.record = completed or member.record
         if (key := reached.get(member.link_key or 0)) is not None:
             if is_full_text_of(member.record, documents[key]):

@@ -9,6 +9,7 @@ from sqlalchemy import Connection, select
 
 from citation_styles import Record
 from harvester.catalogue.schema.works import (
+    LASTING_DECISIONS,
     PERSON_DECISIONS,
     DecisionKind,
     WorkStatus,
@@ -39,7 +40,11 @@ class Rulings:
     def __init__(self, oldest_first: Iterable[Ruling]) -> None:
         self._all: list[Ruling] = []
         self._by_sighting: dict[int, list[Ruling]] = defaultdict(list)
+        self._of_lists: list[Ruling] = []
         for ruling in oldest_first:
+            if ruling.kind in LASTING_DECISIONS:
+                self._of_lists.append(ruling)
+                continue
             concerned = ruling.sightings | ruling.apart
             for earlier in self._touching(concerned):
                 self._overrule(earlier, ruling)
@@ -73,6 +78,14 @@ class Rulings:
         return [
             ruling
             for ruling in self._touching(sightings)
+            if ruling.kind in kinds and not ruling.sightings.isdisjoint(sightings)
+        ]
+
+    def of_lists(self, sightings: Collection[int], *kinds: DecisionKind) -> list[Ruling]:
+        """Those about the lists that these sightings stand in, oldest first."""
+        return [
+            ruling
+            for ruling in self._of_lists
             if ruling.kind in kinds and not ruling.sightings.isdisjoint(sightings)
         ]
 
@@ -115,7 +128,7 @@ def load_rulings(connection: Connection, sighting_ids: Collection[int]) -> Rulin
         select(*decisions.c["id", "kind", "details"], *decision_sightings.c["sighting_id", "apart"])
         .join(decision_sightings)
         .where(decisions.c.id.in_(concerned), decisions.c.undone_at.is_(None))
-        .where(decisions.c.kind.not_in(PERSON_DECISIONS))
+        .where(decisions.c.kind.not_in((*PERSON_DECISIONS, DecisionKind.REDRAW)))
         .order_by(decisions.c.id)
     )
     rulings: dict[int, Ruling] = {}

@@ -18,6 +18,7 @@ from harvester.catalogue.merging.institution import (
     work_confidence,
     work_ownership,
 )
+from harvester.catalogue.merging.list_rulings import ownership_of, status_by_lists
 from harvester.catalogue.merging.papers import load_copies
 from harvester.catalogue.merging.rulings import Rulings
 from harvester.catalogue.people.name_keys import name_key
@@ -60,13 +61,14 @@ def _row(group: Group, derived: Derived, rulings: Rulings) -> dict[str, Any]:
     record = derived.record
     harvested = [member for member in group.members if member.kind.is_harvested]
     kinds = [member.kind for member in group.members]
-    ownership = work_ownership([member.ownership for member in group.members])
+    ownership = work_ownership([ownership_of(member, rulings) for member in group.members])
     record.confidence = work_confidence(ownership, record.confidence)
     is_foreign = is_plainly_foreign(ownership, kinds) and not rulings.concern(group.sighting_ids)
+    status = WorkStatus.FOREIGN if is_foreign else rulings.status(group.sighting_ids)
     return {
         **_record_columns(record),
         "ownership": ownership,
-        "status": (WorkStatus.FOREIGN if is_foreign else rulings.status(group.sighting_ids)).value,
+        "status": (status_by_lists(group.members, record, rulings) or status).value,
         "merged_into": None,
         "origins": derived.origins,
         "source": min(kinds, key=_KINDS_BEST_FIRST.index).value,

@@ -32,6 +32,7 @@ from harvester.catalogue.schema.people import (
     list_units,
     staff,
 )
+from harvester.catalogue.store.lasting_decisions import rejected_lists
 from harvester.catalogue.store.sql import among, insert_rows, update_rows
 
 _LISTS_AT_ONCE = 100
@@ -68,8 +69,10 @@ def _rejudge(connection: Connection, condition: ColumnElement[bool]) -> None:
 def _read(connection: Connection, url_keys: Collection[int]) -> None:
     stored = read_lists(connection, url_keys, decided_owners(connection))
     standings, names, units = [], [], []
+    rejected = rejected_lists(connection)
     for key, (url, _, evidence) in stored.items():
         members = evidence.members(probabilities(evidence.alone(), shipped_weights()["alone"]))
+        members = set() if key in rejected else members
         standings.append(
             {
                 "url_key": key,

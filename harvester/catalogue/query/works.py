@@ -230,12 +230,22 @@ def unstructured_conditions(selection: Selection = _EVERY_WORK) -> list[ColumnEl
         .join(decisions)
         .where(decisions.c.kind == DecisionKind.REJECT, decisions.c.undone_at.is_(None))
     )
+    last_verdict = (
+        select(decisions.c.kind)
+        .join_from(decisions, decision_sightings)
+        .where(decision_sightings.c.sighting_id == sightings.c.id, decisions.c.undone_at.is_(None))
+        .where(decisions.c.kind.in_((DecisionKind.ACCEPT_LIST, DecisionKind.REJECT_LIST)))
+        .order_by(decisions.c.id.desc())
+        .limit(1)
+        .scalar_subquery()
+    )
     return [
         sightings.c.work_id.is_(None),
         sightings.c.kind == SightingKind.LIST,
         ~sightings.c.pending,
         ~sightings.c.gone,
         sightings.c.id.not_in(rejected),
+        last_verdict.is_distinct_from(DecisionKind.REJECT_LIST.value),
         *selection.place_conditions(),
         *([sightings.c.first_seen >= selection.since] if selection.since else []),
     ]

@@ -15,6 +15,7 @@ from harvester.catalogue.query.works import Work, load_works, resolve_id, unstru
 from harvester.catalogue.review.corrections import CORRECTABLE_FIELDS, check_date
 from harvester.catalogue.schema.evidence import sightings
 from harvester.catalogue.schema.works import (
+    LIST_DECISIONS,
     PERSON_DECISIONS,
     DecisionKind,
     decision_sightings,
@@ -23,6 +24,8 @@ from harvester.catalogue.schema.works import (
     works,
 )
 from harvester.catalogue.store.database import Catalogue
+from harvester.catalogue.store.redrawn import restore_entries
+from harvester.catalogue.store.sightings import mark_list_changed
 from harvester.catalogue.store.sql import among, insert_rows
 from harvester.core.errors import HarvesterError
 
@@ -197,29 +200,45 @@ def deciding(catalogue: Catalogue, person: str) -> Iterator[Action]:
 
 
 def undo(catalogue: Catalogue, action_id: str, person: str) -> None:
-    """Take back an action. Later decisions on the same works must be undone first."""
-    in_force = decisions.c.undone_at.is_(None)
-    bindings = select(*decisions.c["id", "action", "kind"], decision_sightings.c.sighting_id).join(
-        decision_sightings
+    """Take back an action. Later decisions that build on it must be undone first."""
+    bindings = (
+        select(*decisions.c["id", "action", "kind"], decision_sightings.c.sighting_id)
+        .join(decision_sightings)
+        .where(decisions.c.undone_at.is_(None))
+        .order_by(decisions.c.id.desc())
     )
     with catalogue.writing() as connection:
-        own = connection.execute(bindings.where(decisions.c.action == action_id, in_force)).all()
+        own = connection.execute(bindings.where(decisions.c.action == action_id)).all()
         if not own:
             raise DecisionError(f"{action_id}: no such decision is in force")
         concerned = {row.sighting_id for row in own}
-        later = bindings.where(
-            among(connection, decision_sightings.c.sighting_id, concerned),
-            decisions.c.id > max(row.id for row in own),
-            in_force,
-            decisions.c.kind.in_(PERSON_DECISIONS) == (own[0].kind in PERSON_DECISIONS),
-        )
-        if newest := connection.execute(later.order_by(decisions.c.id.desc())).first():
-            raise UndoOrderError(action_id, newest.action)
+        touching = bindings.where(among(connection, decision_sightings.c.sighting_id, concerned))
+        layers = {(_layer(row.kind), row.sighting_id) for row in own if _layer(row.kind)}
+        others = connection.execute(touching).all()
+        for row in others:
+            if row.id > own[0].id and (_layer(row.kind), row.sighting_id) in layers:
+                raise UndoOrderError(action_id, row.action)
+        # A lesson is drawn from the corrections in force, so its whole list may change.
+        lessons = {row.id for row in others if row.kind == DecisionKind.TEACH}
+        taught = bindings.where(among(connection, decisions.c.id, lessons))
+        concerned.update(row.sighting_id for row in connection.execute(taught))
         connection.execute(
             decisions.update().where(decisions.c.action == action_id),
             {"undone_by": person, "undone_at": datetime.now(UTC)},
         )
+        if own[0].kind == DecisionKind.REDRAW:
+            restore_entries(connection, own[0].id)
+        if own[0].kind in LIST_DECISIONS:
+            page = select(sightings.c.url_key).where(sightings.c.id == own[0].sighting_id)
+            mark_list_changed(connection, connection.execute(page).scalar_one())
         merge_sightings(connection, concerned)
+
+
+def _layer(kind: str) -> str:
+    """Only decisions of one layer build on each other. Those that cover a list build on none."""
+    if kind in LIST_DECISIONS:
+        return "entries" if kind == DecisionKind.REDRAW else ""
+    return "persons" if kind in PERSON_DECISIONS else "works"
 
 
 def works_concerned(catalogue: Catalogue, action: Action) -> list[Work]:

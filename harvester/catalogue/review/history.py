@@ -11,14 +11,18 @@ from harvester.catalogue.query.sent import is_sent
 from harvester.catalogue.review.corrections import field_text
 from harvester.catalogue.schema.evidence import sightings
 from harvester.catalogue.schema.works import (
-    PERSON_DECISIONS,
+    LIST_DECISIONS,
     DecisionKind,
+    WorkStatus,
     decision_sightings,
     decisions,
     works,
 )
 from harvester.catalogue.store.database import Catalogue
 from harvester.catalogue.store.sql import among
+from harvester.core.urls import url_key
+
+_SEPARATIONS = (DecisionKind.KEEP_APART, DecisionKind.SPLIT)
 
 
 class Change(NamedTuple):
@@ -70,13 +74,26 @@ def past_action(catalogue: Catalogue, action_id: str) -> PastAction | None:
         return next(iter(_described(connection, query)), None)
 
 
+def actions_on_list(catalogue: Catalogue, url: str) -> list[PastAction]:
+    """Those in force, newest first."""
+    query = select(*decisions.c["action", "details"]).where(
+        decisions.c.kind.in_((*LIST_DECISIONS, DecisionKind.LIST_OWNER)),
+        decisions.c.undone_at.is_(None),
+    )
+    with catalogue.reading() as connection:
+        rows = connection.execute(query)
+        ids = {row.action for row in rows if url_key(row.details.get("url", "")) == url_key(url)}
+        last = select(func.max(decisions.c.id)).where(among(connection, decisions.c.action, ids))
+        return _described(connection, last.group_by(decisions.c.action))
+
+
 def last_separation(catalogue: Catalogue, work_ids: Collection[str]) -> PastAction | None:
     """The latest action in force that kept some of these works apart, or split them."""
     sides = (sightings.c.work_id, decision_sightings.c.apart)
     query = (
         select(decisions.c.id)
         .select_from(decisions.join(decision_sightings).join(sightings))
-        .where(decisions.c.undone_at.is_(None), decisions.c.kind.not_in(PERSON_DECISIONS))
+        .where(decisions.c.undone_at.is_(None), decisions.c.kind.in_(_SEPARATIONS))
         .group_by(decisions.c.id)
         .having(*(func.count(side.distinct()) > 1 for side in sides))
         .order_by(decisions.c.id.desc())
@@ -110,6 +127,8 @@ def _describe(connection: Connection, last: Row[Any]) -> PastAction:
     )
     sent = select(func.count()).where(works.c.id.in_(concerned.where(own)), is_sent())
     kinds = [DecisionKind(row.kind) for row in made]
+    if kinds[-1] == DecisionKind.REJECT_LIST:
+        sent = sent.where(works.c.status == WorkStatus.REJECTED)
     return PastAction(
         id=last.action,
         kinds=list(dict.fromkeys(kinds)),

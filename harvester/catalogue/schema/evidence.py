@@ -36,6 +36,8 @@ class SightingKind(StrEnum):
         """It completes works, but is no evidence that the university has one."""
         return self in (SightingKind.CROSSREF, SightingKind.DATACITE, SightingKind.OPENALEX)
 
+    MISCUT = "miscut"  # An entry that a reviewer has joined or cut. It is no evidence.
+
     @property
     def is_harvested(self) -> bool:
         """Found on the university's pages, as opposed to taken from another database."""

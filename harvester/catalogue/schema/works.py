@@ -31,6 +31,11 @@ class DecisionKind(StrEnum):
     MERGE_PERSONS = "merge-persons"
     SPLIT_PERSON = "split-person"
     LIST_OWNER = "list-owner"
+    ACCEPT_LIST = "accept-list"
+    REJECT_LIST = "reject-list"
+    SET_FIELDS = "set-fields"
+    TEACH = "teach"
+    REDRAW = "redraw"
 
 
 # These say who somebody is, and nothing of which sightings make one work.
@@ -38,6 +43,13 @@ PERSON_DECISIONS = (
     *(DecisionKind.CONFIRM_PERSON, DecisionKind.DENY_PERSON, DecisionKind.MERGE_PERSONS),
     *(DecisionKind.SPLIT_PERSON, DecisionKind.LIST_OWNER),
 )
+
+# These cover a list or a section, and so its later entries too.
+LASTING_DECISIONS = (
+    *(DecisionKind.ACCEPT_LIST, DecisionKind.REJECT_LIST),
+    *(DecisionKind.SET_FIELDS, DecisionKind.TEACH),
+)
+LIST_DECISIONS = (*LASTING_DECISIONS, DecisionKind.REDRAW)
 
 
 works = Table(

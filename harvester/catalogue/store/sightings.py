@@ -16,7 +16,9 @@ from extractor.pages.hit import Hit
 from harvester.catalogue.schema.evidence import SightingKind, documents, pages, sightings
 from harvester.catalogue.schema.people import ListState, list_standings
 from harvester.catalogue.store.database import Catalogue
+from harvester.catalogue.store.lasting_decisions import rejected_lists
 from harvester.catalogue.store.provenance import provenance_columns
+from harvester.catalogue.store.redrawn import as_redrawn
 from harvester.catalogue.store.sql import among, insert_rows, update_rows, upsert_rows
 from harvester.core.captures import Provenance
 from harvester.core.urls import site_of, url_key
@@ -88,6 +90,7 @@ def _write_list(
     latest, was_withheld = connection.execute(_PAGE, {"page": key}).first() or (None, None)
     if latest is None and not entries:
         return 0
+    entries = as_redrawn(connection, key, entries) if latest else entries
     found = [
         NewSighting(provenance, hit.text, record, hit, position)
         for position, (hit, record) in enumerate(entries)
@@ -104,7 +107,9 @@ def _write_list(
         page = {"url_key": key, "url": provenance.url, "site": site_of(provenance.url)}
         page |= {"title": title, "entries": len(entries), "last_seen": latest, "withheld": withheld}
         upsert_rows(connection, pages, [page])
-    return connection.execute(_MARK_VANISHED, {"page": key, "latest": latest}).rowcount
+    vanished = connection.execute(_MARK_VANISHED, {"page": key, "latest": latest}).rowcount
+    # Nobody misses what a rejected list has lost.
+    return 0 if vanished and key in rejected_lists(connection) else vanished
 
 
 def mark_list_changed(connection: Connection, key: int) -> None:

@@ -1,10 +1,9 @@
-from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from harvester.cli import review_lists
+from harvester.cli.deciding import Note, Person, deciding, read_changes
 from harvester.cli.filters import WorkId
 from harvester.cli.options import (
     ConfigOption,
@@ -14,16 +13,12 @@ from harvester.cli.options import (
     open_catalogue,
 )
 from harvester.cli.output import print_json, print_text
-from harvester.core.errors import UsageError
 from harvester.core.login_name import login_name
 from harvester.core.phrases import one_line
 
-if TYPE_CHECKING:
-    from harvester.catalogue.review.decisions import Action
-
 command = typer.Typer(
     no_args_is_help=True,
-    help="""Approve, reject, correct, merge and split works.
+    help="""Approve, reject, correct, merge and split works, or decide on a whole list.
 
     Decisions outrank every later harvest, and can be undone.
 
@@ -32,30 +27,9 @@ command = typer.Typer(
       harvester review approve 3fa9c1d2e07b
     """,
 )
+command.add_typer(review_lists.command)
 
 WorkIds = Annotated[list[str], typer.Argument(metavar="ID", help="Works' ids.")]
-Person = Annotated[
-    str, typer.Option("--by", metavar="NAME", help="Who decides. Default: your login name.")
-]
-Note = Annotated[str, typer.Option(metavar="TEXT", help="Why. It is never exported.")]
-
-
-@contextmanager
-def _deciding(
-    config_file: Path | None, db: str | None, person: str, output_format: OutputFormat
-) -> Iterator["Action"]:
-    from harvester.catalogue.review.decisions import deciding, works_concerned
-
-    with open_catalogue(config_file, db) as catalogue:
-        with deciding(catalogue, person or login_name()) as action:
-            yield action
-        works = works_concerned(catalogue, action)
-    if output_format is OutputFormat.JSONL:
-        print_json({"decision": action.id, "works": [work.id for work in works]})
-        return
-    for work in works:
-        print_text(f"{work.id}  {work.status:<8}  {one_line(work.record)}")
-    print_text(f"To take this back: harvester review undo {action.id}")
 
 
 @command.command()
@@ -72,7 +46,7 @@ def approve(
     Example:
       harvester review approve 3fa9c1d2e07b 91b04e6a55c3
     """
-    with _deciding(config_file, db, by, output_format) as action:
+    with deciding(config_file, db, by, output_format) as action:
         for work_id in ids:
             action.approve(work_id)
 
@@ -92,7 +66,7 @@ def reject(
     Example:
       harvester review reject 3fa9c1d2e07b --note "written before joining us"
     """
-    with _deciding(config_file, db, by, output_format) as action:
+    with deciding(config_file, db, by, output_format) as action:
         for subject in ids:
             action.reject(subject, note)
 
@@ -111,7 +85,7 @@ def reopen(
     Example:
       harvester review reopen 3fa9c1d2e07b
     """
-    with _deciding(config_file, db, by, output_format) as action:
+    with deciding(config_file, db, by, output_format) as action:
         for work_id in ids:
             action.reopen(work_id)
 
@@ -133,16 +107,8 @@ def correct(
     Example:
       harvester review correct 3fa9c1d2e07b year=2019 "authors=Weiß, Eva; Kaya, Can"
     """
-    from harvester.catalogue.review.corrections import field_values
-
-    texts = {}
-    for change in changes:
-        name, equals, text = change.partition("=")
-        if not equals:
-            raise UsageError(f"{change}: expected FIELD=VALUE")
-        texts[name] = text
-    values = field_values(texts)
-    with _deciding(config_file, db, by, output_format) as action:
+    values = read_changes(changes)
+    with deciding(config_file, db, by, output_format) as action:
         action.correct(subject, values)
 
 
@@ -160,7 +126,7 @@ def merge(
     Example:
       harvester review merge 3fa9c1d2e07b 91b04e6a55c3
     """
-    with _deciding(config_file, db, by, output_format) as action:
+    with deciding(config_file, db, by, output_format) as action:
         action.merge(ids)
 
 
@@ -179,7 +145,7 @@ def keep_apart(
     Example:
       harvester review keep-apart 3fa9c1d2e07b 91b04e6a55c3
     """
-    with _deciding(config_file, db, by, output_format) as action:
+    with deciding(config_file, db, by, output_format) as action:
         action.keep_apart(first, second)
 
 
@@ -200,7 +166,7 @@ def split(
     Example:
       harvester review split 3fa9c1d2e07b 5d1c0b7e9a3f42d8b6e07c1a9f3d5b28
     """
-    with _deciding(config_file, db, by, output_format) as action:
+    with deciding(config_file, db, by, output_format) as action:
         action.split(work_id, keys)
 
 
@@ -223,7 +189,7 @@ def clear_rights(
     Example:
       harvester review clear-rights 3fa9c1d2e07b --note "the author agreed by letter"
     """
-    with _deciding(config_file, db, by, output_format) as action:
+    with deciding(config_file, db, by, output_format) as action:
         action.clear_rights(work_id, file, note)
 
 

@@ -11,10 +11,12 @@ from pydantic import BaseModel, Field
 from harvester.catalogue.query.works import get_work
 from harvester.catalogue.review import decisions
 from harvester.catalogue.review.decisions import Action, ConflictError, DecisionError
-from harvester.catalogue.review.history import last_separation, past_action
-from harvester.catalogue.schema.works import WorkStatus
+from harvester.catalogue.review.history import PastAction, last_separation, past_action
+from harvester.catalogue.review.list_decisions import preview_lesson
+from harvester.catalogue.schema.works import DecisionKind, WorkStatus
 from harvester.web.access import Person
 from harvester.web.addresses import local_address, with_query
+from harvester.web.presenting import best_sightings
 from harvester.web.services import Services, Shared
 
 # One action is one transaction, and harvests and other reviewers wait for it.
@@ -61,7 +63,18 @@ Sent = Annotated[DecisionForm, Form()]
 def recall_action(request: Request, services: Shared) -> None:
     """After a decision, the next page says what was done, and offers to undo it."""
     if action_id := request.query_params.get("decision"):
-        request.state.action = past_action(services.catalogue, action_id)
+        action = request.state.action = past_action(services.catalogue, action_id)
+        if action and action.subject and action.changes and not action.undone_at:
+            request.state.teachable = _teachable(services, action)
+
+
+def _teachable(services: Services, action: PastAction) -> tuple[str, int] | None:
+    """After a correction: its list, and how many other entries seem to have the same fault."""
+    if action.kinds[0] is not DecisionKind.CORRECT or not (action.subject and action.subject.id):
+        return None
+    best = best_sightings(get_work(services.catalogue, action.subject.id))[0]
+    count = preview_lesson(services.catalogue, best.provenance.url).reach if best.hit else 0
+    return (best.provenance.url, count) if count else None
 
 
 def onward(address: str, action_id: str) -> Response:

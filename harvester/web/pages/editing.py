@@ -20,7 +20,10 @@ from harvester.web.services import Shared, services_of
 
 router = APIRouter()
 
-_VERDICTS = (DecisionKind.APPROVE, DecisionKind.REJECT, DecisionKind.REOPEN)
+_VERDICTS = (
+    *(DecisionKind.APPROVE, DecisionKind.REJECT, DecisionKind.REOPEN),
+    DecisionKind.REJECT_LIST,
+)
 
 
 async def _sent_fields(request: Request) -> dict[str, Any]:

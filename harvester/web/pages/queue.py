@@ -42,7 +42,8 @@ def queue(request: Request, services: Shared, filters: Chosen) -> Response:
     values = _queue_values(request, services, filters)
     works, last = values["works"], getattr(request.state, "action", None)
     # A correction or an undo may move its work to another page. It stays in sight once more.
-    moved = last.subject.id if last and last.size == 1 and last.status == WorkStatus.NEW else ""
+    is_about_one = last is not None and last.size == 1 and "url" not in last.details
+    moved = last.subject.id if last and is_about_one and last.status == WorkStatus.NEW else ""
     if moved and all(work.id != moved for work in works):
         works.insert(0, get_work(services.catalogue, moved))
         values["sent"] |= sent_among(services.catalogue, [works[0].id])

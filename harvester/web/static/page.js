@@ -49,7 +49,8 @@ function rememberPlace(following) {
 function resumePlace() {
   const ids = JSON.parse(sessionStorage.getItem(location.pathname));
   sessionStorage.removeItem(location.pathname);
-  const decided = document.getElementById(`work-${document.querySelector(".notice")?.dataset.work}`);
+  const work = document.querySelector(".notice")?.dataset.work;
+  const decided = stops().find((stop) => work && (stop.id === `work-${work}` || stop.dataset.work === work));
   const remaining = (ids ?? []).map((id) => document.getElementById(id)).filter(Boolean);
   const next = remaining.find((stop) => stop !== decided);
   // A correction may have moved its record. The next key is meant for it, and then for the next.
