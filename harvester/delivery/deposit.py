@@ -5,10 +5,12 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import PurePosixPath
+from typing import TypeVar
 from urllib.parse import unquote
 
 from citation_styles import Name, Record
 from citation_styles.text.folding import fold
+from harvester.catalogue.query.units import unit_key
 from harvester.catalogue.query.works import Item, Work
 from harvester.catalogue.schema.evidence import SightingKind
 from harvester.core.errors import HarvesterError
@@ -23,6 +25,8 @@ from harvester.delivery.publication_types import TypeTerms
 
 _UNCLEARED = "rights not cleared"
 _MAX_STEM_LENGTH = 60
+
+Place = TypeVar("Place")
 
 
 @dataclass(frozen=True)
@@ -96,6 +100,11 @@ class Deposit:
         stated_here = (SightingKind.LIST, SightingKind.IMPORT)
         own = {f"sighting:{s.key}" for s in self.work.sightings if s.kind in stated_here}
         return self.work.record.license if origin in own else ""
+
+    def places(self, by_unit: Mapping[str, Place]) -> list[Place]:
+        """Those that a target has for the work's units, in the order of its settings."""
+        own = set(map(unit_key, self.work.units))
+        return list(dict.fromkeys(by_unit[unit] for unit in by_unit if unit_key(unit) in own))
 
     def ids_of(self, name: Name) -> PersonIds:
         return self.people.get(name, PersonIds())

@@ -3,8 +3,9 @@
 from contextlib import nullcontext
 from itertools import chain
 
+from harvester.catalogue.people.refresh import update_people
 from harvester.catalogue.people.staff_file import configured_staff
-from harvester.catalogue.people.upkeep import update_people
+from harvester.catalogue.query.units import is_unit
 from harvester.catalogue.query.works import iter_works
 from harvester.catalogue.store.database import Catalogue
 from harvester.catalogue.store.ledger import delivery_lock, entries_by_work
@@ -68,10 +69,20 @@ def deliver(catalogue: Catalogue, config: Config, *, dry_run: bool = False) -> D
             courier.settle_open_entries()
         policy.read_ledger()
         due = _sort_out(catalogue, policy, report)
+        report.warnings += _unknown_units(catalogue, config)
         report.warnings += warn_of_changes(catalogue, policy, remember=not dry_run)
         for courier in couriers:
             report.targets.append(courier.run(due[courier.name], config.delivery.max_per_night))
         return report
+
+
+def _unknown_units(catalogue: Catalogue, config: Config) -> list[str]:
+    return [
+        f"{target.name}: units: there is no unit {unit}; see 'harvester people units'"
+        for target in config.delivery.targets
+        for unit in getattr(target, "units", ())
+        if not is_unit(catalogue, unit)
+    ]
 
 
 def _sort_out(catalogue: Catalogue, policy: Policy, report: DeliveryReport) -> dict[str, list[str]]:

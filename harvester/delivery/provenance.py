@@ -17,6 +17,7 @@ def provenance_data(deposit: Deposit) -> dict[str, Any]:
         "review": work.status.value,
         "coar": deposit.types.coar,
         "dini": deposit.types.dini,
+        "units": work.units,
         "origins": work.origins,
         "sightings": [_evidence_data(evidence) for evidence in deposit.evidence],
         "files": [
@@ -41,6 +42,8 @@ def provenance_lines(deposit: Deposit) -> list[str]:
     if deposit.follows:
         lines.append(f"This is no new work: add its files to the deposit {deposit.follows}.")
     lines.append(f"Type: {deposit.types.coar} (COAR), {deposit.types.dini} (DINI)")
+    if work.units:
+        lines.append(f"Units: {'; '.join(work.units)}")
     for evidence in deposit.evidence:
         lines += _evidence_lines(evidence)
     lines += [f"{', '.join(names)}: {origin}" for origin, names in _origins(deposit).items()]

@@ -7,7 +7,7 @@ from typing import Annotated, NamedTuple
 
 from fastapi import Depends, Request
 
-from harvester.catalogue.people.upkeep import update_people
+from harvester.catalogue.people.refresh import update_people
 from harvester.catalogue.query.browsing import Search, found_ids, found_revisions
 from harvester.catalogue.query.selection import Selection
 from harvester.catalogue.query.similarity import Similarity

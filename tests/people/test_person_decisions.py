@@ -27,25 +27,25 @@ AUTHORS = (
     *("Anna Müller; Can Kaya", "A. Müller; C. Kaya", "A. Müller"),
     *("Anna Müller; Ida Roth", "Anna Schmidt"),
 )
-DECISIONS = {
-    "aaaab": lambda uni: (confirm_person, uni.person(0), uni.work(2).id),
-    "aabaa": lambda uni: (confirm_person, uni.person(0), uni.work(4).id, "Schmidt, Anna"),
-    "abcad": lambda uni: (deny_person, uni.person(0), [uni.work(1).id]),
-    "aabcd": lambda uni: (deny_person, uni.person(0), [uni.work(3).id]),
-    "aabaa ": lambda uni: (merge_persons, uni.person(4), uni.person(0)),
-    "aabcd ": lambda uni: (split_person, uni.person(0), [uni.work(0).id, uni.work(1).id]),
-}
+DECISIONS = [
+    ("aaaab", lambda uni: (confirm_person, uni.person(0), uni.work(2).id)),
+    ("aabaa", lambda uni: (confirm_person, uni.person(0), uni.work(4).id, "Schmidt, Anna")),
+    ("abcad", lambda uni: (deny_person, uni.person(0), [uni.work(1).id])),
+    ("aabcd", lambda uni: (deny_person, uni.person(0), [uni.work(3).id])),
+    ("aabaa", lambda uni: (merge_persons, uni.person(4), uni.person(0))),
+    ("aabcd", lambda uni: (split_person, uni.person(0), [uni.work(0).id, uni.work(1).id])),
+]
 
 
-@pytest.mark.parametrize("expected", DECISIONS)
-def test_a_decision_outlasts_a_new_merge_and_is_undone_with_all_ids(any_uni, expected):
+@pytest.mark.parametrize(("expected", "decision"), DECISIONS)
+def test_a_decision_outlasts_a_new_merge_and_is_undone_with_all_ids(any_uni, expected, decision):
     uni = any_uni
     uni.each_alone(*AUTHORS)
     assert uni.first_authors(5) == "aabac"
     before, works = [uni.person(n) for n in range(5)], [uni.work(n).id for n in range(5)]
-    action = uni.rule(*DECISIONS[expected](uni))
+    action = uni.rule(*decision(uni))
     decided = [uni.person(number) for number in range(5)]
-    assert uni.first_authors(5) == expected.strip()
+    assert uni.first_authors(5) == expected
     assert all(get_person(uni.catalogue, id_) for id_ in before)
     mark_all_pending(uni.catalogue)
     merge_pending(uni.catalogue)

@@ -28,7 +28,7 @@ _FIELDS = {
     *("ispublished", "refereed", "book_title", "event_title", "series", "pagerange", "edition"),
     *("publisher", "institution", "place_of_pub", "id_number", "isbn", "issn", "official_url"),
     *("abstract", "keywords", "note", "suggestions", "source", "thesis_type", "monograph_type"),
-    *("documents", *_LENGTHS),
+    *("documents", "divisions", *_LENGTHS),
 }
 
 

@@ -6,6 +6,7 @@ import json
 from tests.support.deposit_server import SECRET, SECRET_VARIABLE, DepositServer, Item, RefusalError
 from tests.support.server import Reply
 
+GEOGRAPHY_ID = "1c9e4a70-5b3d-4f26-8a17-e0d2c6b4f953"
 _COMMUNITY_ID = "7d6f3b1e-0c52-4a8e-9f41-2b5a6c7d8e90"
 _STATUS = {"draft": "draft", "review": "in_review", "public": "published"}
 _REQUIRED = ("title", "publication_date", "resource_type", "creators")
@@ -32,6 +33,8 @@ class InvenioServer(DepositServer):
         match request.method, request.path.split("/")[1:]:
             case "GET", ["api", "communities", "bibliography"]:
                 return _json({"id": _COMMUNITY_ID})
+            case "GET", ["api", "communities", "geography"]:
+                return _json({"id": GEOGRAPHY_ID})
             case "GET", ["api", "user", "records"]:
                 wanted = request.query["q"][0].split('"')[1]
                 hits = [_shown(item) for item in self.items if wanted in str(item.metadata)]
@@ -78,8 +81,9 @@ class InvenioServer(DepositServer):
         return None
 
     def _submit(self, item, submission):
-        review = {"type": "community-submission", "receiver": {"community": _COMMUNITY_ID}}
-        _require(item.metadata.get("review") == review, 404, "Review not found.")
+        ids = (_COMMUNITY_ID, GEOGRAPHY_ID)
+        reviews = [{"type": "community-submission", "receiver": {"community": id_}} for id_ in ids]
+        _require(item.metadata.get("review") in reviews, 404, "Review not found.")
         _require(not _errors(item), 400, "A validation error occurred.")
         item.metadata["comment"] = submission["payload"]["content"]
         item.state = "review" if submission.get("require_review") else "public"

@@ -6,7 +6,7 @@ from citation_styles import Name
 from harvester.catalogue.people.list_standing import settle_lists
 from harvester.catalogue.people.name_keys import name_key
 from harvester.catalogue.people.person_rulings import names_in
-from harvester.catalogue.people.persons import settle_persons, unsettle_names
+from harvester.catalogue.people.settling import settle_persons, unsettle_names
 from harvester.catalogue.people.staff_table import remove_staff
 from harvester.catalogue.schema.people import ListState, list_standings, persons, staff
 from harvester.catalogue.schema.works import PERSON_DECISIONS, decisions

@@ -24,7 +24,7 @@ from harvester.catalogue.merging.rulings import load_rulings
 from harvester.catalogue.merging.saving import save_works
 from harvester.catalogue.people.list_standing import settle_lists, settle_these_lists
 from harvester.catalogue.people.person_rulings import decided_about
-from harvester.catalogue.people.persons import settle_names, settle_persons, unsettle_works
+from harvester.catalogue.people.settling import settle_names, settle_persons, unsettle_works
 from harvester.catalogue.schema.evidence import IS_PENDING, sightings
 from harvester.catalogue.store.database import Catalogue
 

@@ -21,7 +21,7 @@ from harvester.catalogue.people.ownership import (
     shipped_weights,
 )
 from harvester.catalogue.people.person_rulings import decided_owners
-from harvester.catalogue.people.persons import unsettle_works
+from harvester.catalogue.people.settling import unsettle_works
 from harvester.catalogue.people.site_units import domain_of, site_units
 from harvester.catalogue.people.spelling import spelling_of
 from harvester.catalogue.schema.evidence import sightings

@@ -2,7 +2,7 @@
 
 Each entry is judged twice by logistic regression: `alone`, from its list only, and `among` the
 lists that are plainly own by that first judgement. Nothing feeds back, so the order in which
-lists arrive cannot matter. `training/ownership.py` fits the weights.
+lists arrive cannot matter. `training/people/ownership.py` fits the weights.
 """
 
 import json

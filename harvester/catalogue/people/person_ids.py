@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import count
 
-from harvester.catalogue.people.clustering import Mention, Person
+from harvester.catalogue.people.person import Mention, Person
 from harvester.catalogue.people.spelling import spelling_of
 
 ID_LENGTH = 12

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, select
 
 from harvester.catalogue.people.list_standing import rejudge_lists_naming
 from harvester.catalogue.people.name_keys import name_key
-from harvester.catalogue.people.persons import unsettle_names
+from harvester.catalogue.people.settling import unsettle_names
 from harvester.catalogue.people.spelling import spelling_of
 from harvester.catalogue.people.staff import StaffMember
 from harvester.catalogue.schema.people import staff, staff_units

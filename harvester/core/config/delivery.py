@@ -32,6 +32,8 @@ def _an_encoding(name: str) -> str:
 ServerUrl = Annotated[str, AfterValidator(_safe_for_secrets)]
 # The ledger knows a target by its name alone.
 _Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,40}$")]
+_Filled = Annotated[str, Field(min_length=1)]
+_Slug = Annotated[str, Field(pattern=r"^[\w-]+$")]
 _DSpaceField = Annotated[str, Field(pattern=r"^(\w+\.\w+(\.\w+)?)?$")]
 
 
@@ -64,6 +66,7 @@ class DSpaceTarget(SwordTarget):
     type: Literal["dspace"]
     name: _Name = "dspace"
     collection: str = ""
+    units: dict[str, _Filled] = Field(default_factory=dict)
     in_progress: bool = False
     orcid_field: _DSpaceField = ""
 
@@ -72,6 +75,7 @@ class OpusTarget(SwordTarget):
     type: Literal["opus"]
     name: _Name = "opus"
     collections: list[int] = Field(default_factory=list)
+    units: dict[str, int] = Field(default_factory=dict)
     licences: dict[str, int] = Field(default_factory=dict)
     types: dict[str, str] = Field(default_factory=dict)
     bibliography: bool = True
@@ -83,6 +87,7 @@ class OpusTarget(SwordTarget):
 class EPrintsTarget(SwordTarget):
     type: Literal["eprints"]
     name: _Name = "eprints"
+    units: dict[str, _Filled] = Field(default_factory=dict)
     in_progress: bool = False
 
 
@@ -91,7 +96,8 @@ class InvenioTarget(_ServerTarget):
     name: _Name = "invenio"
     token_env: str = ""
     token_file: ConfigPath | None = None
-    community: str = Field(pattern=r"^[\w-]+$")
+    community: _Slug
+    units: dict[str, _Slug] = Field(default_factory=dict)
     doi_as: Literal["identifier", "pid"] | None = None
     custom_fields: list[Literal["journal", "imprint", "thesis"]] = Field(default_factory=list)
 
@@ -110,7 +116,7 @@ class DeliveryConfig(Section):
     targets: list[Annotated[TargetConfig, Field(discriminator="type")]] = Field(
         default=[BagItTarget()], min_length=1
     )
-    types: dict[str, dict[str, Annotated[str, Field(min_length=1)]]] = Field(default_factory=dict)
+    types: dict[str, dict[str, _Filled]] = Field(default_factory=dict)
     retired_targets: list[str] = Field(default_factory=list)
 
     @field_validator("institution", "retired_targets", mode="before")

@@ -27,7 +27,7 @@ class DSpace(SwordServer):
     def __init__(self, settings: DSpaceTarget, config: Config) -> None:
         super().__init__(settings, config)
         self._settings = settings
-        self._collection_url = ""
+        self._collection_urls: dict[str, str] = {}
 
     def read_service_document(self) -> None:
         service = self._get(f"{self._settings.url}/servicedocument", "service")
@@ -35,19 +35,11 @@ class DSpace(SwordServer):
             collection.get("href", ""): first_text(collection, "title")
             for collection in children(service, "workspace/collection")
         }
-        wanted = self._settings.collection
-        chosen = [
-            url
-            for url, title in offered.items()
-            if wanted in ("", url, title) or url.endswith(f"/collection/{wanted}")
-        ]
-        if len(chosen) != 1:
-            choices = (f"{url.partition('/collection/')[2]} ({offered[url]})" for url in offered)
-            raise UnavailableError(
-                "set `collection` to one of those that the account may deposit in: "
-                + (", ".join(choices) or "there is none")
-            )
-        self._collection_url = chosen[0]
+        self._collection_urls = {
+            "": _collection_url(self._settings.collection, offered, "collection")
+        }
+        for wanted in self._settings.units.values():
+            self._collection_urls[wanted] = _collection_url(wanted, offered, "units")
 
     def preview(self, deposit: Deposit) -> str:
         namespaces = {None: _METS, "xlink": _XLINK, "dim": _DIM}
@@ -82,7 +74,8 @@ class DSpace(SwordServer):
             "Slug": deposit.key,
         }
         package = zipped("mets.xml", self.preview(deposit), deposit.files)
-        response = self._post(self._collection_url, package, headers)
+        collection = next(iter(deposit.places(self._settings.units)), "")
+        response = self._post(self._collection_urls[collection], package, headers)
         receipt = document_in(response, "entry")
         if not (edit_url := response.headers.get("Location")):
             raise TargetError(f"{response.url}: the receipt names no item")
@@ -93,7 +86,8 @@ class DSpace(SwordServer):
         title = attempt.entry.record and one_line(xml_text(attempt.entry.record.title))
         found = {
             edit_url
-            for item in children(self._get(self._collection_url, "feed"), "entry")
+            for url in sorted(set(self._collection_urls.values()))
+            for item in children(self._get(url, "feed"), "entry")
             if first_text(item, "title") == title
             and not attempt.is_taken(edit_url := first_text(item, "id"))
         }
@@ -114,6 +108,21 @@ class DSpace(SwordServer):
         names = {value.rpartition("/")[2] for value in mentioned}
         files = names & attempt.entry.files.keys()
         return Receipt(edit_url, page, files, is_public=_ARCHIVED in mentioned)
+
+
+def _collection_url(wanted: str, offered: dict[str, str], key: str) -> str:
+    chosen = [
+        url
+        for url, title in offered.items()
+        if wanted in ("", url, title) or url.endswith(f"/collection/{wanted}")
+    ]
+    if len(chosen) != 1:
+        choices = (f"{url.partition('/collection/')[2]} ({offered[url]})" for url in offered)
+        raise UnavailableError(
+            f"set `{key}` to one of those that the account may deposit in: "
+            + (", ".join(choices) or "there is none")
+        )
+    return chosen[0]
 
 
 def _add_file_group(mets: Element) -> Element:

@@ -22,14 +22,14 @@ class EPrints(SwordServer):
         self._get(f"{self._settings.url}/sword-app/servicedocument", "service")
 
     def preview(self, deposit: Deposit) -> str:
-        return eprints_xml(deposit, with_data=False)
+        return eprints_xml(deposit, self._settings.units, with_data=False)
 
     def send(self, deposit: Deposit, attempt: Attempt) -> Receipt:
         headers = {
             "Content-Type": _CONTENT_TYPE,
             "In-Progress": str(self._settings.in_progress).lower(),
         }
-        body = eprints_xml(deposit, with_data=True).encode()
+        body = eprints_xml(deposit, self._settings.units, with_data=True).encode()
         response = self._post(f"{self._settings.url}/id/contents", body, headers)
         states = children(document_in(response, "entry"), "state")
         _, _, item_id = response.headers.get("Location", "").rpartition("/id/eprint/")

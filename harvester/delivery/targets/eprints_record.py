@@ -30,7 +30,7 @@ _LONG_FIELDS = ("title", "abstract", "keywords", "official_url")
 _TEXT_LENGTH = 255
 
 
-def eprints_xml(deposit: Deposit, *, with_data: bool) -> str:
+def eprints_xml(deposit: Deposit, divisions: dict[str, str], *, with_data: bool) -> str:
     root = etree.Element(f"{{{_NAMESPACE}}}eprints", nsmap={None: _NAMESPACE})
     eprint, record = add_element(root, "eprint"), deposit.record
     notes = remarks(record)
@@ -44,6 +44,9 @@ def eprints_xml(deposit: Deposit, *, with_data: bool) -> str:
     add_text(eprint, "note", ". ".join(dict.fromkeys(notes)))
     add_text(eprint, "suggestions", "\n".join(provenance_lines(deposit)))
     _add_people(eprint, deposit)
+    listed = add_element(eprint, "divisions")
+    for division in deposit.places(divisions):
+        add_element(listed, "item", division)
     documents = add_element(eprint, "documents")
     for file in deposit.files:
         _add_document(documents, file, two_letter_code(language_code(record)), with_data)

@@ -37,7 +37,7 @@ class Invenio(Target):
         self.name = settings.name
         self._settings, self._contact = settings, config.contact
         self._site = settings.url.removesuffix("/api")
-        self._community_id = ""
+        self._community_ids: dict[str, str] = {}
         self._mints_dois: bool | None = None
 
     def missing_fields(self, record: Record) -> list[str]:
@@ -60,7 +60,8 @@ class Invenio(Target):
             timeout=self._settings.timeout,
             explain=lambda response: _complaints(_json_in(response)),
         )
-        self._community_id = self._call("GET", f"communities/{self._settings.community}", 200)["id"]
+        for slug in dict.fromkeys((self._settings.community, *self._settings.units.values())):
+            self._community_ids[slug] = self._call("GET", f"communities/{slug}", 200)["id"]
 
     def close(self) -> None:
         if hasattr(self, "_connection"):
@@ -117,7 +118,11 @@ class Invenio(Target):
         path = _draft_path(draft["id"])
         for file in deposit.files:
             self._upload(f"{path}/files", file)
-        review = {"type": "community-submission", "receiver": {"community": self._community_id}}
+        slug = next(iter(deposit.places(self._settings.units)), self._settings.community)
+        review = {
+            "type": "community-submission",
+            "receiver": {"community": self._community_ids[slug]},
+        }
         self._call("PUT", f"{path}/review", 200, json=review)
         comment = "".join(f"<p>{html.escape(line)}</p>" for line in provenance_lines(deposit))
         # Without `require_review`, the deposit of a curator's account is published at once.

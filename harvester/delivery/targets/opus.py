@@ -63,7 +63,8 @@ class Opus(SwordServer):
         self._add_notes(groups["notes"], deposit)
         if (series := self._settings.series.get(record.series)) and record.series_number:
             add_element(groups["series"], "seriesItem", id=str(series), number=record.series_number)
-        for collection in self._settings.collections:
+        of_units = deposit.places(self._settings.units)
+        for collection in dict.fromkeys((*self._settings.collections, *of_units)):
             add_element(groups["collections"], "collection", id=str(collection))
         licences = {licence_key(url): number for url, number in self._settings.licences.items()}
         if (number := licences.get(licence_key(record.license))) is not None:

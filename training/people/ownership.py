@@ -1,6 +1,6 @@
 """Fit the weights of `harvester.catalogue.people.ownership`.
 
-    python -m training.ownership CATALOGUE=VERDICTS.json ...
+    python -m training.people.ownership CATALOGUE=VERDICTS.json ...
 
 VERDICTS.json has under "pages" a verdict for each URL: "list" or "single" for the institution's
 own, "unclear" for one to leave out. Any other page holds none of its works.

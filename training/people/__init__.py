@@ -1,0 +1,1 @@
+"""Fitting the ownership of lists, and measuring how well persons are told apart."""
