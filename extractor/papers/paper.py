@@ -121,6 +121,7 @@ class Paper:
     license: str = ""
     license_statement: str = ""
     publisher_signs: list[str] = field(default_factory=list)
+    manuscript_signs: list[str] = field(default_factory=list)
 
     sections: list[Section] = field(default_factory=list)
     references: list[Record] = field(default_factory=list)
@@ -207,13 +208,14 @@ class Paper:
             ],
             hits=[Hit.from_json(hit) for hit in data["hits"]],
             text=data.get("text", ""),
-            **{name: data[name] for name in _PLAIN_FIELDS},
+            **{name: data[name] for name in _PLAIN_FIELDS if name in data},
         )
 
 
 _PLAIN_FIELDS = (
     *("title", "abstract", "keywords", "year", "venue", "doi", "arxiv", "language", "license"),
-    *("license_statement", "publisher_signs", "page_count", "warnings", "confidence"),
+    *("license_statement", "publisher_signs", "manuscript_signs"),
+    *("page_count", "warnings", "confidence"),
 )
 _RECORD_FIELDS = ("title", "authors", "abstract", "keywords", "year", "doi", "arxiv", "language")
 

@@ -26,9 +26,13 @@ def print_text(text: str = "") -> None:
 
 
 def print_json(value: Any) -> None:
+    sys.stdout.buffer.write(json_line(value))
+
+
+def json_line(value: Any) -> bytes:
     """One line of UTF-8 JSON, whatever the locale."""
     line = json.dumps(value, ensure_ascii=False).translate(_LINE_SEPARATORS)
-    sys.stdout.buffer.write(line.encode("utf-8", "backslashreplace") + b"\n")
+    return line.encode("utf-8", "backslashreplace") + b"\n"
 
 
 def report_error(message: str) -> None:

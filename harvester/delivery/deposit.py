@@ -16,9 +16,9 @@ from harvester.catalogue.schema.evidence import SightingKind
 from harvester.core.errors import HarvesterError
 from harvester.core.file_store import FileStore
 from harvester.core.http_client import without_credentials
+from harvester.core.licences import is_open_licence
 from harvester.core.urls import is_web_url
 from harvester.delivery.evidence import Evidence
-from harvester.delivery.licences import is_open_licence
 from harvester.delivery.ownership import PersonIds
 from harvester.delivery.publication_status import is_unpublished_status
 from harvester.delivery.publication_types import TypeTerms

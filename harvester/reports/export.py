@@ -39,16 +39,17 @@ def exported_record(work: Work, store: FileStore) -> Record:
         ],
     }
     if copies := open_copies(work):
-        custom["open_access"] = [copy._asdict() for copy in copies]
+        custom["open_access"] = {name: copy._asdict() for name, copy in copies.items()}
     for relative in work.relatives:
         key = "versions" if relative.relation == "version" else "possible_duplicates"
         custom.setdefault(key, []).append(relative.work_id)
     return replace(work.record, custom=custom)
 
 
-def open_copies(work: Work) -> list[OpenCopy]:
-    found = (OpenCopy.of(s.record) for s in work.sightings if s.kind.is_authority)
-    return list(dict.fromkeys(filter(None, found)))
+def open_copies(work: Work) -> dict[str, OpenCopy]:
+    """By the authority that knows of it."""
+    found = ((s.kind.value, OpenCopy.of(s.record)) for s in work.sightings if s.kind.is_authority)
+    return {authority: copy for authority, copy in found if copy}
 
 
 def _evidence(sighting: Sighting) -> dict[str, Any]:

@@ -22,6 +22,7 @@ from harvester.web.pages import (
     overview,
     people,
     queue,
+    reports,
     review,
     work,
 )
@@ -45,6 +46,7 @@ def create_app(services: Services) -> FastAPI:
         lists,
         list_deciding,
         review,
+        reports,
         editing,
         deciding,
         catalogue,

@@ -19,13 +19,8 @@ _YEAR_SECONDS = 365 * 24 * 3600
 
 
 def render(request: Request, template: str, status_code: int = 200, **values: Any) -> HTMLResponse:
-    chosen = request.query_params.get("lang", "")
-    language = choose_language(
-        chosen,
-        request.cookies.get(_LANGUAGE_COOKIE, ""),
-        request.headers.get("accept-language", ""),
-    )
-    page = _environment(language).get_template(template)
+    language = language_of(request)
+    page = environment(language).get_template(template)
     text = page.render(
         here=own_address(request),
         path=request.url.path,
@@ -35,9 +30,17 @@ def render(request: Request, template: str, status_code: int = 200, **values: An
         **values,
     )
     response = HTMLResponse(text.encode(errors="replace"), status_code)
-    if chosen:
+    if request.query_params.get("lang"):
         response.set_cookie(_LANGUAGE_COOKIE, language.code, _YEAR_SECONDS, httponly=True)
     return response
+
+
+def language_of(request: Request) -> Language:
+    return choose_language(
+        request.query_params.get("lang", ""),
+        request.cookies.get(_LANGUAGE_COOKIE, ""),
+        request.headers.get("accept-language", ""),
+    )
 
 
 def own_address(request: Request) -> str:
@@ -47,8 +50,8 @@ def own_address(request: Request) -> str:
 
 
 @cache
-def _environment(language: Language) -> Environment:
-    environment = Environment(
+def environment(language: Language) -> Environment:
+    made = Environment(
         loader=PackageLoader("harvester.web"),
         autoescape=True,
         undefined=StrictUndefined,
@@ -56,8 +59,8 @@ def _environment(language: Language) -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.tests["web_url"] = is_web_url
-    environment.filters |= {
+    made.tests["web_url"] = is_web_url
+    made.filters |= {
         "with_query": addresses.with_query,
         "query_pairs": lambda address: parse_qsl(urlsplit(address).query),
         "author_address": addresses.author_address,
@@ -70,7 +73,7 @@ def _environment(language: Language) -> Environment:
         "date": language.date,
         "time": language.time,
     }
-    environment.globals |= {
+    made.globals |= {
         "t": language,
         "languages": languages().values(),
         "formats": FORMATS.values(),
@@ -84,4 +87,4 @@ def _environment(language: Language) -> Environment:
         "held_files": presenting.held_files,
         "rights_of": presenting.rights_of,
     }
-    return environment
+    return made

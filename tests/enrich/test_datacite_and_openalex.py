@@ -93,7 +93,7 @@ def test_an_arxiv_id_resolves_but_only_for_the_preprint(enrich, catalogue, site,
     assert enrich("datacite") == [Outcome.ENRICHED if doi else Outcome.NO_MATCH]
     (work,) = (work for work in iter_works(catalogue) if work.record.arxiv)
     assert (work.record.doi, work.record.license) == (arxiv_doi if doi else "", "")
-    assert [copy.license for copy in open_copies(work)] == [LICENCE] * doi
+    assert [copy.license for copy in open_copies(work).values()] == [LICENCE] * doi
 
 
 @on_sqlite
@@ -106,7 +106,9 @@ def test_openalex_gives_the_doi_all_authors_and_the_open_copy(enrich, catalogue,
     record = work.record
     assert (record.doi, len(record.authors), record.et_al) == (SNOW.doi, len(SNOW.authors), False)
     assert (record.month, record.pdf, record.license) == (None, "", "")
-    assert open_copies(work) == [("https://repository.example/7", "accepted", "cc-by", "green")]
+    assert open_copies(work) == {
+        "openalex": ("https://repository.example/7", "accepted", "cc-by", "green")
+    }
     assert site.requests[0].query["search.title"] == [SNOW.title.lower()]
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Set
 
 from citation_styles.text.identifiers import DOI_LABEL, DOI_START, find_arxiv, find_identifiers
 from extractor.papers.cue_phrases import terms
-from extractor.papers.header.rights import publisher_signs, read_licence
+from extractor.papers.header.rights import manuscript_signs, publisher_signs, read_licence
 from extractor.papers.header.sheet import Sheet, is_prose
 from extractor.papers.header.venue import ARXIV_STAMP, read_venue_and_year
 from extractor.papers.layout import Document, Line, Page
@@ -52,6 +52,7 @@ def read_imprint(
     closing = (_text(other) for other in document.pages[-2:])
     statements = [text[m.start() :] for text in closing if (m := _CLOSING_LICENCE.search(text))]
     read_licence(paper, [*paragraphs, *map(_text, verso), *statements])
+    paper.manuscript_signs = manuscript_signs([*lines, tail])
     paper.publisher_signs = publisher_signs([*lines, tail], running, paper)
 
 

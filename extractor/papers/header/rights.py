@@ -120,9 +120,15 @@ def _licence_url(statement: str) -> str:
     return f"{_SITE}/licenses/{'-'.join(['by', *conditions])}/{version[0]}/"
 
 
+def manuscript_signs(lines: list[str]) -> list[str]:
+    """The lines in which the file calls itself a manuscript."""
+    signs = (t for t in lines if terms("manuscript").occur_in(t) and "posted online" not in t)
+    return list(dict.fromkeys(text[:200] for text in signs))[:_MAX_SIGNS]
+
+
 def publisher_signs(lines: list[str], running_heads: list[str], paper: Paper) -> list[str]:
     """The lines that show a publisher's hand, unless the file calls itself a manuscript."""
-    if any(terms("manuscript").occur_in(text) and "posted online" not in text for text in lines):
+    if paper.manuscript_signs:
         return []
     signs = [text for text in lines if _is_sign(text, paper.venue)]
     signs += [text for text in running_heads if paper.doi and paper.doi in text.lower()]

@@ -1,3 +1,4 @@
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -13,6 +14,7 @@ from harvester.cli.options import (
     open_catalogue,
 )
 from harvester.cli.output import print_json, print_text
+from harvester.core.errors import UsageError
 from harvester.core.login_name import login_name
 from harvester.core.phrases import one_line
 
@@ -168,6 +170,31 @@ def split(
     """
     with deciding(config_file, db, by, output_format) as action:
         action.split(work_id, keys)
+
+
+@command.command()
+def permit(
+    letter: Annotated[Path, typer.Argument(metavar="LETTER", help="The letter, or its reply.")],
+    note: Note = "",
+    by: Person = "",
+    db: DatabaseOption = None,
+    config_file: ConfigOption = None,
+    output_format: FormatOption = OutputFormat.TEXT,
+) -> None:
+    """Record an author's permission for the files that a letter names.
+
+    \b
+    Example:
+      harvester review permit letters/weiss-eva-5c1d2e07b3fa.txt --note "reply of 3 May"
+    """
+    from citation_styles.text.decoding import decode_text
+    from harvester.reports.letters import files_named_in
+
+    if not (files := files_named_in(decode_text(letter.read_bytes()))):
+        raise UsageError(f"{letter}: no line begins with a file's mark")
+    with deciding(config_file, db, by, output_format) as action:
+        for work_id, digest in files:
+            action.clear_rights(work_id, digest, note)
 
 
 @command.command()

@@ -14,6 +14,7 @@ from harvester.core.config.nightly import NightlyConfig
 from harvester.core.config.pages import PagesConfig
 from harvester.core.config.papers import PapersConfig
 from harvester.core.config.replay import ReplayConfig
+from harvester.core.config.reports import ReportsConfig
 from harvester.core.config.search import SearchConfig
 from harvester.core.config.section import ConfigPath, Section
 from harvester.core.config.web import WebConfig
@@ -35,6 +36,7 @@ class Config(Section):
     enrich: EnrichConfig = Field(default_factory=EnrichConfig)
     nightly: NightlyConfig = Field(default_factory=NightlyConfig)
     delivery: DeliveryConfig = Field(default_factory=DeliveryConfig)
+    reports: ReportsConfig = Field(default_factory=ReportsConfig)
     web: WebConfig = Field(default_factory=WebConfig)
 
     # The folder of the configuration file; set by `load_config`, never by the user.

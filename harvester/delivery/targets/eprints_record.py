@@ -8,9 +8,9 @@ from lxml import etree
 from citation_styles import Name
 from citation_styles.formats.markup import Element, add_element, add_text
 from citation_styles.formats.outgoing import date_text, web_links
+from harvester.core.licences import licence_key
 from harvester.delivery.code_tables import language_code, two_letter_code
 from harvester.delivery.deposit import Deposit, DepositFile
-from harvester.delivery.licences import licence_key
 from harvester.delivery.provenance import provenance_lines
 from harvester.delivery.targets.packing import (
     host_citation,

@@ -7,9 +7,9 @@ from typing import Any
 from citation_styles import Name, Record
 from citation_styles.formats.outgoing import date_text
 from harvester.core.config.delivery import InvenioTarget
+from harvester.core.licences import licence_key
 from harvester.delivery.code_tables import language_code
 from harvester.delivery.deposit import Deposit
-from harvester.delivery.licences import licence_key
 from harvester.delivery.targets.packing import host_citation, remarks, series_statement
 
 _STOCK_LICENCE = re.compile(r"licenses/([a-z-]+)/4\.0")

@@ -9,9 +9,9 @@ from citation_styles.formats.markup import Element, add_element, add_text, first
 from citation_styles.formats.outgoing import page_range
 from harvester.core.config.delivery import OpusTarget
 from harvester.core.config.model import Config
+from harvester.core.licences import licence_key
 from harvester.delivery.code_tables import language_code
 from harvester.delivery.deposit import Deposit
-from harvester.delivery.licences import licence_key
 from harvester.delivery.provenance import provenance_lines
 from harvester.delivery.targets.base import Attempt, NotStoredError, Receipt, TargetError
 from harvester.delivery.targets.packing import remarks, series_statement, xml_document, zipped
