@@ -21,6 +21,8 @@ _LOCALES = {"de": "de-DE", "en": "en-GB"}
 # citeproc marks looks within the text. Noncharacters do so here, and no field may hold one.
 _FIRST_MARK = 0xFDD0
 _MARK = re.compile("([\ufdd0-\ufdef])")
+# citeproc-py sets no gap between the number of a reference and its text.
+_NUMBER = re.compile(r"^[\ufdd0-\ufdef]*[\[(]?\d+[\]).]+(?=\S)")
 _LOOKS = {
     "Italic": "italic",
     "Oblique": "italic",
@@ -118,7 +120,7 @@ def _styled(marked: str) -> StyledText:
     names = list(_LOOKS.values())
     looks: frozenset[str] = frozenset()
     stretches = []
-    for part in filter(None, _MARK.split(marked)):
+    for part in filter(None, _MARK.split(_NUMBER.sub(r"\g<0> ", marked))):
         if _MARK.match(part):
             looks ^= {names[ord(part) - _FIRST_MARK]}
         else:

@@ -121,6 +121,7 @@ def test_references_follow_the_style_and_its_order():
     assert (first, second) == ("b", "a")
     assert str(zander) == "Zander, U. (2021). Watt und Wind. Küstenforschung, 7, 11–29."
     assert ("Küstenforschung", {"italic"}) in zander.stretches
+    assert str(references([later], "ieee", "en")[0][1]).startswith("[1] U. Zander")
     assert str(amt).startswith("Amt für Küsten") and "et al" in str(amt)
 
 
