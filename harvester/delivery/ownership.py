@@ -8,7 +8,8 @@ from citation_styles import Name
 from citation_styles.text.folding import fold_umlauts
 from extractor.papers import Paper
 from harvester.catalogue.people.ownership import LIKELY_OWN
-from harvester.catalogue.people.staff import StaffList
+from harvester.catalogue.people.spelling import spelling_of
+from harvester.catalogue.people.staff import StaffList, StaffMember
 from harvester.catalogue.query.works import Work
 from harvester.delivery.waiting import Wait, WaitReason
 
@@ -29,9 +30,7 @@ def why_not_ours(
         return None
     is_settled = False
     if staff:
-        # Editing a volume does not make its chapters ours.
-        makers = record.authors or record.editors
-        named = [member for name in makers for member in staff.named(name)]
+        named = _staff_among_makers(work, staff)
         if not named:
             return Wait(WaitReason.NO_STAFF_AUTHOR)
         employed = [member for member in named if member.could_publish_in(record.year)]
@@ -50,6 +49,15 @@ def why_not_ours(
     if work.ownership < LIKELY_OWN:
         return Wait(WaitReason.DOUBTFUL_OWNERSHIP, {"probability": f"{work.ownership:.0%}"})
     return None
+
+
+def _staff_among_makers(work: Work, staff: StaffList) -> list[StaffMember]:
+    """Editing a volume does not make its chapters ours, and a namesake's initial is not staff."""
+    meant = {one.name: one.person for one in work.people}
+    names = []
+    for printed in work.record.authors or work.record.editors:
+        names += [meant.get(printed, printed)] + [printed] * spelling_of(printed).is_full
+    return [member for name in names for member in staff.named(name)]
 
 
 def identify_people(work: Work) -> dict[Name, PersonIds]:

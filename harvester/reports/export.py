@@ -28,7 +28,10 @@ def exported_record(work: Work, store: FileStore) -> Record:
         "found_in": work.source.value,
         "held": work.held,
         "ownership": work.ownership,
-        "people": [one._asdict() | {"name": one.name.inverted()} for one in work.people],
+        "people": [
+            one._asdict() | {"name": one.name.inverted(), "person": one.person.inverted()}
+            for one in work.people
+        ],
         "units": work.units,
         "origins": work.origins,
         "sightings": [_evidence(sighting) for sighting in work.sightings],

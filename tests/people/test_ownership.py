@@ -142,3 +142,9 @@ def test_the_cost_follows_what_changed(tmp_path):
     (small, small_night), (large, large_night) = costs
     assert large <= 12 * small
     assert large_night <= 1.5 * small_night
+
+
+def test_the_initial_of_a_known_namesake_does_not_count_as_staff(uni):
+    uni.each_alone("Thomas C. Oltrogge; Can Kaya", "T. C. Oltrogge; C. Kaya", "Tanja Oltrogge")
+    uni.employ("Oltrogge;Tanja")
+    assert uni.waiting() == ["no-staff-author"] * 2

@@ -29,6 +29,7 @@ class Authorship(NamedTuple):
 
     name: Name
     person_id: str
+    person: Name
     orcid: str
     gnd: str
 
@@ -164,16 +165,17 @@ def load_authorships(
     """`names` are each work's authors and editors. One that is not settled yet is left out."""
     query = (
         select(*authorships.c["work_id", "position", "name", "is_firm"])
-        .add_columns(*persons.c["id", "orcid", "gnd"])
+        .add_columns(*persons.c["id", "name", "orcid", "gnd"])
         .join_from(authorships, persons, persons.c.id == authorships.c.person_id)
         .where(among(connection, authorships.c.work_id, names))
         .order_by(authorships.c.position)
     )
     found = defaultdict(list)
-    for work_id, position, printed, is_firm, person_id, *ids in connection.execute(query):
+    for work_id, position, printed, is_firm, person_id, person, *ids in connection.execute(query):
         for name in names[work_id][position : position + 1]:
             if name.inverted() == printed:
-                found[work_id].append(Authorship(name, person_id, *(ids if is_firm else ("", ""))))
+                shown = ids if is_firm else ("", "")
+                found[work_id].append(Authorship(name, person_id, Name.from_csl(person), *shown))
     return found
 
 
