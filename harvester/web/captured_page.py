@@ -21,7 +21,7 @@ from harvester.sources.archives.evidence import read_capture
 _WORDS_OF_AN_ENTRY = 8
 _RUN = 3
 _MAX_SKIPPED_WORDS = 40
-_MENU_LINES, _MENU_WORDS = 6, 5
+_MENU_LINES, _MENU_WORDS = 6, 12
 
 
 class Block(NamedTuple):
@@ -120,12 +120,12 @@ def _longest_chain(runs: list[tuple[int, int]]) -> tuple[int, int] | None:
 
 
 def in_stretches(blocks: Sequence[Block]) -> list[tuple[bool, list[Block]]]:
-    """The blocks in runs, each with whether it looks like a menu: many short lines in a row."""
+    """The blocks in runs, each with whether it looks like a menu: many short lines, no numbers."""
     stretches: list[tuple[bool, list[Block]]] = []
     for block in blocks:
-        is_short = not (block.entry or block.heading_level) and (
-            len(block.text.text.split()) <= _MENU_WORDS
-        )
+        words = WORD.findall(block.text.text)
+        is_plain = len(words) <= _MENU_WORDS and not any(map(str.isdigit, words))
+        is_short = is_plain and not (block.entry or block.heading_level)
         if not stretches or stretches[-1][0] != is_short:
             stretches.append((is_short, []))
         stretches[-1][1].append(block)

@@ -58,7 +58,7 @@ def doubt_about(record: Record, name: str) -> str:
     if not getattr(record, name):
         return "missing" if _is_expected(record, name) else ""
     if name in record.inferred:
-        return "inferred"
+        return "" if name == "language" else "inferred"  # Hardly any entry prints its language.
     return "uncertain" if record.field_confidence.get(name, 1) < DOUBTFUL_BELOW else ""
 
 

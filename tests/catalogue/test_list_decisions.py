@@ -6,13 +6,16 @@ import pytest
 
 from citation_styles import Name, Record
 from extractor.pages import Hit, PageOptions, PageRule
+from harvester.catalogue.erasure.sightings import erase, find_traces
 from harvester.catalogue.merging import merge_pending
 from harvester.catalogue.query.list_review import list_contents, waiting_lists
 from harvester.catalogue.query.selection import Selection
 from harvester.catalogue.query.works import iter_works, unstructured_sightings
 from harvester.catalogue.review import list_decisions, redrawing
 from harvester.catalogue.review.decisions import DecisionError, UndoOrderError, deciding, undo
+from harvester.catalogue.review.history import actions_on_list
 from harvester.catalogue.schema.works import WorkStatus
+from harvester.catalogue.store.exclusions import Exclusions
 from harvester.catalogue.store.sightings import mark_gone, store_list
 from harvester.core.captures import Provenance
 from harvester.core.config.model import Config
@@ -119,6 +122,17 @@ def test_a_field_for_a_section_lasts_and_yields_to_a_correction(catalogue):
     see_sections(catalogue, {"Aufsätze": [TIDES], "Berichte": [DUNES, MARSH]}, on_night=1)
     types = [works(catalogue)[entry.title].record.type for entry in (TIDES, DUNES, MARSH)]
     assert types == ["article-journal", "thesis", "report"]
+
+
+def test_forgetting_a_person_leaves_a_verdict_on_the_rest_of_their_section(catalogue):
+    theirs = record("Seehunde und ihre Ruheplätze", "Eva Weiß")
+    see_sections(catalogue, {"Empfohlen von Eva Weiß": [theirs, TIDES]})
+    decide(catalogue, list_decisions.judge_list, False, ["Empfohlen von Eva Weiß"])
+    target = Exclusions([("person", "Weiß, Eva")])
+    erase(catalogue, target, find_traces(catalogue, target))
+    assert list(works(catalogue)) == [TIDES.title]
+    assert statuses(catalogue, TIDES) == ["rejected"]
+    assert "Weiß" not in str(actions_on_list(catalogue, URL))
 
 
 def test_a_rule_that_says_never_rejects_the_list_while_it_stands(catalogue):

@@ -8,7 +8,7 @@ from harvester.catalogue.review.corrections import (
     field_value,
 )
 from harvester.core.login_name import login_name
-from tests.support.harvests import all_works, record, see_list
+from tests.support.harvests import SITE, all_works, record, see_list
 
 DIKES = record("Deichbau und Sturmfluten an der Unterelbe")
 MARSH = record("Salt marsh growth under rising seas", year=2019)
@@ -34,6 +34,16 @@ def test_a_session_of_decisions(catalogue, run_json):
     run_json("review", "approve", dikes)
     (status,) = run_json("status")
     assert (status["works"], status["approved"], status["waiting"]) == (2, 1, 1)
+
+
+def test_teaching_from_the_command_line_and_exporting_the_examples(catalogue, run_json):
+    see_list(catalogue, "/a", [record("Priele", "Varga Ilka"), record("Dünen", "Somogyi Réka")])
+    ids = {work.record.title: work.id for work in all_works(catalogue)}
+    run_json("review", "correct", ids["Priele"], "authors=Varga, Ilka")
+    (taught,) = run_json("review", "teach", f"{SITE}/a")
+    assert [(c["id"], c["after"]) for c in taught["changes"]] == [(ids["Dünen"], "Somogyi, Réka")]
+    (example,) = run_json("review", "examples")
+    assert (example["corrected"], example["fields"][0]) == (["authors"], [0, 10, "authors"])
 
 
 def test_one_unknown_id_leaves_all_as_it_was(catalogue, run_harvester):

@@ -110,6 +110,21 @@ def test_each_language_has_every_text(language):
     assert needed - language.texts.keys() == set()
 
 
+def test_messages_are_translated_part_by_part_and_the_rest_is_named_by_its_status():
+    german = languages()["de"]
+    skipped = "a.example was skipped: robots.txt: HTTP status 503"
+    assert german.message(skipped) == "a.example wurde ausgelassen: robots.txt: HTTP-Status 503"
+    assert german.message("Nope {0}", "refused") == "Abgewiesen (Nope {0})"
+    assert languages()["en"].message(skipped, "host-skipped") == skipped
+
+
+def test_every_translated_message_is_still_one_that_the_program_says():
+    sources = (path.read_text() for path in Path(harvester.__file__).parent.rglob("*.py"))
+    source = re.sub(r"""["']\s*\n\s*f?["']""", "", "".join(sources))
+    pieces = {piece for key in languages()["de"].messages for piece in re.split("{}|; ", key)}
+    assert {piece for piece in pieces if piece.strip() not in source} == set()
+
+
 def test_no_template_switches_escaping_off():
     assert TEMPLATES
     assert not any(re.search(r"\|\s*safe\b|autoescape", template) for template in TEMPLATES)

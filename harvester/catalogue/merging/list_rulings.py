@@ -53,15 +53,16 @@ def cover_entries(connection: Connection, members: Sequence["Member"]) -> dict[i
         if not (entry.gone and ruling.kind is DecisionKind.ACCEPT_LIST)
     ]
     upsert_rows(connection, decision_sightings, bindings)
-    lessons = {
-        page: Lesson(list(examples_on(connection, page, before=taught[-1]).values()))
+    examples = {
+        page: examples_on(connection, page, before=taught[-1])
         for page in {entry.url_key for entry in entries.values()}
         if (taught := [r.id for r in by_page[page] if r.kind is DecisionKind.TEACH])
     }
+    lessons = {page: Lesson(list(some.values())) for page, some in examples.items()}
     return {
         id_: changes
         for id_, entry in entries.items()
-        if entry.url_key in lessons
+        if entry.url_key in lessons and id_ not in examples[entry.url_key]
         if (changes := lessons[entry.url_key].suggestions(hits[id_], entry.record)[0])
     }
 

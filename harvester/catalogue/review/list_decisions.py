@@ -87,7 +87,7 @@ def preview_lesson(catalogue: Catalogue, url: str) -> Preview:
             Record.from_csl(row.record),
             works.get(row.work_id),
         )
-        if work and work.status is WorkStatus.REJECTED:
+        if row.id in examples or (work and work.status is WorkStatus.REJECTED):
             continue
         sure, possible = lesson.suggestions(hit, record)
         for mends, values in ((preview.sure, sure), (preview.possible, possible)):
