@@ -20,8 +20,10 @@ from harvester.catalogue.merging.members import (
 )
 from harvester.catalogue.merging.papers import admit_documents
 from harvester.catalogue.merging.reference_resolution import resolve_queued_files
+from harvester.catalogue.merging.reopening import split_off_unsettled
 from harvester.catalogue.merging.rulings import load_rulings
 from harvester.catalogue.merging.saving import save_works
+from harvester.catalogue.merging.succession import note_former_works
 from harvester.catalogue.people.list_standing import settle_lists, settle_these_lists
 from harvester.catalogue.people.person_rulings import decided_about
 from harvester.catalogue.people.settling import settle_names, settle_persons, unsettle_works
@@ -30,6 +32,8 @@ from harvester.catalogue.store.database import Catalogue
 
 # Small enough that a reviewer's click never waits long for the write lock.
 BATCH_SIZE = 1000
+# Each round reopens the works that the last one touched.
+_ROUNDS = 4
 # The persons of a larger decision are left to the next merge.
 _NAMES_WHILE_WAITING = 200
 
@@ -76,17 +80,26 @@ def merge_sightings(connection: Connection, sighting_ids: Collection[int]) -> No
     lists, names = decided_about(connection, sighting_ids)
     if lists:
         settle_these_lists(connection, lists)
-    touched = _merge(connection, sighting_ids)
+    touched = _merge(connection, sighting_ids, is_decision=True)
     settle_names(connection, names | touched if len(touched) <= _NAMES_WHILE_WAITING else names)
 
 
-def _merge(connection: Connection, sighting_ids: Collection[int]) -> set[str]:
+def _merge(
+    connection: Connection, sighting_ids: Collection[int], is_decision: bool = False
+) -> set[str]:
     """Returns the name keys whose persons are now unsettled."""
     changed = prepare_sightings(connection, sighting_ids)
-    members = load_neighbourhood(connection, changed)
-    rulings = load_rulings(connection, [member.id for member in members])
-    grouping = group_members(members, rulings, find_container_dois(connection, members))
-    retired = assign_ids(connection, grouping, rulings)
-    save_works(connection, grouping, retired, rulings)
-    opened = [group.work_id for group in grouping.groups if group.is_open]
-    return unsettle_works(connection, [*opened, *retired])
+    names: set[str] = set()
+    for rounds_left in reversed(range(_ROUNDS)):
+        members = load_neighbourhood(connection, changed)
+        rulings = load_rulings(connection, [member.id for member in members])
+        grouping = group_members(members, rulings, find_container_dois(connection, members))
+        grouping, changed = split_off_unsettled(grouping) if rounds_left else (grouping, [])
+        retired = assign_ids(connection, grouping, rulings)
+        save_works(connection, grouping, retired, rulings)
+        note_former_works(connection, grouping, retired, sighting_ids if is_decision else ())
+        opened = [group.work_id for group in grouping.groups if group.is_open]
+        names |= unsettle_works(connection, [*opened, *retired])
+        if not changed:
+            break
+    return names

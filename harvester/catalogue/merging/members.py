@@ -16,6 +16,7 @@ from harvester.catalogue.merging.institution import records_of_owned_lists
 from harvester.catalogue.merging.list_rulings import as_taught, cover_entries
 from harvester.catalogue.merging.papers import complete_entry, is_full_text_of, load_documents
 from harvester.catalogue.merging.rulings import load_rulings
+from harvester.catalogue.merging.venue_agreement import settle_venues
 from harvester.catalogue.schema import evidence
 from harvester.catalogue.schema.evidence import SightingKind, sightings
 from harvester.catalogue.store.documents import follow_links
@@ -58,6 +59,7 @@ def prepare_sightings(connection: Connection, ids: Collection[int]) -> list[Memb
     documents = load_documents(connection, set(reached.values()))
     owned, taught = records_of_owned_lists(connection, ids), cover_entries(connection, members)
     changes = []
+    venues = settle_venues(connection, members)
     for member in members:
         member.is_open, member.document_key, completed = True, None, owned.get(member.id)
         if member.id in taught:
@@ -70,6 +72,8 @@ def prepare_sightings(connection: Connection, ids: Collection[int]) -> list[Memb
             else:
                 completed = replace(member.record, pdf="")
         member.record = completed or member.record
+        if member.id in venues and (agreed := venues[member.id].applied_to(member.record)):
+            member.record = completed = agreed
         changes.append(
             {
                 "id": member.id,

@@ -19,6 +19,7 @@ from harvester.catalogue.store.database import Catalogue
 from harvester.catalogue.store.lasting_decisions import rejected_lists
 from harvester.catalogue.store.provenance import provenance_columns
 from harvester.catalogue.store.redrawn import as_redrawn
+from harvester.catalogue.store.rereading import conclude, records_to_keep, succeed_old_sightings
 from harvester.catalogue.store.sql import among, insert_rows, update_rows, upsert_rows
 from harvester.core.captures import Provenance
 from harvester.core.urls import site_of, url_key
@@ -95,7 +96,7 @@ def _write_list(
         NewSighting(provenance, hit.text, record, hit, position)
         for position, (hit, record) in enumerate(entries)
     ]
-    if write_sightings(connection, SightingKind.LIST, found):
+    if _write_entries(connection, key, found, latest):
         mark_list_changed(connection, key)
     if latest is None or latest <= provenance.time:
         # Reading the same capture again does not take back a removal that came after it.
@@ -110,6 +111,24 @@ def _write_list(
     vanished = connection.execute(_MARK_VANISHED, {"page": key, "latest": latest}).rowcount
     # Nobody misses what a rejected list has lost.
     return 0 if vanished and key in rejected_lists(connection) else vanished
+
+
+def _write_entries(
+    connection: Connection, page: int, found: list[NewSighting], latest: datetime | None
+) -> int:
+    """`latest` is when the page was last seen, if ever."""
+    if latest is None or not found:
+        return write_sightings(connection, SightingKind.LIST, found)
+    by_key = {sighting_key(one.provenance.url, one.text): one for one in found}
+    entries = {key: (one.text, one.record) for key, one in by_key.items()}
+    is_newest = latest <= found[0].provenance.time
+    succession = succeed_old_sightings(connection, page, entries) if is_newest else None
+    kept = records_to_keep(connection, [key for key, one in by_key.items() if not one.record.title])
+    found = [one._replace(record=kept.get(key, one.record)) for key, one in by_key.items()]
+    changes = write_sightings(connection, SightingKind.LIST, found)
+    if succession:
+        conclude(connection, succession)
+    return changes + bool(succession)
 
 
 def mark_list_changed(connection: Connection, key: int) -> None:

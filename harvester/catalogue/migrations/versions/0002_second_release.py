@@ -19,6 +19,7 @@ def upgrade() -> None:
     _read_repositories_again()
     _judge_lists()
     _know_persons()
+    _match_anew()
 
 
 def _ask_more_authorities() -> None:
@@ -194,3 +195,46 @@ def _know_persons() -> None:
         sa.PrimaryKeyConstraint("staff_key", "rank", name="pk_staff_units"),
     )
     op.execute("INSERT INTO unsettled_names SELECT DISTINCT name_key FROM work_authors")
+
+
+def _match_anew() -> None:
+    """The list reader, the blocking keys and the derivation of works have all changed."""
+    serial = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
+
+    def of_sighting(table: str) -> sa.ForeignKeyConstraint:
+        name = f"fk_{table}_sighting_id"
+        return sa.ForeignKeyConstraint(["sighting_id"], ["sightings.id"], name, ondelete="CASCADE")
+
+    op.create_table(
+        "venue_mentions",
+        sa.Column("sighting_id", serial, nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("is_own", sa.Boolean(), nullable=False),
+        sa.Column("page", sa.BigInteger(), nullable=False),
+        sa.Column("acronym", sa.Text(), nullable=False),
+        sa.Column("type", sa.String(32), nullable=False),
+        sa.Column("is_stated", sa.Boolean(), nullable=False),
+        of_sighting("venue_mentions"),
+        sa.PrimaryKeyConstraint("sighting_id", "name", name="pk_venue_mentions"),
+    )
+    op.create_index("ix_venue_mentions_name", "venue_mentions", ["name"])
+    op.create_table(
+        "former_works",
+        sa.Column("sighting_id", serial, nullable=False),
+        sa.Column("work_id", sa.String(16), nullable=False),
+        of_sighting("former_works"),
+        sa.ForeignKeyConstraint(["work_id"], ["works.id"], "fk_former_works_work_id"),
+        sa.PrimaryKeyConstraint("sighting_id", "work_id", name="pk_former_works"),
+    )
+    op.create_index("ix_former_works_work_id", "former_works", ["work_id"])
+    op.create_table(
+        "outdated_pages",
+        sa.Column("url_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.PrimaryKeyConstraint("url_key", name="pk_outdated_pages"),
+    )
+    op.execute("INSERT INTO outdated_pages SELECT url_key FROM pages")
+    op.execute(sa.table("sightings", sa.column("pending")).update().values(pending=sa.true()))
+    op.execute(
+        "INSERT INTO unresolved_files SELECT sha256 FROM files"
+        " WHERE sha256 NOT IN (SELECT sha256 FROM unresolved_files)"
+    )

@@ -1,0 +1,78 @@
+"""What many lists agree on, and that the order in which they were met does not matter."""
+
+import random
+from dataclasses import replace
+
+import pytest
+
+from benchmarks.synthetic_records import sightings
+from harvester.catalogue.merging import merge_pending
+from harvester.catalogue.query.selection import Selection
+from harvester.catalogue.query.works import iter_works
+from harvester.catalogue.schema.works import WorkStatus
+from harvester.catalogue.store.database import Catalogue
+from tests.support.deliveries import TITLES
+from tests.support.harvests import all_works, record, see_list, work_titled
+
+NAME = "Conference on Tidal Flats and Marshes"
+PAGES = {
+    "/a": [record(TITLES[0], container="WATT 2021")],
+    "/b": [record(TITLES[1], container=f"{NAME} (WATT)", type="paper-conference")],
+    "/c": [record(TITLES[2], container=f"Proc. 3rd {NAME} (WATT'21)", type="paper-conference")],
+    "/d": [record(TITLES[3], container=NAME, type="paper-conference")],
+    "/e": [record(TITLES[3], container="WATT")],
+    # The name of a journal, within that of the conference.
+    "/f": [record(TITLES[4], container="Tidal Flats and Marshes")],
+}
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_other_lists_settle_a_venues_type_and_acronym(catalogue, step):
+    for path in list(PAGES)[::step]:
+        see_list(catalogue, path, PAGES[path])
+    types = [work_titled(catalogue, title).record.type for title in TITLES]
+    assert types == ["paper-conference"] * 4 + ["article-journal"]
+    assert work_titled(catalogue, TITLES[0]).record.container == "WATT 2021"
+    assert not any(work.relatives or work.record.custom for work in all_works(catalogue))
+
+
+def test_one_list_settles_nothing_and_an_issue_number_outranks_all(catalogue):
+    see_list(catalogue, "/a", PAGES["/a"] + PAGES["/b"] + PAGES["/c"])
+    assert work_titled(catalogue, TITLES[0]).record.type == "article-journal"
+    see_list(catalogue, "/b", [*PAGES["/b"], record(TITLES[4], container="WATT", issue="2")])
+    assert work_titled(catalogue, TITLES[4]).record.type == "article-journal"
+
+
+def outcome(path, pages, merge_each):
+    with Catalogue.open(path, create=True) as catalogue:
+        for page, entries in pages:
+            see_list(catalogue, page, entries, merge=merge_each)
+        merge_pending(catalogue)
+        statuses = [status for status in WorkStatus if status is not WorkStatus.RETIRED]
+        works = list(iter_works(catalogue, Selection(statuses=statuses)))
+    keys = {work.id: frozenset(s.key for s in work.sightings) for work in works}
+    return {
+        keys[work.id]: (
+            replace(work.record, id="", confidence=0),
+            {(keys[other.work_id], other.relation) for other in work.relatives},
+        )
+        for work in works
+    }
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_order_of_pages_does_not_matter(tmp_path, seed):
+    chance = random.Random(seed)
+    entries = [entry for _, entry in sightings(80, seed=seed)]
+    # A vague entry, and two works that it fits equally.
+    entries += [
+        record(TITLES[0], year=None, container=""),
+        record(TITLES[0], container="Journal of Marshes"),
+        record(TITLES[0], container="Workshop on Dikes", year=2019),
+    ]
+    entries = [replace(entry, raw=f"{n} {entry.title}") for n, entry in enumerate(entries)]
+    pages = [(f"/{n}", entries[n::7]) for n in range(7)]
+    at_once = outcome(tmp_path / "all.db", pages, merge_each=False)
+    for attempt in range(2):
+        chance.shuffle(pages)
+        assert outcome(tmp_path / f"{attempt}.db", pages, merge_each=True) == at_once
