@@ -34,9 +34,7 @@ def upgrade(catalogue):
 
 def misread(entry):
     """So badly that no rule matches it with the right reading."""
-    return replace(
-        entry, title=entry.title.split()[-1], year=1999, raw=f"[7] {entry.raw} PDF"
-    )
+    return replace(entry, title=entry.title.split()[-1], year=1999, raw=f"[7] {entry.raw} PDF")
 
 
 def test_the_migration_marks_every_page(tmp_path):

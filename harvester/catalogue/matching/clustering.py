@@ -166,9 +166,7 @@ class _Graph:
 
     def _link(self, a: int, b: int) -> None:
         first, second = self._groups[a], self._groups[b]
-        verdict = _judge_groups(first, second)
-        if self._entries:
-            verdict = in_view_of_lists(verdict, self._entries_of(first), self._entries_of(second))
+        verdict = self._judge(first, second)
         is_decided = b in first.apart and verdict.relation is not Relation.VERSION
         if is_decided or verdict.relation is Relation.DIFFERENT:
             return
@@ -182,6 +180,12 @@ class _Graph:
         first.links[b] = second.links[a] = verdict
         if verdict.relation is Relation.SAME:
             heapq.heappush(self._queue, (-verdict.score, min(a, b), max(a, b)))
+
+    def _judge(self, first: _Group, second: _Group) -> Verdict:
+        verdict = _judge_groups(first, second)
+        if not self._entries:
+            return verdict
+        return in_view_of_lists(verdict, self._entries_of(first), self._entries_of(second))
 
     def _entries_of(self, group: _Group) -> list[Listed]:
         return [self._entries[record] for record in group.records if record in self._entries]
@@ -197,9 +201,8 @@ class _Graph:
                 return True
             if joined.faces[0].year and not self._groups[rival].faces[0].year:
                 continue  # a damaged record, and no second work
-            if all(
-                _excludes(side, self._groups[rival]) for side in (self._groups[partner], joined)
-            ):
+            third, sides = self._groups[rival], (self._groups[partner], joined)
+            if all(_excludes(side, third, self._judge(side, third)) for side in sides):
                 return True
         return False
 
@@ -224,8 +227,7 @@ def _is_attested(group: _Group) -> bool:
     return sum(bool(profile.year) for profile in group.profiles) > 1
 
 
-def _excludes(group: _Group, rival: _Group) -> bool:
-    verdict = _judge_groups(group, rival)
+def _excludes(group: _Group, rival: _Group, verdict: Verdict) -> bool:
     if verdict.relation is Relation.SAME or verdict.reason is Reason.LITTLE_EVIDENCE:
         return False
     if verdict.relation is Relation.DOUBTFUL:

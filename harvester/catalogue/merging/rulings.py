@@ -107,9 +107,6 @@ class Rulings:
         splits = [r for r in self._by_sighting.get(sighting, ()) if r.kind is DecisionKind.SPLIT]
         return bool(splits) and sighting in splits[-1].apart
 
-    def keep_apart(self, one: int, other: int) -> bool:
-        return any(all(side & {one, other} for side in sides) for sides in self.apart())
-
     def together(self) -> Iterator[set[int]]:
         for ruling in self._all:
             if ruling.kind not in (DecisionKind.REOPEN, DecisionKind.CLEAR_RIGHTS):

@@ -46,11 +46,13 @@ def succeed_old_sightings(
     page. Call `conclude` with the result once they are stored."""
     if not connection.execute(_RENEW, {"page": page}).rowcount:
         return None
-    query = select(*sightings.c["id", "key", "text", "record", "gone", "work_id"]).where(
-        sightings.c.url_key == page, sightings.c.kind == SightingKind.LIST
-    )
-    stored = {row.key: row for row in connection.execute(query)}
-    old = {key: row for key, row in stored.items() if not row.gone and key not in entries}
+    query = select(*sightings.c["id", "key", "kind", "text", "record", "gone", "work_id"])
+    stored = {row.key: row for row in connection.execute(query.where(sightings.c.url_key == page))}
+    old = {
+        key: row
+        for key, row in stored.items()
+        if row.kind == SightingKind.LIST and not row.gone and key not in entries
+    }
     overlaps = sorted(
         _overlaps(
             {key: _read(row.text, row.record.get("title", "")) for key, row in old.items()},
