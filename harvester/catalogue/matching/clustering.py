@@ -228,7 +228,8 @@ def _is_attested(group: _Group) -> bool:
 
 
 def _excludes(group: _Group, rival: _Group, verdict: Verdict) -> bool:
-    if verdict.relation is Relation.SAME or verdict.reason is Reason.LITTLE_EVIDENCE:
+    may_be_one = (Reason.LITTLE_EVIDENCE, Reason.LISTED_APART)
+    if verdict.relation is Relation.SAME or verdict.reason in may_be_one:
         return False
     if verdict.relation is Relation.DOUBTFUL:
         # A few doubtful records beside many that agree are more likely slips than a second work.
