@@ -10,7 +10,7 @@ from harvester.catalogue.query.works import Work, iter_works
 from harvester.catalogue.schema.works import WorkStatus
 from harvester.catalogue.store import ledger
 from harvester.catalogue.store.database import Catalogue
-from harvester.catalogue.store.ledger import Entry
+from harvester.catalogue.store.ledger import LedgerEntry
 from harvester.core.config.model import Config
 from harvester.delivery.policy import Policy
 from harvester.delivery.report import describe
@@ -21,7 +21,7 @@ _CATALOGUED_FIELDS = (
 )
 
 
-def ledger_with_changes(catalogue: Catalogue, config: Config) -> list[tuple[Entry, str]]:
+def ledger_with_changes(catalogue: Catalogue, config: Config) -> list[tuple[LedgerEntry, str]]:
     """Every entry, oldest first, with what has happened to its work since, if anything."""
     policy = Policy(catalogue, config)
     changes = {id(entry): change for entry, change in _find_changes(catalogue, policy)}
@@ -29,7 +29,7 @@ def ledger_with_changes(catalogue: Catalogue, config: Config) -> list[tuple[Entr
     return [(entry, changes.get(id(entry), "")) for entry in entries]
 
 
-def _find_changes(catalogue: Catalogue, policy: Policy) -> Iterator[tuple[Entry, str]]:
+def _find_changes(catalogue: Catalogue, policy: Policy) -> Iterator[tuple[LedgerEntry, str]]:
     """Each delivered entry whose work is no longer what was sent, with what has happened."""
     entries = policy.ledger
     merges = ledger.last_merges(catalogue, entries.keys())
@@ -61,11 +61,13 @@ def warn_of_changes(catalogue: Catalogue, policy: Policy, remember: bool) -> lis
     return warnings
 
 
-def _is_delivered(entry: Entry) -> bool:
+def _is_delivered(entry: LedgerEntry) -> bool:
     return entry.has_receipt and not entry.follow_up
 
 
-def _changes(entry: Entry, work: Work, merged: datetime | None, policy: Policy) -> Iterator[str]:
+def _changes(
+    entry: LedgerEntry, work: Work, merged: datetime | None, policy: Policy
+) -> Iterator[str]:
     if work.status is WorkStatus.REJECTED:
         yield "rejected"
     if work.id != entry.work_id:

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from harvester.catalogue.schema.ledger import DeliveryState
 from harvester.catalogue.store import ledger
 from harvester.catalogue.store.database import Catalogue
-from harvester.catalogue.store.ledger import Entry
+from harvester.catalogue.store.ledger import LedgerEntry
 from harvester.core.errors import HarvesterError
 from harvester.core.fingerprints import fingerprint
 from harvester.core.phrases import one_line
@@ -101,8 +101,8 @@ class Courier:
             self._entries.append(entry)
             self._send(deposit, entry)
 
-    def _intent(self, deposit: Deposit) -> Entry:
-        return Entry(
+    def _intent(self, deposit: Deposit) -> LedgerEntry:
+        return LedgerEntry(
             work_id=deposit.work.id,
             target=self.name,
             follow_up=deposit.follow_up,
@@ -115,7 +115,7 @@ class Courier:
             fingerprint=fingerprint(deposit.record),
         )
 
-    def _send(self, deposit: Deposit, entry: Entry) -> None:
+    def _send(self, deposit: Deposit, entry: LedgerEntry) -> None:
         try:
             receipt = self._target.send(deposit, self._attempt(entry))
         except NotStoredError as error:
@@ -132,14 +132,14 @@ class Courier:
         else:
             self._failures_in_a_row = 0
 
-    def _count_failure(self, entry: Entry) -> None:
+    def _count_failure(self, entry: LedgerEntry) -> None:
         problems = self._report.unknown if entry.may_be_stored else self._report.failed
         problems.append(Problem(entry.work_id, describe(entry), entry.reason))
         self._failures_in_a_row += 1
         if self._failures_in_a_row == _MAX_FAILURES_IN_A_ROW and not self._report.error:
             self._report.error = f"given up after {_MAX_FAILURES_IN_A_ROW} failures in a row"
 
-    def _reconcile(self, entry: Entry) -> None:
+    def _reconcile(self, entry: LedgerEntry) -> None:
         try:
             receipt = self._target.reconcile(self._attempt(entry))
         except TargetError:
@@ -149,14 +149,14 @@ class Courier:
         else:
             self._save(entry, DeliveryState.FAILED, entry.reason)
 
-    def _settle_by_holdings(self, entry: Entry) -> None:
+    def _settle_by_holdings(self, entry: LedgerEntry) -> None:
         work = find_work(self._catalogue, entry.work_id)
         if not (work and work.held):
             self._report.unknown.append(Problem(entry.work_id, describe(entry), entry.reason))
         elif not self._dry_run:
             self._save(entry, DeliveryState.DELIVERED, "found in the archive's holdings")
 
-    def _accept(self, entry: Entry, receipt: Receipt) -> None:
+    def _accept(self, entry: LedgerEntry, receipt: Receipt) -> None:
         entry.remote_id, entry.url = receipt.remote_id, receipt.url
         archived = [name for name in entry.files if name in receipt.files]
         doubtful = [name for name in entry.files if name not in receipt.files]
@@ -170,14 +170,14 @@ class Courier:
         self._warnings += [f"{self.name}: {entry.work_id}: {note}" for note in receipt.warnings]
         self._stop_if_public(entry)
 
-    def _stop_if_public(self, entry: Entry) -> None:
+    def _stop_if_public(self, entry: LedgerEntry) -> None:
         if entry.state is DeliveryState.PUBLIC:
             self._report.error = (
                 f"{entry.url or entry.remote_id} was published without review; set up a review "
                 f"step there, then run: harvester deliveries settle {entry.work_id} --stored"
             )
 
-    def _attempt(self, entry: Entry) -> Attempt:
+    def _attempt(self, entry: LedgerEntry) -> Attempt:
         def note_progress(remote_id: str) -> None:
             entry.remote_id = remote_id
             ledger.save(self._catalogue, entry)
@@ -187,6 +187,6 @@ class Courier:
 
         return Attempt(entry, note_progress, is_taken)
 
-    def _save(self, entry: Entry, state: DeliveryState, reason: str) -> None:
+    def _save(self, entry: LedgerEntry, state: DeliveryState, reason: str) -> None:
         entry.state, entry.reason = state, reason
         ledger.save(self._catalogue, entry)

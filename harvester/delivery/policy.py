@@ -22,7 +22,7 @@ from harvester.catalogue.schema.evidence import SightingKind
 from harvester.catalogue.schema.works import WorkStatus
 from harvester.catalogue.store.database import Catalogue
 from harvester.catalogue.store.documents import stored_paper
-from harvester.catalogue.store.ledger import Entry, entries_by_work
+from harvester.catalogue.store.ledger import LedgerEntry, entries_by_work
 from harvester.core.config.model import Config
 from harvester.core.file_store import FileStore
 from harvester.core.fingerprints import fingerprint
@@ -70,7 +70,7 @@ class Policy:
 
     def read_ledger(self) -> None:
         self.ledger = entries_by_work(self._catalogue)
-        self._by_fingerprint: dict[tuple[str, str], list[Entry]] = {}
+        self._by_fingerprint: dict[tuple[str, str], list[LedgerEntry]] = {}
         for entries in self.ledger.values():
             for entry in entries:
                 self._by_fingerprint.setdefault((entry.target, entry.fingerprint), []).append(entry)
@@ -125,7 +125,7 @@ class Policy:
         late = late_items(self.permitted_items(work, target), digests)
         return {} if late and self._doubts.hold_back(work) else late
 
-    def _sent(self, work: Work, target: Target) -> list[Entry]:
+    def _sent(self, work: Work, target: Target) -> list[LedgerEntry]:
         """What the target may have of the work, starting with its first deposit."""
         entries = self.ledger.get(work.id, ())
         stored = [entry for entry in entries if entry.target == target.name and entry.may_be_stored]
@@ -202,7 +202,7 @@ class Policy:
                 return Wait(WaitReason.RESEMBLES_DELIVERED, values)
         return None
 
-    def _still_describes_its_work(self, entry: Entry) -> bool:
+    def _still_describes_its_work(self, entry: LedgerEntry) -> bool:
         work = find_work(self._catalogue, entry.work_id)
         return work is not None and fingerprint(work.record) == entry.fingerprint
 

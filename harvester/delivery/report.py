@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from harvester.catalogue.store.ledger import Entry
+from harvester.catalogue.store.ledger import LedgerEntry
 from harvester.core.phrases import one_line
 from harvester.delivery.deposit import deposit_key
 from harvester.delivery.waiting import Wait
@@ -79,7 +79,7 @@ class DeliveryReport:
         return sum(target.failures for target in self.targets)
 
 
-def describe(entry: Entry) -> str:
+def describe(entry: LedgerEntry) -> str:
     described = one_line(entry.record) if entry.record else "(erased)"
     return (
         f"Files to add to {deposit_key(entry.work_id)}: {described}"

@@ -3,7 +3,7 @@
 from harvester.catalogue.schema.ledger import DeliveryState
 from harvester.catalogue.store import ledger
 from harvester.catalogue.store.database import Catalogue
-from harvester.catalogue.store.ledger import Entry
+from harvester.catalogue.store.ledger import LedgerEntry
 from harvester.core.errors import HarvesterError, UsageError
 
 
@@ -15,7 +15,7 @@ def settle(
     target: str = "",
     remote_id: str = "",
     again: bool = False,
-) -> Entry:
+) -> LedgerEntry:
     """What is not stored will be sent again; if it has a receipt, that takes `again`."""
     with ledger.delivery_lock(catalogue):
         entry = _chosen(catalogue, work_id, target)
@@ -33,7 +33,7 @@ def settle(
     return entry
 
 
-def _chosen(catalogue: Catalogue, work_id: str, target: str) -> Entry:
+def _chosen(catalogue: Catalogue, work_id: str, target: str) -> LedgerEntry:
     """The entry of this id or of a work merged into it; of several, the one that is open."""
     entries = ledger.entries_of(catalogue, work_id) if work_id.isalnum() else []
     entries = [entry for entry in entries if target in ("", entry.target)]

@@ -9,7 +9,7 @@ from harvester.catalogue.query.works import Work
 from harvester.catalogue.store import ledger
 from harvester.catalogue.store.database import Catalogue
 from harvester.catalogue.store.exclusions import Exclusions
-from harvester.catalogue.store.ledger import Entry
+from harvester.catalogue.store.ledger import LedgerEntry
 from harvester.core.config.model import Config
 from harvester.core.errors import HarvesterError
 from harvester.delivery.deposit import Deposit
@@ -62,20 +62,20 @@ class _Eraser:
         self._entries.sort(key=lambda pair: self._names_person(pair[1]))
         self._urls.update(u for _, e in self._entries if self._names_person(e) for u in e.sources)
 
-    def concerned_entries(self) -> Iterator[tuple[str, Entry]]:
+    def concerned_entries(self) -> Iterator[tuple[str, LedgerEntry]]:
         for work_id, entry in self._entries:
             if {work_id, entry.work_id} & self._work_ids or self._has_traces(entry):
                 yield work_id, entry
 
-    def _names_person(self, entry: Entry) -> bool:
+    def _names_person(self, entry: LedgerEntry) -> bool:
         return entry.record is not None and self._exclusions.excludes_record(entry.record)
 
-    def package_of(self, entry: Entry) -> Path | None:
+    def package_of(self, entry: LedgerEntry) -> Path | None:
         """Unless it has been collected."""
         outbox = self._outboxes.get(entry.target)
         return path if outbox and (path := outbox.package(entry)).is_dir() else None
 
-    def erase(self, entry: Entry, work: Work | None) -> None:
+    def erase(self, entry: LedgerEntry, work: Work | None) -> None:
         if outbox := self._outboxes.get(entry.target):
             if work and self.package_of(entry):
                 outbox.open()
@@ -89,7 +89,7 @@ class _Eraser:
         entry.files = {name: digest for name, digest in entry.files.items() if digest in kept}
         ledger.save(self._catalogue, entry)
 
-    def _has_traces(self, entry: Entry) -> bool:
+    def _has_traces(self, entry: LedgerEntry) -> bool:
         """What was sent can name a person or page that the work has lost since."""
         outbox = self._outboxes.get(entry.target)
         return bool(
@@ -99,7 +99,7 @@ class _Eraser:
             or self._evidence_names_person(entry)
         )
 
-    def _evidence_names_person(self, entry: Entry) -> bool:
+    def _evidence_names_person(self, entry: LedgerEntry) -> bool:
         """The first release put whole pages into its bags, whose archive may have expired since."""
         package = self.package_of(entry)
         archives = package.rglob("*.warc.gz") if package else ()
@@ -107,7 +107,7 @@ class _Eraser:
         self._urls |= found
         return bool(found)
 
-    def _remains(self, entry: Entry, work: Work, outbox: FolderTarget) -> Deposit:
+    def _remains(self, entry: LedgerEntry, work: Work, outbox: FolderTarget) -> Deposit:
         sightings = [
             replace(sighting, provenance=replace(sighting.provenance, warc=None))
             if sighting.provenance.url in self._urls

@@ -15,7 +15,7 @@ from harvester.catalogue.query.works import Work
 from harvester.catalogue.review.accounts import has_accounts
 from harvester.catalogue.schema.works import WorkStatus
 from harvester.catalogue.store.database import Catalogue
-from harvester.catalogue.store.ledger import Entry, entries_of
+from harvester.catalogue.store.ledger import LedgerEntry, entries_of
 from harvester.core.config.model import Config
 from harvester.core.file_store import FileStore
 from harvester.core.stages import StageOptions
@@ -34,7 +34,7 @@ _SIMILARITY_LAG_SECONDS = 120
 class DeliveryStatus(NamedTuple):
     """What was sent, the targets that the next night sends to, and what holds back the rest."""
 
-    entries: list[Entry]
+    entries: list[LedgerEntry]
     due: list[str]
     wait: Wait | None
 

@@ -38,7 +38,7 @@ def held(tmp_path_factory):
             action.correct(citing, {"container": FORMULA})
             action.approve(cited)
         receipt = {"state": DeliveryState.DELIVERED, "time": night(1), "remote_id": "item-7"}
-        ledger.save(catalogue, ledger.Entry(work_id=cited, target="opus", **receipt))
+        ledger.save(catalogue, ledger.LedgerEntry(work_id=cited, target="opus", **receipt))
         key = get_work(catalogue, cited).sightings[0].key
     return SimpleNamespace(
         db=folder / "catalogue.db", citing=citing, cited=cited, preprint=ids["arXiv"], key=key

@@ -20,7 +20,7 @@ _DELIVERY_LOCK = 0x64656C69
 
 
 @dataclass(kw_only=True)
-class Entry:
+class LedgerEntry:
     """One deposit at one target. `work_id` is the id that its work had when it was first sent."""
 
     work_id: str
@@ -71,7 +71,7 @@ def delivery_lock(catalogue: Catalogue) -> Iterator[None]:
             connection.execute(select(func.pg_advisory_unlock(_DELIVERY_LOCK)))
 
 
-def claim(catalogue: Catalogue, entry: Entry, work_id: str, revision: int) -> bool:
+def claim(catalogue: Catalogue, entry: LedgerEntry, work_id: str, revision: int) -> bool:
     """Record the intent to send, unless the work has changed or the target may have it already."""
     with catalogue.writing() as connection:
         current = connection.scalar(select(works.c.revision).where(works.c.id == work_id))
@@ -84,18 +84,18 @@ def claim(catalogue: Catalogue, entry: Entry, work_id: str, revision: int) -> bo
     return True
 
 
-def save(catalogue: Catalogue, entry: Entry) -> None:
+def save(catalogue: Catalogue, entry: LedgerEntry) -> None:
     with catalogue.writing() as connection:
         upsert_rows(connection, deliveries, [_row(entry)])
 
 
-def entries_of(catalogue: Catalogue, work_id: str) -> list[Entry]:
+def entries_of(catalogue: Catalogue, work_id: str) -> list[LedgerEntry]:
     """Those of a work and of all that were merged into it, oldest first."""
     with catalogue.reading() as connection:
         return _entries_of(connection, work_id)
 
 
-def entries_by_work(catalogue: Catalogue) -> dict[str, list[Entry]]:
+def entries_by_work(catalogue: Catalogue) -> dict[str, list[LedgerEntry]]:
     """The whole ledger, oldest first, by the id that each work has today, or had last."""
     with catalogue.reading() as connection:
         merged = select(*works.c["id", "merged_into"]).where(works.c.merged_into.is_not(None))
@@ -121,7 +121,7 @@ def last_merges(catalogue: Catalogue, work_ids: Collection[str]) -> dict[str, da
         return dict(connection.execute(query).all())
 
 
-def _entries_of(connection: Connection, work_id: str) -> list[Entry]:
+def _entries_of(connection: Connection, work_id: str) -> list[LedgerEntry]:
     ids, newest = {work_id}, {work_id}
     while newest:
         absorbed = select(works.c.id).where(among(connection, works.c.merged_into, newest))
@@ -131,14 +131,14 @@ def _entries_of(connection: Connection, work_id: str) -> list[Entry]:
     return [_entry(row) for row in connection.execute(query.order_by(deliveries.c.time))]
 
 
-def _row(entry: Entry) -> dict[str, Any]:
+def _row(entry: LedgerEntry) -> dict[str, Any]:
     row = {column.name: getattr(entry, column.name) for column in fields(entry)}
     return row | {"state": entry.state.value, "record": entry.record and entry.record.to_csl()}
 
 
-def _entry(row: Row[Any]) -> Entry:
+def _entry(row: Row[Any]) -> LedgerEntry:
     typed: dict[str, Any] = {
         "state": DeliveryState(row.state),
         "record": row.record and Record.from_csl(row.record),
     }
-    return Entry(**row._asdict() | typed)
+    return LedgerEntry(**row._asdict() | typed)

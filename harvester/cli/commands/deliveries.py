@@ -12,7 +12,7 @@ from harvester.cli.options import (
 from harvester.cli.output import print_json, print_text
 
 if TYPE_CHECKING:
-    from harvester.catalogue.store.ledger import Entry
+    from harvester.catalogue.store.ledger import LedgerEntry
 
 command = typer.Typer()
 
@@ -93,7 +93,7 @@ def settle(
     _print(entry, "", output_format)
 
 
-def _print(entry: "Entry", change: str, output_format: OutputFormat) -> None:
+def _print(entry: "LedgerEntry", change: str, output_format: OutputFormat) -> None:
     from harvester.delivery.report import describe
 
     if output_format is OutputFormat.JSONL:

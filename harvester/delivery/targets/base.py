@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 from citation_styles import Record
-from harvester.catalogue.store.ledger import Entry
+from harvester.catalogue.store.ledger import LedgerEntry
 from harvester.core.errors import HarvesterError
 from harvester.delivery.deposit import Deposit
 
@@ -41,7 +41,7 @@ class Attempt:
     `is_taken` says whether a remote id belongs to another work's deposit.
     """
 
-    entry: Entry
+    entry: LedgerEntry
     note_progress: Callable[[str], None]
     is_taken: Callable[[str], bool]
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from harvester.catalogue.store.ledger import Entry
+from harvester.catalogue.store.ledger import LedgerEntry
 from harvester.core.errors import UsageError
 from harvester.delivery.deposit import Deposit, deposit_key
 from harvester.delivery.targets.base import Attempt, Receipt, Target, TargetError, UnavailableError
@@ -61,26 +61,26 @@ class FolderTarget(Target):
         shutil.rmtree(staged, ignore_errors=True)
         return None
 
-    def package(self, entry: Entry) -> Path:
+    def package(self, entry: LedgerEntry) -> Path:
         return self._packages / deposit_key(entry.work_id, entry.follow_up)
 
-    def rewrite(self, deposit: Deposit, entry: Entry) -> None:
+    def rewrite(self, deposit: Deposit, entry: LedgerEntry) -> None:
         """Replace a package that has not been collected."""
         staged = self._stage(deposit, entry)
         self._discard(self.package(entry))
         staged.rename(self.package(entry))
 
-    def remove(self, entry: Entry) -> None:
+    def remove(self, entry: LedgerEntry) -> None:
         self._discard(self.package(entry))
         if (staged := self._staged(entry)).exists():
             # Emptied only, since it is the proof that the package never appeared.
             shutil.rmtree(staged)
             staged.mkdir()
 
-    def _staged(self, entry: Entry) -> Path:
+    def _staged(self, entry: LedgerEntry) -> Path:
         return self._folder / f".{self.package(entry).name}.partial"
 
-    def _stage(self, deposit: Deposit, entry: Entry) -> Path:
+    def _stage(self, deposit: Deposit, entry: LedgerEntry) -> Path:
         staged = self._staged(entry)
         shutil.rmtree(staged, ignore_errors=True)
         staged.mkdir()

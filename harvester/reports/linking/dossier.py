@@ -8,7 +8,7 @@ from harvester.catalogue.query.links import Citation, Reference, cited_by, refer
 from harvester.catalogue.query.works import Work, get_work, load_works
 from harvester.catalogue.review.decisions import Decision, decisions_about
 from harvester.catalogue.store.database import Catalogue
-from harvester.catalogue.store.ledger import Entry, entries_of
+from harvester.catalogue.store.ledger import LedgerEntry, entries_of
 from harvester.core.file_store import FileStore
 from harvester.reports.export import exported_record
 
@@ -20,7 +20,7 @@ class Dossier:
     work: Work
     relatives: dict[str, Record]
     decisions: list[Decision]
-    deliveries: list[Entry]
+    deliveries: list[LedgerEntry]
     references: list[Reference]
     citations: list[Citation]
 
@@ -64,7 +64,7 @@ def _decision(decision: Decision) -> dict[str, Any]:
     return decision._asdict() | {"made_at": made, "undone_at": undone}
 
 
-def _delivery(entry: Entry) -> dict[str, Any]:
+def _delivery(entry: LedgerEntry) -> dict[str, Any]:
     names = ("target", "state", "remote_id", "url", "reason")
     time = entry.time.isoformat(timespec="seconds")
     return {name: getattr(entry, name) for name in names} | {"time": time}
