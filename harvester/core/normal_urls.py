@@ -5,7 +5,7 @@ import string
 from functools import lru_cache
 from ipaddress import IPv6Address
 from typing import NamedTuple
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote, urljoin, urlsplit
 
 import idna
 
@@ -42,7 +42,9 @@ def normal_url(url: str) -> str:
     try:
         parts = urlsplit(url.strip())
         origin = _parse_origin(parts.scheme, parts.netloc)
-        path, query = _without_dot_segments(_escape(parts.path)), _escape(parts.query)
+        path, query = _escape(parts.path) or "/", _escape(parts.query)
+        if "/." in path:
+            path = urljoin("http://host", f"/.{path}").removeprefix("http://host")
     except ValueError:
         return ""
     normal = f"{origin}{path}?{query}" if query else f"{origin}{path}"
@@ -81,17 +83,3 @@ def _normal_escape(escape: re.Match[str]) -> str:
         return "%25"
     character = chr(int(escape[1], 16))
     return character if character in _UNRESERVED else escape[0].upper()
-
-
-def _without_dot_segments(path: str) -> str:
-    if "/." not in path:
-        return path or "/"
-    kept: list[str] = []
-    for segment in path.split("/")[1:]:
-        if segment == "..":
-            del kept[-1:]
-        elif segment != ".":
-            kept.append(segment)
-    if path.endswith(("/.", "/..")):
-        kept.append("")
-    return "/" + "/".join(kept)

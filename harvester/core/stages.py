@@ -60,11 +60,6 @@ def read_page(capture: Capture, options: StageOptions) -> tuple[HtmlDocument, Pa
         return Failure(capture.url, "refused", str(error))
 
 
-def parse_list(item: ListItem, options: StageOptions) -> ListItem:
-    item.records = read_hits(item.hits, options)
-    return item
-
-
 def read_hits(hits: list[Hit], options: StageOptions) -> list[Record | None]:
     """The hits of one list -> their records. In a harvest `pdf` is the full text in any format."""
     records = parse_hits(hits, options.pages)
@@ -91,7 +86,8 @@ def read_document(
     )
     item = DocumentItem(capture.provenance, document=document)
     if paper.hits:
-        item.entries = parse_list(ListItem(capture.provenance, paper.hits, paper.title), options)
+        records = read_hits(paper.hits, options)
+        item.entries = ListItem(capture.provenance, paper.hits, paper.title, records)
     return item
 
 

@@ -1,5 +1,7 @@
 """Letting a spider close promptly, on Ctrl-C or at a CLOSESPIDER limit."""
 
+import asyncio
+
 from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.utils.asyncio import create_looping_call
@@ -29,6 +31,9 @@ class Interrupts(RunComponent):
         engine = self.crawler.engine
         if not engine.running:
             self.run.stop("shutdown")
+        elif not self.crawler.crawling:
+            # Scrapy overlooks an interrupt that comes while the spider is being opened.
+            self._stopping = asyncio.create_task(engine.stop_async())
         # Scrapy 2.19 waits for the items of `start()`, but looks again only after a response.
         slot = engine.scraper.slot
         if slot and slot.closing and not slot.closing.called and slot.is_idle():

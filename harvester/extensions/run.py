@@ -49,7 +49,6 @@ class Run:
         self._crawler = crawler
         self._started = time.monotonic()
         self._cause: HarvesterError | None = None
-        self._ending: asyncio.Future[None] | None = None
         with ExitStack() as resources:
             self.catalogue = resources.enter_context(Catalogue.open(config.db, create=True))
             resources.enter_context(self.catalogue.harvest_lock())
@@ -62,10 +61,14 @@ class Run:
                 WorkerPool(config.worker_count, config.papers.timeout, config.papers.memory_mb)
             )
             self._resources = resources.pop_all()
-        crawler.signals.connect(self._on_error, signals.item_error)
-        crawler.signals.connect(self._on_error, signals.spider_error)
-        crawler.signals.connect(self._on_idle, signals.spider_idle)
-        crawler.signals.connect(self.end, signals.spider_closed)
+        for handler, signal in (
+            (self._on_error, signals.item_error),
+            (self._on_error, signals.spider_error),
+            (self._on_idle, signals.spider_idle),
+            (self._on_closed, signals.spider_closed),
+            (self._end, signals.engine_stopped),
+        ):
+            crawler.signals.connect(handler, signal)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -105,17 +108,14 @@ class Run:
             self.stop("aborted")
         return self._cause
 
-    async def end(self, reason: str) -> None:
-        """Turn the stored sightings into works, record the summary, and let go of the catalogue."""
-        if not self._ending:
-            self.summary.complete &= reason == "finished"
-            if reason == "shutdown":
-                message = "interrupted; the same command resumes"
-                self.summary.add_failure(Failure("", "interrupted", message))
-            self._ending = asyncio.ensure_future(self._end())
-        await self._ending
+    def _on_closed(self, reason: str) -> None:
+        self.summary.complete &= reason == "finished"
+        if reason == "shutdown":
+            message = "interrupted; the same command resumes"
+            self.summary.add_failure(Failure("", "interrupted", message))
 
     async def _end(self) -> None:
+        """Turn the stored sightings into works, and record the summary."""
         with self._resources:
             try:
                 await asyncio.to_thread(self._merge)

@@ -6,13 +6,13 @@ from scrapy.crawler import Crawler
 
 from harvester.extensions.run import RunComponent
 from harvester.scheduler.scheduler import FocusedScheduler
-from harvester.sources.sites.plan import Plan
+from harvester.sources.sites.scope import Scope
 
 
 class CrawlComponent(RunComponent):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        self.plan: Plan = cast(Any, crawler.spider).plan
+        self.scope: Scope = cast(Any, crawler.spider).scope
 
     @property
     def scheduler(self) -> FocusedScheduler:

@@ -118,7 +118,7 @@ class GuardedDownloadHandler(CrawlComponent):
 
     async def _download(self, request: Request, silence: float | None) -> Response:
         url, proxy = URL(request.url, encoded=True), request.meta.get("proxy")
-        may_be_private = self.plan.scope.may_be_private(origin_of(request.url))
+        may_be_private = self.scope.may_be_private(origin_of(request.url))
         if proxy and not may_be_private:
             await check_name(url.raw_host, url.port)
         headers = {name.decode(): values[0].decode() for name, values in request.headers.items()}

@@ -42,14 +42,14 @@ class ScopeMiddleware(CrawlComponent):
     def _check(self, request: Request) -> None:
         url, kind = normal_url(request.url), kind_of(request)
         is_deep = kind in (*PAGES, Kind.SITEMAP) and request.meta.get("depth", 0) > self._max_depth
-        is_left_out = kind in PAGES and not self.plan.scope.includes(url)
+        is_left_out = kind in PAGES and not self.scope.includes(url)
         if is_deep or is_left_out or not self._may_fetch(url, kind):
             raise FetchError("out-of-scope", "it is outside the crawl")
 
     def _may_fetch(self, url: str, kind: Kind) -> bool:
-        if not url or self.plan.scope.excludes(url) or self.run.exclusions.excludes_url(url):
+        if not url or self.scope.excludes(url) or self.run.exclusions.excludes_url(url):
             return False
-        if self.plan.scope.covers(origin := origin_of(url)):
+        if self.scope.covers(origin := origin_of(url)):
             return True
         if kind is not Kind.DOCUMENT:
             return kind is Kind.RESOURCE and any(s.covers(origin) for s in self._script_hosts)

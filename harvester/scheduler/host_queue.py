@@ -6,6 +6,7 @@ shapes that led to publications rise, and those that never did sink and are fina
 
 import heapq
 import math
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import count
@@ -30,8 +31,6 @@ class _Shape:
     fetched: int = 0
     lists: int = 0
     least_depth: float = math.inf
-    ticket: int = 0
-    """Marks the one entry in the host's heap that is up to date."""
 
     def is_hopeless(self, target: Target) -> bool:
         if self.lists or target.score >= _PROMISING:
@@ -40,24 +39,25 @@ class _Shape:
         return self.fetched >= (GIVE_UP_DEEP_AFTER if is_deep else GIVE_UP_AFTER)
 
     @property
-    def bonus(self) -> float:
+    def priority(self) -> float:
         odds = (self.lists * _PAGES_WORTH_A_LIST + _PATIENCE) / (self.fetched + _PATIENCE)
-        return min(_WEIGHT * math.log2(odds), _MAX_BONUS)
+        return min(_WEIGHT * math.log2(odds), _MAX_BONUS) - self.waiting[0][0]
 
 
 class HostQueue:
     def __init__(self) -> None:
-        self._shapes: dict[str, _Shape] = {}
-        self._heap: list[tuple[float, int, _Shape]] = []
+        self._shapes: dict[str, _Shape] = defaultdict(_Shape)
+        self._priorities: dict[_Shape, float] = {}
         self._waiting: dict[str, Target] = {}
-        self._tickets = count(1)
+        self._best: _Shape | None = None
+        self._order = count()
 
     def push(self, target: Target) -> None:
         """Add a target, in the place of a waiting one with the same key."""
         self._waiting[target.key] = target
-        shape = self._shape(target.url, target.kind)
+        shape = self._shapes[shape_of(target.url) if target.kind is Kind.PAGE else target.kind]
         shape.least_depth = min(shape.least_depth, target.depth)
-        heapq.heappush(shape.waiting, (-target.score, next(self._tickets), target))
+        heapq.heappush(shape.waiting, (-target.score, next(self._order), target))
         if shape.waiting[0][2] is target:
             self._rank(shape)
 
@@ -66,48 +66,40 @@ class HostQueue:
 
     def best_priority(self, give_up: Callable[[Target], None]) -> float | None:
         """None if nothing waits. Targets found to be not worth fetching go to `give_up`."""
-        while self._heap:
-            negated, ticket, shape = self._heap[0]
-            if ticket != shape.ticket:
-                heapq.heappop(self._heap)
-            elif self._waiting.get((target := shape.waiting[0][2]).key) is not target:
+        while self._priorities:
+            shape = self._best = self._best or max(
+                self._priorities, key=self._priorities.__getitem__
+            )
+            if self._waiting.get((target := shape.waiting[0][2]).key) is not target:
                 self._take_from(shape)
             elif shape.is_hopeless(target):
                 give_up(self._take_from(shape))
             else:
-                return -negated
+                return self._priorities[shape]
         return None
 
     def pop(self) -> Target:
-        """The best target. Call it only after `best_priority` has found one."""
-        shape = self._heap[0][2]
-        shape.fetched += shape.waiting[0][2].kind is Kind.PAGE
-        return self._take_from(shape)
+        """The target that `best_priority` has just found. It waits until it is discarded."""
+        assert self._best
+        self._best.fetched += self._best.waiting[0][2].kind is Kind.PAGE
+        return self._take_from(self._best)
 
     def reward(self, url: str) -> None:
         """Note that the page at `url` was a publication list, or led to one."""
-        shape = self._shape(url, Kind.PAGE)
+        shape = self._shapes[shape_of(url)]
         shape.lists += 1
         self._rank(shape)
 
     def keep_only(self, kind: Kind) -> None:
         self._waiting = {key: each for key, each in self._waiting.items() if each.kind is kind}
 
-    def _shape(self, url: str, kind: Kind) -> _Shape:
-        name = shape_of(url) if kind is Kind.PAGE else kind.value
-        return self._shapes.get(name) or self._shapes.setdefault(name, _Shape())
-
     def _take_from(self, shape: _Shape) -> Target:
         target = heapq.heappop(shape.waiting)[2]
-        if self._waiting.get(target.key) is target:
-            del self._waiting[target.key]
         self._rank(shape)
         return target
 
     def _rank(self, shape: _Shape) -> None:
-        shape.ticket = next(self._tickets)
+        self._best = None
+        self._priorities.pop(shape, None)
         if shape.waiting:
-            heapq.heappush(self._heap, (shape.waiting[0][0] - shape.bonus, shape.ticket, shape))
-        if len(self._heap) > 2 * len(self._shapes) + 64:
-            self._heap = [entry for entry in self._heap if entry[1] == entry[2].ticket]
-            heapq.heapify(self._heap)
+            self._priorities[shape] = shape.priority

@@ -7,7 +7,7 @@ from importlib.metadata import version
 
 from citation_styles import PARSER_VERSION
 from harvester.catalogue.store import crawl_state
-from harvester.catalogue.store.crawl_state import Checkpoint, KnownList, PastVisit, Progress
+from harvester.catalogue.store.crawl_state import KnownList, PastVisit, Progress
 from harvester.core.normal_urls import normal_url
 from harvester.core.urls import site_of, url_key
 from harvester.extensions.run import Run
@@ -26,7 +26,7 @@ class Memory:
         self._name = crawl_name
         self._visited: dict[str, asyncio.Task[set[int]]] = {}
         self._list_keys: set[int] = set()
-        self._visits: list[PastVisit] = []
+        self.visits: list[PastVisit] = []
         self.lists: list[KnownList] = []
 
     async def load(self, scope: Scope) -> list[Progress]:
@@ -55,15 +55,12 @@ class Memory:
         # A replay or a deletion may have changed what the catalogue holds of the page.
         return past if past and bool(past.outlook.list_digest) <= self.had_list(url) else None
 
-    def remember(self, visit: PastVisit) -> None:
-        self._visits.append(visit)
-
     async def save(self, progress: dict[str, Progress]) -> None:
-        """`progress` is emptied, and stored together with the visits remembered so far."""
-        checkpoint, self._visits = Checkpoint(self._visits, progress.copy()), []
+        """Store and empty `progress` and `visits`."""
+        visits, self.visits, changes = self.visits, [], list(progress.values())
         progress.clear()
-        if checkpoint.progress or checkpoint.visits:
-            await self._run.in_catalogue(crawl_state.save_checkpoint, self._name, checkpoint)
+        if visits or changes:
+            await self._run.in_catalogue(crawl_state.save_checkpoint, self._name, visits, changes)
 
     async def end_night(self, finished: bool) -> None:
         """The next run starts afresh; or it goes on, but with the lists first."""

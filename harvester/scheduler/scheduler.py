@@ -47,7 +47,7 @@ class FocusedScheduler(RunComponent, BaseScheduler):
         config = self.run.config.crawl
         self.hosts = Hosts(crawler.settings)
         self.frontier = Frontier(self.hosts, frugal=config.max_pages is not None)
-        self.memory = Memory(self.run, self._spider.plan.name + _job_mark(crawler))
+        self.memory = Memory(self.run, self._spider.job + _job_mark(crawler))
         self._visits: list[Visit] = []
         self._urgent: list[Visit] = []
         self._unavailable: dict[str, str] = {}
@@ -153,14 +153,12 @@ class FocusedScheduler(RunComponent, BaseScheduler):
             self.frontier.finish(replace(target, url=page, kind=Kind.PAGE), due)
         self.frontier.finish(target, due)
         if visit.validators and not error:
-            reader = self.memory.reader
-            self.memory.remember(
-                PastVisit(visit.url, target.depth, reader, *visit.validators, outlook)
-            )
+            read_as = (visit.url, target.depth, self.memory.reader)
+            self.memory.visits.append(PastVisit(*read_as, *visit.validators, outlook))
 
     async def _open(self) -> None:
         try:
-            self.frontier.restore(await self.memory.load(self._spider.plan.scope))
+            self.frontier.restore(await self.memory.load(self._spider.scope))
         except HarvesterError as error:
             self.run.abort(error)
         self._checkpoints = asyncio.create_task(self._keep_checkpoints())

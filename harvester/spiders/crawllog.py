@@ -14,7 +14,7 @@ from harvester.core.normal_urls import normal_url
 from harvester.core.sites import parse_sites
 from harvester.core.targets import Kind
 from harvester.scheduler.visits import request_for
-from harvester.sources.sites.plan import logged_documents, plan_for_logs
+from harvester.sources.crawl_logs.refetching import logged_documents, scope_of_log
 from harvester.sources.sites.scoring import START
 from harvester.spiders.arguments import split_paths
 from harvester.spiders.live import LiveSpider
@@ -24,6 +24,7 @@ class CrawlLogSpider(LiveSpider):
     """Fetches again the pages and PDFs in the logs at `path`, optionally those of `domain`."""
 
     name = "crawllog"
+    follows_links = False
 
     def __init__(
         self,
@@ -40,11 +41,11 @@ class CrawlLogSpider(LiveSpider):
 
     def configure(self, crawler: Crawler) -> None:
         super().configure(crawler)
-        self._logged = list(
-            logged_documents(self._paths, self._domains, self.config, self._skipped)
-        )
+        crawl = self.config.crawl
+        self._logged = list(logged_documents(self._paths, self._domains, crawl, self._skipped))
         urls = [normal_url(each.url) for each in self._logged if not isinstance(each, Failure)]
-        self.plan = plan_for_logs(self._paths, urls, self._domains, self.config)
+        self.scope = scope_of_log(urls, self._domains, crawl)
+        self.job = " ".join([self.name, *sorted(str(path.absolute()) for path in self._paths)])
 
     async def start(self) -> AsyncIterator[Request]:
         self.run.summary.details["skipped"] = dict(self._skipped)

@@ -3,6 +3,7 @@
 import asyncio
 import signal
 from collections.abc import Callable, Mapping, Sequence
+from itertools import takewhile
 from typing import Any, NamedTuple, cast
 
 from scrapy import signals
@@ -66,16 +67,20 @@ def drive(
             signal.signal(number, signal.SIG_DFL)
         interrupts.append(loop.create_task(process.stop()))
 
+    def announce(spider: HarvestSpider) -> None:
+        on_start(spider.run.summary)
+
     async def run_all() -> None:
         for number in _INTERRUPTS:
             loop.add_signal_handler(number, interrupt)
-        for crawler, arguments in crawlers:
+        for crawler, arguments in takewhile(lambda _: not interrupts, crawlers):
+            crawler.signals.connect(announce, signals.spider_opened)
             try:
-                results.append(await _harvest(process, crawler, arguments, on_start))
+                await process.crawl(crawler, **arguments)
+                run = cast(HarvestSpider, crawler.spider).run
+                results.append(run.error or run.summary)
             except HarvesterError as error:
                 results.append(error)
-            if interrupts:
-                break
         for number in _INTERRUPTS:
             loop.remove_signal_handler(number)
 
@@ -84,27 +89,3 @@ def drive(
     process.start(stop_after_crawl=False, install_signal_handlers=False)
     task.result()
     return results
-
-
-async def _harvest(
-    process: AsyncCrawlerProcess,
-    crawler: Crawler,
-    arguments: Mapping[str, Any],
-    on_start: Callable[[Summary], None],
-) -> Summary:
-    def announce(spider: HarvestSpider) -> None:
-        on_start(spider.run.summary)
-
-    crawler.signals.connect(announce, signals.spider_opened)
-    try:
-        await process.crawl(crawler, **arguments)
-    except OSError as error:
-        raise HarvesterError(f"{error.filename}: {error.strerror}") from None
-    finally:
-        # An interrupt makes Scrapy return while the run is still merging.
-        if run := getattr(crawler.spider, "run", None):
-            await run.end("not started")
-    spider = cast(HarvestSpider, crawler.spider)
-    if spider.run.error:
-        raise spider.run.error
-    return spider.run.summary

@@ -35,17 +35,20 @@ from harvester.settings import live_spiders
 from harvester.sources.archives.selection import PDF_TYPES
 from harvester.sources.sites.addresses import kind_by_extension
 from harvester.sources.sites.directives import read_directives
-from harvester.sources.sites.plan import Plan
 from harvester.sources.sites.reading import Reading, read_response
+from harvester.sources.sites.scope import Scope
 from harvester.sources.sites.scoring import FULL_TEXT, SECOND_LOOK
 from harvester.spiders.base import HarvestSpider
 from harvester.spiders.scrapy_settings import BELOW_PROJECT, add_settings
 
 
 class LiveSpider(HarvestSpider):
-    """Takes `contact` and any key of the [crawl] table as arguments. `configure` makes a `plan`."""
+    """Takes `contact` and any key of the [crawl] table as arguments."""
 
-    plan: Plan
+    scope: Scope
+    job: str
+    """A crawl resumes the unfinished one with the same."""
+    follows_links = True
     fixed_settings: ClassVar = {
         **HarvestSpider.fixed_settings,
         "the focused scheduler orders the requests, and knows each address once": (
@@ -101,7 +104,7 @@ class LiveSpider(HarvestSpider):
         assert visit.reading
         outlook = visit.reading.outlook
         if item:
-            if self.plan.follows_links and not outlook.nofollow:
+            if self.follows_links and not outlook.nofollow:
                 item.link_depth, item.unfollowed = visit.target.depth + 1, outlook.unfollowed
             yield item
         for output in self._go_on(visit, outlook):
@@ -176,7 +179,7 @@ class LiveSpider(HarvestSpider):
 
     async def _read_page(self, visit: Visit, response: Response, capture: Capture) -> Reading:
         reading = await self._read_in_worker(visit, capture)
-        if not self.plan.scope.covers(origin_of(visit.url)):
+        if not self.scope.covers(origin_of(visit.url)):
             # It came in place of a PDF. Its lists and links are not ours.
             if not reading.outlook.full_text:
                 raise FetchError("not-a-document", "it is a page on another domain")
@@ -212,7 +215,7 @@ class LiveSpider(HarvestSpider):
         target, url = visit.target, visit.url
         if target.kind in ENTRY_LINKS and url_key(target.url) != url_key(url):
             yield RedirectItem(target.url, url)
-        if outlook.nofollow or not self.plan.follows_links:
+        if outlook.nofollow or not self.follows_links:
             return
         if target.kind in ENTRY_LINKS:
             self.scheduler.frontier.take(url, Kind.PAGE)

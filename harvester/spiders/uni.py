@@ -16,7 +16,7 @@ from harvester.core.targets import Kind
 from harvester.middlewares.robots import RobotsRules
 from harvester.scheduler.visits import FetchError, Visit, request_for
 from harvester.sources.sites.addresses import canonical_url, kind_by_extension
-from harvester.sources.sites.plan import plan_for_sites
+from harvester.sources.sites.scope import Scope
 from harvester.sources.sites.scoring import KNOWN_LIST, SECOND_LOOK, SITEMAP, START
 from harvester.spiders.live import LiveSpider
 
@@ -38,7 +38,8 @@ class UniSpider(LiveSpider):
         self._sites = parse_sites(self._domain or self.config.crawl.sites)
         if not self._sites:
             raise UsageError("name a domain to crawl, or set crawl.sites in harvester.toml")
-        self.plan = plan_for_sites(self._sites, self.config)
+        self.scope = Scope(self.config.crawl, self._sites, named=self._sites)
+        self.job = " ".join([self.name, *sorted(site.start_urls[0] for site in self._sites)])
 
     async def start(self) -> AsyncIterator[Request]:
         self.crawler.signals.connect(self._ask_for_sitemaps, signals.robots_parsed)
@@ -69,13 +70,13 @@ class UniSpider(LiveSpider):
             self.run.summary.complete = False
 
     def _ask_for_sitemaps(self, robotparser: RobotsRules, request: Request) -> None:
-        if not self.plan.scope.covers(origin := origin_of(request.url)):
+        if not self.scope.covers(origin := origin_of(request.url)):
             return
         named = []
         for sitemap in robotparser.sitemaps:
             with suppress(ValueError):
                 url = canonical_url(urljoin(f"{origin}/", sitemap))
-                named += [url] if url and self.plan.scope.admits(url) else []
+                named += [url] if url and self.scope.admits(url) else []
         for url in named or [f"{origin}/sitemap.xml"]:
             self.crawler.engine.crawl(request_for(url, Kind.SITEMAP, SITEMAP, depth=1))
 

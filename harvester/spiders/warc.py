@@ -2,8 +2,8 @@
 
 import asyncio
 import hashlib
-from collections.abc import AsyncGenerator, AsyncIterator, Iterable, Sequence
-from contextlib import ExitStack, aclosing, closing
+from collections.abc import AsyncGenerator, AsyncIterator, Sequence
+from contextlib import AsyncExitStack, aclosing, closing
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
@@ -31,7 +31,6 @@ from harvester.sources.replay import tasks
 from harvester.sources.replay.afterwards import items_from_notes
 from harvester.sources.replay.cluster import Cluster
 from harvester.sources.replay.engines import Engine, in_order, run_or_give_up
-from harvester.sources.replay.outcome import Outcome
 from harvester.sources.replay.reading import FirstPass
 from harvester.spiders.arguments import flag, split_paths
 from harvester.spiders.base import HarvestSpider
@@ -63,7 +62,6 @@ class WarcSpider(HarvestSpider):
         )
         self._scheduler = scheduler
         self._restart = flag("restart", restart)
-        self._entries_merged = 0
         self._settled = asyncio.Semaphore(0)
 
     def configure(self, crawler: Crawler) -> None:
@@ -80,44 +78,35 @@ class WarcSpider(HarvestSpider):
         self.run.summary.details |= {"revisits": 0, "resumed": False}
         selection = Selection(self._domains, int(self.config.replay.max_file_mb * 1e6))
         self._options = tasks.TaskOptions(selection, self.run.options)
+        files = []
         try:
-            async with aclosing(self._batches()) as batches:
-                async for batch in batches:
-                    for item in batch:
-                        yield item
-                    # A batch counts as done once the next is asked for.
-                    for _ in batch:
-                        await self._settled.acquire()
-                    if not self.run.summary.complete:
-                        return
+            for found in await asyncio.to_thread(list, find_archives(self._locations)):
+                if isinstance(found, Failure):
+                    self.run.summary.add_failure(found)
+                else:
+                    files.append(found)
+            if not files:
+                return
+            async with AsyncExitStack() as resources:
+                engine = await asyncio.to_thread(self._open_engine, resources)
+                journal = resources.enter_context(closing(await self._open_journal()))
+                for phase in (self._read(files, engine, journal), self._follow_up(engine, journal)):
+                    async for batch in await resources.enter_async_context(aclosing(phase)):
+                        for item in batch:
+                            yield item
+                        # A batch counts as done once the next is asked for.
+                        for _ in batch:
+                            await self._settled.acquire()
+                        if not self.run.summary.complete:
+                            return
+                journal.delete()
         except (HarvesterError, OSError) as error:
             self.run.abort(error)
 
     def _on_item_settled(self) -> None:
         self._settled.release()
 
-    async def _batches(self) -> AsyncGenerator[Sequence[PipelineItem]]:
-        files = []
-        for found in await asyncio.to_thread(list, find_archives(self._locations)):
-            if isinstance(found, Failure):
-                self.run.summary.add_failure(found)
-            else:
-                files.append(found)
-        if not files:
-            return
-        with ExitStack() as resources:
-            engine = await asyncio.to_thread(self._open_engine, resources)
-            journal = resources.enter_context(closing(await self._open_journal()))
-            for phase in (
-                self._read_files(files, engine, journal),
-                self._follow_up(engine, journal),
-            ):
-                async with aclosing(phase):
-                    async for batch in phase:
-                        yield batch
-            journal.delete()
-
-    def _open_engine(self, resources: ExitStack) -> Engine:
+    def _open_engine(self, resources: AsyncExitStack) -> Engine:
         if not self._scheduler:
             return self.run.pool
         papers, wait = self.config.papers, self.config.replay.scheduler_timeout
@@ -134,12 +123,21 @@ class WarcSpider(HarvestSpider):
         journal.bind([f"{_JOURNAL_FORMAT} {run.started.isoformat()}" for run in runs])
         return journal
 
-    async def _read_files(
+    async def _read(
         self, files: list[ArchiveFile], engine: Engine, journal: ReplayJournal
     ) -> AsyncGenerator[Sequence[PipelineItem]]:
         noted = await asyncio.to_thread(journal.positions, {file.path: file.size for file in files})
         positions = {path: Position(*position) for path, position in noted.items()}
-        self._take_over(files, positions, journal)
+        summary, merged = self.run.summary, 0
+        total, done = sum(file.size for file in files), sum(p.offset for p in positions.values())
+        summary.details |= {"archives": len(files), "bytes": total, "bytes_read": done}
+        if done:
+            summary.details["resumed"] = True
+            summary.warnings.append(
+                f"An interrupted run had read {done / total:.0%}; the counts are of the rest."
+            )
+        for failure in journal.failures():
+            summary.add_failure(failure)
         range_bytes = max(1, int(self.config.replay.range_mb * 1e6))
         first_pass = FirstPass(engine, self._options, positions, range_bytes)
         async with aclosing(first_pass.steps(files)) as steps:
@@ -153,36 +151,17 @@ class WarcSpider(HarvestSpider):
                 journal.note(step.path, step.outcome)
                 if step.reached:
                     journal.advance(step.path, step.reached)
-                    self.run.summary.details["bytes_read"] += (
-                        step.reached.offset - positions[step.path].offset
-                    )
+                    summary.details["bytes_read"] += step.reached[0] - positions[step.path][0]
                     positions[step.path] = step.reached
-                await self._merge_now_and_then()
+                # Merging needs one core. Done only at the end, it would leave the others idle.
+                if summary.entries >= merged + _ENTRIES_PER_MERGE:
+                    merged = summary.entries
+                    await self.run.in_catalogue(merge_pending)
         if self._scheduler and first_pass.ranges_read_here:
             self.run.summary.warnings.append(
                 f"{first_pass.ranges_read_here:,} ranges were read here and not by the workers. "
                 "If that is most of them, check that the workers can reach the archives."
             )
-
-    async def _merge_now_and_then(self) -> None:
-        """Merging needs one core. Done only at the end, it would leave the others idle."""
-        if self.run.summary.entries >= self._entries_merged + _ENTRIES_PER_MERGE:
-            self._entries_merged = self.run.summary.entries
-            await self.run.in_catalogue(merge_pending)
-
-    def _take_over(
-        self, files: list[ArchiveFile], positions: dict[str, Position], journal: ReplayJournal
-    ) -> None:
-        """Begin the summary where an interrupted run left off."""
-        total, done = sum(file.size for file in files), sum(p.offset for p in positions.values())
-        self.run.summary.details |= {"archives": len(files), "bytes": total, "bytes_read": done}
-        if done:
-            self.run.summary.details["resumed"] = True
-            self.run.summary.warnings.append(
-                f"An interrupted run had read {done / total:.0%}; the counts are of the rest."
-            )
-        for failure in journal.failures():
-            self.run.summary.add_failure(failure)
 
     async def _follow_up(
         self, engine: Engine, journal: ReplayJournal
@@ -206,10 +185,10 @@ class WarcSpider(HarvestSpider):
 
         lists = [known.url for known in await self.run.in_catalogue(known_lists, bool)]
         rest = items_from_notes(journal, lists, await self.run.in_catalogue(document_urls))
-        while batch := await asyncio.to_thread(_next_batch, rest):
+        while batch := await asyncio.to_thread(list, islice(rest, _BATCH_ITEMS)):
             yield batch
 
-    def _account_for(self, outcome: Outcome) -> list[PipelineItem]:
+    def _account_for(self, outcome: tasks.Outcome) -> list[PipelineItem]:
         summary = self.run.summary
         summary.pages += outcome.counts["pages"]
         summary.pdfs += outcome.counts["pdfs"]
@@ -237,7 +216,3 @@ class WarcSpider(HarvestSpider):
                 f"{store.location}: the workers do not share this folder; "
                 "set `files` to a URL such as s3://bucket/files"
             )
-
-
-def _next_batch(items: Iterable[PipelineItem]) -> list[PipelineItem]:
-    return list(islice(items, _BATCH_ITEMS))

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from harvester.core.config.crawl import CrawlConfig
 from harvester.core.errors import UsageError
 from harvester.core.normal_urls import normal_url, origin_of
 from harvester.core.sites import Site, parse_sites
@@ -98,7 +99,7 @@ def test_several_sites_in_one_argument():
 
 
 def test_a_site_covers_its_subdomains_and_no_lookalikes():
-    scope = Scope(parse_sites("www.uni.test 127.0.0.1:8000"))
+    scope = Scope(CrawlConfig(), parse_sites("www.uni.test 127.0.0.1:8000"), ())
     inside = ("http://uni.test/", "https://a.b.uni.test:8443/", "http://127.0.0.1:8000/")
     outside = ("http://alumni.test/", "http://xuni.test/", "http://uni.test.example/")
     assert all(map(scope.admits, inside))
@@ -106,7 +107,7 @@ def test_a_site_covers_its_subdomains_and_no_lookalikes():
 
 
 def test_patterns_match_anywhere_and_only_the_star_is_special():
-    scope = Scope(parse_sites("uni.test"), include=["/team/*.html"], exclude=["?x[y]=", "/bücher/"])
+    scope = Scope(CrawlConfig(include=["/team/*.html"], exclude=["?x[y]=", "/bücher/"]), (), ())
     assert scope.includes(f"{SITE}/a/team/anna.html")
     assert not scope.includes(f"{SITE}/team/")
     assert scope.excludes(f"{SITE}/a?x%5By%5D=1")

@@ -164,6 +164,15 @@ def test_ctrl_c_stops_cleanly_and_a_second_writer_is_told(harvester, undisturbed
     assert (resumed.summary["complete"], harvester.holdings()) == (True, undisturbed)
 
 
+def test_ctrl_c_while_the_crawl_is_being_set_up(harvester):
+    with Server({"/*": lambda request: page(links(f"/{len(server.requests)}"))}) as server:
+        process = harvester.start_crawl(server.url())
+        wait_for((harvester.folder / "catalogue.db").exists, process)
+        process.send_signal(signal.SIGINT)
+        stopped = finished(process)
+    assert (stopped.status, stopped.summary["failures"][0]["status"]) == (1, "interrupted")
+
+
 def test_a_full_disk(harvester, undisturbed):
     with Server(university.site()) as server:
 

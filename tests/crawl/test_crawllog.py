@@ -4,7 +4,7 @@ import pytest
 
 from harvester.core.config.model import Config
 from harvester.core.normal_urls import origin_of
-from harvester.sources.sites.plan import plan_for_logs
+from harvester.sources.crawl_logs.refetching import scope_of_log
 from tests.crawl.tools import ARTICLES, entry_for, links, list_page, titles_about
 from tests.support.server import Server
 from tests.support.university.papers import render_pdf
@@ -68,11 +68,11 @@ def test_scrapy_crawl_takes_several_logs(harvester, server):
     assert (result.status, sorted(server.paths())) == (0, ["/a.pdf", "/list", "/robots.txt"])
 
 
-def test_a_log_vouches_for_no_private_address_but_this_machines(tmp_path):
-    """Only the plan is made: nothing is fetched."""
+def test_a_log_vouches_for_no_private_address_but_this_machines():
+    """Only the scope is made: nothing is fetched."""
     urls = {"http://127.0.0.1:81/": True, "http://localhost/": True, "http://10.1.2.3/": False}
-    plan = plan_for_logs([tmp_path / "log"], list(urls), [], Config())
-    assert {url: plan.scope.may_be_private(origin_of(url)) for url in urls} == urls
+    scope = scope_of_log(list(urls), [], Config().crawl)
+    assert {url: scope.may_be_private(origin_of(url)) for url in urls} == urls
 
 
 def test_they_can_be_listed_without_fetching(harvester, server):

@@ -3,12 +3,11 @@
 import hashlib
 import json
 import zlib
-from collections.abc import Callable, Collection
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import RowMapping, select
 
 from harvester.catalogue.schema.crawl import crawl_frontier, crawl_visits
 from harvester.catalogue.schema.evidence import pages, unavailable_links
@@ -46,21 +45,14 @@ class Progress(NamedTuple):
     done_until: datetime | None = None
 
 
-@dataclass
-class Checkpoint:
-    """What has changed since the last one. `progress` is by the targets' keys."""
-
-    visits: list[PastVisit] = field(default_factory=list)
-    progress: dict[str, Progress] = field(default_factory=dict)
-
-
-def save_checkpoint(catalogue: Catalogue, crawl: str, checkpoint: Checkpoint) -> None:
+def save_checkpoint(
+    catalogue: Catalogue, crawl: str, visits: Iterable[PastVisit], progress: Iterable[Progress]
+) -> None:
     """All or nothing, so that a page is never done while its links are missing."""
-    visits = {row["url_key"]: row for row in map(_visit_row, checkpoint.visits)}
-    crawl_key = _number_for(crawl)
-    targets = [_target_row(crawl_key, *progress) for progress in checkpoint.progress.values()]
+    read = {row["url_key"]: row for row in map(_visit_row, visits)}
+    targets = [_target_row(_number_for(crawl), *each) for each in progress]
     with catalogue.writing() as connection:
-        upsert_rows(connection, crawl_visits, list(visits.values()))
+        upsert_rows(connection, crawl_visits, list(read.values()))
         upsert_rows(connection, crawl_frontier, targets)
 
 
@@ -120,32 +112,16 @@ def known_lists(catalogue: Catalogue, wanted: Callable[[str], bool]) -> list[Kno
 
 def forget_crawl_state(catalogue: Catalogue, is_excluded: Callable[[str], bool]) -> None:
     """Erase the excluded URLs, and the memory of the pages that link to them."""
-
-    def any_excluded(urls: Collection[str]) -> bool:
-        return any(map(is_excluded, filter(None, urls)))
-
     with catalogue.writing() as connection:
-        visits = [
-            row.url_key
-            for row in connection.execute(select(crawl_visits))
-            if any_excluded([row.url, *_unpack(row.outlook).urls()])
-        ]
-        targets = [
-            row.key
-            for row in connection.execute(select(crawl_frontier))
-            if any_excluded([row.url, *row.trail])
-        ]
-        links = [
-            row.url_key
-            for row in connection.execute(select(unavailable_links))
-            if is_excluded(row.url)
-        ]
-        for key, keys in (
-            (crawl_visits.c.url_key, visits),
-            (crawl_frontier.c.key, targets),
-            (unavailable_links.c.url_key, links),
-        ):
+        for key in (crawl_visits.c.url_key, crawl_frontier.c.key, unavailable_links.c.url_key):
+            rows = connection.execute(select(key.table)).mappings()
+            keys = [row[key] for row in rows if any(map(is_excluded, filter(None, _urls_in(row))))]
             connection.execute(key.table.delete().where(among(connection, key, keys)))
+
+
+def _urls_in(row: RowMapping) -> list[str]:
+    linked = _unpack(row["outlook"]).urls() if "outlook" in row else row.get("trail", ())
+    return [row["url"], *linked]
 
 
 def _visit_row(visit: PastVisit) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """`harvester crawllog`."""
 
+from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -52,7 +53,7 @@ def command(
       harvester crawllog crawl.log.gz --domain example.edu
     """
     from harvester.core.sites import parse_sites
-    from harvester.sources.sites.plan import logged_documents
+    from harvester.sources.crawl_logs.refetching import logged_documents
 
     config = load_config(config_file, db).with_crawl_options(
         contact=contact,
@@ -65,7 +66,8 @@ def command(
         render=render,
     )
     if list_only:
-        _print(logged_documents(paths, parse_sites(domain or ()), config), output_format)
+        logged = logged_documents(paths, parse_sites(domain or ()), config.crawl, Counter())
+        _print(logged, output_format)
     else:
         harvest("crawllog", config, output_format, path=paths, domain=domain or ())
 

@@ -10,8 +10,7 @@ from harvester.catalogue.store.replay_notes import Reread
 from harvester.core.captures import Failure
 from harvester.core.workers.pool import WorkerError
 from harvester.sources.archives.reading import Payload
-from harvester.sources.replay.outcome import Outcome
-from harvester.sources.replay.tasks import TaskOptions
+from harvester.sources.replay.tasks import Outcome, TaskOptions
 
 Result = TypeVar("Result")
 Argument = TypeVar("Argument")

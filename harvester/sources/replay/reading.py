@@ -13,7 +13,7 @@ from harvester.sources.archives.reading import Finding, Payload, Range, RangeRea
 from harvester.sources.archives.stream import Position
 from harvester.sources.replay import tasks
 from harvester.sources.replay.engines import Engine, in_order, run_on, run_or_give_up
-from harvester.sources.replay.outcome import Outcome, RangeOutcome
+from harvester.sources.replay.tasks import Outcome, RangeOutcome
 
 _BATCH_BYTES = 1 << 24
 _BATCH_FINDINGS = 256

@@ -1,14 +1,16 @@
 """The work of a replay that runs in worker processes."""
 
-from dataclasses import dataclass, replace
+from collections import Counter
+from dataclasses import dataclass, field, replace
 from datetime import datetime
+from typing import NamedTuple
 
 from extractor.pages import hits_from_bibliography, may_hold_hits
 from extractor.papers import Paper, Status
-from harvester.catalogue.store.replay_notes import Reread, Role, Stored
+from harvester.catalogue.store.replay_notes import Notes, Reread, Role, Stored
 from harvester.core import stages
 from harvester.core.captures import Capture, Failure, Provenance
-from harvester.core.items import Document, ListItem
+from harvester.core.items import Document, ListItem, PipelineItem
 from harvester.core.stages import StageOptions
 from harvester.core.urls import url_key
 from harvester.sources.archives.errors import ArchiveError
@@ -23,7 +25,7 @@ from harvester.sources.archives.reading import (
     Revisit,
 )
 from harvester.sources.archives.selection import PDF_TYPES, Content, Selection
-from harvester.sources.replay.outcome import Outcome, RangeOutcome
+from harvester.sources.archives.stream import Position
 from harvester.sources.sites.directives import read_directives
 from harvester.sources.sites.reading import full_text_of
 
@@ -34,6 +36,23 @@ _MAX_UNSPLIT_BYTES = 1 << 23
 class TaskOptions:
     selection: Selection
     stages: StageOptions
+
+
+@dataclass(slots=True)
+class Outcome(Notes):
+    """`items` are ready for the catalogue, and `problems` are captures that gave nothing."""
+
+    items: list[PipelineItem] = field(default_factory=list)
+    counts: Counter[str] = field(default_factory=Counter)
+    problems: list[Failure] = field(default_factory=list)
+
+
+class RangeOutcome(NamedTuple):
+    """`first` and `stop` are those of the RangeReader."""
+
+    first: Position | None
+    stop: Position
+    outcome: Outcome
 
 
 def harvest_range(part: Range, options: TaskOptions) -> RangeOutcome | None:
@@ -67,8 +86,8 @@ def harvest_again(reread: Reread, options: TaskOptions, given_up: str = "") -> O
         if content is Content.BIBLIOGRAPHY:
             hits = hits_from_bibliography(capture.body, url, options.stages.pages)
             noindex = read_directives(capture.robots_tags).noindex
-            item = ListItem(capture.provenance, hits, noindex=noindex)
-            outcome.items.append(stages.parse_list(item, options.stages))
+            records = stages.read_hits(hits, options.stages)
+            outcome.items.append(ListItem(capture.provenance, hits, "", records, noindex=noindex))
         elif content is Content.PAGE:
             if not given_up:
                 _take_page(capture, outcome, options.stages)
@@ -150,10 +169,12 @@ def _take_page(capture: Capture, outcome: Outcome, options: StageOptions) -> Rol
     outcome.linked_bibliographies += () if noindex else page.bibliographies
     if not page.hits:
         return Role.PLAIN_PAGE
-    item = ListItem(capture.provenance, page.hits, page.title, noindex=noindex)
-    outcome.items.append(stages.parse_list(item, options))
+    records = stages.read_hits(page.hits, options)
+    outcome.items.append(
+        ListItem(capture.provenance, page.hits, page.title, records, noindex=noindex)
+    )
     # A link labelled as the full text may lead to a landing page, too.
-    links = (record.pdf or record.url for record in item.records or () if record)
+    links = (record.pdf or record.url for record in records if record)
     outcome.entry_links += [url for url in links if url not in ("", capture.url)]
     return Role.LIST
 

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
-from urllib.parse import unquote
+from urllib.parse import unquote, urljoin
 
 from selectolax.lexbor import LexborNode
 
@@ -19,10 +18,7 @@ from harvester.sources.sites.scoring import LIST, score_link
 
 _MAX_LINKS = 20_000
 _MAX_TEXT = 120
-_PLAIN_REFERENCE = re.compile(
-    r"(https?://[^/?#\\]+)?((?:/[\w~-][\w.~-]{0,99}){0,15}/?)(?:#.*)?", re.ASCII
-)
-_PLAIN_NAME = re.compile(r"([\w~-][\w.~-]{0,99})(?:#.*)?", re.ASCII)
+_PATH_OR_URL = re.compile(r"(?:https?://[\w.:-]+)?[\w/.~-]+(?:#.*)?$", re.ASCII)
 _REFRESH = re.compile(r"""[\d.\s]*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.IGNORECASE)
 _LOOKS_LIKE_ADDRESS = re.compile(r"https?://|\.{0,2}/|\?|[\w/-]+\.(?:s?html?|php|aspx?|jsp)\b")
 _YEAR_LABEL = re.compile(r"(?:[^\W\d]+ )?(?:19|20)\d\d(?: \w+){0,2}")
@@ -30,43 +26,25 @@ _PAGE_LABEL = re.compile(r"(?:[^\W\d]+ )?\d{1,4}(?: \d{1,4})?|")
 _FURNITURE = ("nav", "header", "footer")
 
 
-class Anchor(NamedTuple):
-    """`continues`: the markup itself says that the target is more of this page."""
-
-    url: str
-    text: str
-    continues: bool = False
-
-
-def find_anchors(document: HtmlDocument) -> Iterator[Anchor]:
-    """All links with canonical addresses, except those marked nofollow."""
-    folder = canonical_url(document.resolve("./"))
-    own_root = "/".join(folder.split("/", 3)[:3])
-    for href, text, continues in _references(document):
-        if not href or href.startswith("#"):
-            continue
-        # Most links are of these two kinds, and resolving them costs more than parsing.
-        plain = _PLAIN_REFERENCE.fullmatch(href)
-        if plain and plain[2] and (root := _root_of(plain[1] or own_root)):
-            yield Anchor(root + plain[2], text, continues)
-        elif folder and (name := _PLAIN_NAME.fullmatch(href)):
-            yield Anchor(folder + name[1], text, continues)
-        elif url := canonical_url(document.resolve(href)):
-            yield Anchor(url, text, continues)
-
-
 def find_leads(
     document: HtmlDocument, keywords: Keywords, *, has_list: bool, names_list: bool
 ) -> list[Lead]:
     """`names_list`: the page is headed as a list, though that may be behind its year tabs."""
     leads: dict[str, Lead] = {}
-    for anchor in find_anchors(document):
-        lead = _appraise(anchor.url, anchor.text, keywords)
-        if lead is None or anchor.url == document.url:
+    # A site's menus repeat on each of its pages, and resolving them costs more than parsing.
+    root, folder = document.resolve("/"), document.resolve("./")
+    for href, text, continues in _references(document):
+        if not href or href.startswith("#"):
+            continue
+        if _PATH_OR_URL.match(href):
+            url = _resolve(root if href.startswith(("/", "http:", "https:")) else folder, href)
+        else:
+            url = canonical_url(document.resolve(href))
+        if url in ("", document.url) or not (lead := _appraise(url, text, keywords)):
             continue
         if lead.kind is Kind.PAGE and (
-            anchor.continues
-            or ((has_list or names_list) and _continues_list(anchor, document.url, has_list))
+            continues
+            or ((has_list or names_list) and _continues_list(url, text, document.url, has_list))
         ):
             lead = lead._replace(kind=Kind.CONTINUATION)
         rival = leads.get(lead.url)
@@ -100,6 +78,7 @@ def find_unfollowed(document: HtmlDocument) -> set[str]:
 
 
 def _references(document: HtmlDocument) -> Iterator[tuple[str | None, str, bool]]:
+    """Each link without nofollow, its text, and whether the markup calls it more of this page."""
     tree = document.tree
     for node in tree.css("a[href], area[href]")[:_MAX_LINKS]:
         if not _is_nofollow(node):
@@ -119,9 +98,9 @@ def _references(document: HtmlDocument) -> Iterator[tuple[str | None, str, bool]
             yield attributes.get("src"), "", True
 
 
-@lru_cache(maxsize=1000)
-def _root_of(origin: str) -> str:
-    return normal_url(origin).removesuffix("/")
+@lru_cache(maxsize=20_000)
+def _resolve(base: str, href: str) -> str:
+    return canonical_url(urljoin(base, href))
 
 
 def _is_nofollow(node: LexborNode) -> bool:
@@ -166,19 +145,19 @@ def _rank(lead: Lead) -> tuple[bool, float]:
     return lead.kind is Kind.CONTINUATION, lead.score
 
 
-def _continues_list(anchor: Anchor, page_url: str, has_list: bool) -> bool:
-    address, page_address = anchor.url.partition("?")[0], page_url.partition("?")[0]
+def _continues_list(url: str, text: str, page_url: str, has_list: bool) -> bool:
+    address, page_address = url.partition("?")[0], page_url.partition("?")[0]
     folder = re.sub(r"(/page)?(/\d+)*/?$", "", page_address).rpartition("/")[0]
     if not address.startswith(folder if folder.count("/") > 1 else page_address.rstrip("/")):
         return False
-    label = fold(anchor.text)
+    label = fold(text)
     if _YEAR_LABEL.fullmatch(label):
         return True
     if not has_list:
         return False
-    if anchor.text and _PAGE_LABEL.fullmatch(label):
+    if text and _PAGE_LABEL.fullmatch(label):
         return True
     if label.count(" ") < 3 and WORDS["more"].any_of(label.split()):
         return True
-    changed = set(parameters_of(anchor.url)) - set(parameters_of(page_url))
+    changed = set(parameters_of(url)) - set(parameters_of(page_url))
     return address == page_address and PARAMETERS["paging"].any_of(name for name, _ in changed)

@@ -6,28 +6,20 @@ from fnmatch import translate
 from functools import cache
 from urllib.parse import unquote
 
+from harvester.core.config.crawl import CrawlConfig
 from harvester.core.normal_urls import Origin, origin_of
-from harvester.core.sites import Site
+from harvester.core.sites import Site, parse_sites
 
 
 class Scope:
-    """The sites of a crawl, narrowed by patterns in which `*` stands for any text."""
+    """`sites` and the further allowed hosts, narrowed by the patterns. The user `named` some."""
 
-    def __init__(
-        self,
-        sites: Sequence[Site],
-        *,
-        include: Sequence[str] = (),
-        exclude: Sequence[str] = (),
-        private_networks: Sequence[Site] = (),
-        named: Sequence[Site] = (),
-    ) -> None:
-        """`named` are the hosts that the user vouches for."""
-        self._include = _compile(include)
-        self._exclude = _compile(exclude)
-        self._named = named
-        self._private_networks = private_networks
-        self.covers = cache(lambda origin: any(site.covers(origin) for site in sites))
+    def __init__(self, config: CrawlConfig, sites: Sequence[Site], named: Sequence[Site]) -> None:
+        allowed = parse_sites(config.allowed_hosts)
+        self._include, self._exclude = _compile(config.include), _compile(config.exclude)
+        self._named = [*named, *allowed, *parse_sites(config.script_hosts)]
+        self._private_networks = parse_sites(config.private_networks)
+        self.covers = cache(lambda origin: any(site.covers(origin) for site in (*sites, *allowed)))
 
     def admits(self, url: str) -> bool:
         return self.covers(origin_of(url)) and not self.excludes(url)
