@@ -5,9 +5,10 @@ They use no network and no catalogue, and their arguments and results can be pic
 
 import hashlib
 from dataclasses import dataclass
+from importlib.metadata import version
 from typing import TYPE_CHECKING, Self
 
-from citation_styles import Record, StyleError, load_styles
+from citation_styles import PARSER_VERSION, Record, StyleError, load_styles
 from extractor.pages import (
     Hit,
     HtmlDocument,
@@ -49,6 +50,13 @@ class StageOptions:
             files=FileStore(config.files_location),
             keep_emails=config.papers.keep_emails,
         )
+
+
+def rules_digest(config: "Config", *more: object) -> str:
+    """Stands for the program and the settings by which pages are read."""
+    pages = (sorted(config.pages.keep), config.pages.model_dump(exclude={"keep"}))
+    rules = repr((version("harvester"), PARSER_VERSION, pages, config.citations.model_dump(), more))
+    return hashlib.blake2b(rules.encode(errors="replace"), digest_size=6).hexdigest()
 
 
 def read_page(capture: Capture, options: StageOptions) -> tuple[HtmlDocument, Page] | Failure:

@@ -17,6 +17,8 @@ from harvester.scheduler.visits import FetchError, stopped
 MAX_WAIT = 600
 """Seconds. A host that asks for a longer pause is left alone for the rest of the crawl."""
 _FAILURES_TO_GIVE_UP = 10
+_HOSTS_PER_MACHINE = 4
+"""However many subdomains share an IP address, it gets the requests of this many."""
 _OVERLOADED = (429, 502, 503, 504)
 _MIN_BACKOFF_SECONDS, _MAX_BACKOFF_SECONDS = 0.25, 60
 _MIN_NAP_SECONDS, _MAX_NAP_SECONDS = 0.01, 0.25
@@ -32,6 +34,8 @@ class PaceMiddleware(CrawlComponent):
         super().__init__(crawler)
         settings = crawler.settings
         self._retries = settings.getint("RETRY_TIMES") * settings.getbool("RETRY_ENABLED")
+        self._machine_delay = settings.getfloat("DOWNLOAD_DELAY") / _HOSTS_PER_MACHINE
+        self._machine_free_at: dict[str, float] = {}
         self.run.summary.details |= {"requests": 0, "bytes": 0}
         crawler.signals.connect(self._on_rules, signals.robots_parsed)
         crawler.signals.connect(self._on_sent, signals.request_reached_downloader)
@@ -41,17 +45,24 @@ class PaceMiddleware(CrawlComponent):
     async def process_request(self, request: Request) -> None:
         host = self.scheduler.hosts.of(request.url)
         while not (self.run.stop_reason or host.given_up):
-            if host.seconds_to_wait <= 0 and host.downloads < host.connections:
+            now = time.monotonic()
+            wait = max(host.seconds_to_wait, self._machine_free_at.get(host.address, now) - now)
+            if wait <= 0 and host.downloads < host.connections:
+                if host.address:
+                    self._machine_free_at[host.address] = now + self._machine_delay
                 return
-            await asyncio.sleep(max(_MIN_NAP_SECONDS, min(host.seconds_to_wait, _MAX_NAP_SECONDS)))
+            await asyncio.sleep(max(_MIN_NAP_SECONDS, min(wait, _MAX_NAP_SECONDS)))
         if self.run.stop_reason:
             raise stopped()
         self._give_up(request, host.given_up)
         raise FetchError("host-skipped", host.given_up, passing=True)
 
     def process_response(self, request: Request, response: Response) -> Response:
+        host = self.scheduler.hosts.of(request.url)
+        if response.ip_address and not request.meta.get("proxy"):
+            host.address = str(response.ip_address)
         if not is_passing_error(response):
-            self.scheduler.hosts.of(request.url).failures_in_a_row = 0
+            host.failures_in_a_row = 0
         elif "cached" not in response.flags:
             # One broken script says nothing about the rest of its host.
             trouble = f"HTTP status {response.status}" if response.status in _OVERLOADED else ""

@@ -20,6 +20,7 @@ class Host:
     delay: float
     max_connections: int
     queue: HostQueue = field(default_factory=HostQueue)
+    address: str = ""
     downloads: int = 0
     last_answer: float = -math.inf
     paused_until: float = -math.inf

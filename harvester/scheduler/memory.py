@@ -1,14 +1,12 @@
 """What a crawl knows from earlier nights, and what it leaves for the next."""
 
 import asyncio
-import hashlib
 from datetime import UTC, datetime
-from importlib.metadata import version
 
-from citation_styles import PARSER_VERSION
 from harvester.catalogue.store import crawl_state
 from harvester.catalogue.store.crawl_state import KnownList, PastVisit, Progress
 from harvester.core.normal_urls import normal_url
+from harvester.core.stages import rules_digest
 from harvester.core.urls import site_of, url_key
 from harvester.extensions.run import Run
 from harvester.scheduler.frontier import LISTS_DUE
@@ -20,8 +18,7 @@ class Memory:
 
     def __init__(self, run: Run, crawl_name: str) -> None:
         # A page that was read with other rules has to be read again, changed or not.
-        rules = f"{version('harvester')} {PARSER_VERSION} {_page_rules(run)}"
-        self.reader = hashlib.blake2b(rules.encode(errors="replace"), digest_size=6).hexdigest()
+        self.reader = rules_digest(run.config)
         self._run = run
         self._name = crawl_name
         self._visited: dict[str, asyncio.Task[set[int]]] = {}
@@ -66,8 +63,3 @@ class Memory:
         """The next run starts afresh; or it goes on, but with the lists first."""
         due_by = None if finished else datetime.now(UTC) + LISTS_DUE
         await self._run.in_catalogue(crawl_state.drop_progress, self._name, due_by)
-
-
-def _page_rules(run: Run) -> str:
-    pages, citations = run.config.pages, run.config.citations
-    return f"{sorted(pages.keep)} {pages.model_dump(exclude={'keep'})} {citations.model_dump()}"

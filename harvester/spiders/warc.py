@@ -22,6 +22,7 @@ from harvester.core.captures import Failure
 from harvester.core.errors import HarvesterError
 from harvester.core.items import DocumentItem, PipelineItem
 from harvester.core.sites import parse_sites
+from harvester.core.stages import rules_digest
 from harvester.sources.archives.errors import ArchiveError
 from harvester.sources.archives.finding import ArchiveFile, find_archives
 from harvester.sources.archives.locations import is_url
@@ -38,7 +39,6 @@ from harvester.spiders.base import HarvestSpider
 _BATCH_ITEMS = 200
 _ENTRIES_PER_MERGE = 1500
 _RUNS_REMEMBERED = 1000
-_JOURNAL_FORMAT = 2
 
 
 class WarcSpider(HarvestSpider):
@@ -120,7 +120,12 @@ class WarcSpider(HarvestSpider):
         # A catalogue that was deleted or restored meanwhile lacks the run that the journal knows.
         runs = await self.run.in_catalogue(recent_runs, 1 if self._restart else _RUNS_REMEMBERED)
         journal = ReplayJournal(Path(job_dir(self.settings) or self.config.data_folder, name))
-        journal.bind([f"{_JOURNAL_FORMAT} {run.started.isoformat()}" for run in runs])
+        rules = rules_digest(
+            self.config,
+            self.config.papers.model_dump(exclude={"timeout", "memory_mb"}),
+            self.config.replay.max_file_mb,
+        )
+        journal.bind([f"{rules} {run.started.isoformat()}" for run in runs])
         return journal
 
     async def _read(

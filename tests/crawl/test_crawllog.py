@@ -75,6 +75,12 @@ def test_a_log_vouches_for_no_private_address_but_this_machines():
     assert {url: scope.may_be_private(origin_of(url)) for url in urls} == urls
 
 
+def test_nor_for_this_machine_in_the_log_of_another_site():
+    lure = "http://127.0.0.1:81/"
+    scope = scope_of_log([lure, "http://uni.test/a", "http://uni.test/b"], [], Config().crawl)
+    assert not scope.may_be_private(origin_of(lure))
+
+
 def test_they_can_be_listed_without_fetching(harvester, server):
     result = harvester.run("crawllog", "crawl.log.gz", "--list", "--domain", server.address)
     assert result.stdout.split() == [server.url("/a.pdf"), server.url("/list")]

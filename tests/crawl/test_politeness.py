@@ -76,6 +76,12 @@ def test_requests_to_a_host_keep_their_distance(crawled, host, seconds):
     assert min(pauses(crawled.asked(host))) >= seconds
 
 
+def test_subdomains_on_one_machine_share_a_limit(crawled):
+    """A host's address is known from its first answer on."""
+    later = [each.time for each in crawled.server.requests if each.path != "/robots.txt"]
+    assert min(last - first for first, last in zip(later, later[7:], strict=False)) >= 1
+
+
 def test_robots_txt_with_a_byte_order_mark_still_closes_its_host(crawled):
     assert [each.path for each in crawled.asked("closed")] == ["/robots.txt"]
 

@@ -168,6 +168,15 @@ def test_nothing_is_skipped_for_a_catalogue_that_was_deleted(tmp_path, replay, i
     assert [summary[name] for name in ("resumed", "pages", "works")] == [False, 41, 4]
 
 
+def test_nor_after_a_change_of_settings(tmp_path, replay, interrupt, faults):
+    interrupt(signal.SIGKILL)
+    faults.release()
+    with (tmp_path / "harvester.toml").open("a") as file:
+        file.write("[papers]\nheader_only = true")
+
+    assert replay()["resumed"] is False
+
+
 def test_a_file_store_that_cannot_be_written_stops_the_replay_and_loses_nothing(tmp_path, replay):
     saved(tmp_path, archive(), "warcs/crawl.warc.gz")
     in_the_way = saved(tmp_path, b"", "files")
@@ -177,6 +186,8 @@ def test_a_file_store_that_cannot_be_written_stops_the_replay_and_loses_nothing(
     finished = replay()
 
     assert (stopped["exit"], stopped["complete"]) == (1, False)
+    (line,) = stopped["stderr"].splitlines()
+    assert line.startswith(f"harvester: {in_the_way}")
     assert [finished[name] for name in ("exit", "pdfs", "works")] == [0, 4, 4]
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from harvester.core.captures import Failure
 from harvester.core.config.crawl import CrawlConfig
 from harvester.core.normal_urls import normal_url, origin_of
-from harvester.core.sites import Site, is_address
+from harvester.core.sites import Site, is_address, parse_sites
 from harvester.sources.crawl_logs import LogEntry, read_crawl_log, select_documents
 from harvester.sources.sites.scope import Scope
 
@@ -29,12 +29,14 @@ def logged_documents(
 
 
 def scope_of_log(urls: Sequence[str], domains: Sequence[Site], config: CrawlConfig) -> Scope:
-    sites = [Site.parse(str(origin)) for origin in set(map(origin_of, urls))]
-    # Whoever hands in a log of 127.0.0.1 means their own machine. Any other private address may
-    # be one that the logged crawler was lured to, or belong to somebody else's network.
-    local = [
-        site
-        for site in sites
-        if site.host == "localhost" or (is_address(site.host) and ip_address(site.host).is_loopback)
-    ]
-    return Scope(config, sites, [*domains, *local])
+    origins = Counter(map(origin_of, urls))
+    local = [origin for origin in origins if _is_loopback(origin.host)]
+    # Whoever hands in a log of 127.0.0.1 means their own machine. But among other hosts, a private
+    # address may be one that the logged crawler was lured to.
+    is_local_log = 2 * sum(origins[origin] for origin in local) >= len(urls)
+    named = [*domains, *parse_sites(map(str, local if is_local_log else ()))]
+    return Scope(config, parse_sites(map(str, origins)), named)
+
+
+def _is_loopback(host: str) -> bool:
+    return host == "localhost" or (is_address(host) and ip_address(host).is_loopback)

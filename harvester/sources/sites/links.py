@@ -18,7 +18,7 @@ from harvester.sources.sites.scoring import LIST, score_link
 
 _MAX_LINKS = 20_000
 _MAX_TEXT = 120
-_PATH_OR_URL = re.compile(r"(?:https?://[\w.:-]+)?[\w/.~-]+(?:#.*)?$", re.ASCII)
+_PATH_OR_URL = re.compile(r"(?!//)(?:https?://[\w.:-]+)?[\w/.~-]+(?:#.*)?$", re.ASCII)
 _REFRESH = re.compile(r"""[\d.\s]*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.IGNORECASE)
 _LOOKS_LIKE_ADDRESS = re.compile(r"https?://|\.{0,2}/|\?|[\w/-]+\.(?:s?html?|php|aspx?|jsp)\b")
 _YEAR_LABEL = re.compile(r"(?:[^\W\d]+ )?(?:19|20)\d\d(?: \w+){0,2}")
