@@ -2,18 +2,17 @@
 
 import threading
 import time
+from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Annotated, NamedTuple
 
 from fastapi import Depends, Request
 
 from harvester.catalogue.people.refresh import update_people
-from harvester.catalogue.query.browsing import Search, found_ids, found_revisions
-from harvester.catalogue.query.selection import Selection
+from harvester.catalogue.query.browsing import Revision, Search, found_ids
 from harvester.catalogue.query.similarity import Similarity
 from harvester.catalogue.query.works import Work
 from harvester.catalogue.review.accounts import has_accounts
-from harvester.catalogue.schema.works import WorkStatus
 from harvester.catalogue.store.database import Catalogue
 from harvester.catalogue.store.ledger import LedgerEntry, entries_of
 from harvester.core.config.model import Config
@@ -26,6 +25,7 @@ from harvester.web.throttle import Throttle
 from harvester.web.wait_reasons import WaitReasons
 
 _MAX_WORKERS = 2
+_JUDGED_AT_ONCE = 1000
 _WORKER_SECONDS = 60
 _POLICY_SECONDS = 60
 _SIMILARITY_LAG_SECONDS = 120
@@ -65,12 +65,12 @@ class Services:
         self._is_locked = self._is_locked or has_accounts(self.catalogue)
         return self._is_locked
 
-    def learn_wait_reasons(self) -> None:
-        """In the background, for a queue that is too long to be judged while somebody waits."""
-        queue = Search(selection=Selection(statuses=[WorkStatus.NEW], held=False), sent=False)
-        self._background.submit(
-            lambda: self.wait_reasons.of(found_revisions(self.catalogue, queue, None))
-        )
+    def learn_wait_reasons(self, revisions: Sequence[Revision]) -> None:
+        """In the background, and in parts, so that the server can stop between them."""
+        for start in range(0, len(revisions), _JUDGED_AT_ONCE):
+            self._background.submit(
+                self.wait_reasons.of, revisions[start : start + _JUDGED_AT_ONCE]
+            )
 
     def why_waiting(self, work: Work) -> Wait | None:
         """By a ledger that may be a little out of date."""

@@ -219,7 +219,8 @@ def undo(catalogue: Catalogue, action_id: str, person: str) -> None:
             if row.id > own[0].id and (_layer(row.kind), row.sighting_id) in layers:
                 raise UndoOrderError(action_id, row.action)
         # A lesson is drawn from the corrections in force, so its whole list may change.
-        lessons = {row.id for row in others if row.kind == DecisionKind.TEACH}
+        corrects = any(row.kind == DecisionKind.CORRECT for row in own)
+        lessons = {row.id for row in others if corrects and row.kind == DecisionKind.TEACH}
         taught = bindings.where(among(connection, decisions.c.id, lessons))
         concerned.update(row.sighting_id for row in connection.execute(taught))
         connection.execute(

@@ -90,11 +90,12 @@ def _queue_values(request: Request, services: Services, filters: QueueFilters) -
     revisions = found_revisions(services.catalogue, search, None)
     reasons = services.wait_reasons.of(revisions, None if filters.waiting else _JUDGED_FOR_A_FACET)
     if revisions and not reasons:
-        services.learn_wait_reasons()
+        services.learn_wait_reasons(revisions)
     among = [id_ for id_, why in reasons.items() if why == filters.waiting]
     values = listing_values(request, filters, among if filters.waiting else None, **fixed)
     counts = Counter(reasons.values()).most_common()
     if not filters.waiting and len(counts) > 1:
         options = [Choice("waiting", reason, count) for reason, count in counts]
         values["choices"] = {"waiting": options} | values["choices"]
+    values["is_still_counting"] = bool(revisions and not reasons)
     return values | {"among": among if filters.waiting else None}
