@@ -83,7 +83,7 @@ def test_with_accounts_only_oai_pmh_is_open(library, stranger):
     for address in ("/openapi.json", "/api/works", "/api/export", f"/api/works/{work.id}", file):
         assert stranger.get(address).status_code == 401, address
     assert stranger.post("/api/parse", json={"text": "x"}).status_code == 401
-    assert library.decide("approve", work).url.path == "/login"
+    assert library.decide("approve", work).status_code == 401
     assert library.work(TIDES.title).status == "new"
     assert "<Identify>" in stranger.get("/oai?verb=Identify").text
 
