@@ -12,7 +12,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from citation_styles import parse_references
 from extractor.pages import PageError, find_hits, may_hold_hits, parse_hits, parse_html
-from extractor.pages.sections import topic_of
+from extractor.pages.features.text import read_short_text
 from tests.pages.layouts import WORKS, page, render
 
 URL = "https://example.edu/page.html"
@@ -20,8 +20,8 @@ URL = "https://example.edu/page.html"
 
 def seconds(action: Callable[[], object], repeats: int = 3) -> float:
     def once() -> float:
-        # A repeat must not find its headings already read.
-        topic_of.cache_clear()
+        # A repeat must not find its lines already read.
+        read_short_text.cache_clear()
         start = time.process_time()
         action()
         return time.process_time() - start

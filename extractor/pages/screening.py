@@ -7,11 +7,11 @@ import html
 import re
 from itertools import islice
 
-from extractor.pages.encoding import to_utf8
+from citation_styles.text.decoding import decode_text
+from extractor.pages.features.outline import WORK_KEYS, as_heading
 from extractor.pages.keywords import Keywords, Reading, load_keywords
 from extractor.pages.links import page_name
 from extractor.pages.options import DEFAULT_OPTIONS, PageOptions
-from extractor.pages.sections import Topic, topic_of
 
 _WORK_TAG = re.compile(rb"(?i:citation_title|eprints\.title|dc\w{0,5}.(?:creator|contributor))")
 _SCHEMA_SIGNS = (b"ScholarlyArticle", b'Thesis"', b'"isbn"', b'Report"')
@@ -50,7 +50,7 @@ def may_hold_hits(body: bytes, url: str, options: PageOptions = DEFAULT_OPTIONS)
     """False if `find_hits` would find nothing, so that the page need not be parsed."""
     if rule := options.rule_for(url):
         return rule.take != "never"
-    source = to_utf8(body)
+    source = decode_text(body).encode()
     # An encoding that only the HTTP header names might have been guessed wrong.
     is_guessed = len(source) > len(body) + _MAX_GUESSED_GROWTH
     return is_guessed or looks_promising(source, url, load_keywords(options.keyword_files))
@@ -61,10 +61,10 @@ def looks_promising(source: bytes, url: str, keywords: Keywords) -> bool:
     text = f"{page_name(url)}\0{_headings(source)}"
     # Most pages have no keyword in any heading, which one look at all of them shows.
     headings = set(text.split("\0")) if keywords.works.occur_in(_without_ornaments(text)) else ()
-    topics = {_announced(text, keywords) for text in headings if keywords.works.occur_in(text)}
-    if Topic.PUBLICATIONS in topics:
+    telling = [as_heading(text, keywords) for text in headings if keywords.works.occur_in(text)]
+    if any("publications" in heading.keys for heading in telling):
         return True
-    if Topic.WORKS in topics:
+    if any(heading.keys & WORK_KEYS and heading.unknown <= 2 for heading in telling):
         # Manuals have their "Reports" and "Chapters" too.
         is_supported = any(map(source.__contains__, _WORK_SIGNS))
         is_supported = is_supported or _reference_signs(source, least_years=1) > 1
@@ -86,13 +86,6 @@ def _headings(source: bytes) -> str:
     headings = [(real or bold)[:_LONGEST_HEADING_BYTES] for real, bold in _HEADING.findall(source)]
     text = _TAG.sub(b" ", b"\0".join(headings)).decode(errors="ignore")
     return html.unescape(text)
-
-
-def _announced(heading: str, keywords: Keywords) -> Topic:
-    """The heading's topic, if it is about works."""
-    topic = topic_of(heading, keywords)
-    is_in_passing = topic is Topic.WORKS and keywords.headings.read(heading).unknown > 2
-    return Topic.UNKNOWN if is_in_passing else topic
 
 
 def _years(source: bytes) -> list[int]:

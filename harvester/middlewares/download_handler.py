@@ -20,7 +20,7 @@ from scrapy.http import Headers, Response
 from scrapy.responsetypes import responsetypes
 from yarl import URL
 
-from extractor.pages.document import MAX_BYTES as MAX_PAGE_BYTES
+from extractor.pages.dom.document import MAX_BYTES as MAX_PAGE_BYTES
 from harvester.core.normal_urls import origin_of
 from harvester.core.targets import ENTRY_LINKS, PAGES, Kind
 from harvester.extensions.run import run_stopping

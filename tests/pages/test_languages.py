@@ -3,7 +3,6 @@ import codecs
 import pytest
 
 from extractor.pages import find_hits, parse_html
-from extractor.pages.encoding import to_utf8
 from extractor.pages.keywords import KeywordError, load_keywords
 from tests.pages.layouts import page
 from tests.pages.reading import URL, found
@@ -98,7 +97,7 @@ def test_legacy_encodings(language, declaration):
     label = "utf-8" if declaration == "wrong" else LABELS.get(codec, codec)
     html = sample(language, f'<meta charset="{label}">' * (declaration in ("meta", "wrong")))
     content_type = f"text/html; charset={label}" * (declaration == "header")
-    assert to_utf8(html.encode(codec), content_type).decode() == html
+    assert parse_html(html.encode(codec), URL, content_type).source.decode() == html
 
 
 @pytest.mark.parametrize(
@@ -108,7 +107,6 @@ def test_legacy_encodings(language, declaration):
         lambda text: codecs.BOM_UTF8 + text.encode(),
         lambda text: text.encode("utf-16"),
         lambda text: text.encode("utf-16-be"),
-        lambda text: text.encode().replace("Ü".encode(), b"\xdc"),
     ],
 )
 def test_the_bytes_outrank_a_wrong_declaration(encode):

@@ -98,10 +98,9 @@ def test_nobody_writes_six_theses():
 
 
 @pytest.mark.parametrize("layout", ["list items", "cards with badges"])
-def test_a_long_page_is_read_only_if_a_few_lines_are_like_references(layout):
+def test_a_list_is_found_at_the_end_of_a_long_page(layout):
     manual = "<h2>Writing a converter</h2><a href=/a.pdf>PDF</a>" + "<p>Call the function." * 80
-    [reason] = found(page(manual, title="Manual"), explain=True).explanation
-    assert "no line is like a reference" in reason
+    assert titles(page(manual, title="Manual")) == []
     assert titles(page(f"{manual}<h2>Dunes</h2>{render(layout)}", title="Manual")) == TITLES
 
 

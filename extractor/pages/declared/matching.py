@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
@@ -10,20 +10,41 @@ from citation_styles import Record
 from citation_styles.text.folding import fold
 from extractor.pages.declared.bibliography import read_bibliography
 from extractor.pages.declared.coins import read_coins
+from extractor.pages.dom.lines import Line
 from extractor.pages.hit import Hit
-from extractor.pages.parts import Kind, Part
 
+_BIBTEX_START = re.compile(r"@[A-Za-z]{4,15} ?\{")
+_RIS_FIELD = re.compile(r"^(TY|ER|[AT][1-3UIB]|[JPSEVI][OFYPLSD]|DO|UR|KW|PB|SN|CY|Y1) -(?: |$)")
+_MAX_BIBTEX_LINES = 80
 _KEY_WORDS = 3
 _CITED_AS_A_WEB_PAGE = re.compile(r"\s*@(?:online|misc|electronic|software|manual)", re.IGNORECASE)
 
 
-def records_in(parts: list[Part]) -> Iterator[Record]:
+def source_lines(lines: Sequence[Line]) -> dict[int, str]:
+    """The lines of BibTeX and RIS blocks, by their numbers."""
+    found = {}
+    open_braces = lines_left = 0
+    for index, line in enumerate(lines):
+        text = line.text
+        if text[:1] == "@" and _BIBTEX_START.match(text):
+            open_braces, lines_left = 0, _MAX_BIBTEX_LINES
+        if text[2:4] == " -" and _RIS_FIELD.match(text):
+            found[index] = _RIS_FIELD.sub(r"\1  - ", text)
+        elif lines_left:
+            found[index] = text
+            open_braces += text.count("{") - text.count("}")
+            lines_left = lines_left - 1 if open_braces > 0 else 0
+    return found
+
+
+def records_in(lines: Sequence[Line]) -> Iterator[Record]:
     """The BibTeX and RIS blocks and the COinS spans among a page's lines."""
-    for is_source, run in groupby(parts, lambda part: part.kind is Kind.SOURCE):
+    source = source_lines(lines)
+    for is_source, run in groupby(range(len(lines)), source.__contains__) if source else ():
         if is_source:
-            yield from read_bibliography("\n".join(part.line.text for part in run))
-    for part in parts:
-        yield from filter(None, map(read_coins, part.line.declarations))
+            yield from read_bibliography("\n".join(map(source.__getitem__, run)))
+    for line in lines:
+        yield from filter(None, map(read_coins, line.declarations))
 
 
 def own_work(records: list[Record], titles: Iterable[str]) -> Record | None:

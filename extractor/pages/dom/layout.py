@@ -45,22 +45,32 @@ class _Open:
 
 
 def read_lines(
-    roots: Iterable[LexborNode], styles: dict[str, str], skipped: Collection[int] = ()
-) -> list[Line]:
-    """`styles` are the page's rules by class, and `skipped` the `mem_id`s of nodes to pass over."""
-    reader = _Reader(styles, skipped)
+    roots: Iterable[LexborNode],
+    styles: dict[str, str],
+    skipped: Collection[int] = (),
+    selected: Collection[int] = (),
+) -> tuple[list[Line], list[range]]:
+    """The lines, and their numbers within each `selected` node.
+
+    `styles` are the page's rules by class. `skipped` and `selected` hold the `mem_id`s of nodes.
+    """
+    reader = _Reader(styles, skipped, selected)
     for root in roots:
         reader.read(root)
-    reader.box.end = len(reader.lines)
-    return reader.lines
+    reader.box.close(len(reader.lines))
+    return reader.lines, [range(box.first, box.end) for box in reader.chosen if box.end > box.first]
 
 
 class _Reader:
-    def __init__(self, styles: dict[str, str], skipped: Collection[int]) -> None:
+    def __init__(
+        self, styles: dict[str, str], skipped: Collection[int], selected: Collection[int]
+    ) -> None:
         self.lines: list[Line] = []
         self.box = Box("html")
+        self.chosen: list[Box] = []
         self._styles = styles
         self._skipped = skipped
+        self._selected = selected
         self._line = Line("", self.box)
         self._parts: list[str] = []
         self._length = 0
@@ -107,8 +117,10 @@ class _Reader:
             return None
         folded = look.folded or "hidden" in attributes
         is_block = look.block or (folded and tag == "span") or _wraps_blocks(node, tag)
-        if is_block:
+        is_selected = bool(self._selected) and node.mem_id in self._selected
+        if is_block := is_block or is_selected:
             self._open_box(tag, classes, attributes.get("id") or "", look, folded)
+            self.chosen += [self.box] * is_selected
         elif classes and tag == "i":
             self._label_link(classes)
         elif tag == "q":
@@ -210,7 +222,7 @@ class _Reader:
         if is_block and (parent := self.box.parent):
             self._end_line()
             box, self.box = self.box, parent
-            box.end = len(self.lines)
+            box.close(len(self.lines))
             self._preformatted -= box.tag in _PREFORMATTED
             if box.end > box.first:
                 parent.children.append(box)

@@ -1,5 +1,6 @@
 """A page as a reader sees it: lines of text in nested boxes."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -22,7 +23,7 @@ class Box:
 
     `shape` is equal for elements that look alike. `heading` is the level of the heading that
     the box lies in. `chrome` is set within menus and footers. `folded` is the innermost box
-    around this one that is hidden until clicked.
+    around this one that is hidden until clicked. `peers` counts its parent's boxes of its shape.
     """
 
     tag: str
@@ -33,9 +34,17 @@ class Box:
     first: int = 0
     end: int = 0
     heading: int = 0
+    peers: int = 1
     chrome: bool = False
     folded: "Box | None" = None
     children: list["Box"] = field(default_factory=list)
+
+    def close(self, end: int) -> None:
+        self.end = end
+        if len(self.children) > 1:
+            shapes = Counter(child.shape for child in self.children)
+            for child in self.children:
+                child.peers = shapes[child.shape]
 
 
 @dataclass(slots=True, eq=False)

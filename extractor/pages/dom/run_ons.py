@@ -5,9 +5,9 @@ from bisect import bisect_right
 from itertools import pairwise
 
 from citation_styles import Span
+from citation_styles.text.dates import YEAR
 from extractor.pages.dom.lines import Line
 from extractor.pages.hit import Mark
-from extractor.pages.shapes import YEAR
 
 _FAMILY = r"[A-ZÀ-ÞČŠŽŁ][^\W\d_]{1,30}(?:-[^\W\d_]{1,30})?"
 _OPENINGS = [

@@ -88,7 +88,7 @@ def _options(config_file: Path | None, keep: list[str], *, explain: bool) -> "Pa
 
 
 def _read(file: str) -> bytes:
-    from extractor.pages.document import MAX_BYTES
+    from extractor.pages.dom.document import MAX_BYTES
 
     if file == _STANDARD_INPUT:
         return sys.stdin.buffer.read(MAX_BYTES + 1)

@@ -1,4 +1,4 @@
-"""What a page is about and whose it is, by its title, address and first headings."""
+"""Whose page it is, by its title, first headings and copyright notice."""
 
 import re
 from collections import Counter
@@ -8,42 +8,15 @@ from citation_styles import Name
 from citation_styles.names import parse_name
 from citation_styles.text.folding import fold
 from extractor.pages.dom.lines import Line
+from extractor.pages.features.outline import TITLE_SEPARATOR
+from extractor.pages.features.words import classes_of
 from extractor.pages.keywords import Keywords
-from extractor.pages.links import page_name
-from extractor.pages.sections import Heading, Topic, topic_of
-from extractor.pages.shapes import classes_of
 
-_SEGMENT_SEPARATOR = re.compile(r" [-–—~/<>»«:]+ |[|·•｜()（）]|::|: ")
 _POSSESSIVE = re.compile(r"['’]s?(?= |$)|的.*")
-_PERSON = re.compile(r"[IN][IJN]{0,2}p{0,2}[NW]N?|N,[NI]{1,2}|C")
+_PERSON = re.compile(r"[INAMm][IJNA]{0,2}(?:pf|p{0,2})[NWAMm][NA]?|[NA],[NI]{1,2}|C")
 _COPYRIGHT = re.compile(r"(?:©|Ⓒ|Copyright)[\s©\d,–-]*(?:by )?([^.|·,]{4,40})")
-_CURRENT_ITEM = re.compile(r"active|current|selected")
 _TOP_LINES = 3
-_MAX_TITLE_UNKNOWN_WORDS = 4
 _ENOUGH_VOTES = 2
-
-
-def page_headings(title: str, url: str, lines: list[Line], keywords: Keywords) -> list[Heading]:
-    """What the title, the address or the menu's current item announce: at most one heading."""
-    segments = [segment.strip() for segment in _SEGMENT_SEPARATOR.split(title)]
-    current = [
-        line.text
-        for line in lines
-        if line.box.tag == "li" and len(line.text) < 30 and _CURRENT_ITEM.search(line.box.names)
-    ]
-    top = [line.text for line in lines if line.box.heading and not line.box.chrome][:1]
-    top = [text for text in top if topic_of(text, keywords) is Topic.PUBLICATIONS]
-    for text in (*segments, *top, page_name(url), *current):
-        topic = topic_of(text, keywords)
-        is_about = keywords.headings.read(text).unknown <= _MAX_TITLE_UNKNOWN_WORDS
-        is_institution = "group" in keywords.people.read(text).keys
-        if topic is Topic.PUBLICATIONS or (
-            topic not in (Topic.UNKNOWN, Topic.YEAR, Topic.UNRELATED)
-            and is_about
-            and not is_institution
-        ):
-            return [Heading(text, topic, 0)]
-    return []
 
 
 def find_owner(title: str, author: str, lines: list[Line], keywords: Keywords) -> Name | None:
@@ -51,7 +24,7 @@ def find_owner(title: str, author: str, lines: list[Line], keywords: Keywords) -
     votes: Counter[str] = Counter()
     names: dict[str, Name] = {}
     for text, weight in _mentions(title, author, lines):
-        for segment in _SEGMENT_SEPARATOR.split(text[:200]):
+        for segment in TITLE_SEPARATOR.split(text[:200]):
             if name := _person_in(segment, keywords):
                 key = fold(name.family)
                 names.setdefault(key, name)

@@ -6,8 +6,9 @@ from functools import cached_property
 from urllib.parse import urljoin
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
+from w3lib.encoding import http_content_type_encoding
 
-from extractor.pages.encoding import to_utf8
+from citation_styles.text.decoding import decode_text
 
 MAX_BYTES = 20_000_000
 MAX_DEPTH = 12_000
@@ -53,7 +54,7 @@ def parse_html(body: bytes, url: str, content_type: str = "") -> HtmlDocument:
     """Raises PageError past MAX_BYTES, MAX_DEPTH or MAX_UNCLOSED_STYLES."""
     if len(body) > MAX_BYTES:
         raise PageError(f"the page is larger than {MAX_BYTES // 1_000_000} MB")
-    source = to_utf8(body, content_type)
+    source = decode_text(body, http_content_type_encoding(content_type) or "").encode()
     _check_depth(source)
     tree = LexborHTMLParser(source, options=LexborDocumentOptions.WO_EVENTS)
     return HtmlDocument(tree, source, url)

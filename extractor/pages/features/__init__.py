@@ -1,0 +1,1 @@
+"""From the lines of a page to a table of numbers."""

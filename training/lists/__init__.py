@@ -1,0 +1,1 @@
+"""Fits the network that finds the entries of publication lists."""
