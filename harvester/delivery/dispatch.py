@@ -19,6 +19,7 @@ from harvester.delivery.publication_types import check_site_types
 from harvester.delivery.report import DeliveryReport, Waiting
 from harvester.delivery.targets import configured_targets
 from harvester.delivery.targets.folder import FolderTarget
+from harvester.sources.reparse import check_outdated_licences
 
 
 def check_delivery(config: Config, *, servers: bool = True) -> None:
@@ -59,6 +60,7 @@ def deliver(catalogue: Catalogue, config: Config, *, dry_run: bool = False) -> D
     check_delivery(config)
     check_target_names(catalogue, config)
     with nullcontext() if dry_run else delivery_lock(catalogue):
+        check_outdated_licences(catalogue, config)
         update_people(catalogue, config.delivery, may_clear=True)
         policy = Policy(catalogue, config)
         report = DeliveryReport(

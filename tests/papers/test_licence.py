@@ -2,14 +2,14 @@
 
 import pytest
 
-from extractor.papers import Paper
+from extractor.papers import Author, Paper
 from extractor.papers.header.rights import read_licence
 
 BY = "https://creativecommons.org/licenses/by/4.0/"
 
 
 def licence(small_print):
-    paper = Paper()
+    paper = Paper(authors=[Author(given="Ida", family="Roth")])
     read_licence(paper, small_print.split("\n"))
     return paper.license
 
@@ -28,6 +28,9 @@ def licence(small_print):
         f"This work is under a Creative Commons Attribution licence. See {BY} for its terms.",
         "This paper is licensed under CC BY 4.0. Its data are released under CC0.",
         "This paper is licensed under CC BY 4.0. The maps are not covered by CC BY.",
+        "This working paper may be shared under CC BY 4.0, except where otherwise noted.",
+        "Diese Arbeit ist unter der Creative-Commons-Lizenz CC BY 4.0 veröffentlicht.",
+        "Dieses Werk steht unter CC BY 4.0. Ausgenommen sind Abbildungen.",
         "Cover photo: Ole Wendt, CC BY-SA 2.0\nThis paper is licensed under CC BY 4.0.",
         "Cover photo: Ole Wendt, all rights reserved\nThis paper is licensed under CC BY 4.0.",
     ],
@@ -48,6 +51,20 @@ def test_the_names_of_conditions_deny_nothing():
         "Titelbild: Ole Wendt. CC BY 4.0",
         "Map © OpenStreetMap contributors, CC BY-SA 2.0",
         "Ole Wendt, CC BY 4.0",
+        "© Ole Wendt, CC BY 4.0",
+        "Luftaufnahme © Landesamt 2021, CC BY 4.0",
+        "Bildnachweis\nCC BY-SA 4.0",
+        "Figure 1. The harbour. Taken in May. Licensed under CC BY 4.0.",
+        "Cover photo by Ole Wendt. This work is licensed under CC BY 4.0.",
+        "The authors used the Moor Atlas (CC BY 4.0).",
+        "© 2021 Torfverlag; authors may opt for CC BY 4.0.",
+        "The published article is licensed under CC BY 4.0.",
+        "This paper is licensed under CC BY 4.0 twelve months following publication.",
+        "This book is licensed under CC BY 4.0, with the exception of this chapter.",
+        "This paper is licensed under CC BY 4.0. The licence takes effect in June.",
+        "Dieser Beitrag steht unter CC BY 4.0. Die Lizenz wurde widerrufen.",
+        "Cover photo: Ole Wendt © 2020 Torfverlag, all rights reserved\nISBN 1\nCC BY 4.0",
+        "Tutti i diritti riservati.\nCC BY 4.0",
         f"The data of this article are available under CC BY 4.0 ({BY}).",
         "This article draws on the Moor Atlas, which is licensed under CC BY 4.0.",
         "The questionnaire is licensed under CC BY 4.0.",

@@ -4,8 +4,11 @@ import re
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from enum import Enum, auto
+from itertools import pairwise
+from typing import NamedTuple
 
 from citation_styles.text.dates import YEAR
+from citation_styles.text.folding import fold
 from extractor.papers.cue_phrases import terms
 from extractor.papers.header.venue import COPYRIGHT, VOLUME
 from extractor.papers.paper import Paper
@@ -15,8 +18,9 @@ _URL = re.compile(
     r"creativecommons\.org/ ?(licenses|publicdomain)/ ?([a-z-]+)/ ?(\d\.\d)(/[a-z]{2}\b)?"
 )
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+(?=[A-ZÄÖÜ©])")
-_OPENS_WITH_YEAR = re.compile(r"\W*(?:[cC]\W*)?\d{4}\b")
-_NAME = re.compile(r"Creative ?Commons|\bCC[ -]?(?:BY|0)\b", re.IGNORECASE)
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_ADDRESS = re.compile(r"\([^()/]*+/[^()]*+\)?|(?<!\S)[^\s/]*+/\S*+")
+_NAME = re.compile(r"Creative[ -]?Commons|\bCC[ -]?(?:BY|0|Attribution)\b", re.IGNORECASE)
 _ATTRIBUTION = re.compile(r"\bBY\b|(?i:attribution|namensnennung)")
 _CONDITIONS = {
     "nc": re.compile(r"\bNC\b|(?i:non-? ?commercial|nicht[ -]?kommerziell)"),
@@ -34,8 +38,24 @@ class _Claim(Enum):
     """What a sentence that names a licence says about the document."""
 
     GRANTS = auto()
+    SUGGESTS = auto()  # It does not say of what, like a credit for a picture.
     DENIES = auto()
     NOTHING = auto()
+
+
+class _Mention(NamedTuple):
+    """`lead` and `rest` are a sentence up to the licence's name, and from there on."""
+
+    above: str
+    before: str
+    lead: str
+    rest: str
+    after: str
+
+    @property
+    def words(self) -> str:
+        gives_address = _URL.search(self.after) and not _is_about_other_material(self.after)
+        return f"{self.lead}{self.rest} {self.after}" if gives_address else self.lead + self.rest
 
 
 def read_licence(paper: Paper, paragraphs: list[str]) -> None:
@@ -43,12 +63,15 @@ def read_licence(paper: Paper, paragraphs: list[str]) -> None:
 
     Without a printed version there is no one licence to name, and only the statement is kept.
     """
-    claims = [claim for text in paragraphs if _NAME.search(text) for claim in _claims(text)]
-    granted = {_licence_url(words): words for claim, words in claims if claim is _Claim.GRANTS}
+    names = set(fold(" ".join(f"{one.given} {one.family}" for one in paper.authors)).split())
+    claims = {mention.words: _judge(mention, names) for mention in _mentions(paragraphs)}
+    granting = (words for words in claims if claims[words] in (_Claim.GRANTS, _Claim.SUGGESTS))
+    granted = {_licence_url(words): words for words in granting}
     urls = granted.keys() - {""}
-    if not granted or len(urls) > 1 or any(claim is _Claim.DENIES for claim, _ in claims):
+    if not granted or len(urls) > 1 or _Claim.DENIES in claims.values():
         return
-    if any(map(_withholds_rights, paragraphs)):
+    is_plain = _Claim.GRANTS in claims.values()
+    if any(not (is_plain and _is_about_other_material(what)) for what in _withheld(paragraphs)):
         return
     paper.license = next(iter(urls), "")
     paper.license_statement = granted[paper.license][:_MAX_STATEMENT]
@@ -56,46 +79,72 @@ def read_licence(paper: Paper, paragraphs: list[str]) -> None:
         paper.confidence["license"] = 0.95
 
 
-def _withholds_rights(text: str) -> bool:
-    return any(
-        not terms("other_material").occur_in(sentence[: found.start()][-_MAX_CONTEXT:])
-        for sentence in _SENTENCE_BREAK.split(text)
-        for found in terms("rights_withheld").found_in(sentence)
+def _withheld(paragraphs: list[str]) -> Iterator[str]:
+    """The words before each reservation of rights."""
+    for text in paragraphs:
+        for sentence in _SENTENCE_BREAK.split(text):
+            for found in terms("rights_withheld").found_in(sentence):
+                yield sentence[: found.start()][-_MAX_CONTEXT:]
+
+
+def _mentions(paragraphs: list[str]) -> Iterator[_Mention]:
+    for above, text in pairwise(["", *paragraphs]):
+        sentences = ["", *_SENTENCE_BREAK.split(text.strip()), ""] if _NAME.search(text) else []
+        for before, sentence, after in zip(sentences, sentences[1:], sentences[2:], strict=False):
+            above = f"{above} {before}"[-_MAX_CONTEXT:]
+            if not (name := _NAME.search(sentence)):
+                continue
+            # On a page of imprints, a sentence may follow a line that has no full stop.
+            subjects = terms("this_document", "this_work").found_in(sentence[: name.start()])
+            start = max((s.start() for s in subjects if sentence[s.start()].isupper()), default=0)
+            lead, rest = sentence[start : name.start()], sentence[name.start() :][:_MAX_STATEMENT]
+            yield _Mention(above, before[-_MAX_CONTEXT:], lead, rest, after)
+
+
+def _judge(mention: _Mention, author_names: set[str]) -> _Claim:
+    above, before, lead, rest, after = mention
+    explained = terms("licence_explained").found_in(rest)
+    rest, after = rest[: explained[0].start() if explained else _MAX_CONTEXT], after[:_MAX_CONTEXT]
+    subjects = terms("this_document", "this_work").found_in(lead)
+    # The less a statement says of its subject, the wider the text that may have named another.
+    context = f"{above} {rest}"
+    if subjects or terms("published_by").occur_in(lead):
+        context = "" if terms("this_document").occur_in(lead) else before
+    if _is_about_other_material(f"{context} {lead}"):
+        return _Claim.NOTHING
+    years = map(int, YEAR.findall(f"{before} {lead}{rest} {after}"))
+    if (
+        max(years, default=0) > datetime.now(UTC).year + 1
+        or terms("not_in_force").occur_in(_without("licence_boilerplate", lead + rest))
+        or (terms("licence_limited").occur_in(after) and not _is_about_other_material(after))
+    ):
+        return _Claim.DENIES
+    link = _without("document_words", lead[subjects[-1].end() :]) if subjects else lead
+    if not _names_only_holders(link, author_names):
+        return _Claim.NOTHING
+    if _goes_on(rest):
+        return _Claim.DENIES
+    return _Claim.GRANTS if subjects else _Claim.SUGGESTS
+
+
+def _is_about_other_material(text: str) -> bool:
+    return terms("other_material").occur_in(text)
+
+
+def _names_only_holders(link: str, author_names: set[str]) -> bool:
+    """Whether nobody but the document's authors or its publisher stands before the licence."""
+    words = _WORD.findall(_without("licensed_under", _without("rights_holder", link)))
+    has_publisher = terms("published_by").occur_in(link)
+    return all(
+        author_names.issuperset(fold(word).split()) or (has_publisher and word[0].isupper())
+        for word in words
     )
 
 
-def _claims(text: str) -> Iterator[tuple[_Claim, str]]:
-    sentences = ["", *_SENTENCE_BREAK.split(text.strip()), ""]
-    for before, sentence, after in zip(sentences, sentences[1:], sentences[2:], strict=False):
-        if not (name := _NAME.search(sentence)):
-            continue
-        # On a page of imprints, a sentence may follow a line that has no full stop.
-        subjects = terms("this_document").found_in(sentence[: name.start()])
-        start = max((s.start() for s in subjects if sentence[s.start()].isupper()), default=0)
-        lead, rest = sentence[start : name.start()], sentence[name.start() :][:_MAX_STATEMENT]
-        gives_address = _URL.search(after) and not terms("other_material").occur_in(after)
-        words = f"{lead}{rest} {after}" if gives_address else lead + rest
-        yield _judge(before[-_MAX_CONTEXT:], lead, rest, after[:_MAX_CONTEXT]), words
-
-
-def _judge(before: str, lead: str, rest: str, after: str) -> _Claim:
-    """`lead` and `rest` are the sentence up to the licence's name, and from there on."""
-    if terms("other_material").occur_in(lead):
-        return _Claim.NOTHING
-    explained = terms("licence_explained").found_in(rest)
-    rest = rest[: explained[0].start() if explained else _MAX_CONTEXT]
-    subjects = terms("this_document").found_in(lead)
-    # A credit for a picture looks the same as a bare licence, but for the words around it.
-    if not subjects and terms("other_material").occur_in(f"{before} {rest}"):
-        return _Claim.NOTHING
-    years = map(int, YEAR.findall(f"{before} {lead}{rest} {after}"))
-    is_future = max(years, default=0) > datetime.now(UTC).year + 1
-    if is_future or terms("not_in_force").occur_in(_without("licence_boilerplate", lead + rest)):
-        return _Claim.DENIES
-    link = _without("licensed_under", lead[subjects[-1].end() :] if subjects else lead)
-    names_holder = "©" in link or _OPENS_WITH_YEAR.match(link) or terms("rights_holder").start(lead)
-    is_direct = not any(character.isalnum() for character in link)
-    return _Claim.GRANTS if is_direct or names_holder else _Claim.NOTHING
+def _goes_on(rest: str) -> bool:
+    """Whether the sentence has more to say than the licence's name: that will be a condition."""
+    rest = _without("licensed_under", _without("licence_names", _ADDRESS.sub(" ", rest)))
+    return any(word.islower() for word in _WORD.findall(rest)[:1])
 
 
 def _without(phrases: str, text: str) -> str:

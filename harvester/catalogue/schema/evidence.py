@@ -16,6 +16,7 @@ from sqlalchemy import (
     Integer,
     String,
     Table,
+    false,
     true,
 )
 
@@ -133,6 +134,8 @@ files = Table(
     Column("paper", Json, nullable=False),
     # The paper's header as a record, apart, because merging needs nothing else.
     Column("record", Json),
+    # An earlier release found a licence in it, which must be read again before anything goes out.
+    Column("outdated", Boolean, nullable=False, server_default=false()),
 )
 
 # The file last seen at each URL.

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import select, true
 
 from citation_styles import Record
 from extractor.pages.hit import Hit
@@ -80,17 +80,17 @@ def _borrows_from_above(stored_record: dict[str, Any]) -> bool:
     return not {"authors", "editors"}.isdisjoint(Record.from_csl(stored_record).inferred)
 
 
-def stored_files(catalogue: Catalogue) -> dict[str, str]:
+def stored_files(catalogue: Catalogue, only_outdated: bool) -> dict[str, str]:
     """Each file's digest, by its name in the file store."""
+    query = select(*files.c["name", "sha256"]).where(files.c.outdated if only_outdated else true())
     with catalogue.reading() as connection:
-        return {
-            row.name: row.sha256 for row in connection.execute(select(*files.c["name", "sha256"]))
-        }
+        return {row.name: row.sha256 for row in connection.execute(query)}
 
 
-def replace_paper(catalogue: Catalogue, sha256: str, paper: Paper) -> None:
+def replace_paper(catalogue: Catalogue, sha256: str, paper: Paper, outdated: bool = False) -> None:
     with catalogue.writing() as connection:
-        connection.execute(files.update().where(files.c.sha256 == sha256), paper_columns(paper))
+        values = paper_columns(paper) | {"outdated": outdated}
+        connection.execute(files.update().where(files.c.sha256 == sha256), values)
         connection.execute(
             documents.update().where(documents.c.sha256 == sha256), {"pending": True}
         )

@@ -1,7 +1,6 @@
 """The format of the second release. Each step stands alone, and uses no code of the product."""
 
 import json
-import re
 
 import sqlalchemy as sa
 from alembic import op
@@ -64,32 +63,12 @@ def _let_files_follow_deposits() -> None:
 
 
 def _doubt_stored_licences() -> None:
-    """Any mention of a licence was believed. Only a plain statement about the document still is."""
-    plain = re.compile(
-        r"(?:open access\W+)?(?:th(?:is|e) (?:is an open.access )?(?:article|paper|work|manuscript"
-        r"(?: version)?|chapter|book|thesis|report)|diese[rs]? (?:werk|artikel|beitrag|arbeit))"
-        r"(?: (?:is|an|open.access|article|licensed|distributed|published|made|available|under|the"
-        r"|terms|and|conditions|of|a|ist|steht|wird|lizenziert|unter|einer|der|lizenz))* c[cr]"
-        r"|(?:licensed|distributed|published) under (?:[a-z]+ ){0,4}c[cr]",
-        re.IGNORECASE,
+    """Any mention of a licence was believed, and only the file itself can tell what it meant."""
+    op.add_column(
+        "files", sa.Column("outdated", sa.Boolean(), nullable=False, server_default=sa.false())
     )
-    later = re.compile(
-        r"embargo|\b(?:after|until|from|ab|nach) (?:\S+ ){0,2}\d{4}|rights res", re.I
-    )
-    connection = op.get_bind()
-    licensed = sa.text("SELECT sha256, paper, record FROM files WHERE sha256 = :sha256")
-    digests = connection.scalars(sa.text("SELECT sha256 FROM files WHERE record LIKE '%license%'"))
-    for digest in digests.all():
-        row = connection.execute(licensed, {"sha256": digest}).one()
-        paper, record = json.loads(row.paper), json.loads(row.record)
-        words = paper["license_statement"]
-        if not (paper["license"] and words) or (plain.match(words) and not later.search(words)):
-            continue
-        paper["license"] = ""
-        record["custom"].pop("license", None)
-        values = {"sha256": digest, "paper": json.dumps(paper), "record": json.dumps(record)}
-        for change in ("files SET paper = :paper, record = :record", "items SET license = ''"):
-            connection.execute(sa.text(f"UPDATE {change} WHERE sha256 = :sha256"), values)
+    query = "UPDATE files SET outdated = :outdated WHERE record LIKE '%creativecommons.org%'"
+    op.get_bind().execute(sa.text(query), {"outdated": True})
 
 
 def _drop_licences_from_crossref() -> None:
