@@ -157,12 +157,14 @@ def test_an_error_from_within_the_opus_import_is_no_refusal(library, opus):
     assert len(library.deliver().targets[0].unknown) == 1
 
 
-@pytest.mark.parametrize(("known", "sent"), [([], "mul"), (["ita"], "ita")])
-def test_opus_gets_only_a_language_that_it_has(library, opus, known, sent):
+@pytest.mark.parametrize(
+    ("settings", "sent"), [({"unknown_language": "mul"}, "mul"), ({"languages": ["ita"]}, "ita")]
+)
+def test_opus_gets_no_false_language_unasked(library, opus, settings, sent):
     library.add(language="it")
-    library.use(opus, unknown_language="")
+    library.use(opus)
     assert library.waiting() == ["missing-fields"]
-    library.use(opus, languages=["deu", *known])
+    library.use(opus, **settings)
     assert f'language="{sent}"' in library.deliver(dry_run=True).targets[0].delivered[0].preview
 
 
@@ -288,3 +290,9 @@ def test_terms_in_words_are_no_uri_for_dspace(library, dspace):
     library.add(license="Alle Rechte vorbehalten")
     (sent,) = library.deliver(dry_run=True).targets[0].delivered
     assert 'element="rights">Alle Rechte' in sent.preview
+
+
+def test_eprints_does_not_take_a_preprint_for_a_published_article(library, eprints):
+    library.use(eprints)
+    library.add(type="article")
+    assert "<ispublished>unpub<" in library.deliver(dry_run=True).targets[0].delivered[0].preview

@@ -81,7 +81,7 @@ class OpusTarget(SwordTarget):
     bibliography: bool = True
     series: dict[str, int] = Field(default_factory=dict)
     languages: list[str] = Field(default=["deu", "eng", "fra", "rus", "spa", "mul"])
-    unknown_language: str = Field(default="mul", pattern=r"^([a-z]{3})?$")
+    unknown_language: str = Field(default="", pattern=r"^([a-z]{3})?$")
 
 
 class EPrintsTarget(SwordTarget):

@@ -23,6 +23,8 @@ _NAMESPACE = "http://eprints.org/ep2/data/2.0"
 _TRANSLATOR = "http://www.loc.gov/loc.terms/relators/TRL"
 _STOCK_LICENCE = re.compile(r"licenses/([a-z-]+)/4\.0")
 _CONTAINERS = {"book_section": "book_title", "conference_item": "event_title"}
+# EPrints has no type for a preprint, which must not pass for a journal's article.
+_STATES = {"article": "unpub", "manuscript": "unpub"}
 _THESIS_TYPES = {"master": "masters", "doctoral": "doctoral", "habilitation": "postdoctoral"}
 # EPrints cuts what is longer, without a word.
 _SHORT_FIELDS = {"volume": 6, "number": 6, "article_number": 10}
@@ -61,7 +63,7 @@ def _values(deposit: Deposit) -> dict[str, str]:
         "title": record.title,
         "date": date_text(record),
         "date_type": "published" if record.year else "",
-        "ispublished": "inpress" if record.status == "in press" else "pub",
+        "ispublished": "inpress" if record.status == "in press" else _STATES.get(kind, "pub"),
         "refereed": "TRUE" if record.peer_reviewed else "",
         _CONTAINERS.get(name, "publication"): record.container,
         "series": series_statement(record),

@@ -31,7 +31,9 @@ class Opus(SwordServer):
         self._settings = settings
 
     def missing_fields(self, record: Record) -> list[str]:
-        return [] if self._language(record) else ["language"]
+        if self._language(record):
+            return []
+        return [f"a language that it has, not {record.language}" if record.language else "language"]
 
     def read_service_document(self) -> None:
         self._get(f"{self._settings.url}/sword/servicedocument", "service")
