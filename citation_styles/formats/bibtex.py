@@ -65,7 +65,7 @@ _ANY_THESIS = "Thesis"
 _MONTH_MACROS = dict(enumerate(MONTH_ABBREVIATIONS, 1))
 # In these, `number` beside a series is the number within it.
 _IN_SERIES = ("book", "chapter", "paper-conference")
-_JOURNAL_MACRO = re.compile(r"[\s{]*+\\([A-Za-z]++)[\s{}]*+")
+_JOURNAL_MACRO = re.compile(r"[\s{]*+\\([A-Za-z]++)[\s{}\\]*+")
 _CONTAINER_FIELDS = {"article": "journal", "misc": "howpublished", "unpublished": "howpublished"}
 _PUBLISHER_FIELDS = {"thesis": "school", "report": "institution"}
 _ESCAPED_IN_LINK = re.compile(r"\\(?:url(?=\{)|(?=[_%&#~$]))|[{}]")

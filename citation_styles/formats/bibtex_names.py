@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from citation_styles.formats.latex import from_latex, to_latex
-from citation_styles.formats.people import read_name, read_name_list, with_others
+from citation_styles.formats.people import read_name, read_name_list, with_others, without_remarks
 from citation_styles.formats.text import one_line
 from citation_styles.names.person import SUFFIXES, is_dotted_initial, without_marks
 from citation_styles.record import Name
@@ -32,7 +32,7 @@ def _names(source: str) -> list[Name]:
     pieces = _split(source, _COMMA)
     if pieces and all(map(_NAMED_PART.match, pieces)):
         return [_from_named_parts(pieces)]
-    parts = [without_marks(_text(piece)) for piece in pieces]
+    parts = [without_remarks(_text(piece)) for piece in pieces]
     match parts:
         case [family, given] if not is_dotted_initial(family.partition(" ")[0]):
             return [Name(family, given)]

@@ -50,6 +50,10 @@ _STANDARD_NUMBER = re.compile(
     r"(?:urn:|info:eu-repo/semantics/altIdentifier/)?(?:[ep]?-?is[bs]n[:/ ]*+)?([\dX -]{8,17})",
     re.IGNORECASE,
 )
+# As OPUS and DSpace give it. Without a number, a relation may be anything.
+_NUMBERED_SERIES = re.compile(
+    r"(?!\S+:\S)(?P<series>[^;]*[^; ]) ?; ?(?P<series_number>[^;\d]{0,8}\d[\w/.,-]*)"
+)
 _OWN_IDENTIFIER = "info:eu-repo/semantics/altIdentifier/"
 _CUT_SHORT = "Names: et al."
 _TRANSLATOR = re.compile(r" [\[(](?:Translator|Übersetzer(?:in)?)[\])]$", re.IGNORECASE)
@@ -137,7 +141,9 @@ def from_element(element: Element) -> Record:
     relations, sources = texts(element, "relation"), texts(element, "source")
     numbers = map(_STANDARD_NUMBER.fullmatch, [*identifiers, *sources])
     licenses = [text for text in texts(element, "rights") if _LICENSE.match(text)]
+    series = next(filter(None, map(_NUMBERED_SERIES.fullmatch, relations)), None)
     fields = _source_fields(sources) | {
+        **(series.groupdict() if series else {}),
         "title": first_text(element, "title"),
         "abstract": _abstract(texts(element, "description")),
         "genre": next(filter(None, map(genre_of, reversed(labels))), ""),

@@ -11,13 +11,16 @@ from citation_styles.formats.type_names import GENERIC_TYPE, genre_of, is_csl_ty
 from citation_styles.parser.cue_words import IN_PRESS
 from citation_styles.record import ROLES, Name, Record
 from citation_styles.text import identifiers
-from citation_styles.text.dates import YEAR, Date, named_month
+from citation_styles.text.dates import Date, named_month
 
 _VERBATIM = (
     *("id", "title", "container", "series", "volume", "issue", "number", "publisher", "place"),
     *("edition", "genre", "status", "urn", "handle", "url", "pdf", "abstract", "language"),
     *("license", "series_number"),
 )
+_NUMBERING = {"volume", "issue", "number", "pages", "first_page", "last_page", "edition"}
+# An address, or what a database writes in place of an empty field.
+_NO_NUMBER = re.compile(r"\w@\w|://|^(?:n/a|n\.? ?pag\.?|none|null|unknown)$", re.IGNORECASE)
 _NORMALIZERS = {
     "doi": identifiers.normalize_doi,
     "arxiv": identifiers.normalize_arxiv,
@@ -39,6 +42,7 @@ _DASH = re.compile(r" ?[-\u2010-\u2015\u2212]+ ?")
 _FACT = re.compile(r"(?:^|; )(Type|Names|Series Number|Peer-reviewed): ([^;]++)")
 _YES = ("yes", "ja", "true", "wahr", "x", "1")
 _LONGEST_DATE = len("2019 Nov 20")
+_EDITION = re.compile(r"\d\d?(?![\d/-])")
 _PAGE_LABEL = re.compile(r"^(?:pp?|S)\. ?(?=\d)")
 
 
@@ -59,6 +63,9 @@ def build_record(
     `links` are addresses and labelled identifiers of the work itself.
     """
     values = {name: tidy for name, value in fields.items() if value and (tidy := _tidy(value))}
+    for name in values.keys() & _NUMBERING:
+        if _NO_NUMBER.search(values[name]):
+            del values[name]
     record = Record(
         type=csl_type or GENERIC_TYPE,
         authors=[name for name in authors if str(name)],
@@ -100,10 +107,11 @@ def _tidy(text: str) -> str:
 
 def _is_online_date(record: Record) -> bool:
     """EndNote keeps the day of online publication in the field for the edition."""
-    if not record.edition:
-        return False
-    is_date = len(record.edition) <= _LONGEST_DATE and read_date(record.edition).month
-    return bool(is_date or (record.type == "article-journal" and YEAR.search(record.edition)))
+    is_short = 0 < len(record.edition) <= _LONGEST_DATE
+    is_date = is_short and read_date(record.edition).month
+    return bool(
+        is_date or (record.type == "article-journal" and not _EDITION.match(record.edition))
+    )
 
 
 def _set_facts(record: Record, facts: Mapping[str, str]) -> None:

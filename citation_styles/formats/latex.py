@@ -44,7 +44,7 @@ _TOKEN = re.compile(
         (?:\\(?P<dotless>[ij])(?:math)?(?![A-Za-z])\s*+|(?P<letter>[^\W\d_]))
     | \\ifmmode\b.{0,100}?\\else\b\s*+
     | \\url\{(?P<url>[^{}]*+)\}
-    | \\(?:href|noopsort|textcolor)\{[^{}]*+\}
+    | \\(?:href|noopsort|textcolor|thanks|footnote)\{[^{}]*+\}
     | \\(?:enquote|mkbibquote)\{(?P<quoted>[^{}]*+)\}
     | \\(?P<macro>[A-Za-z]++)\s*+
     | \\(?P<escaped>.)

@@ -8,14 +8,18 @@ from citation_styles.formats.text import one_line, without_markup
 from citation_styles.names import parse_name, parse_names
 from citation_styles.names.person import SUFFIXES, is_initials, is_organisation, without_marks
 from citation_styles.record import Name
+from citation_styles.text.word_lists import read_words
 
 OTHERS = Name(literal="et al.")
 """Ends a list that is cut short, until `build_record` turns it into the flag `et_al`."""
 
 _MAX_NAME_CHARACTERS = 500
+_GIVEN_NAMES = read_words("given-names") | read_words("given-or-family-names")
 _SEPARATOR = re.compile(r"[;\n]\s*+(?:(?:and|und|&) )?|\|\|?")
 _MORE_THAN_GIVEN_NAMES = re.compile(r"[,&/(]| (?:and|und|et|u\.) ")
-_ADDITIONS = re.compile(r"\b(?:Prof|Dr)\.(?:-Ing\.)? |,? \(?\d{4}-(?:\d{4})?\)?$")
+_LIFE = r",? \(?\d{4}-(?:\d{4})?\)?$"
+_ADDITIONS = re.compile(rf"\b(?:Prof|Dr)\.(?:-Ing\.)? |{_LIFE}")
+_REMARK = re.compile(rf" \((?:\d++|[^() ]++ [^()]++)\)$|{_LIFE}")
 _AND_OTHERS = re.compile(r"(?:et al|u\. ?a|(?:and )?others)\.?,?", re.IGNORECASE)
 # In lower case only, since "U. A." are initials.
 _ENDS_IN_OTHERS = re.compile(r"[,;]?\s(?:et\.? al|u\. ?a|and others|\.\.|…)\.?,?\s*+$")
@@ -33,10 +37,15 @@ def read_name(text: str) -> Name:
         return OTHERS if text else Name()
     if _is_marked_as_organisation(text) or len(text) > _MAX_NAME_CHARACTERS:
         return Name(literal=text.replace(",,", ",").rstrip(", "))
-    parts = [part.strip() for part in without_marks(text).split(",")]
+    parts = [part.strip() for part in without_remarks(text).split(",")]
     if all(parts) and (len(parts) == 2 or (len(parts) == 3 and parts[2] in SUFFIXES)):
         return Name(*parts)
     return parse_name(text)
+
+
+def without_remarks(name: str) -> str:
+    """Without marks, dates of life, or an affiliation or id in brackets. "(Bob)" stays."""
+    return without_marks(_REMARK.sub("", name))
 
 
 def stands_for_others(name: Name) -> bool:
@@ -60,11 +69,21 @@ def _names_on_line(text: str) -> list[Name]:
     if ";" in text:
         return _separated(text)
     family, _, given = text.partition(",")
-    if _MORE_THAN_GIVEN_NAMES.search(given or family) or any(map(is_initials, family.split()[1:])):
+    if (
+        (_is_whole_name(family) and _is_whole_name(given.partition(",")[0]))
+        or _MORE_THAN_GIVEN_NAMES.search(given or family)
+        or any(map(is_initials, family.split()[1:]))
+    ):
         names = parse_names(text)
         if len(names) > 1 and all(name.given for name in names):
             return names
     return [read_name(text)]
+
+
+def _is_whole_name(text: str) -> bool:
+    """As "Ida Roth" is, but neither half of "Eskola Roth, Ida Maria"."""
+    first, _, last = text.strip().lower().partition(" ")
+    return first in _GIVEN_NAMES and last not in _GIVEN_NAMES and len(last.strip(".")) > 1
 
 
 def _is_marked_as_organisation(text: str) -> bool:

@@ -39,8 +39,8 @@ _TAGS_READ = _TEXT_TAGS | {
     "series_number": ("SV",),
     "number": ("C7",),
 }
-# A2 is a book's or a report's series editor.
-_EDITOR_TAGS = {"BOOK": "A3", "RPRT": "ED", "THES": "ED", "GEN": "ED", "DATA": "ED"}
+# A2 is a book's or a report's series editor, and in Scopus the authors whom an article cites.
+_EDITOR_TAGS = {"BOOK": "A3"} | dict.fromkeys(("JOUR", "RPRT", "THES", "GEN", "DATA"), "ED")
 # Among upper-case tags, "er - " is more likely a wrapped line than a tag.
 _TAG = re.compile(
     r"^[ \t]*+([A-Z][A-Z0-9]|[A-Za-z][A-Za-z0-9](?=  -))[ \t\xa0]{1,3}[-–](?=\s|$|(?<=  -))",
@@ -48,7 +48,7 @@ _TAG = re.compile(
 )
 _TAG_IN_ANY_CASE = re.compile(_TAG.pattern, re.MULTILINE | re.IGNORECASE)
 _UPPER_CASE_TYPE = re.compile(r"^[ \t]*+TY\s", re.MULTILINE)
-_NUMBER = re.compile(r"(?=\D*+\d)[^@:;,]{1,40}")
+_NUMBER = re.compile(r"(?=\D*+\d)(?:[^\s@:;,]{1,20}+ ?){1,3}")
 
 
 def read(text: str) -> Iterator[Record | BrokenEntry]:
@@ -111,11 +111,7 @@ def _names(lines: Iterable[str]) -> list[Name]:
 def _editors(entry: TaggedEntry, kind: str) -> list[Name]:
     if kind == "book":
         return _names(entry.lines("A3") or entry.lines("ED") or entry.lines("A2"))
-    lines = entry.lines("A2", "ED")
-    if kind == "article-journal":
-        # Scopus lists on one line the authors whom the article cites.
-        lines = [line for line in lines if line.count(",") < 3]
-    return _names(lines)
+    return _names(entry.lines("ED") if kind == "article-journal" else entry.lines("A2", "ED"))
 
 
 def _move_book_fields(entry: TaggedEntry, fields: dict[str, str]) -> None:

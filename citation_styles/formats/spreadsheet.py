@@ -45,6 +45,11 @@ _JABREF_TYPES = {
 _UNDOUBLED_UMLAUT = re.compile(r'\\"(?=[A-Za-z{\\])')
 _EDITOR_MARK = re.compile(r" ?\((?:Hg|Hrsg|eds?)\.?\)$", re.IGNORECASE)
 _NUMBER_COLUMNS = {"pages", "first_page", "last_page", "issue", "volume", "edition", "pmid"}
+_EMBASE_SOURCE = re.compile(
+    r"(?P<container>.+?) \((?P<year>\d{4})\)(?: (?P<volume>\w++)(?::(?P<issue>[\w-]++))?)?"
+    r"(?: \((?P<pages>\w++-\w++)\))?"
+)
+_MAX_FIELDS = 100
 _ZERO_DECIMALS = re.compile(r"^(\d++)[.,]00?$")
 _GROUPED_THOUSANDS = re.compile(r"\d{1,3}(?:[.,'’\s]\d{3})++")
 # A date cell without its format shows the days since this one.
@@ -73,10 +78,25 @@ def read(text: str) -> Iterator[Record | BrokenEntry]:
 
 
 def _table(text: str) -> Table:
-    table = read_table(text, meanings("columns"))
+    table = read_table(_with_a_row_per_work(text), meanings("columns").get)
     if "title" not in table.keys or len(table.keys) < 2:
         raise FormatError("the table needs a Title column, and another such as Author or Year")
     return table
+
+
+def _with_a_row_per_work(text: str) -> str:
+    """Embase can also give each field a row, which begins with its name."""
+    if not (text.startswith('"TITLE",') and '\n"AUTHOR NAMES",' in text):
+        return text
+    works: list[dict[str, str]] = []
+    try:
+        for name, *values in filter(None, csv.reader(io.StringIO(text))):
+            works += [{}] if name == "TITLE" else []
+            works[-1][name] = "; ".join(filter(None, values))
+    except csv.Error as error:
+        raise FormatError(str(error)) from None
+    names = list(dict.fromkeys(name for work in works for name in work))[:_MAX_FIELDS]
+    return "".join(map(_line, [names, *([w.get(name, "") for name in names] for w in works)]))
 
 
 def _entry(row: Row, table: Table) -> Record | BrokenEntry:
@@ -88,8 +108,13 @@ def _entry(row: Row, table: Table) -> Record | BrokenEntry:
     fields["type_label"] = label
     # "Source" is the journal only where nothing else is: else a whole citation, or the database.
     if "container" not in table.keys and "://" not in fields.get("source", ""):
-        fields["container"] = fields.get("source", "")
-    if "issue" not in table.keys and kind in ("", "article-journal"):
+        cited = _EMBASE_SOURCE.match(fields.get("source", ""))
+        parts = {name: part for name, part in cited.groupdict().items() if part} if cited else {}
+        fields = {"container": fields.get("source", "")} | parts | fields
+    # OpenAlex and others pad a bare year.
+    if "year" in fields and fields.get("date", "").endswith("-01-01"):
+        del fields["date"]
+    if "issue" not in table.keys | fields.keys() and kind in ("", "article-journal"):
         fields["issue"] = fields.pop("number", "")
     _undo_number_formats(fields)
     authors = fields.get("full_names") or fields.get("authors", "")

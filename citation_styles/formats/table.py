@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -20,6 +20,8 @@ _FORMULA_AS_TEXT = re.compile(r'="([^"]*)"')
 _NOT_KEPT_AS_TEXT = re.compile(
     r"'*+(?:\s*+[-=+@＝＋－＠]|(?:0\d++|\d{12,}+|(?!\d{4}-\d{4}$)\d++(?:[-/.,:eE]\d++)++)$)"
 )
+
+Columns = Callable[[str], str | None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +42,7 @@ class Table:
     unused: tuple[str, ...]
 
 
-def read_table(text: str, columns: Mapping[str, str]) -> Table:
+def read_table(text: str, columns: Columns) -> Table:
     """The rows below the header, which is the line with the most known headings.
 
     `text` comes from `decode_text`. `columns` maps each heading, folded, to the key under which
@@ -76,12 +78,12 @@ def _unguarded(cell: str) -> str:
     return cell[1:] if is_guarded else cell
 
 
-def _key(heading: str, columns: Mapping[str, str]) -> str:
-    return columns.get(fold(heading)) or columns.get(fold(_REMARK.sub("", heading)), "")
+def _key(heading: str, columns: Columns) -> str:
+    return columns(fold(heading)) or columns(fold(_REMARK.sub("", heading))) or ""
 
 
 def _rows(
-    text: str, first: int, delimiter: str, keys: Sequence[str], columns: Mapping[str, str]
+    text: str, first: int, delimiter: str, keys: Sequence[str], columns: Columns
 ) -> Iterator[Row | BrokenEntry]:
     lines = text.split("\n")
     for start, end, cells in _split_rows(lines, first, delimiter):

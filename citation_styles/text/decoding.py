@@ -7,6 +7,8 @@ _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _PLAIN_ASCII = re.compile(rb"[\x01-\x1a\x1c-\x7f]*+")
 # These can make markup of what looks like plain text.
 _NEVER = ("utf-7", "hz")
+# Short files in Windows-1252 pass for these, which hardly anybody writes.
+_ONLY_IF_NAMED = ("cp437", "mac-iceland", "mac-turkish")
 
 
 class Decoded(NamedTuple):
@@ -42,7 +44,7 @@ def encoding_of(data: bytes, named: str = "") -> str:
         prefer_superset=True,
         compat_names=False,
         include_encodings=(named, *_UNICODE) if named else None,
-        exclude_encodings=_NEVER,
+        exclude_encodings=_NEVER if named else _NEVER + _ONLY_IF_NAMED,
         no_match_encoding=named or "cp1252",
     )["encoding"]
     return codec or "utf-8"  # binary data has none

@@ -49,3 +49,8 @@ def test_years_and_lone_dois():
     assert list(filter(is_year, ["1499", "1795", "2024", "20245", "2100"])) == ["1795", "2024"]
     assert lone_doi(" https://doi.org/10.5555/Fen. ") == "10.5555/fen"
     assert lone_doi("Corrects 10.5555/fen") == ""
+
+
+def test_one_umlaut_in_windows_1252_is_enough():
+    text = "@article{a, author={Jäger, Uwe}, title={Moore im Wandel}, year=2019}\n"
+    assert decode(text.encode("cp1252")) == (text, "cp1252")

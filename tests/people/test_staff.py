@@ -146,3 +146,24 @@ def test_unused_columns_and_a_guessed_encoding_are_named(tmp_path):
     assert (staff.members[0].name, staff.problems) == (Name("Dvořáček", "Jiří"), [unused])
     with pytest.raises(ValueError, match="no such encoding"):
         DeliveryConfig(staff_list_encoding="Excel")
+
+
+@pytest.mark.parametrize(
+    "headings",
+    [
+        "Beginn der Beschäftigung;Ende des Vertrags",
+        "Eintrittstermin;Befristet bis",
+        "Original Hire Date;Term Date",
+        "HireDate;Last day worked",
+    ],
+)
+def test_other_words_for_the_start_and_end_of_employment(read, headings):
+    rows = (
+        "Brühlmann;Jutta;20090401;20170930;2010\nRoth;Ida;00.00.0000\n2 Beschäftigte\nStand: 1.3.25"
+    )
+    staff = read(f"Name;Vorname;{headings};Ende der Probezeit\n{rows}")
+    assert [(one.first_year, one.last_year) for one in staff.members] == [
+        (2009, 2017),
+        (None, None),
+    ]
+    assert [problem.rpartition(": ")[2] for problem in staff.problems] == ["Ende der Probezeit"]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from datetime import date, timedelta
+from functools import cache
 from pathlib import Path
 
 from citation_styles import Name
@@ -18,6 +19,7 @@ from harvester.core.config.delivery import DeliveryConfig
 from harvester.core.errors import UsageError
 
 MAX_BYTES = 20 * 2**20
+_LONGEST_HEADING = 60
 _UNIT_COLUMNS = ("faculty", "department", "institute", "unit", "chair")
 # No ORCID starts with eight zeros.
 _ORCID = re.compile(
@@ -27,6 +29,9 @@ _GND = re.compile(r"(?:.*/gnd/|\(DE-588\))?(\d{7,9}-?[\dX])/?", re.I | re.ASCII)
 _GROUPED_DIGITS = re.compile(r"(?<=\d)[.,'’\s](?=\d{3})")
 _YEAR = re.compile(r"(?<!\d)(?:1[89]|2\d|99)\d\d(?!\d)")
 _SHORT_DATE = re.compile(r"\d\d?[./-](?:\d\d?|[^\W\d]{3,4})[./-](\d\d)")
+# "412 Beschäftigte", "Stand: 1.3.2025"
+_COUNT_OR_DATE = re.compile(r"\d++ [^\W\d]++$|[^\W\d]++: ?\d")
+_COMPACT_DATE = re.compile(r"((?:19|2\d|99)\d\d)[01]\d[0-3]\d")
 _SERIAL_DATE = re.compile(r"[1-6]\d{4}")
 _EXCEL_DAY_ZERO = date(1899, 12, 30)
 _LAST_SHORT_YEAR = 49
@@ -67,7 +72,7 @@ def _tables(path: Path, encoding: str, notes: list[str]) -> list[tuple[str, Tabl
     tables, cause = [], "it is empty"
     for place, text in texts.items():
         try:
-            table = read_table(text, meanings("staff_columns"))
+            table = read_table(text, _column)
             if table.keys.isdisjoint(("name", "family")):
                 raise FormatError("no column of names")
         except FormatError as error:
@@ -80,6 +85,22 @@ def _tables(path: Path, encoding: str, notes: list[str]) -> list[tuple[str, Tabl
     if not tables:
         raise FormatError(f"{cause}; use the headings Family name and Given name")
     return tables
+
+
+def _column(heading: str) -> str | None:
+    """Offices word the start and end of employment in many ways, from a few words."""
+    if key := meanings("staff_columns").get(heading):
+        return key
+    letters = heading.replace(" ", "")
+    edges = ("from", "to") if len(letters) <= _LONGEST_HEADING else ()
+    return next((edge for edge in edges if _dating(edge).fullmatch(letters)), None)
+
+
+@cache
+def _dating(edge: str) -> re.Pattern[str]:
+    words = meanings("employment_words")
+    own, other = ("|".join(w for w in words if words[w] == key) for key in (edge, "other"))
+    return re.compile(f"(?:{other})*(?:{own})(?:{own}|{other})*")
 
 
 def _bytes_of(path: Path) -> bytes:
@@ -108,7 +129,8 @@ def _is_total(cells: Mapping[str, str]) -> bool:
         return False
     written = cells.get("family") or cells.get("name") or next(iter(cells.values()), "")
     kinds = [meanings("staff_cells").get(word) for word in fold(written).split()]
-    return "total" in kinds or kinds == ["total_or_name"]
+    is_count = "given" not in cells and _COUNT_OR_DATE.match(written)
+    return "total" in kinds or kinds == ["total_or_name"] or bool(is_count)
 
 
 def _member(
@@ -168,10 +190,13 @@ def _period(text: str) -> tuple[int | None, int | None]:
 
 def _year(cell: str) -> int | None:
     text = _NUMBER_FORMAT.sub(r"\1\2", cell)
-    if not fold(text) or meanings("staff_cells").get(fold(text)) == "still_employed":
+    # Personnel systems write no date as 00.00.0000.
+    if not fold(text).strip("0 ") or meanings("staff_cells").get(fold(text)) == "still_employed":
         return None
     if year := _YEAR.search(text):
         return int(year[0])
+    if compact := _COMPACT_DATE.fullmatch(text):
+        return int(compact[1])
     if _SERIAL_DATE.fullmatch(text):
         return (_EXCEL_DAY_ZERO + timedelta(days=int(text))).year
     if short := _SHORT_DATE.fullmatch(text):

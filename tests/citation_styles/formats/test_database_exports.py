@@ -189,3 +189,65 @@ def test_unused_columns_and_a_guessed_encoding_are_named():
     remarks.clear()
     (record,) = read_records(data, encoding="cp866", remark=remarks.append)
     assert (record.title, len(remarks)) == ("Ъber GrДben", 1)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "M1  - University of Moorstadt 24118 Germany",
+        "ET  - Epub ahead of print",
+        "A2  - Czerwik, O.\nA2  - Eskola, I.",
+        "C7  - ida@example.edu",
+        "VL  - n/a\nSP  - N.PAG\nIS  - https://example.edu/1",
+    ],
+)
+def test_a_value_that_cannot_be_what_its_tag_means(line):
+    author = "AU  - Roth, Ida"
+    assert described(read_one(ris(f"{author}\n{line}"))) == described(read_one(ris(author)))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ris("AU  - Roth, Ida (Moorstadt University)\nAU  - Czerwik, Olek 1970-"),
+        r"@book{a, title={Fens}, author={Ida Roth\thanks{equal} and Czerwik, Olek (joint first)}}",
+        'Title,Authors,Author full names\nFens,Roth I.,"Roth, Ida (5701); Czerwik, Olek (88)"',
+    ],
+)
+def test_what_stands_beside_a_name_is_no_part_of_it(text):
+    assert read_one(text).authors == [ROTH, CZERWIK]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '"TITLE","Fens"\n"AUTHOR NAMES","Roth I.","Czerwik O."\n"SOURCE","{}"\n',
+        'Title,Author Names,Source\nFens,"Roth I., Czerwik O.","{}"\n',
+    ],
+)
+def test_embase_with_its_fields_in_rows_or_columns(text):
+    work = read_one(text.format("Torfkunde (2019) 12:3 (101-109). Date of Publication: 2019"))
+    assert (work.authors, work.container, work.year) == (INITIALS, "Torfkunde", 2019)
+    assert (work.volume, work.issue, work.pages) == ("12", "3", "101-109")
+
+
+def test_a_year_that_is_padded_to_a_date_has_no_day():
+    work = read_one("title,publication_year,publication_date\nFens,2019,2019-01-01")
+    assert (work.year, work.month, work.day) == (2019, None, None)
+
+
+@pytest.mark.parametrize("relation", ["Torfhefte ; 12", "Torfhefte;12"])
+def test_a_numbered_series_in_dublin_core(relation):
+    work = read_one(f"<dc><title>Fens</title><relation>{relation}</relation></dc>")
+    assert (work.series, work.series_number) == ("Torfhefte", "12")
+
+
+@pytest.mark.parametrize(
+    ("line", "families"),
+    [
+        ("Anna Roth, Peter Czerwik", ["Roth", "Czerwik"]),
+        ("Eskola Roth, Ida Maria", ["Eskola Roth"]),
+    ],
+)
+def test_a_comma_parts_two_names_only_if_both_are_whole(line, families):
+    assert [name.family for name in read_one(ris(f"AU  - {line}")).authors] == families

@@ -103,11 +103,11 @@ def test_a_cell_that_holds_bibtex_does_not_hide_the_table():
 
 
 def test_the_table_reader_takes_any_headings():
-    table = read_table("Staff\n\nRoom|Name\n12|Ida Roth\n", {"name": "person"})
+    table = read_table("Staff\n\nRoom|Name\n12|Ida Roth\n", {"name": "person"}.get)
     assert table.keys == {"person"}
     assert list(table.rows) == [Row(4, {"person": "Ida Roth"}, "12|Ida Roth")]
     with pytest.raises(FormatError, match="no known column heading"):
-        read_table("Room\n12", {"name": "person"})
+        read_table("Room\n12", {"name": "person"}.get)
 
 
 def exported_rows(records):
