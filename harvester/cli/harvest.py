@@ -94,7 +94,7 @@ def _lines(summary: "Summary") -> Iterator[str]:
         )
         yield f"Passed over: {counts}. '--format jsonl' gives the URLs."
     if skipped := summary.details.get("skipped"):
-        yield f"Left out of the log: {', '.join(f'{n:,} {why}' for why, n in skipped.items())}."
+        yield f"Left out: {', '.join(f'{n:,} {why}' for why, n in skipped.items())}."
     for warning in summary.warnings:
         yield f"Warning: {warning}"
     if summary.works:

@@ -2,6 +2,7 @@
 
 import asyncio
 import hashlib
+from collections import Counter
 from collections.abc import AsyncGenerator, AsyncIterator, Sequence
 from contextlib import AsyncExitStack, aclosing, closing
 from functools import partial
@@ -75,7 +76,7 @@ class WarcSpider(HarvestSpider):
             crawler.signals.connect(self._on_item_settled, signal)
 
     async def start(self) -> AsyncIterator[PipelineItem]:
-        self.run.summary.details |= {"revisits": 0, "resumed": False}
+        self.run.summary.details |= {"revisits": 0, "resumed": False, "skipped": {}}
         selection = Selection(self._domains, int(self.config.replay.max_file_mb * 1e6))
         self._options = tasks.TaskOptions(selection, self.run.options)
         files = []
@@ -195,6 +196,7 @@ class WarcSpider(HarvestSpider):
 
     def _account_for(self, outcome: tasks.Outcome) -> list[PipelineItem]:
         summary = self.run.summary
+        summary.details["skipped"] = dict(outcome.skipped + Counter(summary.details["skipped"]))
         summary.pages += outcome.counts["pages"]
         summary.pdfs += outcome.counts["pdfs"]
         summary.other_documents += outcome.counts["other_documents"]

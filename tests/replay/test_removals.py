@@ -62,3 +62,13 @@ def test_files_that_were_withdrawn_or_failed(tmp_path, replay):
     assert {path for path, row in rows(tmp_path, documents).items() if row.gone} == set(withdrawn)
     ((path, failed),) = rows(tmp_path, unavailable_links).items()
     assert (path, failed.since.year) == (PAPERS[1].pdf_path, 2023)
+
+
+def test_what_holds_no_publication_is_counted_with_its_reason(tmp_path, replay):
+    records = [
+        answer("/gone", status=404),
+        answer("/moved", status=301, Location="/here"),
+        answer("/logo.png", body=b"\x89PNG", content_type="image/png"),
+    ]
+    summary = replay(saved(tmp_path, gzipped(records), "a.warc.gz"))
+    assert summary["skipped"] == {"status 404": 1, "redirect": 1, "other type": 1}

@@ -1,6 +1,7 @@
 """What a range of an archive holds for a harvest."""
 
 import sys
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -84,6 +85,7 @@ class RangeReader:
 
     Afterwards `first` is where it began (None if it found no record), and `stop` where the next
     range must begin. A guessed start is right exactly if it is the previous range's `stop`.
+    `skipped` counts, by reason, the responses that plainly hold no publication of ours.
     """
 
     def __init__(self, part: Range, selection: Selection) -> None:
@@ -91,6 +93,7 @@ class RangeReader:
         self._selection = selection
         self.first: Position | None = None
         self.stop = part.start
+        self.skipped: Counter[str] = Counter()
 
     def __iter__(self) -> Iterator[Finding]:
         part = self._part
@@ -113,19 +116,26 @@ class RangeReader:
             is_file = record.url.startswith("ftp:") and record.kind in ("response", "resource")
             is_covered = is_file and self._selection.covers(record.url)
             return _unread(record, "not-http", "only HTTP is read") if is_covered else None
-        is_covered = self._selection.covers(record.url)
-        if response.status in _REDIRECT_STATUSES:
-            return _redirect(response) if is_covered else None
-        if response.status >= 400 and is_covered and (time := response.time):
-            return ErrorStatus(record.url, time, response.status)
-        if record.kind == "revisit":
-            return _revisit(response) if is_covered else None
-        if response.status != 200 or not (content := content_of(response)):
-            return _why_unread(response) if is_covered else None
-        if not is_covered:
+        status, content = response.status, content_of(response)
+        if not self._selection.covers(record.url):
+            self.skipped["other domain"] += 1
             # A revisit within the domains may refer to it.
-            digest = None if content is Content.BIBLIOGRAPHY else _payload_digest(record)
-            return Payload(record.pointer, content, digest, None) if digest else None
+            is_original = status == 200 and record.kind != "revisit"
+            if is_original and content in (Content.PAGE, Content.DOCUMENT):
+                digest = _payload_digest(record)
+                return Payload(record.pointer, content, digest, None) if digest else None
+            return None
+        if status in _REDIRECT_STATUSES:
+            self.skipped["redirect"] += 1
+            return _redirect(response)
+        if status >= 400:
+            self.skipped[f"status {status}"] += 1
+            return ErrorStatus(record.url, time, status) if (time := response.time) else None
+        if record.kind == "revisit" or status != 200 or not content:
+            finding = _revisit(response) if record.kind == "revisit" else _why_unread(response)
+            if not finding:
+                self.skipped["other type" if status == 200 else f"status {status}"] += 1
+            return finding
         capture = response.capture(self._selection.max_bytes)
         if isinstance(capture, Failure):
             return capture

@@ -99,7 +99,7 @@ class FirstPass:
             async with aclosing(in_order(self._harvest_alone, batch, self._engine)) as outcomes:
                 async for _, outcome in outcomes:
                     yield Step(part.path, outcome)
-        yield Step(part.path, Outcome(), reader.stop)
+        yield Step(part.path, Outcome(skipped=reader.skipped), reader.stop)
 
     async def _harvest_alone(self, finding: Finding) -> Outcome:
         if not (isinstance(finding, Payload) and finding.capture):

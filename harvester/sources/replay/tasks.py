@@ -44,6 +44,7 @@ class Outcome(Notes):
 
     items: list[PipelineItem] = field(default_factory=list)
     counts: Counter[str] = field(default_factory=Counter)
+    skipped: Counter[str] = field(default_factory=Counter)
     problems: list[Failure] = field(default_factory=list)
 
 
@@ -57,8 +58,8 @@ class RangeOutcome(NamedTuple):
 
 def harvest_range(part: Range, options: TaskOptions) -> RangeOutcome | None:
     """None if the range is too much for one task, as in a large file that was gzipped whole."""
-    outcome = Outcome()
     reader = RangeReader(part, options.selection)
+    outcome = Outcome(skipped=reader.skipped)
     for finding in reader:
         if reader.stop.inner > _MAX_UNSPLIT_BYTES:
             return None
