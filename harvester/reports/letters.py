@@ -1,6 +1,7 @@
 """A draft letter to an author: their list to check, and the files for which permission is asked."""
 
 import re
+from collections import Counter
 from importlib import resources
 from pathlib import Path
 from typing import NamedTuple
@@ -70,7 +71,13 @@ def draft_letter(catalogue: Catalogue, config: Config, person: Person, language:
 
 def files_named_in(letter: str) -> list[tuple[str, str]]:
     """Each as its work's id and the start of its digest."""
-    return list(dict.fromkeys(_FILE_MARK.findall(letter)))
+    counts = Counter(_FILE_MARK.findall(letter.replace("\xa0", " ")))
+    if len(set(counts.values())) > 1:
+        raise UsageError(
+            "some files are named more often than others, as in a reply that chooses some and "
+            "quotes all: keep only the lines of those that are permitted"
+        )
+    return list(counts)
 
 
 def _on_one_line(text: object) -> str:

@@ -84,11 +84,12 @@ def test_the_staff_list_knows_namesakes_too(library):
     assert erase(library).works == []
 
 
-def test_a_namesake_who_comes_later_is_not_kept_out(library):
+@pytest.mark.parametrize("page", ["Publikationen von Emil Weiß", "Weiß Emil, Dr."])
+def test_a_namesake_who_comes_later_is_not_kept_out(library, page):
     erase(library)
     entry, exclusions = record(TITLES[0], authors="E. Weiß"), load_exclusions(library.catalogue)
     assert exclusions.excludes_record(entry)
-    assert not exclusions.excludes_record(entry, Hit(text=""), "Publikationen von Emil Weiß")
+    assert not exclusions.excludes_record(entry, Hit(text=""), page)
 
 
 def test_an_initial_or_an_unknown_work_is_refused(library):

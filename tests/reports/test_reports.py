@@ -191,3 +191,10 @@ def test_the_web_application_has_the_same_reports(opened, folder):
         sent = web.post("/reports/permission", data={"file": marks}, headers={"Origin": site.url})
         assert sent.status_code == 303
     assert work_titled(opened, DRAFT.title).items[0].cleared
+
+
+def test_a_reply_that_chooses_some_files_and_quotes_all_permits_nothing():
+    first, second = (f"[0123456789ab/{digit * 12}] Priele\n" for digit in "12")
+    assert len(files_named_in(f"{first}{second}> {first}> {second}")) == 2
+    with pytest.raises(UsageError, match="more often than others"):
+        files_named_in(f"Nur diese:\n{first}\n> {first}> {second}")

@@ -14,7 +14,7 @@ from harvester.catalogue.people.spelling import spelling_of
 _WORD = re.compile(r"[^\W\d_]+")
 _WITHIN_NAME = re.compile(r"\.?\s*-?|_")
 _WITHIN_ADDRESS = (".", "_", "-")
-_GIVEN_BEHIND = re.compile(r"(,\s*|\s+)([^\W\d_]+\.?(?:[ -]?[^\W\d_]\.)*)(\s*[^\W\d_]{2})?")
+_GIVEN_BEHIND = re.compile(r"(?:,\s*|\s+)([^\W\d_]+\.?(?:[ -]?[^\W\d_]\.)*)(\s*[^\W\d_]{2})?")
 _MAX_GIVEN_NAMES = 3
 
 
@@ -123,8 +123,7 @@ def _given_names(text: str, family: slice, earlier: list[re.Match[str]]) -> Iter
         before.append(text[start : family.start].strip())
     yield from before
     if behind := _GIVEN_BEHIND.match(text, family.stop):
-        gap, given, following = behind.groups()
-        is_inverted = given[0].isupper() and ("," in gap or given.isupper())
+        given, following = behind.groups()
         # In "Karl Weiß, Eva Meier", Eva begins the next name.
-        if is_inverted and not (before and following and not following.islower()):
+        if given[0].isupper() and not (before and following and not following.islower()):
             yield given
