@@ -43,6 +43,14 @@ def test_one_list_settles_nothing_and_an_issue_number_outranks_all(catalogue):
     assert work_titled(catalogue, TITLES[4]).record.type == "article-journal"
 
 
+def test_proceedings_are_not_taken_for_the_journal_of_their_name(catalogue):
+    for number, title in enumerate(TITLES[:2]):
+        see_list(catalogue, f"/{number}", [record(title, container="Wattenmeer", issue="2")])
+    entry = record(TITLES[2], container="Wattenmeer 2021 Proceedings", type="paper-conference")
+    see_list(catalogue, "/c", [entry])
+    assert work_titled(catalogue, TITLES[2]).record.type == "paper-conference"
+
+
 def outcome(path, pages, merge_each):
     with Catalogue.open(path, create=True) as catalogue:
         for page, entries in pages:

@@ -1,6 +1,7 @@
 """The verdict on two records. Points say how alike they are; the rules say what forbids a merge."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from citation_styles.record import Record
 from harvester.catalogue.matching.conflicts import (
@@ -69,6 +70,8 @@ def plainly_different(entry: Record, paper: Record) -> bool:
     return evidence.title is TitleMatch.UNRELATED
 
 
+# A work that is grouped anew meets the same neighbours again.
+@lru_cache(maxsize=2**14)
 def judge(a: Profile, b: Profile) -> Verdict:
     """As `compare`, for those who compare one record with many and so keep its profile."""
     if b < a:

@@ -50,7 +50,8 @@ _KIND_OF_TYPE = {
     "thesis": Kind.THESIS,
 }
 _KIND_WORDS = {*KIND_PHRASES["paper"], *KIND_PHRASES["article"]}
-_FORM_WORDS = {"proc", "proceedings", *_KIND_WORDS}
+_PROCEEDINGS = {"proc", "proceedings"}
+_FORM_WORDS = _PROCEEDINGS | _KIND_WORDS
 _CUT = "…"
 _FILLER = STOP | VENUE_FILLER | _FORM_WORDS | {_CUT}
 _DIGITS = re.compile(r"\d+(?:st|nd|rd|th)?")
@@ -75,6 +76,10 @@ def read_venue(name: str) -> tuple[str, ...]:
 def proper_words(name: str) -> list[str]:
     """Those that all lists are likely to print for this venue. "Journal" is one of them."""
     return [word for word in read_venue(name) if word not in _FILLER or word in _KIND_WORDS]
+
+
+def is_called_proceedings(name: str) -> bool:
+    return not _PROCEEDINGS.isdisjoint(spell(name))
 
 
 def states_kind(record: Record) -> bool:

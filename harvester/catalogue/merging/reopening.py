@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import replace
 
+from harvester.catalogue.matching import Relation, judge
 from harvester.catalogue.merging.grouping import Group, Grouping
 from harvester.catalogue.merging.members import Member
 
@@ -20,11 +21,7 @@ def split_off_unsettled(grouping: Grouping) -> tuple[Grouping, list[Member]]:
             sharing[work_id].append(group)
 
     unsettled: set[Group] = set()
-    waiting = [
-        group
-        for group in grouping.groups
-        if (group.is_open or neighbours[group]) and not all(m.is_open for m in group.members)
-    ]
+    waiting = [group for group in grouping.groups if _may_come_apart(group, neighbours[group])]
     while waiting:
         if (group := waiting.pop()) not in unsettled:
             unsettled.add(group)
@@ -43,6 +40,19 @@ def split_off_unsettled(grouping: Grouping) -> tuple[Grouping, list[Member]]:
     for member in members:
         member.is_open = True
     return settled, members
+
+
+def _may_come_apart(group: Group, neighbours: list[Group]) -> bool:
+    """Whether one of its settled descriptions might have gone another way."""
+    settled = [member for member in group.members if not member.is_open]
+    if not (group.is_open or neighbours) or len({member.profile for member in settled}) < 2:
+        return False
+    newcomers = {m.profile for other in neighbours for m in other.members if m.is_open}
+    return group.is_open or any(
+        judge(profile, newcomer).relation is Relation.SAME
+        for profile in {member.profile for member in settled}
+        for newcomer in newcomers
+    )
 
 
 def _former_ids(group: Group) -> set[str]:

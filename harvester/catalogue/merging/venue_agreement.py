@@ -10,7 +10,13 @@ from sqlalchemy import Connection, func, select
 from citation_styles import Record
 from harvester.catalogue.matching.acronyms import read_acronym
 from harvester.catalogue.matching.profile import ACRONYM
-from harvester.catalogue.matching.venues import Kind, proper_words, read_kind, states_kind
+from harvester.catalogue.matching.venues import (
+    Kind,
+    is_called_proceedings,
+    proper_words,
+    read_kind,
+    states_kind,
+)
 from harvester.catalogue.schema.agreement import venue_mentions
 from harvester.catalogue.schema.evidence import SightingKind, sightings
 from harvester.catalogue.store.sql import among, insert_rows
@@ -34,6 +40,8 @@ class Venue(NamedTuple):
         """None if it changes nothing."""
         changes: dict[str, Any] = {}
         is_guess = record.type in (*_TYPES.values(), "document") and not states_kind(record)
+        if self.type == _TYPES[Kind.ARTICLE] and is_called_proceedings(record.container):
+            is_guess = False  # A conference may have a journal's name.
         if is_guess and self.type not in ("", record.type):
             changes["type"] = self.type
         if self.acronym and not read_acronym(record.container):
