@@ -60,11 +60,14 @@ def _bounds_likeness(example: Example, entry: Layout, field: str, found: Found) 
         "same source": _sources(model, right) == _sources(entry, words),
     }
     old, new = model.places.get(field), entry.places.get(field)
+    features["cut"] = bool(new and new.start <= words.start and words.stop <= new.stop)
+    features["near"] = bool(new and new.start < words.stop and words.start < new.stop)
     moved, moving = (_moves(old, right), _moves(new, words)) if old and new else ({}, {})
     if moved and moved.keys() == moving.keys():
         pairs = [(moved[edge], moving[edge]) for edge in moved]
         features |= {
             "same move": 1.0,
+            "same moved edges": min(_edge_likeness(model, a, entry, b) for a, b in pairs),
             "same moved outline": min(_outline_likeness(model, a, entry, b) for a, b in pairs),
             "same moved length": min(_length_likeness(a, b) for a, b in pairs),
             "same moved words": _overlap(

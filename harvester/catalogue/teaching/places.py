@@ -13,6 +13,7 @@ _FIELDS = (
     *("place", "arxiv", "isbn", "issn", "pages", "year", "volume", "issue", "number", "edition"),
 )
 WORD = re.compile(r"(?:[^\W\d_][\u0300-\u036f]*)+|\d+")
+_BEFORE_SHORT_YEAR = re.compile(r"(?:['’‘]|[A-Z][- ]?)$")
 _MAX_INITIALS = 3
 
 
@@ -33,7 +34,10 @@ def field_places(text: str, record: Record) -> Iterator[Place]:
         value = getattr(record, field)
         for part in value if isinstance(value, list) else filter(None, [value]):
             place = _name_in(words, part) if isinstance(part, Name) else _phrase_in(words, part)
-            place = place or _shortened_in(words, field, str(part))
+            if not place and field == "year":
+                place = _year_in(text, found, str(part))
+            elif not place and field == "pages":
+                place = _shortened_pages_in(words, part)
             if place:
                 words[place.start : place.stop] = [None] * len(place)
                 yield Place(field, place, found[place.start].start(), found[place.stop - 1].end())
@@ -51,12 +55,19 @@ def _phrase_in(words: list[str | None], value: object) -> range:
     return range(0)
 
 
-def _shortened_in(words: list[str | None], field: str, value: str) -> range:
-    """As in "ABC '19" for 2019, and "341-98" for 341-398."""
-    if field == "year":
-        return _phrase_in(words, value[2:])
-    first, _, last = value.partition("-")
-    ends = (last[cut:] for cut in range(1, len(last)) if field == "pages")
+def _year_in(text: str, found: list[re.Match[str]], year: str) -> range:
+    """Within another field, such as the venue, and perhaps shortened as in "ABC '19"."""
+    for index, match in reversed(list(enumerate(found))):
+        is_short = match[0] == year[2:] and _BEFORE_SHORT_YEAR.search(text[: match.start()][-2:])
+        if is_short or match[0] == year:
+            return range(index, index + 1)
+    return range(0)
+
+
+def _shortened_pages_in(words: list[str | None], pages: str) -> range:
+    """As in "341-98" for 341-398."""
+    first, _, last = pages.partition("-")
+    ends = (last[cut:] for cut in range(1, len(last)))
     return next(filter(None, (_phrase_in(words, f"{first}-{end}") for end in ends)), range(0))
 
 
