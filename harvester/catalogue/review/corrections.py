@@ -17,8 +17,8 @@ from harvester.core.urls import is_web_url
 CORRECTABLE_FIELDS = tuple(name for name in FIELDS if name != "pdf")
 WORK_TYPES = (
     *("article-journal", "paper-conference", "chapter", "book", "thesis", "report", "article"),
-    *("article-magazine", "article-newspaper", "entry-encyclopedia", "review-book", "manuscript"),
-    *("speech", "patent", "software", "dataset", "webpage", "document"),
+    *("article-magazine", "article-newspaper", "entry-encyclopedia", "review-book", "review"),
+    *("manuscript", "speech", "patent", "software", "dataset", "webpage", "document"),
 )
 MAX_LENGTH = 20_000
 
