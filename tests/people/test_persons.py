@@ -57,6 +57,8 @@ def test_an_id_outlasts_a_fuller_name_and_a_joining(any_uni):
         (["Tanja Oltrogge", "T. Oltrogge"], [], [True, True]),
         (["Thomas C. Oltrogge", "T. C. Oltrogge", "T. Oltrogge"], [], [False] * 3),
         (["T. C. Oltrogge"], [], [False]),
+        (["Tanja-Maria Oltrogge", "T. Oltrogge"], [], [False, False]),
+        (["Tanja Maria Oltrogge"], [], [True]),
         (["Tanja Oltrogge; Can Kaya", "T. Oltrogge; C. Kaya", "Tim Oltrogge"], [], [1, 0, 0]),
         (["Tanja C. Oltrogge", "Tanja M. Oltrogge"], [], [False, False]),
         (["Tanja Oltrogge"], ["Oltrogge;Tanja;0000-0001-5109-3700"], [False]),

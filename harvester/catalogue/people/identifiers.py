@@ -11,6 +11,7 @@ from harvester.catalogue.people.spelling import spelling_of
 def firm_mentions(people: Sequence[Person]) -> set[Mention]:
     """Those that may carry their person's identifiers: a wrong one marks a stranger's profile."""
     alike = by_name_key(people)
+    in_doubt = {person for person in people if person.staff and _has_double_name(person)}
     twins = Counter((m.seat, m.spelling) for person in people for m in person.mentions)
     return {
         mention
@@ -20,9 +21,28 @@ def firm_mentions(people: Sequence[Person]) -> set[Mention]:
         if mention.is_confirmed
         or (
             twins[mention.seat, mention.spelling] == 1
+            and (person not in in_doubt or _is_as_listed(mention, person))
             and _is_firm(mention, person, alike[name_key(mention.name)])
         )
     }
+
+
+def _has_double_name(person: Person) -> bool:
+    """Tanja Maria Oltrogge is Tanja Oltrogge, but Tanja-Maria Oltrogge need not be."""
+    return any(
+        "-" in one.name.given and one.spelling.is_full and not _is_as_listed(one, person)
+        for one in person.mentions
+        if not (one.is_confirmed or one.pinned_to)
+    )
+
+
+def _is_as_listed(mention: Mention, person: Person) -> bool:
+    """Written out, and with no more to the given names than the staff list has."""
+    printed, *listed = (
+        "".join(word.plain for word in spelling_of(name).given)
+        for name in (mention.name, *(row.name for row in person.rows))
+    )
+    return mention.spelling.is_full and len(printed) <= max(map(len, listed))
 
 
 def _is_firm(mention: Mention, person: Person, alike: Sequence[Person]) -> bool:

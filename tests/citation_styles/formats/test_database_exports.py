@@ -251,3 +251,9 @@ def test_a_numbered_series_in_dublin_core(relation):
 )
 def test_a_comma_parts_two_names_only_if_both_are_whole(line, families):
     assert [name.family for name in read_one(ris(f"AU  - {line}")).authors] == families
+
+
+@pytest.mark.parametrize("addition", ["; 0000-0002-1825-0097", " [0000-0002-1825-0097]", " (PhD)"])
+def test_a_bare_orcid_or_a_degree_is_no_part_of_a_creator(addition):
+    work = read_one(f"<dc><title>Fens</title><creator>Roth, Ida{addition}</creator></dc>")
+    assert work.authors == [ROTH]
