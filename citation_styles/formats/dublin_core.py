@@ -61,7 +61,8 @@ _TIMESTAMP = re.compile(r"\dT\d\d:")
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 # OPUS follows a name with its degrees in brackets, and with its addresses at ORCID and the GND.
 _AFTER_NAME = re.compile(
-    r"[ ;,|(\[]*+(?:https?://|\borcid\b|\bgnd\b|\d{4}-\d{4}-).*| \((?:[^()]*\.[^()]*|dr|phd|prof)\)",
+    r"[ ;,|(\[]*+(?:https?://|\borcid\b|\bgnd\b|\d{4}-\d{4}-).*"
+    r"| \((?:[^()]*\.[^()]*|dr|phd|prof)\)",
     re.IGNORECASE,
 )
 # A whole sentence, or more text than a label has.

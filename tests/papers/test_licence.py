@@ -2,8 +2,9 @@
 
 import pytest
 
-from extractor.papers import Author, Paper
+from extractor.papers import Author, Paper, extract_paper
 from extractor.papers.header.rights import read_licence
+from tests.support.papers import TEXT, Pdf
 
 BY = "https://creativecommons.org/licenses/by/4.0/"
 
@@ -84,3 +85,11 @@ def test_the_names_of_conditions_deny_nothing():
 )
 def test_no_licence_of_the_document(small_print):
     assert licence(small_print) == ""
+
+
+@pytest.mark.parametrize(("before", "expected"), [("We thank Ole.", BY), ("Photo: Ole Wendt.", "")])
+def test_a_licence_on_the_last_page_may_be_a_figures(before, expected):
+    pdf = Pdf().title("Dunes at night", 16).authors("Ida Roth").abstract()
+    pdf.section("1 Introduction", TEXT * 3).page().section("2 Results", TEXT * 3)
+    pdf.line(f"{before} This work is licensed under CC BY 4.0.")
+    assert extract_paper(pdf.bytes()).license == expected

@@ -22,6 +22,7 @@ _CLOSING_LICENCE = re.compile(
     r"Open Access This|This (?:article|work|chapter) is (?:licen|an open)"
 )
 _SPARSE_PAGE_CELLS = 25
+_LEAD_IN = 100
 
 
 def read_imprint(
@@ -50,7 +51,12 @@ def read_imprint(
     # A book or thesis has its licence on the back of the title page.
     verso = next_pages[:1] if len(sheets[0].cells) < _SPARSE_PAGE_CELLS else []
     closing = (_text(other) for other in document.pages[-2:])
-    statements = [text[m.start() :] for text in closing if (m := _CLOSING_LICENCE.search(text))]
+    # With the words before it, which may show that it belongs to a figure.
+    statements = [
+        text[max(0, found.start() - _LEAD_IN) :]
+        for text in closing
+        if (found := _CLOSING_LICENCE.search(text))
+    ]
     read_licence(paper, [*paragraphs, *map(_text, verso), *statements])
     paper.manuscript_signs = manuscript_signs([*lines, tail])
     paper.publisher_signs = publisher_signs([*lines, tail], running, paper)
