@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from citation_styles.names.order import turn_if_family_first
+from citation_styles.names.order import turn_if_family_first, turn_stragglers
 from citation_styles.names.person import (
     EAST_ASIAN,
     SUFFIXES,
@@ -23,16 +23,19 @@ from citation_styles.text.word_lists import read_alternatives
 Piece = list[str]
 """The words between two commas."""
 
-_NOISE = re.compile(rf"(?<![\w'’-]){read_alternatives('name-noise')}", re.IGNORECASE)
+_ET_AL = re.compile(rf"(?<![\w'’-]){read_alternatives('et-al-words')}", re.IGNORECASE)
+_NOISE = re.compile(rf"{_ET_AL.pattern}|(?<![\w'’-]){read_alternatives('name-noise')}", re.I)
+_OTHER_ET_AL = re.compile(r"…|\.\.\.|\. \. \.|(?:[ ,，、]|\w\w)(?:等|他|ほか|외)\W*$")
 _ASIDE = re.compile(r"\([^()]{0,200}\)|\[[^\[\]]{0,200}\]")
+_INITIAL_AND_NAME = re.compile(r"(?:[A-Z]\.[ -]?){1,3}[A-Z][^\W\dA-Z]{2,}[,)]")
 _BRACKETS = re.compile(r"[()\[\]{}\"“”„«»:]")
 _LIST_SEPARATOR = re.compile(r"[;；/|·•∙…]|\.\.\.|\. \. \.| [-–—] ")
-_CONJUNCTION = re.compile(r"&|(?<![^ ,.])(?:and|And|AND|und|UND|u\.|et|och|og|en|sowie|и)(?= )")
+_CONJUNCTION = re.compile(r"&|(?<![^ ,.])(?:and|And|AND|und|UND|u\.|et|och|og|en|sowie|и)(?=,? )")
 # These also join the two halves of an Iberian family name.
 _SHORT_CONJUNCTION = re.compile(r" [eyia] (?=\w\.|\w+,| ?\w+ \w)")
-_EAST_ASIAN_SEPARATOR = re.compile(r"[,，、;；/·・ㆍ․‧∙･.&]| and ")
+_EAST_ASIAN_SEPARATOR = re.compile(r"[,，、;；/·・ㆍ․‧∙･&（）]|(?<![A-Za-z])\.| and ")
 _EAST_ASIAN_NOISE = re.compile(
-    r"(?:(?<=[ ,，、])|(?<=\w\w))(?:等|他|ほか|외|主编|編著|编著|編|编|著)\W*$"
+    r"(?:(?<=[ ,，、])|(?<=\w\w))(?:等|他|ほか|외|主编|編著|编著|共著|共編|編|编|著)\W*$"
 )
 _REPEAT_MARK = re.compile(
     r"\s*(?:[-–—―_]{2,}|[–—―](?=\s*[.,:(/;]|\s*$)"
@@ -46,23 +49,33 @@ def repeats_previous(text: str) -> int:
     return mark.end() if mark else 0
 
 
+def is_cut_short(text: str) -> bool:
+    """Whether a list of names says that it leaves some out."""
+    return bool(_ET_AL.search(text) or _OTHER_ET_AL.search(text))
+
+
 def parse_names(text: str) -> list[Name]:
     """Everyone named in `text`, without roles, degrees, footnote marks and "et al."."""
     text = without_marks(text)
     text = text[repeats_previous(text) :]
-    text = _NOISE.sub(",", _ASIDE.sub(" ", text) if text[:1] not in "([" else text)
-    text = _BRACKETS.sub(" ", text).strip(" ,;")
+    text = _NOISE.sub(",", _ASIDE.sub(_unless_names, text) if text[:1] not in "([" else text)
+    text = _EAST_ASIAN_NOISE.sub("", _BRACKETS.sub(" ", text)).strip(" ,;").lstrip("-–—•· ")
     if EAST_ASIAN.search(text):
         return _east_asian_names(text)
     parts = _LIST_SEPARATOR.split(text)
     separated = len(parts) > 1
     names = [name for part in parts for name in _names_in(part, separated)]
-    return turn_if_family_first(names, text)
+    return turn_stragglers(turn_if_family_first(names, text), text)
+
+
+def _unless_names(aside: re.Match[str]) -> str:
+    """Brackets hold a role or an affiliation, or now and then more of the names."""
+    return f", {aside[0]}," if _INITIAL_AND_NAME.match(aside[0], 1) else " "
 
 
 def _east_asian_names(text: str) -> list[Name]:
     names: list[Name] = []
-    for part in _EAST_ASIAN_SEPARATOR.split(_EAST_ASIAN_NOISE.sub("", text)):
+    for part in _EAST_ASIAN_SEPARATOR.split(text):
         words = split_words(part)
         if len(words) > 1 and all(len(word) == 3 and EAST_ASIAN.match(word) for word in words):
             names += [Name(family=word) for word in words]

@@ -10,12 +10,16 @@ from citation_styles.text.word_lists import read_alternatives, read_words
 PARTICLES = read_words("particles")
 EAST_ASIAN = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff]")
 SUFFIXES = read_words("name-suffixes")
+ONLY_GIVEN = read_words("given-names")
+MAY_BE_GIVEN = ONLY_GIVEN | read_words("given-or-family-names")
 
 _IBERIAN_NAMES = read_words("iberian-names")
 _ORGANISATION_WORD = re.compile(read_alternatives("organisation-words"))
 _LETTERS = re.compile(r"[^\W\d_]+")
 _MARKS = re.compile(r"[*∗⋆†‡§¶#✉♯♦◊^+⁰¹²³⁴-⁹]+|(?<![\dA-Z-])\d{1,2}(?:, ?\d{1,2})*(?![\w-])")
-_GLUED_TO_INITIAL = re.compile(r"(?<=\.)(?=[^\W\d_]{2,}(?![\w.]))")
+_GLUED_TO_INITIAL = re.compile(
+    r"(?<=\.)(?=[^\W\d_]{2,}(?![\w.])|[A-Z][aeiou]\.?$(?<!Yu\.)(?<!Ya\.))"
+)
 _GLUED_NAME = re.compile(r"(?!Mac|Van|Del|Fitz)([A-Z][a-zß-ÿ]{2,})([A-Z][a-zß-ÿ]+)")
 _BARE_INITIALS = re.compile(r"[A-Z]{2,3}\.")
 _SPACED_HYPHEN = re.compile(r"(?<=[\w.])(?: [-‐]|[-‐] |‐)(?=\w)")
@@ -38,8 +42,8 @@ def parse_name(text: str) -> Name:
 
 
 def without_marks(text: str) -> str:
-    """Without footnote marks, and with plain single spaces."""
-    return tidy(_MARKS.sub("", text))
+    """Without footnote marks and LaTeX's ties, and with plain single spaces."""
+    return tidy(_MARKS.sub("", text).replace("~", " "))
 
 
 def split_words(text: str) -> list[str]:
@@ -68,13 +72,14 @@ def _is_organisation_word(word: str) -> bool:
 
 @lru_cache(maxsize=50_000)
 def is_initials(word: str) -> bool:
-    """True for "J.", "J.-P.", "Chr." and "KJW"."""
+    """True for "J.", "J.-P.", "Chr.", "Ch" and "KJW"."""
     parts = _LETTERS.findall(word)
     if not parts or not word.lstrip("-")[0].isupper():
         return False
     if len(parts) == 1 and word.rstrip(".").isupper():
         return len(parts[0]) <= 3
-    dotted = "." in word
+    # Without a vowel, "Ch" can be no name, whereas "Yu" may.
+    dotted = "." in word or word[-1] not in "ua"
     return "'" not in word and all(
         len(part) == 1 or (part.isupper() and len(part) == 2) or (dotted and part in _DIGRAPHS)
         for part in parts
@@ -121,9 +126,13 @@ def from_words(words: list[str], abbreviated: bool = False) -> Name:
     if end := _leading_family_end(words):
         return _name(words[:end], words[end:], suffix)
     start = _trailing_family_start(words)
-    while abbreviated and start > 1 and not any(map(is_initials, words[start - 1 :])):
+    while abbreviated and start > 1 and not any(map(_is_given, words[start - 1 : -1])):
         start -= 1
     return _name(words[start:], words[:start], suffix)
+
+
+def _is_given(word: str) -> bool:
+    return is_initials(word) or word.endswith(".") or word.lower() in MAY_BE_GIVEN
 
 
 def _leading_family_end(words: list[str]) -> int:

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from citation_styles.names import parse_names
+from citation_styles.names import is_cut_short, parse_names
 from citation_styles.parser import cue_words
 from citation_styles.parser.labels import Label, Segment
+from citation_styles.parser.status import set_status
+from citation_styles.parser.types import stated_type
 from citation_styles.record import Record
 from citation_styles.text.dates import YEAR, parse_date, year_from_two_digits
 from citation_styles.text.identifiers import Identifier
@@ -29,26 +31,22 @@ _TEXT_ATTRIBUTES = {
 }
 _PAGE_RANGE = re.compile(r"([A-Za-z]{0,2})(\d+) ?[-‐‑‒–—−~]+ ?([A-Za-z]{0,2})(\d+)")
 _LETTERED_VOLUME = re.compile(r"([A-E]) ?(\d+)")
-_SHORT_YEAR = re.compile(r"(?<=[A-Za-z ]['’‘])\d\d(?!\d)")
+_SHORT_YEAR = re.compile(r"(?<=[A-Za-z \]]['’‘`])\d\d(?!\d)")
 _ISSUE_AND_YEAR = re.compile(r"([1-9][0-9]?)/([0-9]{2})")
 _NOT_PUBLICATION_YEAR = re.compile(
     r"(?i)access|retriev|visited|cited|zugriff|abgerufen|abruf|stand\b|geprüft|consult|isbn|issn"
 )
 _GROUP = re.compile(r"(?i)collaborat|consortium|group|team|investigators")
 _WITH = re.compile(r"(?i)\b(?:with|mit|avec|con)\W*$")
-_TYPE_MARK = re.compile(r"\[([JMCDR])(?:/OL)?\]")
-_MARKED_TYPES = {
-    "J": "article-journal",
-    "M": "book",
-    "C": "paper-conference",
-    "D": "thesis",
-    "R": "report",
-}
+_NAME_ROLES = (Label.AUTHORS, Label.EDITORS, Label.TRANSLATORS)
+_LONGEST_GAP_IN_NAMES = 40
+_LONGEST_VOLUME_WORD = 12
 
 
 def record_from_segments(
     text: str, segments: Sequence[Segment], identifiers: Sequence[Identifier]
 ) -> Record:
+    """Its fields are as printed, until `set_type` has arranged them."""
     record = Record(raw=text)
     fields: Fields = {}
     for segment in segments:
@@ -73,11 +71,10 @@ def record_from_segments(
     # In "to appear in the Journal of Moss" the article belongs to the sentence.
     if record.container[4:5].isupper():
         record.container = record.container.removeprefix("the ")
+    _set_series_number(record, fields)
+    set_status(record, segments)
     remarks = " ".join(text[s.start : s.end] for s in fields.get(Label.OTHER, ()))
-    record.status = _status(remarks)
-    record.type = _type(record, fields, remarks)
-    if record.type == "article":
-        _mark_as_preprint(record)
+    record.type = stated_type(record, remarks, in_book=Label.BOOKTITLE in fields)
     return record
 
 
@@ -90,16 +87,34 @@ def _best(candidates: list[Segment]) -> Segment:
 
 
 def _set_names(record: Record, fields: Fields) -> None:
-    for label in (Label.AUTHORS, Label.EDITORS):
-        if segments := fields.get(label):
-            segment = _best(segments)
-            if names := parse_names(record.raw[segment.start : segment.end]):
-                record.field_confidence[label.value] = segment.confidence
-            # "Ann Ash: Title (with Bo Birch)" names its authors in two places.
-            for later in segments[1:]:
-                if later is not segment and _WITH.search(record.raw, later.start - 12, later.start):
-                    names += parse_names(record.raw[later.start : later.end])
-            setattr(record, label, names)
+    text = record.raw
+    for label in _NAME_ROLES:
+        if not (segments := fields.get(label)):
+            continue
+        best = _best(segments)
+        # "Ann Ash: Title (with Bo Birch)" names its authors in two places, and a remark such as
+        # an affiliation may interrupt them.
+        parts = [
+            segment
+            for segment in segments
+            if segment is best
+            or _WITH.search(text, max(segment.start - 12, 0), segment.start)
+            or _are_neighbours(segment, best, fields)
+        ]
+        names = [name for part in parts for name in parse_names(text[part.start : part.end])]
+        if names:
+            setattr(record, label, list(dict.fromkeys(names)) if len(parts) > 1 else names)
+            record.field_confidence[label.value] = min(part.confidence for part in parts)
+        if label is Label.AUTHORS or (label is Label.EDITORS and Label.AUTHORS not in fields):
+            record.et_al = any(is_cut_short(text[part.start : part.end + 2]) for part in parts)
+
+
+def _are_neighbours(first: Segment, second: Segment, fields: Fields) -> bool:
+    low, high = min(first.end, second.end), max(first.start, second.start)
+    worded = (Label.TITLE, Label.JOURNAL, Label.BOOKTITLE, Label.DATE)
+    return high - low < _LONGEST_GAP_IN_NAMES and not any(
+        low <= segment.start < high for label in worded for segment in fields.get(label, ())
+    )
 
 
 def _promote_editors(record: Record, fields: Fields) -> None:
@@ -132,16 +147,17 @@ def _set_date(record: Record, fields: Fields, identifiers: Sequence[Identifier])
         for segment in fields.get(label, ()):
             if match := YEAR.search(text, segment.start, segment.end):
                 record.year = int(match[0])
-            elif match := _SHORT_YEAR.search(text, segment.start, segment.end):
+            elif match := _SHORT_YEAR.search(text, max(segment.start - 1, 0), segment.end + 5):
                 record.year = year_from_two_digits(match[0])
             if match:
                 record.field_confidence["year"] = 0.9 * segment.confidence
                 return
-    for segment in fields.get(Label.OTHER, ()):
-        match = YEAR.search(text, segment.start, segment.end)
-        if match and _is_loose_year(match, segment, identifiers):
-            record.year, record.field_confidence["year"] = int(match[0]), 0.5
-            return
+    for label in (Label.OTHER, Label.NUMBER, Label.GENRE, Label.PUBLISHER, Label.PLACE):
+        for segment in fields.get(label, ()):
+            match = YEAR.search(text, segment.start, segment.end)
+            if match and _is_loose_year(match, segment, identifiers):
+                record.year, record.field_confidence["year"] = int(match[0]), 0.5
+                return
 
 
 def _dates_by_rank(fields: Fields) -> list[Segment]:
@@ -187,50 +203,9 @@ def _tidy_numbers(record: Record) -> None:
         record.container, record.volume = f"{record.container} {match[1]}", match[2]
 
 
-def _status(remarks: str) -> str:
-    if len(remarks) < 6:
-        return ""
-    if cue_words.IN_PRESS.search(remarks):
-        return "in press"
-    return "submitted" if cue_words.SUBMITTED.search(remarks) else ""
-
-
-def _type(record: Record, fields: Fields, remarks: str) -> str:
-    """A CSL type; CSL calls a preprint "article"."""
-    if mark := _TYPE_MARK.search(record.raw):
-        return _MARKED_TYPES[mark[1]]
-    if record.container:
-        return _type_of_part(record, fields)
-    if cue_words.THESIS.search(record.genre):
-        return "thesis"
-    if record.arxiv or cue_words.PREPRINT.search(f"{record.genre} {remarks}"):
-        return "article"
-    if record.genre or record.number:
-        return "report"
-    if record.publisher or record.place or record.isbn or record.edition or record.editors:
-        return "book"
-    return "document"
-
-
-def _type_of_part(record: Record, fields: Fields) -> str:
-    if len(record.container) < 30 and cue_words.PREPRINT.match(record.container):
-        return "article"
-    if Label.BOOKTITLE not in fields:
-        return "article-journal"
-    is_in_no_book = not (record.editors or record.publisher or record.place)
-    if is_in_no_book and cue_words.JOURNAL_ABBREVIATION.fullmatch(record.container):
-        return "article-journal"
-    is_bare = is_in_no_book and not record.pages
-    if cue_words.CONFERENCE.search(record.container) or (is_bare and " " not in record.container):
-        return "paper-conference"
-    return "chapter"
-
-
-def _mark_as_preprint(record: Record) -> None:
-    record.genre = record.genre or "Preprint"
-    # A server publishes a preprint; it is no journal.
-    if record.container:
-        server, record.container = record.container, ""
-        confidence = record.field_confidence.pop("container")
-        if not (record.publisher or record.arxiv):
-            record.publisher, record.field_confidence["publisher"] = server, confidence
+def _set_series_number(record: Record, fields: Fields) -> None:
+    """A number beside a series counts within it. Proceedings are cited by it as their volume."""
+    if record.series and record.volume and Label.JOURNAL not in fields:
+        series, volume = _best(fields[Label.SERIES]), _best(fields[Label.VOLUME])
+        if max(volume.start - series.end, series.start - volume.end) < _LONGEST_VOLUME_WORD:
+            record.series_number = record.volume

@@ -23,6 +23,7 @@ class Label(StrEnum):
     EDITION = "edition"
     GENRE = "genre"
     NUMBER = "number"
+    TRANSLATORS = "translators"
     PROSE = "prose"
     """Every word of a text that is no reference."""
 

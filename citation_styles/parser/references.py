@@ -1,32 +1,46 @@
 """Reference strings to records."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from citation_styles.names import repeats_previous
 from citation_styles.parser.confidence import record_confidence
-from citation_styles.parser.degrees import with_degree_as_genre
 from citation_styles.parser.fields import record_from_segments
 from citation_styles.parser.labels import Label, Segment
 from citation_styles.parser.repetition import repeat_names
 from citation_styles.parser.segments import find_segments
 from citation_styles.parser.styles import Style, built_in_styles
-from citation_styles.parser.tokens import Tokens, tokenize
+from citation_styles.parser.tokens import Hint, Tokens, tokenize
+from citation_styles.parser.types import set_type
 from citation_styles.record import Record
 from citation_styles.text.spans import Span
 from citation_styles.text.tidying import with_plain_spaces
 
 if TYPE_CHECKING:
-    from citation_styles.parser.tagger.model import Tagging
+    from citation_styles.parser.tagger.model import Tagger, Tagging
 
-PARSER_VERSION = "8"
+PARSER_VERSION = "9"
 """Changes whenever the same text may give another record."""
 MAX_LENGTH = 10_000
 TAGGER = "tagger"
 _PART_SIZE = 2000
 _SURELY_PROSE = 0.97
 
+# A page may show its own markup as text, even a tag that has lost its end.
+_TAG = re.compile(
+    r"</?(?:em|i|b|u|strong|su[bp]|span|br|scp|italic)\b(?: [^<>]{0,80}(?=>))?/?>?", re.I
+)
+
 Reference = str | tuple[str, Sequence[Span]]
+
+
+class Printed(NamedTuple):
+    """A reference with its hints. The fields in `fixed` lie there, whatever the tagger thinks."""
+
+    text: str
+    hints: Sequence[Hint] = ()
+    fixed: Sequence[Segment] = ()
 
 
 class Explanation(NamedTuple):
@@ -35,6 +49,7 @@ class Explanation(NamedTuple):
     record: Record
     segments: Sequence[Segment] = ()
     decided_by: str = ""
+    tagging: "Tagging | None" = None
 
 
 def parse_reference(
@@ -59,24 +74,52 @@ def explain_references(
     references: Sequence[Reference], *, styles: Sequence[Style] = ()
 ) -> list[Explanation]:
     """Like `parse_references`, with the reasons."""
+    entries = [
+        Printed(entry) if isinstance(entry, str) else Printed(*entry) for entry in references
+    ]
+    explanations = read_fields(entries, styles)
+    for explanation in explanations:
+        set_type(explanation.record, explanation.record.type)
+    return explanations
+
+
+def read_fields(
+    entries: Sequence[Printed],
+    styles: Sequence[Style] = (),
+    tagger: "Tagger | None" = None,
+    max_length: int = MAX_LENGTH,
+) -> list[Explanation]:
+    """For a caller who knows more about the types, and will call `set_type` itself."""
     # NumPy and the weights are loaded only by those who parse.
-    from citation_styles.parser.tagger.context import tag_list
+    from citation_styles.parser.tagger.decoding import tag_list
     from citation_styles.parser.tagger.model import shipped_tagger
 
-    printed = [(entry, ()) if isinstance(entry, str) else entry for entry in references]
-    entries = [(with_plain_spaces(text), spans) for text, spans in printed]
-    tokens = [tokenize(text if len(text) <= MAX_LENGTH else "", spans) for text, spans in entries]
-    taggings = tag_list(shipped_tagger(), tokens)
+    texts = [readable(entry.text) if len(entry.text) <= max_length else "" for entry in entries]
+    tokens = [tokenize(text, entry.hints) for text, entry in zip(texts, entries, strict=True)]
+    taggings = tag_list(tagger or shipped_tagger(), tokens, [entry.fixed for entry in entries])
     all_styles = (*styles, *built_in_styles())
-    explanations = [
-        _explain(text, words, tagging, all_styles) if len(text) <= MAX_LENGTH else _refuse(text)
-        for (text, _), words, tagging in zip(entries, tokens, taggings, strict=True)
-    ]
-    previous = None
-    for (record, segments, _), (text, _) in zip(explanations, printed, strict=True):
-        repeat_names(record, segments, previous)
-        record.raw, previous = text, record
+    explanations: list[Explanation] = []
+    for entry, text, words, tagging in zip(entries, texts, tokens, taggings, strict=True):
+        if entry.fixed:
+            tagging = tagging._replace(prose=0)
+        explanation = _explain(text, words, tagging, () if entry.fixed else all_styles)
+        record = explanation.record
+        repeat_names(
+            record, explanation.segments, explanations[-1].record if explanations else None
+        )
+        record.raw = entry.text
+        if len(entry.text) > max_length:
+            reason = f"{len(entry.text):,} characters; a reference may have at most {max_length:,}"
+            record.custom["error"] = reason
+        explanations.append(explanation)
     return explanations
+
+
+def readable(text: str) -> str:
+    """With plain spaces and without tags. Every offset stays as it is."""
+    if "</" in text or "<br" in text:
+        text = _TAG.sub(lambda tag: "\u200b" * len(tag[0]), text)
+    return with_plain_spaces(text)
 
 
 def explain_lines(lines: Iterable[str], styles: Sequence[Style]) -> Iterator[Explanation]:
@@ -90,14 +133,8 @@ def explain_lines(lines: Iterable[str], styles: Sequence[Style]) -> Iterator[Exp
     yield from explain_references(part, styles=styles)
 
 
-def _refuse(text: str) -> Explanation:
-    reason = f"{len(text):,} characters; a reference may have at most {MAX_LENGTH:,}"
-    return Explanation(Record(raw=text, custom={"error": reason}))
-
-
 def _explain(text: str, tokens: Tokens, tagging: "Tagging", styles: Sequence[Style]) -> Explanation:
     segments = find_segments(text, tokens, tagging.labels, tagging.certainties)
-    segments = with_degree_as_genre(text, segments)
     prose, decided_by = tagging.prose, TAGGER
     style, reading = _first_match(text, tokens, styles)
     if reading:
@@ -107,7 +144,7 @@ def _explain(text: str, tokens: Tokens, tagging: "Tagging", styles: Sequence[Sty
     record = record_from_segments(text, segments, tokens.identifiers)
     record.style = style if record.title else ""
     record.confidence = record_confidence(record, segments) * (1 - prose)
-    return Explanation(record, segments, decided_by)
+    return Explanation(record, segments, decided_by, tagging)
 
 
 def _first_match(text: str, tokens: Tokens, styles: Sequence[Style]) -> tuple[str, list[Segment]]:

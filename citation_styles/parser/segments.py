@@ -1,5 +1,6 @@
 """From a label for each word to the stretches of text that are fields."""
 
+import re
 from collections.abc import Sequence
 from itertools import groupby
 from string import ascii_uppercase
@@ -8,14 +9,14 @@ from citation_styles.parser.labels import LABELS, Label, Segment
 from citation_styles.parser.tokens import Tokens
 
 _CLOSERS = {"(": ")", "[": "]", "“": "”", "„": '“”"', "«": "»", "»": "«", "‘": "’", '"': '"'}
-_CLOSERS |= {"《": "》", "（": "）"}
+_CLOSERS |= {"《": "》", "（": "）", "「": "」", "『": "』"}
 _PAIRED = frozenset(_CLOSERS).union(*_CLOSERS.values())
 _WORDED = frozenset({Label.TITLE, Label.JOURNAL, Label.BOOKTITLE, Label.SERIES, Label.PUBLISHER})
-_NAMES = frozenset({Label.AUTHORS, Label.EDITORS})
+_NAMES = frozenset({Label.AUTHORS, Label.EDITORS, Label.TRANSLATORS})
 _ABBREVIATED = frozenset({Label.JOURNAL, Label.PLACE, Label.PUBLISHER, Label.EDITION, Label.GENRE})
 _PART_OF_LAST_WORD = "?!+%？！"
 _PREFIXES = frozenset(ascii_uppercase + "e")
-_OPENS_TITLE = "¿¡#§$"
+_OPENS_TITLE = re.compile(r"(?:[¿¡#$]+|§+ ?)\Z")
 
 
 def find_segments(
@@ -51,7 +52,7 @@ def _edges(value: str, gap_before: str, gap_after: str, label: Label) -> tuple[i
         after = len(gap_after) - len(gap_after.lstrip(_PART_OF_LAST_WORD))
         if gap_after[:2] in (" ?", " !"):
             after = 2
-        before = len(gap_before) - len(gap_before.rstrip(_OPENS_TITLE))
+        before = len(opening[0]) if (opening := _OPENS_TITLE.search(gap_before[-4:])) else 0
     if gap_after[:1] == "." and (label in _NAMES or (label in _ABBREVIATED and _ends_short(value))):
         after = 1
     if not _PAIRED.isdisjoint(value):

@@ -7,16 +7,17 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from citation_styles.text.identifiers import Identifier, find_identifiers
-from citation_styles.text.spans import Span
 
 _COMBINING = r"\u0300-\u036f\u0900-\u0963\u0981-\u0dff\u00ad"
 # Text copied from a PDF often has its accents before their letters: "G¨odel".
 _LOOSE_ACCENT = r"[´¨˜¸˘˚˝^](?=[^\W\d_])"
 _WORD = re.compile(rf"(\d+|[^\W\d_]+(?:(?:[{_COMBINING}]+|{_LOOSE_ACCENT})[^\W\d_]*)*)")
-_HINT_BITS = {"italic": 1, "bold": 2, "link": 4}
-EMPHASIS_MASK = 7
-_BREAK_BEFORE, _BREAK_AFTER = 8, 16
-ALL_HINTS = range(2 * _BREAK_AFTER)
+_HINT_BITS = {"italic": 1, "bold": 2, "link": 4, "title": 64, "authors": 128, "venue": 256}
+EMPHASIS_MASK, ROLE_MASK = 7, 448
+BREAK_BEFORE, _BREAK_AFTER, _SPAN_START, _SPAN_END = 8, 16, 32, 512
+
+Hint = tuple[int, int, str]
+"""A `Span`, or a stretch that the markup calls "title", "authors" or "venue"."""
 
 
 @dataclass(slots=True)
@@ -35,7 +36,7 @@ class Tokens:
     identifiers: list[Identifier]
 
 
-def tokenize(text: str, spans: Sequence[Span] = ()) -> Tokens:
+def tokenize(text: str, spans: Sequence[Hint] = ()) -> Tokens:
     identifiers = find_identifiers(text, keep_invalid=True)
     pieces: list[str] = []
     kinds: dict[int, str] = {}
@@ -54,14 +55,18 @@ def tokenize(text: str, spans: Sequence[Span] = ()) -> Tokens:
     return Tokens(words, pieces[::2], starts, ends, _hints(starts, ends, spans), identifiers)
 
 
-def _hints(starts: list[int], ends: list[int], spans: Sequence[Span]) -> list[int]:
+def _hints(starts: list[int], ends: list[int], spans: Sequence[Hint]) -> list[int]:
     hints = [0] * len(starts)
     for start, end, kind in spans:
         first = bisect_right(ends, start)
         if kind != "break":
-            for index in range(first, bisect_left(starts, end)):
-                hints[index] |= _HINT_BITS[kind]
+            words = range(first, bisect_left(starts, end))
+            for index in words:
+                hints[index] |= _HINT_BITS.get(kind, 0)
+            if words:
+                hints[words[0]] |= _SPAN_START
+                hints[words[-1]] |= _SPAN_END
         elif 0 < first < len(hints):
             hints[first - 1] |= _BREAK_AFTER
-            hints[first] |= _BREAK_BEFORE
+            hints[first] |= BREAK_BEFORE
     return hints

@@ -2,11 +2,11 @@
 
 from citation_styles import Record
 from extractor.pages.dom.document import HtmlDocument, PageError, parse_html
+from extractor.pages.entries import parse_hits
 from extractor.pages.finding import Page, find_hits, hits_from_bibliography, page_lines
 from extractor.pages.hit import Hit, Link
 from extractor.pages.lists.listing import TextLine, hits_from_entries
 from extractor.pages.options import PageOptions, PageRule
-from extractor.pages.parsing import parse_hits
 from extractor.pages.screening import may_hold_hits
 
 __all__ = [

@@ -169,6 +169,60 @@ CASES = {
         "Ulmen, Otto (2012): Moos am Bau, in: Dachdecker-Bote, Heft 11/12, S. 31.",
         {"issue": "11/12", "year": 2012},
     ),
+    "a degree behind a name": (
+        "Adaptation for Thermal Control , Otto Ulmen M.S. Thesis, December 2002.",
+        {"authors": "Ulmen", "genre": "M.S. Thesis", "type": "thesis"},
+    ),
+    "habilitation": (
+        "Ulmen, Otto: Das Moos im Recht. Habilitationsschrift, Universität Erlenfurt, 2014.",
+        {"type": "thesis", "genre": "Habilitationsschrift", "publisher": "Universität Erlenfurt"},
+    ),
+    "the article of a sentence": (
+        "Moss: A Suite, Ann D. Ashgrove, to appear in the IEEE Symposium on Moss, 2017.",
+        {"container": "IEEE Symposium on Moss", "status": "in press"},
+    ),
+    "section signs": (
+        "Ulmen, Otto: §§ 305–310 BGB und das grüne Dach, in: NJW 2018, S. 1234-1240.",
+        {"title": "§§ 305–310 BGB und das grüne Dach"},
+    ),
+    "an ordinal in the title": (
+        "Ulmen, Otto: Dachdecker im 19. Jh. und ihre Zünfte. Kassel: Farnverlag 2014.",
+        {"title": "Dachdecker im 19. Jh. und ihre Zünfte"},
+    ),
+    "translators": (
+        "Ashgrove, A. (1984). Das grüne Dach (O. Ulmen & I. Tanner, Übers.). Kassel: Farnverlag.",
+        {"title": "Das grüne Dach", "translators": "Ulmen Tanner", "editors": ""},
+    ),
+    "translated by": (
+        "Ulmen, Otto. The Green Roof. Translated by Ann Ashgrove. London: Fern Press, 2014.",
+        {"title": "The Green Roof", "translators": "Ashgrove", "editors": ""},
+    ),
+    "et al.": (PHYSICS.replace(" and B. Birchall", " et al.") + "71, 9 (2014).", {"et_al": True}),
+    "et al. among the editors": (
+        "Ulmen, O. (2014): Flechten. In: Tanner, I. u.a. (Hg.): Das Dach. Kassel, S. 11–19.",
+        {"et_al": False, "editors": "Tanner"},
+    ),
+    "a series' number": (
+        "Ulmen, Otto: Das grüne Dach (= Erlenfurter Studien zur Baukunde, Bd. 19), Kassel 2014.",
+        {"series": "Erlenfurter Studien zur Baukunde", "series_number": "19", "type": "book"},
+    ),
+    "a conference's date and town": (
+        "A. Ashgrove (2010): Counting moss, In Proceedings of the Roof Conference (RC 2010), "
+        "7-9 April, Laval, France, 2010",
+        {"publisher": "", "place": "", "type": "paper-conference"},
+    ),
+    "data set": (
+        "Ashgrove, A. (2025). Roof lichens of Europe [Data set]. Zenodo.",
+        {"title": "Roof lichens of Europe", "type": "dataset", "publisher": "Zenodo"},
+    ),
+    "review": (
+        "Ulmen, Otto: Rezension zu: Ilse Tanner, Das grüne Dach, in: Dachkunde 7 (2014), S. 11-12.",
+        {"type": "review-book", "container": "Dachkunde"},
+    ),
+    "markup shown as text": (
+        APA.replace("Roof Ecology,", "<em>Proc Roof Sci </em><em>USA</em,") + "7(2), 11-19.",
+        LICHEN | {"container": "Proc Roof Sci USA"},
+    ),
     "GOST": (
         "Берёзкин И.И. Лишайники на крышах // Вестник экологии. 2014. Т. 7. № 2. С. 11–19.",
         {"title": "Лишайники на крышах", "container": "Вестник экологии", "issue": "2"},
@@ -180,7 +234,7 @@ CASES = {
 def test_fields(text, expected):
     record = parse_reference(text)
     found = {name: getattr(record, name) for name in expected}
-    for role in found.keys() & {"authors", "editors"}:
+    for role in found.keys() & {"authors", "editors", "translators"}:
         found[role] = " ".join(name.family for name in found[role])
     assert found == expected
 
@@ -191,3 +245,27 @@ def test_a_group_beside_people_is_no_author():
     )
     assert [name.family for name in record.authors] == ["Ashgrove", "Birchall"]
     assert record.custom["collaboration"] == "Slate Study Group"
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "Submitted to Journal of Roof Ecology, 2018.",
+        "Journal of Roof Ecology, under review.",
+        "In Under review for the IEEE Conference on Roofs (ICR), 2018. under review.",
+        "In preparation for the Journal of Roof Ecology.",
+        "Eingereicht bei: Zeitschrift für Dachkunde.",
+        "Manuskript in Vorbereitung.",
+    ],
+)
+def test_a_work_that_is_not_yet_accepted_has_no_venue(ending):
+    record = parse_reference(f"Ann Ashgrove and Bo Birchall. Lichen on slate roofs. {ending}")
+    assert (record.title, record.status, record.container) == (LICHEN["title"], "submitted", "")
+
+
+def test_words_of_a_title_and_a_later_version_give_no_status():
+    record = parse_reference(
+        "A. Ashgrove. Papers submitted in haste. In Proceedings of the Roof Conference, 2014. "
+        "Extended version submitted to Roof Ecology."
+    )
+    assert (record.status, record.container) == ("", "Proceedings of the Roof Conference")

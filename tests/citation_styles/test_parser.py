@@ -132,3 +132,13 @@ def test_any_string_gives_a_record(text, spans):
 def test_importing_the_package_does_not_load_numpy():
     code = "import sys, citation_styles; print('numpy' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
+
+
+def test_names_that_ran_together_keep_a_record_from_being_confident():
+    text = "{}. 2019. Counting moss with drones. Journal of Roofs 4(2): 1-9."
+    apart, fused = (
+        "Annabel Ashgrove, Otto Ulmen, Ilse Tanner",
+        "Annabel Ashgrove Otto Ulmen Ilse Tanner",
+    )
+    assert parse_reference(text.format(apart)).confidence > 0.8
+    assert parse_reference(text.format(fused)).confidence <= 0.5

@@ -60,7 +60,7 @@ def test_other_styles_are_not_named():
 
 def test_a_loose_match_names_the_style_and_leaves_the_fields_to_the_tagger():
     text = "Ulmen, O. (2014). Das Dach. Eine Einführung. Zeitschrift für Dachkunde, 7(2), 11-19."
-    [(record, _, decided_by)] = explain_references([text])
+    [(record, _, decided_by, _)] = explain_references([text])
     assert (record.style, decided_by, record.title) == (
         "APA",
         "tagger",
@@ -72,7 +72,7 @@ def test_a_loose_match_names_the_style_and_leaves_the_fields_to_the_tagger():
 def test_an_institutions_style_outranks_the_tagger(style_file, encoding):
     styles = pickle.loads(pickle.dumps(load_styles([style_file(HOUSE_STYLE, encoding)])))
     text = "2014 :: Ash, B. In: Vol. 3 :: Ann Ashgrove :: Roof Ecology [7]"
-    [(record, _, decided_by)] = explain_references([text], styles=styles)
+    [(record, _, decided_by, _)] = explain_references([text], styles=styles)
     assert (record.style, decided_by) == ("Eastmoor", "Eastmoor")
     assert (record.title, record.container, record.volume) == (
         "Ash, B. In: Vol. 3",

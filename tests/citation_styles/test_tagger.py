@@ -37,7 +37,7 @@ def test_a_layer_reads_each_reference_of_a_batch_as_if_it_were_alone(scale):
 
 def test_decoding_agrees_with_trying_every_path():
     random = np.random.default_rng(0)
-    scores = random.standard_normal((sum(LENGTHS), 3), np.float32)
+    scores = random.standard_normal((sum(LENGTHS), 4), np.float32)
     transitions = random.standard_normal((3, 3), np.float32)
     batch = Batch(LENGTHS)
     best = crf.best_paths(scores, transitions, batch)
@@ -46,6 +46,7 @@ def test_decoding_agrees_with_trying_every_path():
         paths = np.array([(*path, crf.END_LABEL) for path in product(range(3), repeat=length)])
         totals = scores[words][range(length), paths[:, :-1]].sum(axis=1)
         totals += transitions[paths[:, :-1], paths[:, 1:]].sum(axis=1)
+        totals += (paths[:, :-2] == paths[:, 1:-1]) @ scores[words][1:, crf.STAY]
         chances = np.exp(totals) / np.exp(totals).sum()
         assert list(best[words]) == list(paths[totals.argmax(), :-1])
         np.testing.assert_allclose(marginals[words, 2], chances @ (paths[:, :-1] == 2), atol=1e-5)
@@ -53,7 +54,9 @@ def test_decoding_agrees_with_trying_every_path():
 
 def test_the_tagger_gives_the_best_path_whether_or_not_it_has_rivals():
     tagger, random = shipped_tagger(), np.random.default_rng(0)
-    scores = [scale * random.standard_normal((4, len(LABELS)), np.float32) for scale in range(1, 9)]
+    scores = [
+        scale * random.standard_normal((4, len(LABELS) + 1), np.float32) for scale in range(1, 9)
+    ]
     joined = np.concatenate(scores)
     joined[:, LABELS.index(Label.PROSE)] = -np.inf
     best = crf.best_paths(joined, tagger.weights["transitions"], Batch([4] * len(scores)))

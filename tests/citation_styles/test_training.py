@@ -7,15 +7,18 @@ import pytest
 from citation_styles.parser.labels import LABELS, Label
 from citation_styles.parser.tagger.batch import Batch
 from citation_styles.parser.tagger.features import FEATURES
-from citation_styles.parser.tagger.model import Tagger
+from citation_styles.parser.tagger.model import FORBIDDEN, Tagger
 from citation_styles.parser.tokens import tokenize
+from extractor.pages import Hit
+from training.citations.alignment import aligned
 from training.citations.conventions import harmonise
 from training.citations.csl import style_layouts
 from training.citations.examples import Example, Piece
-from training.citations.fitting import count_features, fit, initial_weights, word_labels
+from training.citations.fitting import encode, fit, initial_weights, penalties_of, untrained
 from training.citations.gradients import Lesson, gradients
 from training.citations.mixture import Mixture
 from training.citations.pools import build_grammar
+from training.citations.vocabulary import build_vocabulary, count_features
 
 
 def example(**fields):
@@ -52,12 +55,15 @@ def test_the_sets_conventions_are_brought_into_line():
     assert edited.values(Label.EDITORS) and not edited.values(Label.AUTHORS)
 
 
-def test_gradients_agree_with_finite_differences():
+@pytest.mark.parametrize("open_share", [0, 0.3])
+def test_gradients_agree_with_finite_differences(open_share):
     random = np.random.default_rng(1)
     weights = initial_weights(20, 6, 5, random)
     weights["embedding"] *= 5
     rows = random.integers(1, 20, (7, FEATURES), dtype=np.int32)
-    lesson = Lesson(Batch([2, 4, 1]), rows, random.integers(0, len(LABELS), 7), np.full(3, np.inf))
+    penalties = np.where(random.random((7, len(LABELS))) < open_share, -0.1, FORBIDDEN)
+    penalties[range(7), [1, 1, 0, 3, 3, 0, 7]] = 0
+    lesson = Lesson(Batch([2, 4, 1]), rows, penalties.astype(np.float32), np.full(3, np.inf))
 
     def measure(changed):
         return gradients(weights | changed, lesson, 0, random)
@@ -71,13 +77,16 @@ def test_gradients_agree_with_finite_differences():
 
 
 def test_training_is_repeatable_and_learns_its_examples(tmp_path):
-    counts = count_features(REFERENCES * 2)
+    vocabulary, hiding = build_vocabulary(count_features(REFERENCES * 2), {"Ann": 0, "Otto": 0})
+    examples = list(encode(REFERENCES, vocabulary)) * 1000
     for name in ("first.npz", "second.npz"):
-        fit(iter(REFERENCES * 2000), 4000, counts, seed=1).save(tmp_path / name)
+        fit(untrained(vocabulary, 1), iter(examples), 2000, hiding, seed=1).save(tmp_path / name)
     assert (tmp_path / "first.npz").read_bytes() == (tmp_path / "second.npz").read_bytes()
     tagger = Tagger.load(tmp_path / "first.npz")
     tokens = tokenize(REFERENCES[0].text)
-    assert tagger.decode(tagger.score([tokens]))[0].labels == word_labels(REFERENCES[0], tokens)
+    right = penalties_of(REFERENCES[0], tokens).argmax(axis=1).tolist()
+    assert tagger.decode(tagger.score([tokens]))[0].labels == right
+    assert b"dachkunde" not in (tmp_path / "first.npz").read_bytes()
 
 
 def test_the_mixture_covers_every_label_and_hint_and_leaves_no_notation_behind():
@@ -85,6 +94,20 @@ def test_the_mixture_covers_every_label_and_hint_and_leaves_no_notation_behind()
     grammar = build_grammar(REFERENCES, TEXTS)
     examples = list(islice(Mixture(REFERENCES, layouts, grammar, seed=1), 4000))
     assert {piece.label for item in examples for piece in item.pieces} == set(Label)
-    kinds = {span.kind for item in examples for span in item.spans}
-    assert kinds == {"italic", "bold", "link", "break"}
+    kinds = {kind for item in examples for _, _, kind in item.spans}
+    assert kinds == {"italic", "bold", "link", "break", "title", "authors", "venue"}
     assert not [item.text for item in examples if set(item.text) & set("${}<>~")]
+
+
+def test_a_labelled_entry_fixes_what_its_labels_say_and_leaves_the_rest_open():
+    hit = Hit(text="C.2 Ann Ashgrove: Moss in 2014. Roof Ecology 7, 11–19, Oslo 2014")
+    labels = {"title": "Moss in 2014", "authors": ["Ashgrove"], "year": 2014, "type": "article"}
+    example = aligned(hit, labels | {"container": "Roof Ecology", "volume": "7", "pages": "11-19"})
+    assert example.text == hit.text
+    known = {piece.label: piece.text for piece in example.pieces if not piece.rivals}
+    assert [known[label] for label in ("authors", "title", "journal", "pages", "date")] == [
+        *("Ashgrove", "Moss in 2014", "Roof Ecology", "11–19", "2014")
+    ]
+    [town] = [piece for piece in example.pieces if piece.text == "Oslo"]
+    assert Label.PLACE in town.rivals and Label.TITLE not in town.rivals
+    assert aligned(hit, labels | {"authors": ["Birchall"]}) is None

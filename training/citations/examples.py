@@ -1,20 +1,25 @@
 """A labelled string, from whatever source."""
 
+import re
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import NamedTuple
 
 from citation_styles.parser.labels import Label
-from citation_styles.text.spans import Span, SpanKind
+from citation_styles.parser.tokens import Hint
 
 LINE_BREAK = "¶"
-Emphasis = tuple[SpanKind, ...]
+Emphasis = tuple[str, ...]
+"""Kinds of `Hint`."""
 
 
 class Piece(NamedTuple):
+    """Where the label is not known for sure, `rivals` are the others that may be right."""
+
     text: str
     label: Label = Label.OTHER
     emphasis: Emphasis = ()
+    rivals: frozenset[Label] = frozenset()
 
 
 @dataclass(slots=True)
@@ -29,13 +34,16 @@ class Example:
         return "".join(piece.text for piece in self.pieces).replace(LINE_BREAK, " ")
 
     @property
-    def spans(self) -> list[Span]:
-        spans = []
-        for piece, end in zip(self.pieces, self.piece_ends(), strict=True):
-            start = end - len(piece.text)
-            spans += [Span(start, end, kind) for kind in piece.emphasis]
-            if (offset := piece.text.find(LINE_BREAK)) >= 0:
-                spans.append(Span(start + offset, start + offset + 1, "break"))
+    def spans(self) -> list[Hint]:
+        printed = "".join(piece.text for piece in self.pieces)
+        spans: list[Hint] = [(*found.span(), "break") for found in re.finditer(LINE_BREAK, printed)]
+        opened: dict[str, int] = {}
+        position = 0
+        for piece in (*self.pieces, Piece("")):
+            if opened or piece.emphasis:
+                spans += [(at, position, k) for k, at in opened.items() if k not in piece.emphasis]
+                opened = {kind: opened.get(kind, position) for kind in piece.emphasis}
+            position += len(piece.text)
         return spans
 
     def piece_ends(self) -> list[int]:

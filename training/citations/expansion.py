@@ -5,7 +5,8 @@ name.de = ...            mostly used instead of `name` in a German example
 3*text                   an alternative that is three times as likely
 <a|b|>                   a choice in place
 $name, $$name            a rule or a pool of values; with $$, the same throughout an example
-{title:...}              a label; {i:...}, {b:...} and {a:...} are italic, bold and a link
+{title:...}              a label; {i:...}, {b:...} and {a:...} are italic, bold and a link,
+                         and {h:...} is what the markup calls a title
 _  ~  ¶  \x              a space, nothing, a line break, the character x
 """
 
@@ -17,12 +18,11 @@ from random import Random
 from typing import NamedTuple
 
 from citation_styles.parser.labels import Label
-from citation_styles.text.spans import SpanKind
 from training.citations.examples import Piece
 
 _RULE = re.compile(r"^([\w.]+) = (.*(?:\n .*)*)", re.M)
 _SYMBOL = re.compile(r"\\.|\$\$?[a-z_]*[a-z]|\{\w+:|\d+\*|[<>|}]|[^\\${}<>|]+")
-_EMPHASIS: dict[str, SpanKind] = {"i": "italic", "b": "bold", "a": "link"}
+_EMPHASIS = {"i": "italic", "b": "bold", "a": "link", "h": "title"}
 _PLAIN = str.maketrans({"_": " ", "~": None})
 _OWN_LANGUAGE = 0.85
 
@@ -96,9 +96,9 @@ class Grammar:
 
 def _marked(mark: str, pieces: list[Piece]) -> list[Piece]:
     if mark in _EMPHASIS:
-        return [Piece(text, label, (*kinds, _EMPHASIS[mark])) for text, label, kinds in pieces]
+        return [Piece(text, label, (*kinds, _EMPHASIS[mark])) for text, label, kinds, _ in pieces]
     label = Label(mark)
-    return [Piece(text, label, kinds) for text, _, kinds in pieces]
+    return [Piece(text, label, kinds) for text, _, kinds, _ in pieces]
 
 
 def _symbols(body: str) -> Iterator[str]:

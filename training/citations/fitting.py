@@ -2,22 +2,23 @@
 
 import logging
 from bisect import bisect_right
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice, product
+from functools import cache
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
-from citation_styles.parser.labels import LABELS
+from citation_styles.parser.labels import LABELS, Label
 from citation_styles.parser.tagger import features
 from citation_styles.parser.tagger.batch import Batch, Floats
+from citation_styles.parser.tagger.context import HABITS
 from citation_styles.parser.tagger.features import FEATURES, UNKNOWN, Vocabulary
-from citation_styles.parser.tagger.model import Tagger
+from citation_styles.parser.tagger.model import FORBIDDEN, Tagger
 from citation_styles.parser.tagger.network import GATES, LAYER_NAMES, Weights
-from citation_styles.parser.tokens import ALL_HINTS, Tokens, tokenize
+from citation_styles.parser.tokens import Tokens, tokenize
 from training.citations.examples import Example
 from training.citations.gradients import Gradients, Lesson, gradients
 
@@ -27,10 +28,11 @@ BATCH_SIZE = 32
 LEARNING_RATE = 0.004
 EMBEDDING_RATE = 0.012
 DROPOUT = 0.15
-MAX_FEATURES = 50_000
 MAX_WORDS = 160
 NOISY_LOSS_LIMIT = 5.0
 """Once the model has learnt the basics, a doubtful example that it rejects is taken as wrong."""
+# Without it, the words that no label speaks of would drift into fields.
+_RIVAL_PENALTY = -0.1
 _SHUFFLE_WINDOW = 100 * BATCH_SIZE
 
 log = logging.getLogger(__name__)
@@ -38,65 +40,66 @@ log = logging.getLogger(__name__)
 
 class Encoded(NamedTuple):
     rows: NDArray[np.int32]
-    labels: list[int]
+    penalties: Floats
     noisy: bool
 
 
-def count_features(examples: Iterable[Example]) -> Counter[str]:
-    """Words count once per distinct field, so that rendering a title again adds nothing."""
-    fields: set[str] = set()
-    gaps: Counter[str] = Counter()
+def encode(examples: Iterable[Example], vocabulary: Vocabulary) -> Iterator[Encoded]:
     for example in examples:
-        fields.update(piece.text.lower() for piece in example.pieces)
-        gaps.update(tokenize(example.text).gaps)
-    words = Counter(word for text in sorted(fields) for word in tokenize(text).words)
-    counts: Counter[str] = Counter()
-    for word, count in words.items():
-        for name in features.word_features(word):
-            counts[name] += count
-        # The fields were put into lower case, which hid the other shapes.
-        for form in (word.upper(), word.title()):
-            counts.update(features.word_features(form)[features.SHAPE_FEATURES])
-    for gap, count in gaps.items():
-        for name in features.gap_features(gap, "<") + features.gap_features(gap, ">"):
-            counts[name] += count
-    depths = range(features.MAX_DEPTH + 1)
-    for names in (
-        *map(features.hint_features, ALL_HINTS),
-        *map(features.enclosure_features, product(depths, depths)),
-    ):
-        counts.update(dict.fromkeys(names, len(words)))
-    del counts[""]
-    return counts
+        tokens = tokenize(example.text, example.spans)
+        if 0 < len(tokens.words) <= MAX_WORDS:
+            yield Encoded(vocabulary.encode([tokens]), penalties_of(example, tokens), example.noisy)
 
 
-def fit(examples: Iterator[Example], total: int, counts: Counter[str], seed: int) -> Tagger:
-    """Learn from `total` examples. `counts` is from `count_features`."""
+def penalties_of(example: Example, tokens: Tokens) -> Floats:
+    """(word, label), as `Lesson` has them."""
+    ends = example.piece_ends()
+    pieces = (example.pieces[bisect_right(ends, start)] for start in tokens.starts)
+    rows = b"".join(_penalties(piece.label, piece.rivals) for piece in pieces)
+    return np.frombuffer(rows, np.float32).reshape(-1, len(LABELS))
+
+
+@cache
+def _penalties(right: Label, rivals: frozenset[Label]) -> bytes:
+    row = [0 if x is right else _RIVAL_PENALTY if x in rivals else FORBIDDEN for x in LABELS]
+    return np.array(row, np.float32).tobytes()
+
+
+def untrained(vocabulary: Vocabulary, seed: int) -> Tagger:
+    rows, random = max(vocabulary.rows.values()) + 1, np.random.default_rng(seed)
+    return Tagger(vocabulary, initial_weights(rows, EMBEDDING_SIZE, STATE_SIZE, random))
+
+
+def fit(
+    start: Tagger,
+    examples: Iterator[Encoded],
+    total: int,
+    hiding: Floats,
+    seed: int,
+    rate: float = 1,
+) -> Tagger:
+    """`start` after `total` examples. `hiding` is each row's chance of being left out."""
     random = np.random.default_rng(seed)
-    frequent = [(name, count) for name, count in counts.most_common(MAX_FEATURES) if count > 1]
-    vocabulary = Vocabulary(["", *(name for name, _ in frequent)])
-    # Hiding rare features as often as new text would lack them teaches the model to do without.
-    hiding = np.array([0, *(1.2 / (1.2 + count) for _, count in frequent)], np.float32)
-    weights = initial_weights(len(vocabulary.names), EMBEDDING_SIZE, STATE_SIZE, random)
+    weights = {name: array.copy() for name, array in start.weights.items()}
     optimiser, threads = _Adam(weights), ThreadpoolController()
     losses = []
-    for step, encoded in enumerate(_batches(islice(examples, total), vocabulary, random), 1):
+    for step, encoded in enumerate(_batches(islice(examples, total), random), 1):
         progress = min(step * BATCH_SIZE / total, 1)
         batch = Batch([len(example.rows) for example in encoded])
         rows = np.concatenate([example.rows for example in encoded])
         _hide_features(rows, hiding, random)
-        labels = np.concatenate([example.labels for example in encoded])
-        doubted = [example.noisy and progress > 0.15 for example in encoded]
-        limits = np.where(doubted, NOISY_LOSS_LIMIT, np.inf)
+        penalties = np.concatenate([example.penalties for example in encoded])
+        doubted = [example.noisy and (progress > 0.15 or rate < 1) for example in encoded]
+        lesson = Lesson(batch, rows, penalties, np.where(doubted, NOISY_LOSS_LIMIT, np.inf))
         # More BLAS threads only spin at these sizes, and would make sums depend on their number.
         with threads.limit(limits=1):
-            result = gradients(weights, Lesson(batch, rows, labels, limits), DROPOUT, random)
+            result = gradients(weights, lesson, DROPOUT, random)
             # The rate warms up, holds, and then falls to almost nothing.
-            optimiser.update(result, min(step / 50, 1, 1.4 * (1.005 - progress)))
+            optimiser.update(result, rate * min(step / 50, 1, 1.4 * (1.005 - progress)))
         losses.append(result.losses.mean())
         if step % 1000 == 0:
             log.info("%3.0f%%  loss %.3f", 100 * progress, np.mean(losses[-1000:]))
-    return Tagger(vocabulary, weights)
+    return Tagger(start.vocabulary, weights)
 
 
 def initial_weights(rows: int, width: int, size: int, random: np.random.Generator) -> Weights:
@@ -105,9 +108,10 @@ def initial_weights(rows: int, width: int, size: int, random: np.random.Generato
 
     weights = {
         "embedding": normal(0.03, rows, width),
-        "output": normal(size**-0.5, 2 * size, len(LABELS)),
-        "output_bias": normal(0, len(LABELS)),
+        "output": normal(size**-0.5, 2 * size, len(LABELS) + 1),
+        "output_bias": normal(0, len(LABELS) + 1),
         "transitions": 2 * np.eye(len(LABELS), dtype=np.float32),
+        "habits": normal(0, HABITS, len(LABELS) + 1),
     }
     weights["embedding"][UNKNOWN] = 0
     for name, inputs in zip(LAYER_NAMES, (width, 2 * size), strict=True):
@@ -118,32 +122,20 @@ def initial_weights(rows: int, width: int, size: int, random: np.random.Generato
     return weights
 
 
-def word_labels(example: Example, tokens: Tokens) -> list[int]:
-    ends = example.piece_ends()
-    pieces = (example.pieces[bisect_right(ends, start)] for start in tokens.starts)
-    return [LABELS.index(piece.label) for piece in pieces]
-
-
 def _batches(
-    examples: Iterator[Example], vocabulary: Vocabulary, random: np.random.Generator
+    examples: Iterator[Encoded], random: np.random.Generator
 ) -> Iterator[Sequence[Encoded]]:
-    while window := list(islice(examples, _SHUFFLE_WINDOW)):
-        encoded = []
-        for example in window:
-            tokens = tokenize(example.text, example.spans)
-            if 0 < len(tokens.words) <= MAX_WORDS:
-                labels = word_labels(example, tokens)
-                encoded.append(Encoded(vocabulary.encode([tokens]), labels, example.noisy))
-        encoded.sort(key=lambda example: len(example.labels))
-        for start in random.permutation(range(0, len(encoded), BATCH_SIZE)):
-            yield encoded[start : start + BATCH_SIZE]
+    while window := sorted(islice(examples, _SHUFFLE_WINDOW), key=lambda item: len(item.rows)):
+        for start in random.permutation(range(0, len(window), BATCH_SIZE)):
+            yield window[start : start + BATCH_SIZE]
 
 
 def _hide_features(rows: NDArray[np.int32], hiding: Floats, random: np.random.Generator) -> None:
     chance = random.random((len(rows), 1), np.float32)
-    # Even a common word is hidden now and then, and half as often its affixes too.
+    # Even a common word is hidden now and then, less often its class, and seldom its affixes.
     floor = np.zeros(FEATURES, np.float32)
-    floor[0], floor[features.AFFIX_FEATURES] = 0.06, 0.03
+    floor[0], floor[features.AFFIX_FEATURES] = 0.08, 0.03
+    floor[features.CLASS_FEATURE] = 0.05
     rows[chance < hiding[rows] + floor] = UNKNOWN
 
 

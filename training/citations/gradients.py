@@ -11,15 +11,19 @@ from scipy.sparse import csr_array
 
 from citation_styles.parser.tagger import crf, network
 from citation_styles.parser.tagger.batch import Batch, Doubles, Floats
+from citation_styles.parser.tagger.model import FORBIDDEN
 from citation_styles.parser.tagger.network import GATES, LAYER_NAMES, Layer, Trace, Weights
 
 
 class Lesson(NamedTuple):
-    """Features and a label for each word. An example whose loss exceeds its limit is left out."""
+    """Features for each word, and for each word and label a penalty: 0 where the label is right.
+
+    An example whose loss exceeds its limit is left out.
+    """
 
     batch: Batch
     rows: NDArray[np.int32]
-    labels: NDArray[np.intp]
+    penalties: Floats
     loss_limits: Doubles
 
 
@@ -49,7 +53,7 @@ def gradients(
         values = thinned(values)
         traces.append(trace)
     scores = network.read_out(weights, values)
-    losses, by_score, by_transition = _through_crf(scores, weights["transitions"], lesson)
+    losses, by_score, by_transition = through_crf(scores, weights["transitions"], lesson)
     result = {
         "transitions": by_transition,
         "output": values.T @ by_score,
@@ -63,29 +67,70 @@ def gradients(
     return Gradients(losses, result, rows)
 
 
-def _through_crf(
+def through_crf(
     scores: Floats, transitions: Floats, lesson: Lesson
 ) -> tuple[Doubles, Floats, Floats]:
-    """Each example's loss, and the gradients of the scores and of the transitions."""
-    batch, labels = lesson.batch, lesson.labels
-    marginals, onward = crf.posterior(scores, transitions, batch)
-    moves, one_hot = np.exp(transitions, dtype=np.float64), np.eye(len(transitions))
-    next_labels, next_onward = np.roll(labels, -1), np.roll(onward, -1, axis=0)
-    next_labels[batch.last_words] = crf.END_LABEL
-    next_onward[batch.last_words] = one_hot[crf.END_LABEL]
-    # Label j follows label i with the probability moves[i, j] * next_onward[j] / all_moves[i].
-    all_moves = next_onward @ moves.T
-    words, firsts = np.arange(len(labels)), batch.first_words
-    chances = moves[labels, next_labels] * next_onward[words, next_labels]
-    chances /= all_moves[words, labels]
-    losses = -np.log(marginals[firsts, labels[firsts]]) - batch.totals(np.log(chances))
+    """Each example's loss, and the gradients of the scores and of the transitions.
+
+    The loss is that of all the paths that the penalties allow. Their probability is that of any
+    one of them, divided by its probability among them.
+    """
+    batch, labels = lesson.batch, lesson.penalties.argmax(axis=1)
+    if np.count_nonzero(lesson.penalties > FORBIDDEN) > len(labels):
+        allowed = crf.posterior(
+            scores + np.pad(lesson.penalties, ((0, 0), (0, 1))), transitions, batch
+        )
+    else:
+        allowed = crf.Posterior(*[np.eye(len(transitions))[labels]] * 2)
+    free = _Paths(crf.posterior(scores, transitions, batch), scores, transitions, batch)
+    right = _Paths(allowed, scores, transitions, batch)
+    losses = free.loss(labels) - right.loss(labels)
     kept = (losses < lesson.loss_limits)[batch.owners, None]
-    expected = (marginals / all_moves * kept).T @ next_onward * moves
-    observed = (one_hot[labels] * kept).T @ one_hot[next_labels]
-    by_score = (marginals - one_hot[labels]) * kept
+    (by_score, by_transition), subtracted = free.expected(kept), right.expected(kept)
+    by_score -= subtracted[0]
     # Denormal numbers would slow every later product many times over.
     by_score[np.abs(by_score) < 1e-7] = 0
-    return losses, by_score.astype(np.float32), (expected - observed).astype(np.float32)
+    return losses, by_score.astype(np.float32), (by_transition - subtracted[1]).astype(np.float32)
+
+
+class _Paths:
+    """Label j follows label i with the probability moves[i, j] * next_onward[j] / all_moves[i].
+
+    Where j is i, the word's `stays` stand in for `moves`.
+    """
+
+    def __init__(
+        self, posterior: crf.Posterior, scores: Floats, transitions: Floats, batch: Batch
+    ) -> None:
+        self._batch, self._marginals = batch, posterior.marginals
+        one_hot = np.eye(len(transitions))
+        next_stay = np.roll(scores[:, crf.STAY :], -1, axis=0)
+        next_stay[batch.last_words] = 0
+        self._stays = np.exp(next_stay + transitions.diagonal(), dtype=np.float64)
+        self._moves = np.exp(transitions, dtype=np.float64) * (1 - one_hot)
+        self._next_onward = np.roll(posterior.onward, -1, axis=0)
+        self._next_onward[batch.last_words] = one_hot[crf.END_LABEL]
+        self._all_moves = self._next_onward @ self._moves.T + self._next_onward * self._stays
+
+    def loss(self, labels: NDArray[np.intp]) -> Doubles:
+        words, firsts = np.arange(len(labels)), self._batch.first_words
+        following = np.roll(labels, -1)
+        following[self._batch.last_words] = crf.END_LABEL
+        chances = self._moves[labels, following] + self._stays[words, labels] * (
+            labels == following
+        )
+        chances *= self._next_onward[words, following] / self._all_moves[words, labels]
+        first: Doubles = np.log(self._marginals[firsts, labels[firsts]])
+        return -first - self._batch.totals(np.log(chances))
+
+    def expected(self, kept: NDArray[np.bool_]) -> tuple[Doubles, Doubles]:
+        """How often each score and each transition counts, on average."""
+        shares = self._marginals / self._all_moves * kept
+        staying = shares * self._stays * self._next_onward
+        moves = shares.T @ self._next_onward * self._moves + np.diag(staying.sum(axis=0))
+        stays = np.roll(staying.sum(axis=1), 1)
+        stays[self._batch.first_words] = 0
+        return np.column_stack((self._marginals * kept, stays)), moves
 
 
 def _through_layer(

@@ -6,13 +6,13 @@ from functools import partial
 from random import Random
 
 from citation_styles.parser.labels import Label
-from citation_styles.text.spans import SpanKind
 from training.citations.examples import LINE_BREAK, Example, Piece
 from training.citations.expansion import Context, Grammar
+from training.citations.markup import with_markup_habits
 
 _GERMAN_SHARE = 0.3
 # The shares of examples that lose their emphasis.
-_WITHOUT_HINTS, _PAGE_WITHOUT_HINTS = 0.6, 0.3
+_WITHOUT_HINTS, _PAGE_WITHOUT_HINTS = 0.55, 0.2
 # The rule that gives a new value for a field.
 _FILLERS = {
     Label.AUTHORS: "author_names",
@@ -40,17 +40,17 @@ class Mixture:
     ) -> None:
         self._references = references
         self._layouts = layouts
-        self._grammar = grammar
+        self.grammar = grammar
         self._random = Random(seed)
 
     def __iter__(self) -> Iterator[Example]:
         makers: dict[Callable[[Context], Example], int] = {
             self._real: 24,
             self._varied: 12,
-            self._styled: 9,
-            partial(self._generated, "bibliography_entry", _WITHOUT_HINTS): 25,
-            partial(self._generated, "page_entry", _PAGE_WITHOUT_HINTS): 23,
-            partial(self._generated, "no_reference", _WITHOUT_HINTS): 7,
+            self._styled: 6,
+            partial(self._generated, "bibliography_entry", _WITHOUT_HINTS): 24,
+            self._page_entry: 30,
+            partial(self._generated, "no_reference", _WITHOUT_HINTS): 4,
         }
         while True:
             for maker in self._random.choices(list(makers), list(makers.values()), k=100):
@@ -66,44 +66,52 @@ class Mixture:
         pieces = []
         for piece in example.pieces:
             if piece.label in _FILLERS and self._random.random() < 0.5:
-                piece = piece._replace(text=self._grammar.text(_FILLERS[piece.label], context))
+                piece = piece._replace(text=self.grammar.text(_FILLERS[piece.label], context))
             pieces.append(piece)
-        pieces = self._typeset(pieces) + self._grammar.expand("maybe_trailer", context)
+        pieces = self._typeset(pieces) + self.grammar.expand("maybe_trailer", context)
         return Example(_tidied(pieces), example.noisy)
 
     def _typeset(self, pieces: list[Piece]) -> list[Piece]:
-        emphasised = self._random.choice(((), (), (Label.TITLE,), _CONTAINERS))
-        kind: SpanKind = self._random.choice(("italic", "italic", "bold", "link"))
-        line_breaks = self._random.random() < 0.2
+        random = self._random
+        kinds = dict.fromkeys(
+            _CONTAINERS, random.choice(("", "", "italic", "italic", "bold", "link"))
+        )
+        kinds[Label.TITLE] = random.choice(("", "", "", "italic", "bold", "link", "link"))
+        line_breaks = random.random() < 0.2
         result: list[Piece] = []
         for piece in pieces:
             if line_breaks and piece.label in _LINE_STARTS and result:
                 result[-1] = result[-1]._replace(text=result[-1].text.replace(" ", LINE_BREAK, 1))
-            result.append(piece._replace(emphasis=(kind,)) if piece.label in emphasised else piece)
+            kind = kinds.get(piece.label)
+            result.append(piece._replace(emphasis=(kind,)) if kind else piece)
         return result
 
     def _styled(self, context: Context) -> Example:
         pieces = []
         for piece in self._random.choice(self._layouts).pieces:
             if piece.label in _LAYOUT_FILLERS:
-                text = self._grammar.text(_LAYOUT_FILLERS[piece.label], context)
+                text = self.grammar.text(_LAYOUT_FILLERS[piece.label], context)
                 piece = piece._replace(text=text)
             elif piece.label == Label.EDITORS:
-                names = self._grammar.text("few_people", context)
+                names = self.grammar.text("few_people", context)
                 piece = piece._replace(text=names.join(_PLACEHOLDER.split(piece.text)))
             pieces.append(piece)
         return Example(_tidied(self._with_fewer_hints(pieces, _WITHOUT_HINTS)))
 
     def _generated(self, rule: str, without_hints: float, context: Context) -> Example:
-        pieces = self._grammar.expand(rule, context)
+        pieces = self.grammar.expand(rule, context)
         return Example(_tidied(self._with_fewer_hints(pieces, without_hints)))
+
+    def _page_entry(self, context: Context) -> Example:
+        example = self._generated("page_entry", _PAGE_WITHOUT_HINTS, context)
+        return Example(with_markup_habits(example.pieces, self._random))
 
     def _with_fewer_hints(self, pieces: list[Piece], chance: float) -> list[Piece]:
         """Hints must help, and must not be needed."""
         if self._random.random() < chance:
-            pieces = [Piece(text, label) for text, label, _ in pieces]
+            pieces = [Piece(piece.text, piece.label) for piece in pieces]
             if self._random.random() < 0.3:
-                pieces = [Piece(text.replace(LINE_BREAK, " "), label) for text, label, _ in pieces]
+                pieces = [Piece(p.text.replace(LINE_BREAK, " "), p.label) for p in pieces]
         return pieces
 
 

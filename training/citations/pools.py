@@ -6,7 +6,7 @@ from pathlib import Path
 from string import ascii_uppercase
 
 from citation_styles.names import parse_names
-from citation_styles.parser.cue_words import CONFERENCE
+from citation_styles.parser.cue_words import ACRONYM, CONFERENCE
 from citation_styles.parser.labels import Label
 from citation_styles.record import Name
 from training.citations.examples import Example
@@ -66,7 +66,7 @@ def _text_pools(references: Sequence[Example], texts: Mapping[str, list[str]]) -
         "real_german_title": filter(_GERMAN.search, titles + volumes),
         "real_journal": journals,
         "real_german_journal": filter(_GERMAN.search, journals),
-        "real_proceedings": filter(CONFERENCE.search, volumes),
+        "real_proceedings": [v for v in volumes if CONFERENCE.search(v) or ACRONYM.search(v)],
         "real_publisher": [text for text in values(Label.PUBLISHER) if not re.search("[,;]", text)],
         "real_place": [text for text in values(Label.PLACE, clean) if len(text) < 28],
         "real_family": [name.family for name in people if _FAMILY_NAME.fullmatch(name.family)],

@@ -16,6 +16,7 @@ Element = etree._Element
 _ANYSTYLE = {
     "author": Label.AUTHORS,
     "editor": Label.EDITORS,
+    "translator": Label.TRANSLATORS,
     "title": Label.TITLE,
     "journal": Label.JOURNAL,
     "container-title": Label.BOOKTITLE,

@@ -3,31 +3,36 @@
 import re
 import unicodedata
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
-from itertools import accumulate, chain, islice, repeat
+from itertools import accumulate, chain, islice, pairwise, repeat
+from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
-from citation_styles.parser.tokens import EMPHASIS_MASK, Tokens
+from citation_styles.parser.tokens import BREAK_BEFORE, EMPHASIS_MASK, ROLE_MASK, Tokens
 from citation_styles.text.folding import fold
 
-_WORD_FEATURES = 7
-SHAPE_FEATURES, AFFIX_FEATURES = slice(1, 3), slice(3, _WORD_FEATURES)
-# Beside the word's own: three for the gap on either side, two for hints, one for its enclosure.
-FEATURES = _WORD_FEATURES + 2 * 3 + 2 + 1
+_WORD_FEATURES = 8
+SHAPE_FEATURES, AFFIX_FEATURES = slice(1, 3), slice(3, 7)
+CLASS_FEATURE = 7
+# Beside the word's own: three for the gap on either side, three for hints, two for its line, and
+# one for its enclosure.
+FEATURES = _WORD_FEATURES + 2 * 3 + 3 + 2 + 1
 UNKNOWN = 0
-MAX_DEPTH = 2
+_MAX_DEPTH = 2
 
 _SCRIPTS = ((0x250, ""), (0x530, "c"), (0x3000, "o"), (0xAC00, "h"), (0xD7B0, "k"))
+_FIRST_UNSPACED = "\u3040"
+_HIRAGANA = re.compile("[\u3040-\u309f]")
 _ROMAN = re.compile(r"(?=.)C{0,3}(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3})")
 _SAME_PUNCTUATION = str.maketrans(
     dict.fromkeys("“”„‟«»《》「」『』〈〉", '"')
     | dict.fromkeys("‘’‚‹›`´", "'")
     | dict.fromkeys("‐‑−", "-")
     | dict.fromkeys("‒—―", "–")
-    | dict.fromkeys("†‡∗⋆#§", "*")
+    | dict.fromkeys("†‡∗⋆#✉", "*")
     | dict.fromkeys("•∙・|", "·")
     | {"。": ".", "、": ",", "\u200b": None, "\ufeff": None}
 )
@@ -42,7 +47,12 @@ def word_features(word: str) -> tuple[str, ...]:
         # Small numbers and years mean little singly; their size is what counts.
         is_year = len(word) == 4 and "1500" <= word <= "2039"
         size = f"{len(word[:9])}{word[:2] if is_year else word[0]}"
-        return ("", f"d{len(word[:9])}{is_year}", f"n{size}", "", "", "", "")
+        return ("", f"d{len(word[:9])}{is_year}", f"n{size}", "", "", "", "", "")
+    if word[-1] >= _FIRST_UNSPACED:
+        # Without spaces a word is a whole phrase, and each of its characters says much.
+        shape = f"s{_script(word[0])}{_script(word[-1])}{bool(_HIRAGANA.search(word))}"
+        affixes = f"p{word[0]}", f"2{word[-1]}", f"3{word[-2:]}", f"5{word[:2]}"
+        return (f"w{word}", shape, f"lh{min(len(word), 12)}", *affixes, "")
     plain = word.lower() if word.isascii() else fold(word).replace(" ", "") or word
     length = min(len(word), 7) if len(word) < 11 else 11
     is_roman = word.isupper() and _ROMAN.fullmatch(word) is not None
@@ -54,7 +64,13 @@ def word_features(word: str) -> tuple[str, ...]:
         f"2{plain[-2:]}" if len(plain) > 2 else "",
         f"3{plain[-3:]}" if len(plain) > 3 else "",
         f"5{plain[-5:]}" if len(plain) > 5 else "",
+        class_feature(word.title() if len(word) > 5 and word.isupper() else word),
     )
+
+
+def class_feature(word: str) -> str:
+    """Words of one kind, such as given names or towns, share a row under this feature."""
+    return f"c{word}"
 
 
 def _shape(word: str) -> str:
@@ -79,7 +95,26 @@ def gap_features(gap: str, side: str) -> tuple[str, ...]:
 
 
 def hint_features(hint: int) -> tuple[str, ...]:
-    return (f"e{hint & EMPHASIS_MASK}", f"b{hint & ~EMPHASIS_MASK}")
+    return (
+        f"e{hint & EMPHASIS_MASK}",
+        f"m{hint & ROLE_MASK}",
+        f"b{hint & ~(EMPHASIS_MASK | ROLE_MASK)}",
+    )
+
+
+def line_features(line: tuple[int, int, int]) -> tuple[str, ...]:
+    before, after, size = line
+    return (f"r{before}{after}", f"z{size if before or after else ''}")
+
+
+def lines_of(tokens: Tokens) -> list[tuple[int, int, int]]:
+    """For each word: the numbers of lines before and after its own, and a size for that."""
+    starts = [index for index, hint in enumerate(tokens.hints) if hint & BREAK_BEFORE]
+    lines: list[tuple[int, int, int]] = []
+    for number, (start, end) in enumerate(pairwise([0, *starts, len(tokens.hints)])):
+        size = min((end - start).bit_length(), 6)
+        lines += [(min(number, 4), min(len(starts) - number, 3), size)] * (end - start)
+    return lines
 
 
 def enclosure_features(enclosure: tuple[int, int]) -> tuple[str, ...]:
@@ -93,30 +128,42 @@ def _enclosure_after(enclosure: tuple[int, int], gap: str) -> tuple[int, int]:
     gap = unicodedata.normalize("NFKC", gap.translate(_SAME_PUNCTUATION)).replace("''", '"')
     for index, character in enumerate(gap):
         if character in "([":
-            brackets = min(brackets + 1, MAX_DEPTH)
+            brackets = min(brackets + 1, _MAX_DEPTH)
         elif character in ")]":
             brackets = max(brackets - 1, 0)
         elif character == '"' or (character == "'" and len(gap) > 1):
-            opens = " " not in gap[index:] and (" " in gap[:index] or not quotes)
-            quotes = min(quotes + 1, MAX_DEPTH) if opens else max(quotes - 1, 0)
+            is_apart, is_followed = " " in gap[:index], " " not in gap[index:]
+            # French sets a space on both sides of the mark.
+            is_loose = (is_apart or gap == '" ') and not quotes
+            opens = (is_followed and (is_apart or not quotes)) or is_loose
+            quotes = min(quotes + 1, _MAX_DEPTH) if opens else max(quotes - 1, 0)
     return quotes, brackets
 
 
-class Vocabulary:
-    """The features that have weights. Any other counts as UNKNOWN, whose weights are zero."""
+def enclosures_of(tokens: Tokens) -> Iterator[tuple[int, int]]:
+    return islice(accumulate(tokens.gaps, _enclosure_after, initial=(0, 0)), 1, None)
 
-    def __init__(self, names: Sequence[str]) -> None:
-        self.names = names
-        self._rows = dict(zip(names, range(len(names)), strict=True))
+
+def key_of(feature: str) -> int:
+    """A model holds these in place of words."""
+    return crc32(feature.encode(errors="replace"))
+
+
+class Vocabulary:
+    """The row of weights for each feature's key. Any other is UNKNOWN, whose weights are zero."""
+
+    def __init__(self, rows: Mapping[int, int]) -> None:
+        self.rows = rows
         self._word = lru_cache(100_000)(lambda word: self._look_up(word_features(word)))
         self._before = lru_cache(5000)(lambda gap: self._look_up(gap_features(gap, "<")))
         self._after = lru_cache(5000)(lambda gap: self._look_up(gap_features(gap, ">")))
-        self._hint = lru_cache(lambda hint: self._look_up(hint_features(hint)))
+        self._hint = lru_cache(1024)(lambda hint: self._look_up(hint_features(hint)))
+        self._line = lru_cache(lambda line: self._look_up(line_features(line)))
         self._enclosure = lru_cache(lambda depths: self._look_up(enclosure_features(depths)))
 
     def _look_up(self, features: tuple[str, ...]) -> bytes:
         # Bytes, because joining them is the fastest way from Python into an array.
-        return array("i", map(self._rows.get, features, repeat(UNKNOWN))).tobytes()
+        return array("i", map(self.rows.get, map(key_of, features), repeat(UNKNOWN))).tobytes()
 
     def encode(self, references: Iterable[Tokens]) -> NDArray[np.int32]:
         """Row numbers, shaped (word, FEATURES)."""
@@ -124,12 +171,12 @@ class Vocabulary:
         return np.frombuffer(b"".join(chain.from_iterable(words)), np.int32).reshape(-1, FEATURES)
 
     def _features(self, tokens: Tokens) -> Iterator[tuple[bytes, ...]]:
-        enclosures = accumulate(tokens.gaps, _enclosure_after, initial=(0, 0))
         return zip(
             map(self._word, tokens.words),
             map(self._before, tokens.gaps),
             map(self._after, tokens.gaps[1:]),
             map(self._hint, tokens.hints),
-            map(self._enclosure, islice(enclosures, 1, None)),
+            map(self._line, lines_of(tokens)),
+            map(self._enclosure, enclosures_of(tokens)),
             strict=False,
         )

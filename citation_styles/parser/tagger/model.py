@@ -21,15 +21,22 @@ WEIGHTS_FILE = Path(__file__).with_name("weights.npz")
 _BATCH_WORDS = 1000
 _PROSE = LABELS.index(Label.PROSE)
 _JOURNAL, _BOOKTITLE = LABELS.index(Label.JOURNAL), LABELS.index(Label.BOOKTITLE)
-_NAME_SEPARATOR = "\n"
+FORBIDDEN = -60.0
+"""Added to a score, it rules the label out and keeps every sum finite."""
 
 
 class Tagging(NamedTuple):
-    """The best reading of a text as a reference, and the probability that it is none."""
+    """The best reading of a text as a reference, and the probability that it is none.
+
+    For each label, `doubts` is the highest chance that a word has it wrongly or lacks it wrongly.
+    `journal` is the chance that the container is a journal and no book.
+    """
 
     labels: list[int]
     certainties: list[float]
     prose: float
+    doubts: Sequence[float] = (0.0,) * len(LABELS)
+    journal: float = 0.5
 
 
 class Tagger:
@@ -42,23 +49,24 @@ class Tagger:
     @classmethod
     def load(cls, path: Path) -> Self:
         with np.load(path, allow_pickle=False) as arrays:
-            names = arrays["features"].tobytes().decode().split(_NAME_SEPARATOR)
-            weights = {key: arrays[key].astype(np.float32) for key in arrays if key != "features"}
+            rows = dict(zip(arrays["keys"].tolist(), arrays["rows"].tolist(), strict=True))
+            names = [name for name in arrays if name not in ("keys", "rows")]
+            weights = {name: arrays[name].astype(np.float32) for name in names}
         weights["embedding"] *= weights.pop("scales")
-        return cls(Vocabulary(names), weights)
+        return cls(Vocabulary(rows), weights)
 
     def save(self, path: Path) -> None:
-        names = np.frombuffer(_NAME_SEPARATOR.join(self.vocabulary.names).encode(), np.uint8)
+        keys, rows = np.array(sorted(self.vocabulary.rows.items()), np.uint32).T
         arrays: dict[str, Any] = {k: array.astype(np.float16) for k, array in self.weights.items()}
         # Most of the file is the embedding, for which a byte a weight is precise enough.
         embedding = self.weights["embedding"]
         scales = np.maximum(np.abs(embedding).max(axis=1, keepdims=True), 1e-9) / 127
         arrays |= {"embedding": np.rint(embedding / scales).astype(np.int8), "scales": scales}
-        np.savez(path, allow_pickle=False, features=names, **arrays)
+        np.savez(path, allow_pickle=False, keys=keys, rows=rows.astype(np.uint16), **arrays)
 
     def score(self, references: Sequence[Tokens]) -> list[Floats]:
-        """For each reference, a score for each word and label."""
-        results = [np.empty((0, len(LABELS)), np.float32)] * len(references)
+        """For each reference, the scores that `crf` decodes."""
+        results = [np.empty((0, len(LABELS) + 1), np.float32)] * len(references)
         for indices, batch in _batches([len(tokens.words) for tokens in references]):
             rows = self.vocabulary.encode(references[index] for index in indices)
             # At these sizes a second BLAS thread only spins, and takes a core from another worker.
@@ -68,9 +76,18 @@ class Tagger:
                 results[index] = scores[words]
         return results
 
-    def decode(self, scores: Sequence[Floats], bias: Floats | float = 0) -> list[Tagging]:
-        """`bias` is added to the scores for one label following another."""
-        transitions = self.weights["transitions"] + bias
+    def marginals(self, scores: Sequence[Floats]) -> Doubles:
+        """The probability of each label, for the words of all references in one array."""
+        results = [np.empty((0, len(LABELS)))] * len(scores)
+        for indices, batch in _batches(list(map(len, scores))):
+            joined = np.concatenate([scores[index] for index in indices])
+            marginals = crf.posterior(joined, self.weights["transitions"], batch).marginals
+            for index, words in zip(indices, batch.references, strict=True):
+                results[index] = marginals[words]
+        return np.concatenate(results)
+
+    def decode(self, scores: Sequence[Floats]) -> list[Tagging]:
+        transitions = self.weights["transitions"]
         results = [Tagging([], [], 0.0)] * len(scores)
         for indices, batch in _batches(list(map(len, scores))):
             joined = np.concatenate([scores[index] for index in indices])
@@ -84,14 +101,19 @@ def _decode(scores: Floats, transitions: Floats, batch: Batch) -> Iterator[Taggi
     prose = marginals[:, _PROSE].copy()
     marginals[:, _PROSE], scores[:, _PROSE] = 0, -np.inf
     paths = _best_paths(scores, transitions, batch, marginals)
+    marginals /= np.maximum(1 - prose, 1e-9)[:, None]
+    journal = batch.totals(marginals[:, _JOURNAL]) + 1e-3
+    journal /= journal + batch.totals(marginals[:, _BOOKTITLE]) + 1e-3
     # Journal or book is a question of type; either way the words are the container.
     marginals[:, _JOURNAL] += marginals[:, _BOOKTITLE]
-    marginals[:, _BOOKTITLE] = marginals[:, _JOURNAL]
-    chances = marginals[np.arange(len(paths)), paths] / np.maximum(1 - prose, 1e-9)
-    labels, certainties = paths.tolist(), np.minimum(chances, 1).tolist()
+    marginals[:, _BOOKTITLE] = 0
+    chosen = np.arange(len(paths)), np.where(paths == _BOOKTITLE, _JOURNAL, paths)
+    labels, certainties = paths.tolist(), np.minimum(marginals[chosen], 1).tolist()
+    marginals[chosen] = 1 - marginals[chosen]
+    doubts = np.maximum.reduceat(marginals, batch.first_words).clip(0, 1).tolist()
     prose_shares = np.minimum(batch.totals(prose) / batch.lengths, 1).tolist()
-    for words, share in zip(batch.references, prose_shares, strict=True):
-        yield Tagging(labels[words], certainties[words], share)
+    for words, *rest in zip(batch.references, prose_shares, doubts, journal.tolist(), strict=True):
+        yield Tagging(labels[words], certainties[words], *rest)
 
 
 def _best_paths(

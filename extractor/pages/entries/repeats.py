@@ -9,6 +9,8 @@ from citation_styles.text.folding import fold
 
 # Many works are called "Editorial"; comparing each with all would take quadratic time.
 _MAX_COMPARED = 20
+# A column keeps its title, and only these tell its instalments apart.
+_DISTINCTIVE = ("year", "month", "day", "volume", "issue", "pages", "number", "edition", "genre")
 _CONNECTIVES = frozenset({"and", "und", "in", "with", "et", "al", "of", "on", "the"})
 
 
@@ -46,17 +48,22 @@ def fill_gaps(record: Record, other: Record) -> list[str]:
 
 def _is_same(first: Record, second: Record) -> bool:
     if fold(first.raw) == fold(second.raw):
-        return first.year == second.year or not (first.year and second.year)
-    if first.doi and second.doi:
-        return first.doi == second.doi
-    for name in ("year", "volume", "pages", "number", "edition", "genre"):
+        pairs = (first.year, second.year), (first.pdf, second.pdf), (first.doi, second.doi)
+        return all(one == other or not (one and other) for one, other in pairs)
+    if first.doi and second.doi and first.doi != second.doi:
+        return False
+    for name in _DISTINCTIVE:
         values = getattr(first, name), getattr(second, name)
         if all(values) and values[0] != values[1]:
             return False
     if first.authors and second.authors and not _family_names(first) & _family_names(second):
         return False
+    if first.doi and second.doi:
+        return True
     # A highlight says less than the full entry, but nothing else; another version does.
     fewer, more = sorted((_details(first), _details(second)), key=len)
+    if any(map(str.isdecimal, fewer - more)) and any(map(str.isdecimal, more - fewer)):
+        return False
     return 2 * len(fewer & more) > len(fewer) or not fewer or _has_same_container(first, second)
 
 
@@ -64,7 +71,8 @@ def _details(record: Record) -> set[str]:
     """The words of an entry besides its title, names and year."""
     names = " ".join(str(name) for name in record.authors)
     known = set(fold(f"{record.title} {names} {record.year}").split())
-    return {word for word in fold(record.raw).split() if len(word) > 1} - known - _CONNECTIVES
+    words = {word for word in fold(record.raw).split() if len(word) > 1 or word.isdecimal()}
+    return words - known - _CONNECTIVES
 
 
 def _has_same_container(first: Record, second: Record) -> bool:

@@ -1,0 +1,82 @@
+"""From the tokens of a list to a label for each word, under what is known beforehand."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+import numpy as np
+
+from citation_styles.parser.labels import LABELS, Label, Segment
+from citation_styles.parser.tagger.batch import Floats
+from citation_styles.parser.tagger.context import with_habits
+from citation_styles.parser.tagger.crf import STAY
+from citation_styles.parser.tagger.model import FORBIDDEN, Tagger, Tagging
+from citation_styles.parser.tokens import Tokens
+
+_TITLE = LABELS.index(Label.TITLE)
+_CONTAINERS = [LABELS.index(Label.JOURNAL), LABELS.index(Label.BOOKTITLE)]
+_MAX_RIVALS = 4
+
+
+def tag_list(
+    tagger: Tagger, references: Sequence[Tokens], fixed: Sequence[Sequence[Segment]]
+) -> list[Tagging]:
+    """`fixed` holds, for each reference, the fields whose place is given."""
+    scores = tagger.score(references)
+    for index, segments in enumerate(fixed):
+        if segments:
+            scores[index] = _with_fixed(scores[index], references[index], segments)
+    scores = with_habits(tagger, references, scores)
+    return [
+        _with_one_title(tagger, entry, tagging)
+        for entry, tagging in zip(scores, tagger.decode(scores), strict=True)
+    ]
+
+
+def _with_fixed(scores: Floats, tokens: Tokens, segments: Sequence[Segment]) -> Floats:
+    """A fixed field lies there and nowhere else. Journal or book is still the tagger's choice."""
+    allowed = np.ones(scores.shape, bool)
+    labels = [LABELS.index(segment.label) for segment in segments]
+    columns = [_CONTAINERS if label in _CONTAINERS else [label] for label in labels]
+    allowed[:, [label for column in columns for label in column if label]] = False
+    starts, ends = np.array(tokens.starts), np.array(tokens.ends)
+    for segment, column in zip(segments, columns, strict=True):
+        words = np.flatnonzero((ends > segment.start) & (starts < segment.end))
+        allowed[words] = False
+        allowed[words[:, None], column] = True
+    allowed[:, STAY] = True
+    return np.where(allowed, scores, scores + np.float32(FORBIDDEN))
+
+
+def _with_one_title(tagger: Tagger, scores: Floats, tagging: Tagging) -> Tagging:
+    """A chain of labels cannot count. Of several titles, keep one or join neighbours."""
+    runs, start = [], 0
+    for label, run in groupby(tagging.labels):
+        end = start + len(list(run))
+        if label == _TITLE:
+            runs.append((start, end))
+        start = end
+    if len(runs) < 2:
+        return tagging
+    runs = runs[:_MAX_RIVALS]
+    rivals = []
+    for start, end in (*runs, (runs[0][0], runs[1][1])):
+        rival = scores.copy()
+        rival[:, _TITLE] += FORBIDDEN
+        rival[start:end, :STAY] += FORBIDDEN
+        rival[start:end, _TITLE] = scores[start:end, _TITLE]
+        rivals.append(rival)
+    transitions = tagger.weights["transitions"]
+
+    def total(rival: Tagging) -> float:
+        path = np.array(rival.labels)
+        moves = transitions[path[:-1], path[1:]] + scores[1:, STAY] * (path[:-1] == path[1:])
+        return float(scores[range(len(path)), path].sum() + moves.sum())
+
+    best, second, *_ = sorted(tagger.decode(rivals), key=total, reverse=True)
+    doubts = list(best.doubts)
+    doubts[_TITLE] = 1 / (1 + np.exp(min(total(best) - total(second), 30)))
+    certainties = [
+        1 - doubts[_TITLE] if label == _TITLE else certainty
+        for label, certainty in zip(best.labels, best.certainties, strict=True)
+    ]
+    return best._replace(certainties=certainties, doubts=doubts, prose=tagging.prose)

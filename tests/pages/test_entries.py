@@ -1,0 +1,130 @@
+"""From hits to records, whatever found the hits."""
+
+from itertools import product
+from string import ascii_lowercase
+
+import pytest
+
+from citation_styles import Name, Record
+from citation_styles.parser.labels import Label, Segment
+from extractor.pages import Hit, parse_hits
+from extractor.pages.entries import read_entries
+from extractor.pages.entries.parsing import MAX_LENGTH
+
+ARTICLE = "Oakhurst, M. (2017). On the age of dunes. Annals of Hydraulics, 4(2), 1–9."
+OWNER = Name("Oakhurst", "Mirela")
+
+
+def read(*texts, **details):
+    return parse_hits([Hit(text=text, **details) for text in texts])
+
+
+@pytest.mark.parametrize(
+    "habit",
+    [
+        "Oakhurst, M. (2020). Editorial. Annals of Hydraulics, 12({}).",
+        "Oakhurst, M. (2020). Editorial. Annals of Hydraulics, 12({}), 1–2.",
+        "Oakhurst, Mirela: Neues vom Deich. In: Küstenbote, {}. März 2020.",
+        "Oakhurst, Mirela: Neues vom Deich. In: Küstenbote, Folge {}, 2020.",
+    ],
+)
+def test_instalments_with_one_title_stay_apart(habit):
+    assert all(read(*(habit.format(number) for number in range(1, 5))))
+
+
+def test_an_entry_that_is_printed_twice_is_one():
+    assert [bool(record) for record in read(ARTICLE, ARTICLE)] == [True, False]
+
+
+def test_an_entry_keeps_its_800_authors():
+    families = [f"Ash{a}{b}{c}ton" for a, b, c in product(ascii_lowercase, "aeiou", "lmnrstv")][
+        :800
+    ]
+    byline = ", ".join(f"A. B. {family}" for family in families)
+    [record] = read(f"{byline}, Observation of moving dunes, Phys. Sand 71, 502 (2014).")
+    assert record.title == "Observation of moving dunes"
+    assert [name.family for name in record.authors] == families
+
+
+def test_an_entry_past_the_limit_stays_with_the_reason():
+    [record] = read("A. Ash, " * MAX_LENGTH)
+    assert "200,000" in record.custom["error"]
+
+
+@pytest.mark.parametrize(
+    ("declared", "kept"),
+    [((1, 1), (None, None)), ((3, 1), (3, None)), ((3, 14), (3, 14))],
+)
+def test_a_padded_date_adds_nothing(declared, kept):
+    month, day = declared
+    work = Record(title="On the age of dunes", year=2017, month=month, day=day)
+    [record] = read(ARTICLE, declared=work)
+    assert (record.year, record.month, record.day) == (2017, *kept)
+
+
+@pytest.mark.parametrize(
+    ("heading", "status"),
+    [
+        ("Under review", "submitted"),
+        ("In Vorbereitung", "submitted"),
+        ("Eingereichte Arbeiten", "submitted"),
+        ("Im Druck", "in press"),
+        ("Published and forthcoming", ""),
+    ],
+)
+def test_a_heading_gives_the_status(heading, status):
+    [record] = read("Oakhurst, M.: On the age of dunes. Annals of Hydraulics.", headings=[heading])
+    assert record.status == status
+    assert bool(record.container) == (status != "submitted")
+
+
+@pytest.mark.parametrize(
+    ("heading", "is_reviewed"),
+    [
+        ("Peer-reviewed articles", True),
+        ("Begutachtete Aufsätze", True),
+        ("Non-refereed publications", False),
+        ("Beiträge ohne Peer Review", False),
+        ("Book reviews", False),
+    ],
+)
+def test_peer_review_is_kept_where_a_heading_says_so(heading, is_reviewed):
+    assert read(ARTICLE, headings=[heading, "2017"])[0].peer_reviewed is is_reviewed
+
+
+@pytest.mark.parametrize(
+    ("heading", "csl_type"),
+    [("Journal articles", "article-journal"), ("Conference papers", "paper-conference")],
+)
+def test_a_heading_settles_a_doubtful_type(heading, csl_type):
+    [record] = read("M. Oakhurst. On the age of dunes. QSD, 2017.", headings=[heading])
+    assert (record.type, record.container) == (csl_type, "QSD")
+
+
+def test_the_owner_joins_the_editors_of_a_volume():
+    [record] = read("(Hrsg. mit Gesa Thormählen): Meer und Mensch. Kiel: Kai 2008.", owner=OWNER)
+    assert [name.family for name in record.editors] == ["Oakhurst", "Thormählen"]
+    assert (record.authors, record.type) == ([], "book")
+
+
+def test_an_entry_says_where_its_fields_lie():
+    [entry] = read_entries([Hit(text=ARTICLE)])
+    places = {label: ARTICLE[start:end] for start, end, label, _ in entry.segments}
+    assert (places[Label.TITLE], places[Label.VOLUME]) == ("On the age of dunes", "4")
+
+
+def test_a_fixed_field_outranks_the_tagger_and_leaves_it_the_rest():
+    start = ARTICLE.index("the age")
+    fixed = {0: [Segment(start, start + len("the age of dunes"), Label.TITLE)]}
+    [record] = parse_hits([Hit(text=ARTICLE)], fixed=fixed)
+    assert (record.title, record.year, record.pages) == ("the age of dunes", 2017, "1-9")
+
+
+def test_confidence_tells_a_plain_entry_from_a_muddle():
+    [plain], [muddle] = (
+        read(ARTICLE),
+        read("Oakhurst Dunes. Age Coast, Report Annals 4 Kiel 2017 9"),
+    )
+    assert plain.confidence > 0.85
+    assert not muddle or muddle.confidence < 0.5
+    assert {"title", "authors", "year", "container", "type"} <= plain.field_confidence.keys()
