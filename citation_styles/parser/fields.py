@@ -41,6 +41,7 @@ _WITH = re.compile(r"(?i)\b(?:with|mit|avec|con)\W*$")
 _NAME_ROLES = (Label.AUTHORS, Label.EDITORS, Label.TRANSLATORS)
 _LONGEST_GAP_IN_NAMES = 40
 _LONGEST_VOLUME_WORD = 12
+_LONGEST_TAG = 12
 
 
 def record_from_segments(
@@ -51,8 +52,8 @@ def record_from_segments(
     fields: Fields = {}
     for segment in segments:
         fields.setdefault(segment.label, []).append(segment)
-    if Label.JOURNAL in fields and Label.BOOKTITLE in fields:
-        container = _best(sorted(fields.pop(Label.JOURNAL) + fields.pop(Label.BOOKTITLE)))
+    if containers := sorted(fields.pop(Label.JOURNAL, []) + fields.pop(Label.BOOKTITLE, [])):
+        container = _best(containers[_is_tag(containers, fields) :])
         fields[container.label] = [container]
     for label, attribute in _TEXT_ATTRIBUTES.items():
         if label in fields:
@@ -84,6 +85,15 @@ def _best(candidates: list[Segment]) -> Segment:
     if len(candidates) == 1 or first.confidence > 0.9:
         return first
     return max(candidates, key=lambda segment: (segment.end - segment.start) * segment.confidence)
+
+
+def _is_tag(containers: list[Segment], fields: Fields) -> bool:
+    """Whether the first is an acronym that leads the entry, or the venue's full name."""
+    if len(containers) < 2 or Label.TITLE not in fields:
+        return False
+    first, second = containers[:2]
+    leads = first.end < fields[Label.TITLE][0].start or second.start - first.end < _LONGEST_TAG
+    return leads and first.end - first.start < _LONGEST_TAG < second.end - second.start
 
 
 def _set_names(record: Record, fields: Fields) -> None:

@@ -15,6 +15,7 @@ _WORDED = frozenset({Label.TITLE, Label.JOURNAL, Label.BOOKTITLE, Label.SERIES, 
 _NAMES = frozenset({Label.AUTHORS, Label.EDITORS, Label.TRANSLATORS})
 _ABBREVIATED = frozenset({Label.JOURNAL, Label.PLACE, Label.PUBLISHER, Label.EDITION, Label.GENRE})
 _PART_OF_LAST_WORD = "?!+%？！"
+_FAINT = 0.005
 _PREFIXES = frozenset(ascii_uppercase + "e")
 _OPENS_TITLE = re.compile(r"(?:[¿¡#$]+|§+ ?)\Z")
 
@@ -37,6 +38,20 @@ def find_segments(
         segments.append(Segment(start, end, label, min(certainties[first:stop])))
         first = stop
     return segments
+
+
+def likeliest_container(
+    text: str, tokens: Tokens, labels: Sequence[int], chances: Sequence[float]
+) -> Segment | None:
+    """Where the container is if there must be one, though the best reading has none."""
+    free = [
+        chance * (LABELS[label] not in (Label.TITLE, *_NAMES))
+        for label, chance in zip(labels, chances, strict=True)
+    ]
+    top = max(free, default=0)
+    marked = [LABELS.index(Label.JOURNAL) * (2 * chance > top > _FAINT) for chance in free]
+    found = [s for s in find_segments(text, tokens, marked, free) if s.label is Label.JOURNAL]
+    return max(found, key=lambda segment: segment.end - segment.start, default=None)
 
 
 def _is_page_prefix(tokens: Tokens, index: int) -> bool:

@@ -28,11 +28,10 @@ def set_status(record: Record, segments: Sequence[Segment]) -> None:
             setattr(record, name, _without(cue, getattr(record, name)))
         for segment in rest:
             found = cue.search(text, segment.start, segment.end + 1)
-            # "Work in Progress" is also a track of conferences.
-            if not found or (segment.label in _SOURCES and found[0] in record.container):
+            if not found or found[0] in record.container:
                 continue
             # Behind a source, "submitted to" speaks of a later version.
-            is_sequel = source < segment.start and _ELSEWHERE.match(text, found.end())
+            is_sequel = source < found.start() - 4 and _ELSEWHERE.match(text, found.end())
             is_dated = any(source < s.start < segment.start for s in rest if s.label is Label.DATE)
             is_history = is_dated and YEAR.search(text, found.end(), found.end() + 16)
             has_appeared = status == SUBMITTED and (is_history or (record.volume and record.pages))

@@ -164,7 +164,9 @@ def test_remarks_behind_the_venue_cast_no_doubt_on_the_work():
         "<li>{initials} ({year}). {title}. {venue}, Arbeitspapier vorbereitet für das Kolloquium, "
         "4. bis 8. Oktober in Erlenfurt, überarbeitete Fassung, Link bei der Hochschule"
     )
-    assert min(record.confidence for record in records(listed(habit))) >= 0.7
+    found = records(listed(habit))
+    assert [record.title for record in found] == [work.title for work in WORKS]
+    assert min(r.field_confidence[name] for r in found for name in ("authors", "year")) > 0.9
 
 
 def test_years_without_entries_do_not_date_the_entry_above():

@@ -29,7 +29,8 @@ class Tagging(NamedTuple):
     """The best reading of a text as a reference, and the probability that it is none.
 
     For each label, `doubts` is the highest chance that a word has it wrongly or lacks it wrongly.
-    `journal` is the chance that the container is a journal and no book.
+    `journal` is the chance that the container is a journal and no book, and `containers` each
+    word's chance of being in the container.
     """
 
     labels: list[int]
@@ -37,6 +38,7 @@ class Tagging(NamedTuple):
     prose: float
     doubts: Sequence[float] = (0.0,) * len(LABELS)
     journal: float = 0.5
+    containers: Sequence[float] = ()
 
 
 class Tagger:
@@ -107,13 +109,15 @@ def _decode(scores: Floats, transitions: Floats, batch: Batch) -> Iterator[Taggi
     # Journal or book is a question of type; either way the words are the container.
     marginals[:, _JOURNAL] += marginals[:, _BOOKTITLE]
     marginals[:, _BOOKTITLE] = 0
+    containers = marginals[:, _JOURNAL].tolist()
     chosen = np.arange(len(paths)), np.where(paths == _BOOKTITLE, _JOURNAL, paths)
     labels, certainties = paths.tolist(), np.minimum(marginals[chosen], 1).tolist()
     marginals[chosen] = 1 - marginals[chosen]
     doubts = np.maximum.reduceat(marginals, batch.first_words).clip(0, 1).tolist()
     prose_shares = np.minimum(batch.totals(prose) / batch.lengths, 1).tolist()
-    for words, *rest in zip(batch.references, prose_shares, doubts, journal.tolist(), strict=True):
-        yield Tagging(labels[words], certainties[words], *rest)
+    for n, words in enumerate(batch.references):
+        whole = prose_shares[n], doubts[n], float(journal[n])
+        yield Tagging(labels[words], certainties[words], *whole, containers[words])
 
 
 def _best_paths(

@@ -15,6 +15,7 @@ from citation_styles.parser.labels import LABELS, Label
 from citation_styles.parser.tagger.batch import Floats
 from extractor.pages.entries.entry import Entry
 from extractor.pages.entries.models import Features, weigh
+from extractor.pages.entries.types import CONTAINED
 
 _DOUBTED = {
     label: LABELS.index(label)
@@ -24,7 +25,6 @@ _DOUBTED = {
     )
 }
 _ORDERED = (Label.AUTHORS, Label.TITLE, Label.JOURNAL, Label.BOOKTITLE)
-_CONTAINED = ("article-journal", "paper-conference", "chapter", "review-book")
 
 
 def set_confidences(entries: Sequence[Entry], weights: Floats) -> None:
@@ -72,7 +72,7 @@ def _signs(entry: Entry) -> Iterator[str]:
         "declared": entry.hit.declared and entry.hit.declared.title,
         "no year": not record.year,
         "no names": not people,
-        "no venue": record.type in _CONTAINED and not record.container,
+        "no venue": record.type in CONTAINED and not record.container,
         "odd name": any(map(_is_odd, people)),
         "long name": any(len(name.given.split()) > 1 and "." not in name.given for name in people),
         "many names": len(people) > 8,

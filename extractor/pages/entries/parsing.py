@@ -1,5 +1,6 @@
 """The steps from the hits of one list to records."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
@@ -20,6 +21,11 @@ if TYPE_CHECKING:
 
 MAX_LENGTH = 200_000
 """Enough for the thousands of authors of a paper in particle physics."""
+
+# A translation, a file's format or a date, which a link or emphasis often takes in with the title.
+_GLOSS = re.compile(
+    r"(?<=.{12}) (?:\[[^\[\]]{12,}\]|\((?:PDF|pdf|HTML)\b[^()]*\)|\([\d/, ]{8,}\))$"
+)
 
 Fixed = Mapping[int, Sequence[Segment]]
 """By the index of a hit: fields whose place in its text is given."""
@@ -73,6 +79,7 @@ def tag_entries(
             entry.record.raw = hit.text
         else:
             record, segments, _, tagging = next(explanations)
+            record.title = _GLOSS.sub("", record.title)
             entry = Entry(hit, record, segments, tagging)
         entry.heading_keys = [readings[heading].keys for heading in reversed(hit.headings)]
         if entry.record.title:

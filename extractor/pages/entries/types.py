@@ -8,11 +8,15 @@ import numpy as np
 
 from citation_styles.parser import cue_words
 from citation_styles.parser.labels import Label
+from citation_styles.parser.references import readable
+from citation_styles.parser.segments import likeliest_container
 from citation_styles.parser.status import SUBMITTED
 from citation_styles.parser.tagger.batch import Floats
+from citation_styles.parser.tokens import tokenize
 from citation_styles.parser.types import set_type
 from citation_styles.text.dates import YEAR
 from citation_styles.text.folding import fold
+from citation_styles.text.tidying import tidy
 from extractor.pages.entries.entry import Entry
 from extractor.pages.entries.models import Features, TypeModel, weigh
 
@@ -28,6 +32,7 @@ _HEADING_TYPES = {
 }
 _KIND_TYPES = {"talk": "speech", "poster": "speech", "supervised": "thesis"}
 TYPES = (*_HEADING_TYPES.values(), "document")
+CONTAINED = ("article-journal", "paper-conference", "chapter", "review-book")
 VOTES = 8
 _FIELDS = (
     *("container", "volume", "issue", "pages", "editors", "publisher", "place", "series"),
@@ -61,11 +66,26 @@ def set_types(entries: Sequence[Entry], model: TypeModel) -> None:
             continue
         if TYPES[best] != record.type and entry.innermost(tuple(_HEADING_TYPES)):
             record.inferred.append("type")
+        if TYPES[best] in CONTAINED and not record.container:
+            _find_container(entry)
         set_type(record, TYPES[best])
         record.field_confidence["type"] = float(chances[best])
     for entry in entries:
         if kind := entry.hit.kind:
             entry.record.type, entry.record.custom["kind"] = _KIND_TYPES.get(kind, kind), kind
+
+
+def _find_container(entry: Entry) -> None:
+    record, text, tagging = entry.record, readable(entry.hit.text), entry.tagging
+    found = tagging and likeliest_container(
+        text, tokenize(text), tagging.labels, tagging.containers
+    )
+    if found and len(name := tidy(text[found.start : found.end])) > 1 and not name.isdecimal():
+        record.container, record.field_confidence["container"] = name, found.confidence
+        for field in ("publisher", "series", "genre", "place"):
+            if getattr(record, field) in name:
+                setattr(record, field, "")
+                record.field_confidence.pop(field, None)
 
 
 def _chances(entries: Sequence[Entry], model: TypeModel) -> Floats:
