@@ -27,7 +27,8 @@ def set_status(record: Record, segments: Sequence[Segment]) -> None:
         for name in ("container", "publisher", "place", "genre", "series"):
             setattr(record, name, _without(cue, getattr(record, name)))
         for segment in rest:
-            found = cue.search(text, segment.start, segment.end + 1)
+            # The tagger takes the "in" of "in Arbeit" for that of a source.
+            found = cue.search(text, max(segment.start - 3, 0), segment.end + 1)
             if not found or found[0] in record.container:
                 continue
             # Behind a source, "submitted to" speaks of a later version.
@@ -37,6 +38,8 @@ def set_status(record: Record, segments: Sequence[Segment]) -> None:
             has_appeared = status == SUBMITTED and (is_history or (record.volume and record.pages))
             if not (is_sequel or has_appeared):
                 record.status = record.status or status
+                if record.container in found[0]:
+                    record.container = ""
 
 
 def _without(cue: re.Pattern[str], value: str) -> str:

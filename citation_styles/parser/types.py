@@ -7,6 +7,7 @@ from citation_styles.parser.status import SUBMITTED
 from citation_styles.record import Record
 
 _TYPE_MARK = re.compile(r"\[([JMCDR])(?:/OL)?\]")
+_BRACKETED = re.compile(r"\[([^][]{4,20})\]")
 _MARKED_TYPES = {
     "J": "article-journal",
     "M": "book",
@@ -28,7 +29,7 @@ def stated_type(record: Record, remarks: str, *, in_book: bool) -> str:
     """A CSL type; CSL calls a preprint "article"."""
     if mark := _TYPE_MARK.search(record.raw):
         return _MARKED_TYPES[mark[1]]
-    if cue_words.DATA_SET.fullmatch(record.genre):
+    if any(map(cue_words.DATA_SET.fullmatch, (record.genre, *_BRACKETED.findall(record.raw)))):
         return "dataset"
     if record.status == SUBMITTED and not cue_words.THESIS.search(record.genre):
         return "article"
@@ -74,7 +75,8 @@ def set_type(record: Record, csl_type: str) -> None:
         name, field = _take(record, "container"), _IN_PLACE_OF_CONTAINER[csl_type]
         if not getattr(record, field) and not record.arxiv:
             setattr(record, field, name)
-    if csl_type == "paper-conference" and record.place and not record.publisher:
+    is_proceedings = record.editors and cue_words.CONFERENCE.match(record.title)
+    if (csl_type == "paper-conference" or is_proceedings) and record.place and not record.publisher:
         record.custom["event_place"] = _take(record, "place")
     if csl_type == "article" and not record.status:
         record.genre = record.genre or "Preprint"

@@ -256,6 +256,8 @@ def test_a_group_beside_people_is_no_author():
         "In preparation for the Journal of Roof Ecology.",
         "Eingereicht bei: Zeitschrift für Dachkunde.",
         "Manuskript in Vorbereitung.",
+        "Major revision, Roof Ecology.",
+        "in Arbeit.",
     ],
 )
 def test_a_work_that_is_not_yet_accepted_has_no_venue(ending):
@@ -265,7 +267,7 @@ def test_a_work_that_is_not_yet_accepted_has_no_venue(ending):
 
 def test_words_of_a_title_and_a_later_version_give_no_status():
     record = parse_reference(
-        "A. Ashgrove. Papers submitted in haste. In Proceedings of the Roof Conference, 2014. "
+        "A. Ashgrove. The fate of submitted manuscripts. In Proceedings of the Roof Conference, 2014. "
         "Extended version submitted to Roof Ecology."
     )
     assert (record.status, record.container) == ("", "Proceedings of the Roof Conference")

@@ -37,13 +37,18 @@ def test_italics_settle_where_the_container_starts(container):
 
 
 def test_the_rest_of_a_list_makes_a_doubtful_entry_surer():
-    doubtful = "Ashgrove, A. (2014). Lichen on slate. Moss, Culture & Society, 7(2), 11-19."
-    others = [
-        f"Ashgrove, A. (2014). {title} In: Moss, Culture & Society, 7(2), 11-19."
-        for title in ("Why do roofs leak?", "Who owns a gutter?", "Is slate porous?")
-    ]
+    titles = (
+        "Das Dach im Recht",
+        "Eine Geschichte der Wand",
+        "Über die Rinne",
+        "Der Giebel als Ort",
+    )
+    *others, doubtful = (
+        f"{title}, in: Jahrbuch für Dachkunde 7 (2011), S. 5–31."
+        for title in (*titles, "Salz, Torf und Steuern")
+    )
     alone, in_list = parse_reference(doubtful), parse_references([*others, doubtful])[-1]
-    assert in_list.container == "Moss, Culture & Society"
+    assert in_list.title == "Salz, Torf und Steuern"
     assert in_list.confidence > alone.confidence
 
 

@@ -1,5 +1,6 @@
 """From hits to records, whatever found the hits."""
 
+from calendar import month_name
 from itertools import product
 from string import ascii_lowercase
 
@@ -26,10 +27,11 @@ def read(*texts, **details):
         "Oakhurst, M. (2020). Editorial. Annals of Hydraulics, 12({}), 1–2.",
         "Oakhurst, Mirela: Neues vom Deich. In: Küstenbote, {}. März 2020.",
         "Oakhurst, Mirela: Neues vom Deich. In: Küstenbote, Folge {}, 2020.",
+        "Oakhurst, M. (2018). Letter from the coast. Coastal Magazine, {month} 2018.",
     ],
 )
 def test_instalments_with_one_title_stay_apart(habit):
-    assert all(read(*(habit.format(number) for number in range(1, 5))))
+    assert all(read(*(habit.format(number, month=month_name[number]) for number in range(1, 5))))
 
 
 def test_an_entry_that_is_printed_twice_is_one():

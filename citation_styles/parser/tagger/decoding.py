@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import groupby
+from math import exp
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from citation_styles.parser.tokens import Tokens
 _TITLE = LABELS.index(Label.TITLE)
 _CONTAINERS = [LABELS.index(Label.JOURNAL), LABELS.index(Label.BOOKTITLE)]
 _MAX_RIVALS = 4
+_POSSIBLE = 0.1
 
 
 def tag_list(
@@ -55,6 +57,8 @@ def _with_one_title(tagger: Tagger, scores: Floats, tagging: Tagging) -> Tagging
         if label == _TITLE:
             runs.append((start, end))
         start = end
+    if not runs and tagging.doubts[_TITLE] > _POSSIBLE and tagging.prose < _POSSIBLE:
+        return _with_likeliest_title(tagger, scores, tagging)
     if len(runs) < 2:
         return tagging
     runs = runs[:_MAX_RIVALS]
@@ -73,10 +77,23 @@ def _with_one_title(tagger: Tagger, scores: Floats, tagging: Tagging) -> Tagging
         return float(scores[range(len(path)), path].sum() + moves.sum())
 
     best, second, *_ = sorted(tagger.decode(rivals), key=total, reverse=True)
-    doubts = list(best.doubts)
-    doubts[_TITLE] = 1 / (1 + np.exp(min(total(best) - total(second), 30)))
+    return _doubting_title(best, 1 / (1 + exp(min(total(best) - total(second), 30))), tagging.prose)
+
+
+def _with_likeliest_title(tagger: Tagger, scores: Floats, tagging: Tagging) -> Tagging:
+    """Few references lack a title, and a doubtful one serves better than none."""
+    chances = tagger.marginals([scores])[:, _TITLE]
+    word, forced = chances.argmax(), scores.copy()
+    forced[word, :STAY] += FORBIDDEN
+    forced[word, _TITLE] = scores[word, _TITLE]
+    [best] = tagger.decode([forced])
+    return _doubting_title(best, 1 - float(chances[word]), tagging.prose)
+
+
+def _doubting_title(tagging: Tagging, doubt: float, prose: float) -> Tagging:
+    doubts = [doubt if label == _TITLE else old for label, old in enumerate(tagging.doubts)]
     certainties = [
-        1 - doubts[_TITLE] if label == _TITLE else certainty
-        for label, certainty in zip(best.labels, best.certainties, strict=True)
+        1 - doubt if label == _TITLE else certainty
+        for label, certainty in zip(tagging.labels, tagging.certainties, strict=True)
     ]
-    return best._replace(certainties=certainties, doubts=doubts, prose=tagging.prose)
+    return tagging._replace(certainties=certainties, doubts=doubts, prose=prose)

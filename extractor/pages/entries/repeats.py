@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from citation_styles import Record
 from citation_styles.record import FIELDS
+from citation_styles.text.dates import MONTHS
 from citation_styles.text.folding import fold
 
 # Many works are called "Editorial"; comparing each with all would take quadratic time.
@@ -62,9 +63,13 @@ def _is_same(first: Record, second: Record) -> bool:
         return True
     # A highlight says less than the full entry, but nothing else; another version does.
     fewer, more = sorted((_details(first), _details(second)), key=len)
-    if any(map(str.isdecimal, fewer - more)) and any(map(str.isdecimal, more - fewer)):
+    if any(map(_is_number, fewer - more)) and any(map(_is_number, more - fewer)):
         return False
     return 2 * len(fewer & more) > len(fewer) or not fewer or _has_same_container(first, second)
+
+
+def _is_number(word: str) -> bool:
+    return word.isdecimal() or word in MONTHS
 
 
 def _details(record: Record) -> set[str]:
