@@ -20,9 +20,8 @@ def set_status(record: Record, segments: Sequence[Segment]) -> None:
     text = record.raw
     source = next((segment.start for segment in segments if segment.label in _SOURCES), len(text))
     rest = [s for s in segments if s.label not in (Label.TITLE, Label.AUTHORS, Label.EDITORS)]
-    remarks = " ".join(text[segment.start : segment.end + 1] for segment in rest)
     for status, cue in _CUES.items():
-        if not cue.search(remarks):
+        if not cue.search(text):
             continue
         for name in ("container", "publisher", "place", "genre", "series"):
             setattr(record, name, _without(cue, getattr(record, name)))

@@ -169,7 +169,11 @@ _KINDS = {
 
 def _find(name: str, text: str) -> Iterator[Identifier]:
     kind = _KINDS[name]
-    for match in kind.pattern.finditer(text):
+    for found in kind.pattern.finditer(text):
+        # In "(doi:10.5555/x):1-18" the bracket is the sentence's, and ends the identifier.
+        closer = text.find("):", found.start(), found.end())
+        is_enclosed = closer > 0 and "(" not in text[found.start() : closer]
+        match = (is_enclosed and kind.pattern.match(text, found.start(), closer)) or found
         end = match.start() + len(_trimmed(match[0]))
         yield Identifier(name, kind.value(match), match.start(), end)
 

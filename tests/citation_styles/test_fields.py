@@ -84,6 +84,7 @@ CASES = {
     ),
     "list of pages": (APA + "7(2), 11–19, 104.", {"container": "Roof Ecology", "volume": "7"}),
     "DOI in brackets": (APA + "7(2), 11–19. (doi:10.5555/re.7)", {"doi": "10.5555/re.7"}),
+    "DOI before the pages": (APA + "(doi:10.5555/re.7):1-18.", {"doi": "10.5555/re.7"}),
     "URL with numbers": (
         APA + "7(2), 11–19. Retrieved from https://example.org/show?id=1999123.",
         {"year": 2014, "pages": "11-19", "url": "https://example.org/show?id=1999123"},
@@ -267,7 +268,7 @@ def test_a_work_that_is_not_yet_accepted_has_no_venue(ending):
 
 def test_words_of_a_title_and_a_later_version_give_no_status():
     record = parse_reference(
-        "A. Ashgrove. The fate of submitted manuscripts. In Proceedings of the Roof Conference, 2014. "
-        "Extended version submitted to Roof Ecology."
+        "A. Ashgrove. On submitted manuscripts. In Proceedings of the Roof Conference, "
+        "2014. Extended version submitted to Roof Ecology."
     )
     assert (record.status, record.container) == ("", "Proceedings of the Roof Conference")

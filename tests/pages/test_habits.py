@@ -111,7 +111,7 @@ GERMAN_TITLES = [
     "§§ 305–310 BGB und der digitale Vertrag",
     "§ 12 SeeG und seine Geschichte",
     "Armut und Fürsorge in Holstein im 19. Jh",
-    "Stadt, Land und Fluss. Raumbilder im späten Mittelalter",
+    "Stadt, Land, Fluss: Raumbilder im späten Mittelalter",
     "Grenzen der Vertragsfreiheit",
     "Industrie 4.0 in kleinen Betrieben",
     "Lernen mit Karten in der Grundschule",

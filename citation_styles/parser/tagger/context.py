@@ -21,6 +21,7 @@ CUES = 9
 HABITS = 2 * CUES
 _SURE = 0.998
 _RARE = 0.03
+_USUAL, _UNSEEN_OPENING = 8, 0.3
 _MIXER = np.int64(1_000_003)
 
 
@@ -28,11 +29,18 @@ def with_habits(tagger: Tagger, references: Sequence[Tokens], scores: list[Float
     """The scores of a list's entries, corrected where the tagger has doubts."""
     if len(references) < 2:
         return scores
-    doubtful, habits = habits_of(references, tagger.marginals(scores))
+    marginals = tagger.marginals(scores)
+    doubtful, habits = habits_of(references, marginals)
+    lengths = np.array(list(map(len, scores)))
+    first_words = lengths.cumsum() - lengths
+    openings = marginals[first_words[lengths > 0]].sum(axis=0)
     corrections = np.einsum("hwl,hl->wl", habits, tagger.weights["habits"])
     corrected, start = list(scores), 0
     for index in doubtful:
         end = start + len(scores[index])
+        # Hardly a list opens some entries with names and others with a title.
+        others = np.maximum(openings - marginals[first_words[index]], 0)
+        corrections[start, :STAY] += np.log(np.minimum(others, _USUAL) + _UNSEEN_OPENING)
         corrected[index], start = scores[index] + corrections[start:end], end
     return corrected
 

@@ -41,7 +41,7 @@ def confidence_features(entries: Sequence[Entry]) -> list[Features]:
     orders = list(map(_order, entries))
     counts = Counter(orders)
     return [
-        row | means | {"usual order": counts[order] / (len(entries) + 1), "short": 1 / len(entries)}
+        row | means | {"usual order": counts[order] / len(entries)}
         for row, order in zip(table, orders, strict=True)
     ]
 
