@@ -21,7 +21,8 @@ def furnish(uni, lists=WELL_KNOWN_LISTS):
     """Plainly own lists. The first is that of `stranger("staff 0")`."""
     for page in range(lists):
         owner = stranger(f"staff {page}")
-        entries = dict.fromkeys(range(100 + 3 * page, 103 + 3 * page), owner)
+        numbers = range(100 + 3 * page, 103 + 3 * page)
+        entries = {n: record(title(n), owner, container=title(-n)) for n in numbers}
         uni.see(f"/team/{owner.replace(' ', '-')}/", entries, owner=owner, merge=False)
     merge_pending(uni.catalogue)
 
@@ -35,7 +36,7 @@ def test_a_lone_list_of_one_recurring_author_is_ours(uni):
 
 def test_a_list_of_strangers_waits_whatever_its_page_says(uni):
     furnish(uni)
-    uni.see("/publikationen", READINGS, own=0.9)
+    uni.see("/publikationen", READINGS)
     assert max(uni.work(number).ownership for number in READINGS) < LIKELY_OWN
     assert set(uni.waiting()) <= {"doubtful-ownership"}
     assert uni.work(0).record.confidence == pytest.approx(0.9 * uni.work(0).ownership, abs=0.001)

@@ -12,8 +12,8 @@ from harvester.catalogue.people.ownership import Entry, ListEvidence
 from harvester.catalogue.schema.evidence import SightingKind, sightings
 from harvester.catalogue.store.sql import among
 
-# The first release stored no probability. About this share of its pages with works were own.
-_UNJUDGED_PAGE = 0.8
+# The first release stored no probability. This share of its works was own.
+_UNJUDGED_PAGE = 0.9
 
 
 class StoredEvidence(NamedTuple):

@@ -21,14 +21,15 @@ from harvester.catalogue.people.name_keys import family_key, name_key
 # An entry this likely shows who publishes here.
 PLAINLY_OWN = 0.9
 # Below this a work waits for a reviewer.
-LIKELY_OWN = 0.8
+LIKELY_OWN = 0.9
 # Below this it is set aside.
 PLAINLY_FOREIGN = 0.3
 # With this many plainly own lists, an institution's people are as well known as they get.
 WELL_KNOWN_LISTS = 32
 
-_PAGE_CERTAINTY = 0.99
-_LONG_LIST = 16
+# No page is so sure that a list of strangers could not be a reading list.
+_PAGE_CERTAINTY = 0.98
+_SHORT_LIST, _LONG_LIST = 5, 16
 # A login name is often cut short.
 _LOGIN_LETTERS = 6
 
@@ -62,7 +63,9 @@ class ListEvidence:
         self._titles = Counter(key for index in self._signed for key in self._keys[index])
         address = fold_umlauts(unquote(url).partition("://")[2])
         self._is_at_home = bool(owner and _stands_in(owner, address))
-        self._hosts = {
+        # Whose page it is: its owner, a name in its address, or the author who keeps recurring.
+        many = min(_LONG_LIST, max(_SHORT_LIST, 0.75 * len(self._signed)))
+        self._hosts = {key for key, titles in self._titles.items() if titles >= many} | {
             name_key(name)
             for name in {name for entry in entries for name in entry.makers}
             if (owner and name_key(name) == name_key(owner)) or _stands_in(name, address)
@@ -74,25 +77,18 @@ class ListEvidence:
 
     def alone(self) -> list[Features]:
         often = max(2, len(self._signed) / 8)
-        regulars = {key for key, titles in self._titles.items() if titles >= often}
+        regulars = {key for key, titles in self._titles.items() if titles >= often} | self._hosts
         implied = [entry.implies_owner and self._is_at_home for entry in self.entries]
-        hosted = [not keys.isdisjoint(self._hosts) for keys in self._keys]
-        regular = [not keys.isdisjoint(regulars | self._hosts) for keys in self._keys]
-        scattered = 1 - self._share(list(map(max, regular, implied)))
+
+        def share_of(people: set[str]) -> float:
+            named = [not keys.isdisjoint(people) for keys in self._keys]
+            return self._share(list(map(max, named, implied)))
+
         shared = {
-            "scattered": scattered * _steps(len(self._signed), _LONG_LIST),
-            "host_share": self._share(list(map(max, hosted, implied))),
+            "scattered": (1 - share_of(regulars)) * _steps(len(self._signed), _LONG_LIST),
+            "hosted": share_of(self._hosts),
         }
-        return [
-            {
-                "page": _logit(min(max(entry.own, 1 - _PAGE_CERTAINTY), _PAGE_CERTAINTY)),
-                "recurs": _steps(max((self._titles[key] for key in keys), default=1), _LONG_LIST),
-                "by_host": float(is_hosted or (entry.implies_owner and self._is_at_home)),
-                "unsigned": float(not keys and not entry.implies_owner),
-                **shared,
-            }
-            for entry, keys, is_hosted in zip(self.entries, self._keys, hosted, strict=True)
-        ]
+        return [{"page": _log_odds(entry.own), **shared} for entry in self.entries]
 
     def among(self, is_member: Callable[[Name], bool], own_lists: int) -> list[Features]:
         """`is_member`: publishes here, by other evidence. `own_lists`: those of its domain."""
@@ -101,15 +97,12 @@ class ListEvidence:
             or bool(entry.implies_owner and self.owner and is_member(self.owner))
             for entry in self.entries
         ]
-        share = self._share(known)
-        acquaintance = acquaintance_with(own_lists)
-        judged = []
-        for features, is_known in zip(self.alone(), known, strict=True):
-            strangers = acquaintance * (1 - max(share, features["host_share"]))
-            features["by_member"], features["member_share"] = float(is_known), share
+        share, judged = self._share(known), self.alone()
+        for features in judged:
+            strangers = acquaintance_with(own_lists) * (1 - max(share, features["hosted"]))
             features["strangers"] = strangers
-            features["scattered_strangers"] = strangers * features["scattered"]
-            judged.append(features)
+            # A department's own list is scattered too, but over people whom we know.
+            features["scattered_strangers"] = strangers * features.pop("scattered")
         return judged
 
     def members(self, first_judgement: Sequence[float]) -> set[str]:
@@ -129,7 +122,7 @@ def acquaintance_with(own_lists: int) -> float:
 
 def probabilities(features: Sequence[Features], weights: Weights) -> list[float]:
     scores = (sum(weights[name] * value for name, value in one.items()) for one in features)
-    return [round(1 / (1 + exp(-score - weights["bias"])), 2) for score in scores]
+    return [round(1 / (1 + exp(-score)), 2) for score in scores]
 
 
 @cache
@@ -157,5 +150,6 @@ def _steps(count: int, most: int) -> float:
     return int(log2(min(max(count, 1), most))) / log2(most)
 
 
-def _logit(probability: float) -> float:
+def _log_odds(probability: float) -> float:
+    probability = min(max(probability, 1 - _PAGE_CERTAINTY), _PAGE_CERTAINTY)
     return log(probability / (1 - probability))
