@@ -51,6 +51,11 @@ def test_proceedings_are_not_taken_for_the_journal_of_their_name(catalogue):
     assert work_titled(catalogue, TITLES[2]).record.type == "paper-conference"
 
 
+def test_a_venue_that_calls_itself_a_report_is_one(catalogue):
+    see_list(catalogue, "/a", [record(TITLES[0], container="Erlenfurt Technical Report")])
+    assert work_titled(catalogue, TITLES[0]).record.type == "report"
+
+
 def outcome(path, pages, merge_each):
     with Catalogue.open(path, create=True) as catalogue:
         for page, entries in pages:

@@ -352,6 +352,11 @@ def test_a_guessed_kind_makes_no_version(paper, changes, expected):
     assert relation(stated, paper(**changes)) == expected
 
 
+def test_proceedings_that_appear_as_a_journal_are_their_conference(paper):
+    journal = paper(type="article-journal", container="PTFM", volume="6", issue="2", pages="3-9")
+    assert relation(journal, paper(container="Int. Conf. on Tidal Flats and Marshes")) == "same"
+
+
 def test_a_thesis_meets_itself_with_its_university_read_as_a_journal(paper):
     thesis = paper(type="thesis", genre="Dissertation", publisher="Universität Erlenfurt")
     assert relation(thesis, paper(type="article-journal", container="Univ. Erlenfurt")) == "same"

@@ -50,6 +50,8 @@ def _kind_may_be_mistaken(a: Profile, b: Profile, evidence: Evidence) -> bool:
         venues = match_venues(a.venue or a.publisher, b.venue or b.publisher)
         if {venues, evidence.venue} & {Agreement.EQUAL, Agreement.CLOSE}:
             return True
+    if _is_proceedings_of(a, b) or _is_proceedings_of(b, a):
+        return evidence.year is Agreement.EQUAL and evidence.pages is not Agreement.CONFLICT
     if {a.kind, b.kind} == {Kind.PREPRINT, Kind.REPORT}:
         return evidence.year is Agreement.EQUAL
     if {a.kind, b.kind} == {Kind.BOOK, Kind.THESIS}:
@@ -58,6 +60,15 @@ def _kind_may_be_mistaken(a: Profile, b: Profile, evidence: Evidence) -> bool:
         return evidence.volume is Agreement.EQUAL  # proceedings printed as an issue
     is_one_venue = evidence.venue is Agreement.EQUAL and evidence.year is not Agreement.CLOSE
     return is_one_venue and not (names_kind(a.venue) and names_kind(b.venue))
+
+
+def _is_proceedings_of(journal: Profile, conference: Profile) -> bool:
+    """Proceedings that appear as a journal put a P before the conference's acronym."""
+    if conference.kind is not Kind.PAPER or journal.acronym[:1] != "p" or len(journal.acronym) < 4:
+        return False
+    acronym = journal.acronym[1:]
+    spelled = match_venues((acronym,), conference.venue)
+    return acronym == conference.acronym or spelled is Agreement.EQUAL
 
 
 def _venue_conflict(a: Profile, b: Profile, evidence: Evidence) -> Finding | None:

@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 _TYPES = {Kind.ARTICLE: "article-journal", Kind.PAPER: "paper-conference"}
 # The pages that it takes: of those that show the type, or else of those where it was guessed.
 _LEAST_PAGES = {True: 2, False: 3}
+# What is named so is that, whatever the parser took it for.
+_NO_VENUES = (Kind.REPORT, Kind.THESIS)
 _NAME_LENGTH = 200
 
 
@@ -44,6 +46,8 @@ class Venue(NamedTuple):
             is_guess = False  # A conference may have a journal's name.
         if is_guess and self.type not in ("", record.type):
             changes["type"] = self.type
+        if record.type in _TYPES.values() and (kind := read_kind(record)) in _NO_VENUES:
+            changes["type"] = kind.value
         if self.acronym and not read_acronym(record.container):
             changes["custom"] = record.custom | {ACRONYM: self.acronym}
         return replace(record, **changes) if changes else None
@@ -67,9 +71,9 @@ def settle_venues(connection: Connection, members: Collection["Member"]) -> dict
     _wake(connection, ids, {name: (before.get(name), after.get(name)) for name in changed_names})
     listed = {member.id for member in members if member.kind is SightingKind.LIST}
     return {
-        row["sighting_id"]: after[row["name"]]
+        row["sighting_id"]: after.get(row["name"], Venue())
         for row in rows
-        if row["is_own"] and row["name"] in after and row["sighting_id"] in listed
+        if row["is_own"] and row["sighting_id"] in listed
     }
 
 
