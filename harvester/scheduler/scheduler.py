@@ -36,9 +36,9 @@ _OUT_OF_TIME = "time_budget"
 
 
 class FocusedScheduler(RunComponent, BaseScheduler):
-    """A host gets its next request only when its last page has passed the pipelines.
+    """A page is done only when it has passed the pipelines.
 
-    That lets a page just read change what comes next, and makes it done only once committed.
+    A host with a delay gets its next request only then, so that the page can change what that is.
     """
 
     def __init__(self, crawler: Crawler) -> None:
@@ -87,7 +87,12 @@ class FocusedScheduler(RunComponent, BaseScheduler):
         self._settle_visits()
         if self.run.stop_reason or len(self._visits) >= self._max_visits:
             return None
-        claims = Counter(self.hosts.of(visit.request.url) for visit in self._visits)
+        downloading = self.crawler.engine.downloader.active
+        claims = Counter(
+            host
+            for visit in self._visits
+            if (host := self.hosts.of(visit.request.url)).delay or visit.request in downloading
+        )
 
         def is_free(host: Host) -> bool:
             # The engine may not ask again before its next heartbeat. The pace is kept downstream.
@@ -133,6 +138,7 @@ class FocusedScheduler(RunComponent, BaseScheduler):
         for visit in [visit for visit in self._visits if visit.request not in in_progress]:
             self._visits.remove(visit)
             self._settle(visit)
+            visit.request.meta.pop("visit", None)  # A cycle would keep its hits in memory.
 
     def _settle(self, visit: Visit) -> None:
         target, error = visit.target, visit.error
