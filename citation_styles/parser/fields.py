@@ -5,15 +5,13 @@ from collections.abc import Sequence
 
 from citation_styles.names import is_cut_short, parse_names
 from citation_styles.parser import cue_words
-from citation_styles.parser.labels import Label, Segment
+from citation_styles.parser.dating import set_date
+from citation_styles.parser.labels import Fields, Label, Segment
 from citation_styles.parser.status import set_status
 from citation_styles.parser.types import stated_type
 from citation_styles.record import Record
-from citation_styles.text.dates import YEAR, parse_date, year_from_two_digits
 from citation_styles.text.identifiers import Identifier
 from citation_styles.text.tidying import tidy
-
-Fields = dict[Label, list[Segment]]
 
 _TEXT_ATTRIBUTES = {
     Label.TITLE: "title",
@@ -31,11 +29,6 @@ _TEXT_ATTRIBUTES = {
 }
 _PAGE_RANGE = re.compile(r"([A-Za-z]{0,2})(\d+) ?[-‐‑‒–—−~]+ ?([A-Za-z]{0,2})(\d+)")
 _LETTERED_VOLUME = re.compile(r"([A-E]) ?(\d+)")
-_SHORT_YEAR = re.compile(r"(?<=[A-Za-z \]]['’‘`])\d\d(?!\d)")
-_ISSUE_AND_YEAR = re.compile(r"([1-9][0-9]?)/([0-9]{2})")
-_NOT_PUBLICATION_YEAR = re.compile(
-    r"(?i)access|retriev|visited|cited|zugriff|abgerufen|abruf|stand\b|geprüft|consult|isbn|issn"
-)
 _GROUP = re.compile(r"(?i)collaborat|consortium|group|team|investigators")
 _WITH = re.compile(r"(?i)\b(?:with|mit|avec|con)\W*$")
 _NAME_ROLES = (Label.AUTHORS, Label.EDITORS, Label.TRANSLATORS)
@@ -66,8 +59,7 @@ def record_from_segments(
     _set_names(record, fields)
     _promote_editors(record, fields)
     _set_collaborations_apart(record)
-    _set_date(record, fields, identifiers)
-    _take_year_from_issue(record)
+    set_date(record, fields, identifiers)
     _tidy_numbers(record)
     # In "to appear in the Journal of Moss" the article belongs to the sentence.
     if record.container[4:5].isupper():
@@ -144,67 +136,13 @@ def _set_collaborations_apart(record: Record) -> None:
         record.custom["collaboration"] = "; ".join(name.literal for name in groups)
 
 
-def _set_date(record: Record, fields: Fields, identifiers: Sequence[Identifier]) -> None:
-    text = record.raw
-    for segment in _dates_by_rank(fields):
-        date = parse_date(text[segment.start : segment.end])
-        if date.year:
-            record.year, record.month, record.day = date
-            record.field_confidence["year"] = segment.confidence
-            return
-    # A conference's name often holds the only year there is.
-    for label in (Label.BOOKTITLE, Label.DATE, Label.JOURNAL, Label.VOLUME, Label.ISSUE):
-        for segment in fields.get(label, ()):
-            if match := YEAR.search(text, segment.start, segment.end):
-                record.year = int(match[0])
-            elif match := _SHORT_YEAR.search(text, max(segment.start - 1, 0), segment.end + 5):
-                record.year = year_from_two_digits(match[0])
-            if match:
-                record.field_confidence["year"] = 0.9 * segment.confidence
-                return
-    for label in (Label.OTHER, Label.NUMBER, Label.GENRE, Label.PUBLISHER, Label.PLACE):
-        for segment in fields.get(label, ()):
-            match = YEAR.search(text, segment.start, segment.end)
-            if match and _is_loose_year(match, segment, identifiers):
-                record.year, record.field_confidence["year"] = int(match[0]), 0.5
-                return
-
-
-def _dates_by_rank(fields: Fields) -> list[Segment]:
-    """In order, but in "Title (2023). Journal 5 (2024)" the first is the year of the preprint."""
-    dates = fields.get(Label.DATE, [])
-    if len(dates) > 1 and Label.TITLE in fields and Label.JOURNAL in fields:
-        title, journal = fields[Label.TITLE][0], fields[Label.JOURNAL][0]
-        return sorted(dates, key=lambda date: title.start < date.start < journal.start)
-    return dates
-
-
-def _is_loose_year(
-    match: re.Match[str], segment: Segment, identifiers: Sequence[Identifier]
-) -> bool:
-    """A year among the remarks that is neither a date of access nor part of an address."""
-    return not (
-        any(segment.start <= item.start <= match.start() for item in identifiers)
-        or _NOT_PUBLICATION_YEAR.search(match.string, segment.start, match.start())
-        or match.start() - segment.start > 60
-    )
-
-
-def _take_year_from_issue(record: Record) -> None:
-    """In "Heft 4/03", unlike the double issue "3/4", the second number is the year."""
-    match = _ISSUE_AND_YEAR.fullmatch(record.issue)
-    if not match or (match[2][0] != "0" and int(match[2]) <= int(match[1]) + 2):
-        return
-    year = year_from_two_digits(match[2])
-    if record.year is None:
-        record.year, record.field_confidence["year"] = year, record.field_confidence["issue"]
-    if record.year == year:
-        record.issue = match[1]
-
-
 def _tidy_numbers(record: Record) -> None:
+    if ", " in record.pages and (match := _PAGE_RANGE.search(record.pages)):
+        record.pages = match[0]
     if match := _PAGE_RANGE.fullmatch(record.pages):
         prefix, first, last_prefix, last = match.groups()
+        if prefix in ("p", "P", "pp") and not last_prefix:
+            prefix = ""
         if not prefix and not last_prefix:
             last = first[: max(len(first) - len(last), 0)] + last
         record.pages = f"{prefix}{first}-{last_prefix}{last}"

@@ -38,3 +38,6 @@ class Segment(NamedTuple):
     end: int
     label: Label
     confidence: float = 1.0
+
+
+Fields = dict[Label, list[Segment]]

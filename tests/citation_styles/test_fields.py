@@ -150,6 +150,14 @@ CASES = {
         "Ann Ashgrove, Bo Birchall. Learning to count lichen from drones. In ROOF '14.",
         {"year": 2014, "type": "paper-conference"},
     ),
+    "year in the acronym": (
+        "Ann Ashgrove. Counting lichen. The 33rd Conference on Green Roofs (ROOF-19).",
+        {"year": 2019},
+    ),
+    "number in the acronym": (
+        "Ann Ashgrove. Counting lichen. The 19th Conference on Green Roofs (ROOF-19).",
+        {"year": None},
+    ),
     "law": (
         "Erlmüller, Die Haftung für bewachsene Dächer, NJW 2014, 1101-1105.",
         {"title": "Die Haftung für bewachsene Dächer", "container": "NJW", "pages": "1101-1105"},

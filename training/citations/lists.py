@@ -78,7 +78,7 @@ def variations(pages: Sequence[Page], grammar: Grammar, seed: int) -> Iterator[E
     weights = [len(examples) ** 0.6 for _, examples in lists]
     while True:
         for page, examples in random.choices(lists, weights, k=1000):
-            context = Context(random, page.labels["language"])
+            context = Context(random, "de" if page.labels["language"] == "de" else "en")
             yield Example(_varied(random.choice(examples).pieces, grammar, context))
 
 

@@ -20,8 +20,12 @@ _LONGEST_WITH = 30
 def apply_headings(entry: Entry, readings: Mapping[str, Reading]) -> None:
     """Year, status and peer review, each from the innermost heading that speaks of it."""
     record, headings = entry.record, entry.hit.headings[::-1]
-    if not record.year and (year := _year_of(headings, readings)):
+    # A year within a book's title or a remark counts for less than the heading's.
+    is_dated = any(segment.label is Label.DATE for segment in entry.segments) or not entry.tagging
+    year = None if record.year and is_dated else _year_of(headings, readings)
+    if year and year != record.year:
         record.year = year
+        record.field_confidence.pop("year", None)
         record.inferred.append("year")
     named = {IN_PRESS if key == "forthcoming" else SUBMITTED for key in entry.innermost(STATUSES)}
     # "Published and forthcoming" says nothing about any one entry.
