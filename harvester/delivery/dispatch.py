@@ -62,7 +62,7 @@ def deliver(catalogue: Catalogue, config: Config, *, dry_run: bool = False) -> D
     with nullcontext() if dry_run else delivery_lock(catalogue):
         check_outdated_licences(catalogue, config)
         update_people(catalogue, config.delivery, may_clear=True)
-        policy = Policy(catalogue, config)
+        policy = Policy(catalogue, config, dry_run)
         report = DeliveryReport(
             dry_run, warnings=[*(policy.staff.problems if policy.staff else ())]
         )

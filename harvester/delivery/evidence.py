@@ -36,7 +36,9 @@ class Evidence:
 
 
 class EvidenceReader:
-    def __init__(self, withheld_pages: Container[int]) -> None:
+    def __init__(self, withheld_pages: Container[int], reads_archives: bool) -> None:
+        """An archive that is compressed as a whole is unpacked anew for each capture."""
+        self._reads_archives = reads_archives
         self._withheld_pages = withheld_pages
         # The works of one list all stand in the same capture.
         self._identify = lru_cache(_CACHED_CAPTURES)(_identify)
@@ -55,7 +57,8 @@ class EvidenceReader:
             # The name of an imported file, or a key in a service's address, is nobody's business.
             return Evidence(sighting, url.partition("?")[0])
         entry = "" if sighting.gone else " ".join(remove_addresses(sighting.text).split())
-        return Evidence(sighting, url, entry, *self._identify(sighting.provenance.warc))
+        pointer = sighting.provenance.warc if self._reads_archives else None
+        return Evidence(sighting, url, entry, *self._identify(pointer))
 
 
 def _identify(pointer: WarcPointer | None) -> tuple[datetime | None, str]:

@@ -54,7 +54,7 @@ class Policy:
     It needs no secret and no server. Raises UsageError if the staff list is unreadable.
     """
 
-    def __init__(self, catalogue: Catalogue, config: Config) -> None:
+    def __init__(self, catalogue: Catalogue, config: Config, dry_run: bool = False) -> None:
         self._catalogue = catalogue
         self._rules = config.delivery
         check_site_types(self._rules.types)
@@ -63,7 +63,7 @@ class Policy:
         self._doubts = Doubts(catalogue)
         self._withheld_pages = withheld_pages(catalogue)
         self._awaited_links = awaited_links(catalogue, _FILE_PATIENCE, _FILE_RETRIES)
-        self._evidence = EvidenceReader(self._withheld_pages)
+        self._evidence = EvidenceReader(self._withheld_pages, reads_archives=not dry_run)
         self.targets = configured_targets(config)
         self.staff = configured_staff(self._rules)
         self.read_ledger()
