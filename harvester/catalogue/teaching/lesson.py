@@ -15,9 +15,12 @@ from harvester.catalogue.teaching.proposals import Example, Proposal, Teacher, i
 
 Weights = dict[str, Features]
 
-SURE, POSSIBLE = 0.8, 0.35
+SURE, POSSIBLE = 0.75, 0.35
 MAX_EXAMPLES = 20
 
+# Faults come together, and half a mend leaves a record at odds with itself.
+_BESIDE_A_SURE_ONE = 0.5
+_WORTH_MORE_IF_CONFIRMED = ("same traits", "same section", "has the marks", "confidence")
 # For each entry, only the examples that are most like it are asked.
 _ASKED = 3
 
@@ -43,7 +46,8 @@ class Lesson:
             odds = probability(proposal, features, shipped_weights())
             if odds >= best.get(proposal.field, (POSSIBLE,))[0]:
                 best[proposal.field] = odds, proposal.value
-        sure = {field: value for field, (odds, value) in best.items() if odds >= SURE}
+        least = least_odds([odds for odds, _ in best.values()])
+        sure = {field: value for field, (odds, value) in best.items() if odds >= least}
         return sure, {field: value for field, (_, value) in best.items() if field not in sure}
 
     def candidates(self, entry: Layout) -> Iterator[tuple[Proposal, Features]]:
@@ -68,7 +72,24 @@ class Lesson:
                     "other faults shared": sum(shared) / (len(shared) or 1),
                     "other faults missing": 1 - min(shared, default=1),
                 }
-                yield proposal, likeness[i] | fits[field] | self._merits[i][field] | context
+                features = likeness[i] | fits[field] | self._merits[i][field] | context
+                yield proposal, _with_combinations(features)
+
+
+def least_odds(of_an_entry: Sequence[float], sure: float = SURE) -> float:
+    """Those from which an entry's proposals are followed."""
+    return min(sure, _BESIDE_A_SURE_ONE) if max(of_an_entry, default=0) >= sure else sure
+
+
+def _with_combinations(features: Features) -> Features:
+    """Moving a field's edge and taking it from elsewhere are told by different signs."""
+    confirmed = {
+        f"confirmed, {n}": features[n] * features["confirmed"] for n in _WORTH_MORE_IF_CONFIRMED
+    }
+    if "near" not in features:
+        return features | confirmed
+    where = "near" if features["near"] else "far"
+    return features | confirmed | {f"{where}, {name}": value for name, value in features.items()}
 
 
 def probability(proposal: Proposal, features: Features, weights: Weights) -> float:
