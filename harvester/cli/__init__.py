@@ -42,7 +42,8 @@ def build_app(names: Iterable[str]) -> typer.Typer:
     for name in names:
         module = importlib.import_module(f"{commands.__name__}.{modules[name]}")
         if isinstance(module.command, typer.Typer):
-            app.add_typer(module.command, name=name)
+            summary = (module.command.info.help or "").partition("\n")[0]
+            app.add_typer(module.command, name=name, short_help=summary)
         else:
             # Given outright, the first line is wrapped in the list of commands instead of cut off.
             summary = (module.command.__doc__ or "").partition("\n")[0]
