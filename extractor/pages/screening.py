@@ -19,8 +19,9 @@ _BIBTEX = re.compile(rb"@(?i:article|in[a-z]{4,11}|book|[a-z]+thesis|techreport|
 _META_NAME = re.compile(rb"name=[\"']?([cCdDeEbB][\w.:]++)")
 
 _HEADING = re.compile(
-    rb"<(?=[hHbB]|[sS][tTu]|[tT][iI])(?:(?:[hH][1-6]|title|TITLE)[^<>]*+>((?:[^<]++|<(?!/[hHtT])[^<>]*+>){1,16}+)"
-    rb"|(?:[bB]|strong|STRONG|summary)>([^<]{5,50}+)<)"
+    rb"<(?=[hHbBuU]|[sS][tTu]|[tT][iIh]|dt|ca)(?:(?:[hH][1-6]|title|TITLE)[^<>]*+>((?:[^<]++|<(?!/[hHtT])[^<>]*+>){1,16}+)"
+    rb"|(?i:[bu]|strong|summary|button|caption|th|dt)(?: [^<>]*+)?>"
+    rb"(?:<(?i:span|font|[biu]|em)\b[^<>]*+>){0,3}+\s*+([^<]{5,50}+)<)"
 )
 _TAG = re.compile(rb"<[^<>]*+>")
 _LONGEST_HEADING_BYTES = 1500

@@ -14,7 +14,7 @@ from training.lists.inventing import as_html, changed, invented_pages
 from training.lists.locating import Place
 
 _CHANGED_PER_PAGE = 3
-_INVENTED_PER_FOLD = 1100
+_INVENTED_PER_FOLD = 1000
 _MOST_UNLABELLED_LINES = 400
 _MOST_FRAME_LINES = 60
 

@@ -147,7 +147,10 @@ class _Writer:
             kind = self._word("works", *TYPES, *TYPES, *STATUSES)
             if self._maybe(0.1):
                 kind += f" &amp; {self._word('poster', 'talk', 'software', 'works')}"
-            heading = self._random.choice(["", kind, kind, self._phraser.draw("plain_heading")])
+            subject = self._phraser.draw(
+                "misleading_heading" if self._maybe(0.2) else "plain_heading"
+            )
+            heading = self._random.choice(["", kind, kind, subject])
             sections.append(self._section(heading, self._announced()))
         sections += [self._aside() for _ in range(self._random.choice([0, 1, 1, 2]))]
         return title if self._maybe(0.85) or not top else name, top + "".join(sections)
@@ -165,7 +168,7 @@ class _Writer:
         else:
             heading = (
                 self._word("references")
-                if self._maybe(0.15)
+                if self._maybe(0.25)
                 else self._phraser.draw("plain_heading")
             )
             own = self._own(is_shared=True, least=3)
@@ -189,6 +192,12 @@ class _Writer:
         ]
         headings += [self._word("publications")] * is_course + ["Related publications"] * is_course
         content = f"<h1>{title}</h1><p>{draw('welcome')}</p>"
+        if self._maybe(0.1):
+            # A lecturer lists her own works too.
+            return title, content + self._section(
+                self._word("publications"), self._invented("own", self._size(3))
+            )
+        headings += ["The method is explained in the following publications"]
         if self._maybe(0.3):
             title += f" - {' '.join(self._owner)}"
         for _ in range(random.choice([1, 1, 2])):
@@ -205,6 +214,15 @@ class _Writer:
             kind = self._random.choice(["talk", *OTHER_KINDS])
             return f"{name} - {self._word(kind)}", self._invented(kind, self._size())
         if self._maybe(0.25):
+            # A piece of news, or a project's page.
+            title = escape(self._phraser.work().title)
+            names = self._random.choices(
+                ["welcome", "sentence", "date"], k=self._random.randint(0, 3)
+            )
+            return title, f"<h1>{title}</h1>" + "".join(
+                f"<p>{self._phraser.draw(n)}" for n in names
+            )
+        if self._maybe(0.3):
             key, kind = self._random.choice([("thesis", "supervised"), ("book", "others")])
             content = self._invented(kind, self._size(3), is_shared=False)
             return name, f"<h1>{name}</h1>{self._section(self._word(key), content)}"

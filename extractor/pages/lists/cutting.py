@@ -4,9 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
+from numpy.typing import NDArray
 
 from extractor.pages.dom.lines import Box, Line
-from extractor.pages.features.table import Floats, Table
+from extractor.pages.features.outline import WORK_KEYS
+from extractor.pages.features.table import COLUMNS, Floats, Table
 from extractor.pages.lists.network import FIELDS, KINDS, TITLES, Labels, Role
 
 # The states are the roles, and one more: an aside before the title.
@@ -26,6 +28,14 @@ _BEFORE: dict[int, Sequence[int]] = {
 _STEPS = np.array([[0 if old in olds else -np.inf for old in _BEFORE] for olds in _BEFORE.values()])
 # Doubtful entries are cut too, so that they can be judged as a whole and explained.
 _OUTSIDE_ODDS = 0.3
+_HEADING_COLUMNS = [
+    COLUMNS.index(name)
+    for name in (
+        "tag:heading",
+        "text:only keywords",
+        *(f"text:{key}" for key in sorted({"publications", *WORK_KEYS})),
+    )
+]
 _SURE_FIELD = 0.9
 _MAX_ASIDES = 12
 
@@ -52,7 +62,9 @@ def cut_entries(lines: Sequence[Line], table: Table, labels: Labels) -> list[Ent
     titled = labels.roles[:, TITLES].sum(axis=1)
     if titled.max() < _OUTSIDE_ODDS / 2:
         return []
-    path, shown = _likeliest_path(labels.roles), table.shown
+    roles = labels.roles.copy()
+    roles[_plain_headings(table), Role.OPENING :] = 0
+    path, shown = _likeliest_path(roles), table.shown
     # A line's role is wrong only if that changes the entry's text.
     cited = labels.roles[:, [Role.BEFORE_TITLE, Role.LATER_TITLE, Role.AFTER_TITLE]].sum(axis=1)
     opening = labels.roles[:, [Role.OPENING, Role.OPENING_TITLE]].sum(axis=1)
@@ -78,6 +90,13 @@ def cut_entries(lines: Sequence[Line], table: Table, labels: Labels) -> list[Ent
         )
     _widen(entries, lines)
     return entries
+
+
+def _plain_headings(table: Table) -> NDArray[np.bool_]:
+    """A heading that only names works or their status must stay one: much depends on it."""
+    is_heading, is_plain, *keys = table.values[:, _HEADING_COLUMNS].T > 0
+    plain: NDArray[np.bool_] = is_heading & is_plain & np.any(keys, axis=0)
+    return plain
 
 
 def _short_of_certain(probability: float) -> float:
