@@ -155,7 +155,6 @@ class Keywords:
         self.labels = Phrases(lists, _LABEL_KEYS)
         self.links = Phrases(lists, _LINK_KEYS)
         self.remarks = Phrases(lists, _REMARK_KEYS)
-        self.kind_remarks = Phrases(lists, _KIND_REMARK_KEYS)
         self.people = Phrases(lists, _PERSON_KEYS)
         phrases = sorted(lists["with"], key=len, reverse=True)
         spellings = (r"[-. ]{0,2}".join(map(re.escape, phrase.split())) for phrase in phrases)

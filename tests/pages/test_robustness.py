@@ -23,7 +23,7 @@ from extractor.pages import (
     parse_html,
 )
 from extractor.pages.dom.document import MAX_BYTES, MAX_DEPTH
-from extractor.pages.passage import Passage
+from extractor.pages.lists.passage import Passage
 from tests.pages.layouts import LAYOUTS, OWNER, WORKS, page, render
 from tests.pages.reading import URL, families, found, records
 

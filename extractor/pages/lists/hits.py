@@ -11,7 +11,7 @@ from extractor.pages.hit import Hit, Link, Mark
 from extractor.pages.keywords import Keywords
 from extractor.pages.links import Resolver, is_button
 from extractor.pages.lists.cutting import Entry
-from extractor.pages.passage import Passage, Range
+from extractor.pages.lists.passage import Passage, Range
 
 _FIELD_ROLES = frozenset({"title", "authors", "venue"})
 _BRACKETED_WORDS = re.compile(r" \(([^\d(),.]{5,25})\)")

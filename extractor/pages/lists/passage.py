@@ -16,11 +16,6 @@ class Passage(NamedTuple):
     spans: Sequence[Span] = ()
     marks: Sequence[Mark] = ()
 
-    def lines(self) -> list[Range]:
-        breaks = [span for span in self.spans if span.kind == "break"]
-        starts = [0, *(span.end for span in breaks)]
-        return list(zip(starts, [*(span.start for span in breaks), len(self.text)], strict=True))
-
     def without(self, ranges: Iterable[Range]) -> "Passage":
         cuts = _merged(ranges)
         if not cuts:
