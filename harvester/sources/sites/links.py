@@ -37,7 +37,8 @@ def find_leads(
         if not href or href.startswith("#"):
             continue
         if _PATH_OR_URL.match(href):
-            url = _resolve(root if href.startswith(("/", "http:", "https:")) else folder, href)
+            base = root if href.startswith(("/", "http:", "https:")) else folder
+            url = _resolve(base, href.partition("#")[0])
         else:
             url = canonical_url(document.resolve(href))
         if url in ("", document.url) or not (lead := _appraise(url, text, keywords)):
