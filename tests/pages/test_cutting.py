@@ -75,3 +75,14 @@ def test_a_heading_with_a_status_is_no_part_of_an_entry():
     pending = f"<h2>Eingereichte Manuskripte</h2><ul><li>{entry}</ul>"
     last = found(page("<h1>Publications</h1>" + render("list items") + pending)).hits[-1]
     assert (last.text, last.headings[-1]) == (entry, "Eingereichte Manuskripte")
+
+
+def test_a_file_below_the_list_is_the_lists_and_not_the_last_entrys():
+    result = found(page(render("list items") + '<a href="/all.bib">BibTeX</a>'))
+    assert result.bibliographies == ["https://example.edu/all.bib"]
+
+
+def test_bracketed_words_within_a_reference_stay():
+    entry = "Oakhurst, M. (2020). Dunes of the northern coast [Data set]. Zenodo."
+    hits = found(page(render("list items").replace("</ul>", f"<li>{entry}</ul>"))).hits
+    assert hits[-1].text == entry

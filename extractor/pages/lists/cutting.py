@@ -141,6 +141,9 @@ def _widen(entries: list[Entry], lines: Sequence[Line]) -> None:
         start, stop = entry.extent.start, entry.extent.stop
         if box := own_box(lines, entry.reference, range(low, high)):
             start, stop = min(start, box.first), max(stop, box.end)
+            if box.tag == "li" and box.peers > 1 and box.parent:
+                # What follows a list is not its last entry's.
+                stop = min(stop, box.parent.end)
         while stop < high and not lines[stop].text:
             stop += 1
         entry.extent = range(start, stop)

@@ -22,7 +22,8 @@ _INNER_LABEL = re.compile(r"(?<!\w)([^\W\d_]{3,14}) ?[:：] ?")
 # As in "Slides: PDF".
 _INTRODUCTION = re.compile(r"(?:^|[.;|] )([^.;|:]{3,48}): $")
 _FILE_SIZE = re.compile(r" ?[(\[][\w ,.:;-]{0,20}?\d ?[kKM]i?B(?:yte)?[\w ,]{0,20}[)\]]")
-_BRACKETED = re.compile(r"\[[^\[\]]{2,40}\]")
+# "[Data set]. Zenodo" is part of the reference.
+_BRACKETED = re.compile(r"\[[^\[\]]{2,40}\](?!\. \w)")
 _BEFORE_BUTTON = " [(|/·•→»<,;–—-"
 _AFTER_BUTTON = " ])|/·•>,;"
 _LAST_WORDS = re.compile(r"(?<=[.|)\]] )[^.|()\[\]]{3,40}$|(?<= )Abstract$")
