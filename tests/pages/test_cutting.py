@@ -86,3 +86,13 @@ def test_bracketed_words_within_a_reference_stay():
     entry = "Oakhurst, M. (2020). Dunes of the northern coast [Data set]. Zenodo."
     hits = found(page(render("list items").replace("</ul>", f"<li>{entry}</ul>"))).hits
     assert hits[-1].text == entry
+
+
+def test_a_button_before_its_entry_is_not_lent_to_the_entry_above():
+    rows = "".join(
+        f'<div class=row><div><h5><a href="/{n}.pdf">Paper</a></h5></div><div><p>M. Oakhurst. '
+        f"{work.title}. {work.venue}, {work.year}.</div></div>"
+        for n, work in enumerate(WORKS)
+    )
+    links = [[link.url for link in hit.links] for hit in found(page(rows)).hits]
+    assert links == [[f"https://example.edu/{n}.pdf"] for n in range(len(WORKS))]

@@ -286,7 +286,7 @@ class _Writer:
                 self._style.cite_by_habit(w, template) for w in works.values() if self._is_new(w)
             ]
             self.works += [work for work, _ in cited]
-            return before + "".join(html for _, html in cited) + after
+            return "".join([before, *(html for _, html in cited), after])
         if self._real:
             size = min(self._size(least), len(self._real))
             return self._quoted(self._random.sample(self._real, size), "own")

@@ -158,7 +158,7 @@ def own_box(lines: Sequence[Line], reference: Sequence[int], room: range) -> Box
     found, box = None, lines[first].box
     while box.parent and box.first >= room.start and box.end <= room.stop:
         before = lines[box.first : first]
-        if len(before) > 3 or any(line.box.heading for line in before):
+        if len(before) > 3 or any(line.box.heading and line.share("link") < 0.7 for line in before):
             break
         if box.end - last > _MAX_ASIDES:
             break
