@@ -75,6 +75,8 @@ live_spiders: dict[str, Any] = {
     # It would stand in the WARC, and may be the address of someone who is later forgotten.
     "REFERRER_POLICY": "no-referrer",
     "HTTPERROR_ALLOW_ALL": True,
+    # Or every retry, and every later night, would get the same error from the cache.
+    "HTTPCACHE_IGNORE_HTTP_CODES": [408, 429, *range(500, 600)],
     "REDIRECT_MAX_TIMES": 10,
     # The spider follows these as links, having read the page too.
     "METAREFRESH_ENABLED": False,

@@ -73,6 +73,7 @@ class Run:
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         spider = cast(Any, crawler.spider)
+        spider.check_settings()  # Again, since add-ons have their say after the spider.
         run = spider.run = cls(crawler, spider.config, spider.name)
         return run
 

@@ -17,7 +17,7 @@ from citation_styles.text.decoding import decode_text
 from harvester.core.normal_urls import Origin, origin_of
 from harvester.core.targets import Kind
 from harvester.middlewares.base import CrawlComponent
-from harvester.middlewares.responses import is_passing_error
+from harvester.middlewares.responses import is_passing_error, time_of
 from harvester.scheduler.visits import FetchError, request_for
 from harvester.sources.sites.directives import PRODUCT_TOKEN
 
@@ -31,11 +31,12 @@ _INDEX_PAGE = re.compile(r"allow\b.*/index\.html", re.IGNORECASE)
 class RobotsRules(RobotParser):
     """The rules for one robot. Protego matches them, but finds their group by rules of its own."""
 
-    def __init__(self, body: bytes, token: str = PRODUCT_TOKEN) -> None:
+    def __init__(self, body: bytes, user_agent: str = PRODUCT_TOKEN) -> None:
         if len(body) > _MAX_BYTES:
             body = body[:_MAX_BYTES].rpartition(b"\n")[0]
         text = decode_text(body)
-        lines = ["User-agent: *", *_lines_for(re.split(r"[^\w-]", token)[0].lower(), text)]
+        token = re.split(r"[^\w-]", user_agent)[0].lower() or PRODUCT_TOKEN
+        lines = ["User-agent: *", *_lines_for((token, PRODUCT_TOKEN, "*"), text)]
         self._rules = Protego.parse("\n".join(lines))
         # Protego takes "Allow: /x/index.html" to open /x/ too.
         for_folders = (line for line in lines if not _INDEX_PAGE.fullmatch(line))
@@ -44,7 +45,8 @@ class RobotsRules(RobotParser):
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, robotstxt_body: bytes) -> Self:
-        return cls(robotstxt_body, crawler.settings["ROBOTSTXT_USER_AGENT"] or PRODUCT_TOKEN)
+        settings = crawler.settings
+        return cls(robotstxt_body, settings["ROBOTSTXT_USER_AGENT"] or settings["USER_AGENT"] or "")
 
     def allowed(self, url: str | bytes, user_agent: str | bytes = "") -> bool:
         url = to_unicode(url)
@@ -55,8 +57,11 @@ class RobotsRules(RobotParser):
         return float(self._rules.crawl_delay(PRODUCT_TOKEN) or 0)
 
 
-def _lines_for(token: str, text: str) -> list[str]:
-    """Only a rule ends a group's list of agents. Other lines are for the agents right above."""
+def _lines_for(tokens: tuple[str, ...], text: str) -> list[str]:
+    """Those of the first token that has a group.
+
+    Only a rule ends a group's list of agents. Other lines are for the agents right above.
+    """
     lines: dict[str, list[str]] = {}
     group: set[str] = set()
     above: set[str] = set()
@@ -64,7 +69,7 @@ def _lines_for(token: str, text: str) -> list[str]:
     for line in filter(None, (raw.partition("#")[0].strip() for raw in text.splitlines())):
         if agent := _AGENT.match(line):
             name = agent[1].lower()
-            group = {name} if has_rules else (group & {token, "*"}) | {name}
+            group = {name} if has_rules else (group & {*tokens}) | {name}
             above = (above & group) | {name} if is_listing else {name}
             lines.setdefault(name, [])
             has_rules, is_listing = False, True
@@ -72,9 +77,9 @@ def _lines_for(token: str, text: str) -> list[str]:
             is_rule = bool(_RULE.match(line))
             has_rules |= is_rule
             is_listing &= not (is_rule or line.lower().startswith("crawl"))
-            for name in (group if is_rule else above) & {token, "*"}:
+            for name in (group if is_rule else above) & {*tokens}:
                 lines[name].append(line)
-    return lines.get(token, lines.get("*", []))
+    return next((lines[token] for token in tokens if token in lines), [])
 
 
 class RobotsMiddleware(CrawlComponent):
@@ -111,8 +116,8 @@ class RobotsMiddleware(CrawlComponent):
         )
         return rules
 
-    async def _download(self, origin: Origin) -> bytes:
-        exempt = {"dont_obey_robotstxt": True, "allow_offsite": True}
+    async def _download(self, origin: Origin, dont_cache: bool = False) -> bytes:
+        exempt = {"dont_obey_robotstxt": True, "allow_offsite": True, "dont_cache": dont_cache}
         request = request_for(f"{origin}/robots.txt", Kind.RESOURCE, 0, **exempt)
         try:
             response = await self.crawler.engine.download_async(request)
@@ -120,6 +125,10 @@ class RobotsMiddleware(CrawlComponent):
             if (error := FetchError.of(cause)).status in ("redirect-loop", "off-site"):
                 return b""
             raise error from None
+        age = time.time() - time_of(response.request or request, response).timestamp()
+        is_offline = self.crawler.settings.getbool("HTTPCACHE_IGNORE_MISSING")
+        if age > _MAX_AGE_SECONDS and not (is_offline or dont_cache):
+            return await self._download(origin, dont_cache=True)
         is_unfollowed = response.status // 100 == 3 and "Location" in response.headers
         if is_passing_error(response) or is_unfollowed:
             reason = f"robots.txt: HTTP status {response.status}"

@@ -11,7 +11,7 @@ from scrapy.crawler import Crawler
 from harvester.core.config import load_config
 from harvester.core.config.model import Config
 from harvester.extensions.run import Run
-from harvester.settings import every_spider, live_spiders
+from harvester.settings import every_spider
 from harvester.spiders.arguments import check_names
 from harvester.spiders.scrapy_settings import add_settings, check_settings
 
@@ -27,6 +27,7 @@ class HarvestSpider(Spider):
 
     config: Config
     run: Run
+    own_settings: ClassVar[Mapping[str, Any]] = {}
     fixed_settings: ClassVar[Mapping[str, tuple[str, ...]]] = {
         "harvester needs Scrapy's asyncio reactor": ("TWISTED_REACTOR",)
     }
@@ -47,9 +48,13 @@ class HarvestSpider(Spider):
         spider = super().from_crawler(crawler, *args, **kwargs)
         spider.config = config
         add_settings(crawler.settings, every_spider)
+        add_settings(crawler.settings, cls.own_settings)
         spider.configure(crawler)
-        check_settings(crawler.settings, cls.fixed_settings, live_spiders)
+        spider.check_settings()
         return spider
+
+    def check_settings(self) -> None:
+        check_settings(self.settings, self.fixed_settings, self.own_settings)
 
     def configure(self, crawler: Crawler) -> None:
         """Called with `self.config` set, before anything is opened and settings are frozen."""

@@ -39,7 +39,7 @@ from harvester.sources.sites.reading import Reading, read_response
 from harvester.sources.sites.scope import Scope
 from harvester.sources.sites.scoring import FULL_TEXT, SECOND_LOOK
 from harvester.spiders.base import HarvestSpider
-from harvester.spiders.scrapy_settings import BELOW_PROJECT, add_settings
+from harvester.spiders.scrapy_settings import BELOW_PROJECT
 
 
 class LiveSpider(HarvestSpider):
@@ -49,15 +49,18 @@ class LiveSpider(HarvestSpider):
     job: str
     """A crawl resumes the unfinished one with the same."""
     follows_links = True
+    own_settings = live_spiders
     fixed_settings: ClassVar = {
         **HarvestSpider.fixed_settings,
         "the focused scheduler orders the requests, and knows each address once": (
             *("SCHEDULER", "DUPEFILTER_", "DEPTH_PRIORITY", "DEPTH_STATS_"),
             *("REDIRECT_PRIORITY_", "RETRY_PRIORITY_", "CONCURRENT_REQUESTS_PER_IP"),
+            "REQUEST_FINGERPRINTER_",
         ),
         "the download handler that guards private addresses has no such option": (
             *("DOWNLOAD_HANDLERS", "DOWNLOAD_BIND_", "DOWNLOAD_TLS_", "DOWNLOADER_CLIENT"),
             *("DOWNLOAD_FAIL_", "DOWNLOAD_WARNSIZE", "DNS", "TWISTED_DNS_", "PLAYWRIGHT_"),
+            *("HTTP2_", "HTTPX_", "RETRY_EXCEPTIONS"),
         ),
         "robots.txt is read by RFC 9309": ("ROBOTSTXT_PARSER",),
         "the spider has to see which pages are gone or unchanged": ("HTTPERROR_",),
@@ -72,7 +75,6 @@ class LiveSpider(HarvestSpider):
         crawl, settings = self.config.crawl, crawler.settings
         self._can_render = bool(find_chromium(crawl.render))
         self._unrendered: list[str] = []
-        add_settings(settings, live_spiders)
         accept = {"Accept": "text/html,application/pdf,*/*;q=0.8"}
         settings.set("DEFAULT_REQUEST_HEADERS", accept, BELOW_PROJECT)
         for key, name, value in (

@@ -14,7 +14,10 @@ BELOW_PROJECT = "addon"
 def add_settings(settings: BaseSettings, ours: Mapping[str, Any]) -> None:
     for name, value in ours.items():
         if isinstance(value, dict):
-            settings.set(name, value | settings.getdict(name), settings.getpriority(name) or 0)
+            theirs = settings.getdict(name)
+            if replaced := [part for part in theirs if value.get(part, 0) is None]:
+                raise UsageError(f"{name} cannot be honoured: harvester replaces {replaced[0]}")
+            settings.set(name, value | theirs, settings.getpriority(name) or 0)
         else:
             settings.set(name, value, BELOW_PROJECT)
 
@@ -25,10 +28,11 @@ def check_settings(
     """`fixed` gives, for a reason, the beginnings of the names that must keep their value."""
     for name in settings:
         priority = settings.getpriority(name) or 0
-        if priority <= SETTINGS_PRIORITIES[BELOW_PROJECT]:
+        default = ours.get(name, getattr(default_settings, name, None))
+        # An add-on changes a table in place, which leaves its priority as it was.
+        if not priority and not (name in ours and isinstance(default, dict)):
             continue
         label = f"-s {name}" if priority >= SETTINGS_PRIORITIES["cmdline"] else name
-        default = ours.get(name, getattr(default_settings, name, None))
         # Scrapy converts a setting only where it uses it, and fails there with a traceback.
         if isinstance(default, int | float) and (expected := _unmet(settings, name, default)):
             raise UsageError(f"{label}: expected {expected}, not {settings[name]!r}")

@@ -9,6 +9,11 @@ from harvester.core.summary import Summary
 from tests.support.forked import Forked
 
 
+class OwnHandler:
+    def update_settings(self, settings):
+        settings["DOWNLOAD_HANDLERS"]["http"] = "my.Own"
+
+
 @pytest.mark.parametrize(
     ("arguments", "complaint"),
     [
@@ -21,6 +26,16 @@ from tests.support.forked import Forked
             'uni -a domain=127.0.0.1:1 -s DOWNLOAD_HANDLERS={"http":"my.Own"}',
             "-s DOWNLOAD_HANDLERS cannot",
         ),
+        (
+            f'uni -a domain=127.0.0.1:1 -s ADDONS={{"{__name__}.OwnHandler":1}}',
+            "DOWNLOAD_HANDLERS cannot be honoured",
+        ),
+        (
+            'uni -a domain=127.0.0.1:1 -s DOWNLOADER_MIDDLEWARES={"scrapy.downloadermiddlewares.'
+            'robotstxt.RobotsTxtMiddleware":null}',
+            "DOWNLOADER_MIDDLEWARES cannot be honoured: harvester replaces scrapy.",
+        ),
+        ("uni -a domain=127.0.0.1:1 -s RETRY_EXCEPTIONS=OSError", "-s RETRY_EXCEPTIONS cannot"),
         (
             "oai -a url=http://127.0.0.1:1/ -s DOWNLOAD_DELAY=5",
             "-s DOWNLOAD_DELAY cannot be honoured",

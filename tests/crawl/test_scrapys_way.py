@@ -2,6 +2,7 @@
 
 import csv
 import json
+import pickle
 from itertools import pairwise
 from types import SimpleNamespace
 
@@ -174,6 +175,33 @@ def test_a_cached_reply_keeps_its_date(harvester):
     assert (server.requests, later.titles()) == ([], set(titles_about("silt")))
     assert capture.provenance.time.timestamp() < cached_by + 0.1
     assert {each.last_seen for each in later.sightings()} == {capture.provenance.time}
+
+
+def test_the_cache_keeps_neither_a_server_error_nor_yesterdays_robots_txt(harvester):
+    cache = ("-s", "HTTPCACHE_ENABLED=1", "-s", f"HTTPCACHE_DIR={harvester.folder / 'cache'}")
+    rules = iter(["Disallow: /a", "Disallow: /b"])
+    shaky = iter([Reply(status=503), list_page("silt")])
+    pages = {
+        "/robots.txt": lambda request: f"User-agent: *\n{next(rules)}",
+        "/": page(links("/shaky", "/a", "/b")),
+        "/shaky": lambda request: next(shaky),
+    }
+    with Server(pages) as server:
+        crawl(harvester, server, *cache)
+        assert harvester.titles() == set(titles_about("silt"))
+        for path in harvester.folder.glob("cache/**/pickled_meta"):
+            path.write_bytes(pickle.dumps(pickle.loads(path.read_bytes()) | {"timestamp": 1e9}))
+        server.requests.clear()
+        crawl(harvester, server, *cache)
+    assert server.paths() == ["/robots.txt", "/a"]
+
+
+@pytest.mark.parametrize("group", ["unibot", "harvester"])
+def test_robots_txt_is_read_for_a_projects_user_agent_and_for_ours(harvester, group):
+    pages = {"/robots.txt": f"User-agent: {group}\nDisallow: /a", "/": page(links("/a", "/b"))}
+    with Server(pages) as server:
+        crawl(harvester, server, "-s", "USER_AGENT=UniBot/2.0")
+    assert {"/a", "/b"} & set(server.paths()) == {"/b"}
 
 
 def test_a_jobdir_names_the_crawl_to_resume(harvester):
