@@ -7,6 +7,7 @@ import zlib
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from citation_styles.text.folding import fold
@@ -119,17 +120,17 @@ def _longest_chain(runs: list[tuple[int, int]]) -> tuple[int, int] | None:
     return first[0], last[0]
 
 
-def in_stretches(blocks: Sequence[Block]) -> list[tuple[bool, list[Block]]]:
-    """The blocks in runs, each with whether it looks like a menu: many short lines, no numbers."""
-    stretches: list[tuple[bool, list[Block]]] = []
-    for block in blocks:
-        words = WORD.findall(block.text.text)
-        is_plain = len(words) <= _MENU_WORDS and not any(map(str.isdigit, words))
-        is_short = is_plain and not (block.entry or block.heading_level)
-        if not stretches or stretches[-1][0] != is_short:
-            stretches.append((is_short, []))
-        stretches[-1][1].append(block)
-    return [(is_short and len(some) >= _MENU_LINES, some) for is_short, some in stretches]
+def in_stretches(blocks: Sequence[Block]) -> Iterator[tuple[bool, list[Block]]]:
+    """The blocks in runs, each with whether it looks like a menu: many short lines, few numbers."""
+
+    def is_short(block: Block) -> bool:
+        is_plain = not (block.entry or block.heading_level)
+        return is_plain and len(block.text.text.split()) <= _MENU_WORDS
+
+    for are_short, run in groupby(blocks, is_short):
+        some = list(run)
+        numbered = sum(any(map(str.isdigit, block.text.text)) for block in some)
+        yield are_short and len(some) >= _MENU_LINES and 4 * numbered < len(some), some
 
 
 def new_entries(blocks: Sequence[Block], chosen: Sequence[Block], as_one: bool) -> list[Hit]:
