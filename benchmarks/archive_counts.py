@@ -16,8 +16,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from harvester.core.captures import Failure
-from harvester.sources.archives.finding import find_archives
-from harvester.sources.archives.packing import CUT_SHORT
+from harvester.sources.archives.compression import CUT_SHORT
+from harvester.sources.archives.discovery import find_archives
 from harvester.sources.archives.records import ArchiveRecord, open_archive
 from harvester.sources.archives.responses import response_in
 from harvester.sources.archives.selection import DEFAULT_MAX_BYTES, HTML_TYPES

@@ -34,7 +34,7 @@ _BADLY_READ = 5
 _DECAY = 4.0
 
 
-class Entry(NamedTuple):
+class LabelledHit(NamedTuple):
     hit: Hit
     record: Record
     labels: dict[str, Any]
@@ -64,7 +64,7 @@ class Case(NamedTuple):
     candidates: list[tuple[Proposal, Features, bool]]
 
 
-def read_lists(corpus: Path, predictions: Path) -> Iterator[tuple[int, list[Entry]]]:
+def read_lists(corpus: Path, predictions: Path) -> Iterator[tuple[int, list[LabelledHit]]]:
     for line in predictions.read_text("utf-8").splitlines():
         page = json.loads(line)
         folder, _, name = page["page"].partition("/")
@@ -81,11 +81,11 @@ def read_lists(corpus: Path, predictions: Path) -> Iterator[tuple[int, list[Entr
                     Hit.from_json(holders[0]["hit"]),
                     Record.from_csl(holders[0]["record"]),
                 )
-                entries.append(Entry(hit, record, entry))
+                entries.append(LabelledHit(hit, record, entry))
         yield page["fold"], entries
 
 
-def cases_of(fold: int, entries: Sequence[Entry], random: Random) -> Iterator[Case]:
+def cases_of(fold: int, entries: Sequence[LabelledHit], random: Random) -> Iterator[Case]:
     faults = [entry.faults() for entry in entries]
     examples = {n: entry.corrected() for n, entry in enumerate(entries) if faults[n]}
     layouts = [Layout(entry.hit, entry.record) for entry in entries] if examples else []

@@ -10,8 +10,10 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from citation_styles.text.dates import YEAR_DIGITS
+
 _SHAPES = {
-    "year": r"(?:1[5-9]|20)\d\d[a-z]?",
+    "year": f"{YEAR_DIGITS}[a-z]?",
     "volume": r"[A-Z]?\d{1,5}(?:[-–]\d{1,5})?",
     "issue": r"[A-Z]?\d{1,5}(?:[-–/]\d{1,5})?",
     "pages": r"[A-Za-z]?\d{1,7}(?: ?[-–—]{1,2} ?[A-Za-z]?\d{1,7})?",

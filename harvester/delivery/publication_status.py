@@ -3,7 +3,7 @@
 from citation_styles import Record
 from citation_styles.text.folding import fold
 from harvester.catalogue.query.works import Work
-from harvester.delivery.code_tables import word_list
+from harvester.delivery.word_lists import word_list
 
 
 def is_unpublished(work: Work) -> bool:

@@ -10,7 +10,7 @@ from citation_styles import Record
 from citation_styles.formats.markup import Element, add_element
 from citation_styles.formats.outgoing import thesis_level
 from harvester.core.errors import UsageError
-from harvester.delivery.code_tables import word_list
+from harvester.delivery.word_lists import word_list
 
 SiteTypes = Mapping[str, Mapping[str, str]]
 

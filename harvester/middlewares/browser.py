@@ -18,8 +18,8 @@ from scrapy.signalmanager import SignalManager
 from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 from scrapy_playwright.page import PageMethod
 
+from harvester.core.crawl_targets import Kind
 from harvester.core.normal_urls import normal_url
-from harvester.core.targets import Kind
 from harvester.middlewares.responses import header, is_passing_error, robots_tags
 from harvester.scheduler.visits import FetchError, request_for
 

@@ -21,8 +21,8 @@ from scrapy.responsetypes import responsetypes
 from yarl import URL
 
 from extractor.pages.dom.document import MAX_BYTES as MAX_PAGE_BYTES
+from harvester.core.crawl_targets import ENTRY_LINKS, PAGES, Kind
 from harvester.core.normal_urls import origin_of
-from harvester.core.targets import ENTRY_LINKS, PAGES, Kind
 from harvester.extensions.run import run_stopping
 from harvester.middlewares.address_guard import PrivateAddressError, check_name, public_socket
 from harvester.middlewares.base import CrawlComponent

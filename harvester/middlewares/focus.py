@@ -7,7 +7,7 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
-from harvester.core.targets import ENTRY_LINKS, Kind, Outlook, Target, key_of
+from harvester.core.crawl_targets import ENTRY_LINKS, Kind, Outlook, Target, key_of
 from harvester.middlewares.base import CrawlComponent
 from harvester.scheduler.visits import PRIORITY_PER_SCORE, kind_of, visit_of
 from harvester.sources.sites.scoring import CONTINUATION, START

@@ -6,8 +6,8 @@ from typing import Any
 from scrapy.http import Response
 
 from harvester.core.captures import Provenance
+from harvester.core.crawl_targets import ENTRY_LINKS, Kind
 from harvester.core.items import CaptureItem, ChangeItem, DocumentItem, ListItem
-from harvester.core.targets import ENTRY_LINKS, Kind
 from harvester.middlewares.responses import exchange_of
 from harvester.scheduler.visits import Visit, visit_of
 

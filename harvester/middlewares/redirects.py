@@ -8,8 +8,8 @@ from scrapy.downloadermiddlewares import redirect
 from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
 
+from harvester.core.crawl_targets import PAGES, Kind
 from harvester.core.normal_urls import normal_url
-from harvester.core.targets import PAGES, Kind
 from harvester.core.urls import url_key
 from harvester.middlewares.responses import exchange_of, header
 from harvester.scheduler.scheduler import FocusedScheduler

@@ -6,9 +6,9 @@ from typing import Any
 from scrapy.http import Response
 
 from harvester.core.captures import Provenance
+from harvester.core.crawl_targets import ENTRY_LINKS, Kind
 from harvester.core.items import Change, ChangeItem, DocumentItem, ListItem
 from harvester.core.normal_urls import origin_of
-from harvester.core.targets import ENTRY_LINKS, Kind
 from harvester.core.urls import url_key
 from harvester.middlewares.base import CrawlComponent
 from harvester.middlewares.redirects import LEADS_TO_KNOWN_PAGE

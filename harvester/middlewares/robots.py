@@ -14,8 +14,8 @@ from scrapy.robotstxt import RobotParser
 from scrapy.utils.python import to_unicode
 
 from citation_styles.text.decoding import decode_text
+from harvester.core.crawl_targets import Kind
 from harvester.core.normal_urls import Origin, origin_of
-from harvester.core.targets import Kind
 from harvester.middlewares.base import CrawlComponent
 from harvester.middlewares.responses import is_passing_error, time_of
 from harvester.scheduler.visits import FetchError, request_for

@@ -5,9 +5,9 @@ import math
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
 
+from harvester.core.crawl_targets import PAGES, Kind
 from harvester.core.normal_urls import normal_url, origin_of
 from harvester.core.sites import parse_sites
-from harvester.core.targets import PAGES, Kind
 from harvester.middlewares.base import CrawlComponent
 from harvester.scheduler.visits import FetchError, kind_of, visit_of
 

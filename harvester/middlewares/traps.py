@@ -10,7 +10,7 @@ from scrapy.http import Response
 from scrapy.spidermiddlewares.base import BaseSpiderMiddleware
 
 from citation_styles.text.folding import fold
-from harvester.core.targets import PAGES
+from harvester.core.crawl_targets import PAGES
 from harvester.scheduler.visits import kind_of
 from harvester.sources.sites.addresses import parameters_of, path_of
 from harvester.sources.sites.link_words import PARAMETERS, WORDS

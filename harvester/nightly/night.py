@@ -26,7 +26,7 @@ from harvester.delivery import check_delivery, check_target_names, deliver
 from harvester.nightly.outcome import Outcome
 from harvester.nightly.report import save_report
 from harvester.nightly.retention import expire_reports, expire_warcs
-from harvester.sources.archives.finding import ArchiveFile, find_archives
+from harvester.sources.archives.discovery import ArchiveFile, find_archives
 from harvester.sources.archives.locations import MEMBER_SEPARATOR
 from harvester.spiders.launching import Job, run_spiders
 

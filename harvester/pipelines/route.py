@@ -1,9 +1,9 @@
 """Sends each parsed entry on to its full text, which will pass the pipelines as a document."""
 
 from harvester.catalogue.store.sightings import records_at
+from harvester.core.crawl_targets import Kind
 from harvester.core.items import CaptureItem, ChangeItem, DocumentItem, ListItem, PipelineItem
 from harvester.core.normal_urls import normal_url
-from harvester.core.targets import Kind
 from harvester.pipelines.base import Pipeline
 from harvester.scheduler.visits import request_for
 from harvester.sources.sites.scoring import FULL_TEXT, LANDING_PAGE, SECOND_LOOK

@@ -1,1 +1,1 @@
-"""What people take out of the catalogue: exports, linked texts and the citation graph."""
+"""What people take out of the catalogue: exports, reports, letters and linked texts."""

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import product
 
+from harvester.catalogue.merging import openalex_list
 from harvester.catalogue.query.selection import Selection
 from harvester.catalogue.query.tallies import work_facts
 from harvester.catalogue.query.works import iter_works_with_ids
-from harvester.catalogue.store import institution_list
 from harvester.catalogue.store.database import Catalogue
 from harvester.core.errors import UsageError
 from harvester.core.phrases import one_line
@@ -19,12 +19,12 @@ _ONLY_ON_SITES, _ONLY_IN_OPENALEX = (True, False, False), (False, True, False)
 
 def coverage_tables(catalogue: Catalogue, selection: Selection) -> list[Table]:
     """The counts, and then every work: first those that nobody but the sites knows of."""
-    if institution_list.fetched_at(catalogue) is None:
+    if openalex_list.fetched_at(catalogue) is None:
         raise UsageError(
             "OpenAlex's list of the institution has not been read: set enrich.ror, "
             "add openalex to enrich.authorities, and run 'harvester enrich'"
         )
-    tied = institution_list.tied_work_ids(catalogue)
+    tied = openalex_list.tied_work_ids(catalogue)
     places: dict[str, tuple[bool, ...]] = {
         work.id: (work.is_on_a_site, work.id in tied, work.held)
         for work in work_facts(catalogue, selection)
@@ -32,7 +32,7 @@ def coverage_tables(catalogue: Catalogue, selection: Selection) -> list[Table]:
     years = Selection(first_year=selection.first_year, last_year=selection.last_year)
     # Nothing but the year is known of a work that is not in the catalogue.
     unknown = (
-        institution_list.untied_records(catalogue, years.first_year, years.last_year)
+        openalex_list.untied_records(catalogue, years.first_year, years.last_year)
         if selection == years
         else []
     )

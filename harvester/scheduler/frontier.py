@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime, timedelta
 
 from harvester.catalogue.store.crawl_state import Progress
-from harvester.core.targets import ENTRY_LINKS, Kind, Target, key_of
+from harvester.core.crawl_targets import ENTRY_LINKS, Kind, Target, key_of
 from harvester.scheduler.hosts import Host, Hosts
 from harvester.sources.sites.scoring import LIST
 

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import count
 
-from harvester.core.targets import Kind, Target
+from harvester.core.crawl_targets import Kind, Target
 from harvester.sources.sites.addresses import shape_of
 
 # A shape without any list is given up early where its pages keep leading to more of their kind,

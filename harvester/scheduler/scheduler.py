@@ -19,8 +19,8 @@ from twisted.internet.defer import Deferred
 from harvester.catalogue.store.availability import note_unavailable
 from harvester.catalogue.store.crawl_state import PastVisit
 from harvester.core.captures import Failure
+from harvester.core.crawl_targets import ENTRY_LINKS, Kind, Outlook, Target
 from harvester.core.errors import HarvesterError
-from harvester.core.targets import ENTRY_LINKS, Kind, Outlook, Target
 from harvester.extensions.run import RunComponent
 from harvester.scheduler.frontier import LISTS_DUE, MAX_WAITING, OTHER_PAGES_DUE, Frontier
 from harvester.scheduler.hosts import Host, Hosts

@@ -9,8 +9,8 @@ from scrapy.http import Response
 
 from harvester.catalogue.store.crawl_state import PastVisit
 from harvester.core.captures import Exchange
+from harvester.core.crawl_targets import PAGES, Kind, Target
 from harvester.core.normal_urls import normal_url
-from harvester.core.targets import PAGES, Kind, Target
 from harvester.sources.sites.addresses import canonical_url
 from harvester.sources.sites.reading import Reading
 

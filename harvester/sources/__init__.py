@@ -1,1 +1,1 @@
-"""Where records come from, other than a live crawl."""
+"""Reading what comes in, without Scrapy: sites, web archives, logs, files and services."""

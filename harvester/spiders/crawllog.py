@@ -9,10 +9,10 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 
 from harvester.core.captures import Failure
+from harvester.core.crawl_targets import Kind
 from harvester.core.errors import UsageError
 from harvester.core.normal_urls import normal_url
 from harvester.core.sites import parse_sites
-from harvester.core.targets import Kind
 from harvester.scheduler.visits import request_for
 from harvester.sources.crawl_logs.refetching import logged_documents, scope_of_log
 from harvester.sources.sites.scoring import START

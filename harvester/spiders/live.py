@@ -11,6 +11,7 @@ from twisted.python.failure import Failure as TwistedFailure
 from extractor.papers import sniff_document
 from harvester.core.captures import Capture, Failure, Provenance
 from harvester.core.config.crawl import CrawlConfig
+from harvester.core.crawl_targets import ENTRY_LINKS, Kind, Outlook
 from harvester.core.errors import HarvesterError
 from harvester.core.http_client import user_agent
 from harvester.core.items import (
@@ -23,7 +24,6 @@ from harvester.core.items import (
 )
 from harvester.core.normal_urls import origin_of
 from harvester.core.summary import MAX_LISTED
-from harvester.core.targets import ENTRY_LINKS, Kind, Outlook
 from harvester.core.urls import url_key
 from harvester.core.workers.pool import WorkerError
 from harvester.middlewares.redirects import LEADS_TO_KNOWN_PAGE

@@ -9,10 +9,10 @@ from scrapy import Request, signals
 from scrapy.crawler import Crawler
 
 from harvester.core.captures import Failure
+from harvester.core.crawl_targets import Kind
 from harvester.core.errors import UsageError
 from harvester.core.normal_urls import normal_url, origin_of
 from harvester.core.sites import Site, parse_sites
-from harvester.core.targets import Kind
 from harvester.middlewares.robots import RobotsRules
 from harvester.scheduler.visits import FetchError, Visit, request_for
 from harvester.sources.sites.addresses import canonical_url, kind_by_extension

@@ -24,16 +24,16 @@ from harvester.core.errors import HarvesterError
 from harvester.core.items import DocumentItem, PipelineItem
 from harvester.core.sites import parse_sites
 from harvester.core.stages import rules_digest
+from harvester.sources.archives.discovery import ArchiveFile, find_archives
 from harvester.sources.archives.errors import ArchiveError
-from harvester.sources.archives.finding import ArchiveFile, find_archives
 from harvester.sources.archives.locations import is_url
 from harvester.sources.archives.selection import Selection
 from harvester.sources.archives.stream import Position
 from harvester.sources.replay import tasks
-from harvester.sources.replay.afterwards import items_from_notes
 from harvester.sources.replay.cluster import Cluster
 from harvester.sources.replay.engines import Engine, in_order, run_or_give_up
-from harvester.sources.replay.reading import FirstPass
+from harvester.sources.replay.first_pass import FirstPass
+from harvester.sources.replay.noted_items import items_from_notes
 from harvester.spiders.arguments import flag, split_paths
 from harvester.spiders.base import HarvestSpider
 

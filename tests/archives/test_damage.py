@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from harvester.core.captures import Capture, Failure
 from harvester.sources.archives import identify_capture, read_captures
-from harvester.sources.archives.packing import zstd
+from harvester.sources.archives.compression import zstd
 from harvester.sources.archives.records import Archive
 from tests.support.archives import SITE, arc, gzipped, response, saved, zipped
 

@@ -14,9 +14,9 @@ from hypothesis import strategies as st
 
 from harvester.core.captures import Failure, WarcPointer
 from harvester.sources.archives import ArchiveError, identify_capture, read_capture, read_captures
+from harvester.sources.archives.compression import zstd
 from harvester.sources.archives.digests import has_digest, parse_digest
 from harvester.sources.archives.headers import parse_fields
-from harvester.sources.archives.packing import zstd
 from harvester.sources.archives.reading import Range, RangeReader
 from harvester.sources.archives.selection import Selection
 from tests.support.archives import SITE, arc, gzipped, http, record, response, saved, zipped

@@ -1,6 +1,6 @@
 from harvester.catalogue.store import crawl_state as state
 from harvester.catalogue.store.crawl_state import PastVisit, Progress
-from harvester.core.targets import Kind, Lead, Outlook, Target
+from harvester.core.crawl_targets import Kind, Lead, Outlook, Target
 from harvester.core.urls import url_key
 from tests.support.harvests import SITE, night, record, see_list
 

@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scrapy.settings import Settings
 
-from harvester.core.targets import Kind, Target
+from harvester.core.crawl_targets import Kind, Target
 from harvester.scheduler.frontier import Frontier
 from harvester.scheduler.host_queue import DEEP, GIVE_UP_DEEP_AFTER
 from harvester.scheduler.hosts import Hosts

@@ -9,8 +9,8 @@ from extractor.pages import parse_html
 from extractor.pages.keywords import load_keywords
 from harvester.core.captures import Capture, Provenance
 from harvester.core.config.model import Config
+from harvester.core.crawl_targets import Kind
 from harvester.core.stages import StageOptions
-from harvester.core.targets import Kind
 from harvester.middlewares.robots import RobotsRules
 from harvester.sources.sites import sitemaps
 from harvester.sources.sites.addresses import canonical_url
@@ -84,6 +84,12 @@ def test_every_kind_of_reference_is_followed():
         "/b/a.html": Kind.PAGE,
         "/b/p.pdf": Kind.DOCUMENT,
     }
+
+
+def test_the_year_tabs_of_a_list_continue_it_in_any_century():
+    tabs = links(("a.html", "Schriften 1795"), ("b.html", "2018"), ("c.html", "Raum 4711"))
+    found = leads(page(tabs, "Publikationen"))
+    assert list(found.values()) == [Kind.CONTINUATION, Kind.CONTINUATION, Kind.PAGE]
 
 
 def test_only_a_list_has_further_pages():

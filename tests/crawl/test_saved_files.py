@@ -2,7 +2,7 @@
 
 import pytest
 
-from harvester.core.targets import Kind
+from harvester.core.crawl_targets import Kind
 from harvester.middlewares.robots import RobotsRules
 from harvester.sources.sites.sitemaps import read_sitemap
 

@@ -142,7 +142,7 @@ def test_every_heritrix_line_is_an_entry(read):
     entries = read(LOGS["heritrix"])
 
     assert [entry.status for entry in entries] == [1, -9998, 200, 200, 200, 206, 200, 200, 404, 200]
-    assert entries[3] == LogEntry(f"{SITE}/lang.pdf", 200, "application/pdf", f"{SITE}/von", True)
+    assert entries[3] == LogEntry(f"{SITE}/lang.pdf", 200, "application/pdf", True)
 
 
 def test_a_url_is_selected_once(read):

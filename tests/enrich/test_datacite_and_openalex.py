@@ -4,8 +4,8 @@ import logging
 import pytest
 
 from citation_styles import Name
+from harvester.catalogue.merging import openalex_list
 from harvester.catalogue.query.works import iter_works
-from harvester.catalogue.store import institution_list
 from harvester.core.config.enrich import EnrichConfig
 from harvester.core.http_client import Limits, ServiceError
 from harvester.reports.export import open_copies
@@ -175,8 +175,8 @@ def test_the_institutions_list_completes_works_and_makes_none(enrich, catalogue,
     assert site.requests[0].query["filter"] == [f"authorships.institutions.ror:{ROR}"]
     works = {work.record.title: work.id for work in iter_works(catalogue)}
     assert set(works) == {SNOW.title, MILLS.title}
-    assert institution_list.tied_work_ids(catalogue) == {works[SNOW.title]}
-    assert [r.title for r in institution_list.untied_records(catalogue, None, None)] == [HEAT.title]
+    assert openalex_list.tied_work_ids(catalogue) == {works[SNOW.title]}
+    assert [r.title for r in openalex_list.untied_records(catalogue, None, None)] == [HEAT.title]
 
     enrich("openalex", ror=f"https://ror.org/{ROR}")
     assert len(site.requests) == 3

@@ -10,7 +10,7 @@ import requests
 
 from citation_styles import Name
 from harvester.catalogue.store.database import Catalogue
-from harvester.delivery.code_tables import word_list
+from harvester.delivery.word_lists import word_list
 from tests.support import university
 from tests.support.deliveries import Library
 from tests.support.harvests import SITE

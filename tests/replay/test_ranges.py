@@ -11,11 +11,11 @@ from hypothesis import strategies as st
 
 from harvester.core.config.model import Config
 from harvester.core.stages import StageOptions
-from harvester.sources.archives.finding import find_archives
-from harvester.sources.archives.packing import zstd
+from harvester.sources.archives.compression import zstd
+from harvester.sources.archives.discovery import find_archives
 from harvester.sources.archives.selection import Selection
 from harvester.sources.archives.stream import Position
-from harvester.sources.replay.reading import FirstPass
+from harvester.sources.replay.first_pass import FirstPass
 from harvester.sources.replay.tasks import TaskOptions
 from tests.support.archives import arc, gzipped, response, saved, zipped
 

@@ -8,12 +8,11 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from citation_styles import Name
-from harvester.catalogue.merging import merge_pending
+from harvester.catalogue.merging import merge_pending, openalex_list
 from harvester.catalogue.people.refresh import update_people
 from harvester.catalogue.query.people import find_authors, get_person
 from harvester.catalogue.query.selection import Selection
 from harvester.catalogue.schema.evidence import SightingKind
-from harvester.catalogue.store import institution_list
 from harvester.catalogue.store.database import Catalogue
 from harvester.catalogue.store.sightings import NewSighting, store_records
 from harvester.core.captures import Provenance
@@ -75,7 +74,7 @@ def test_coverage_shows_first_what_only_the_sites_list(opened):
     with pytest.raises(UsageError, match=r"enrich\.ror"):
         rows("coverage", opened)
     listed = [replace(HELD, id="W1"), replace(DRAFT, id="W2"), ELSEWHERE]
-    institution_list.replace_list(opened, "0abcde123", listed)
+    openalex_list.replace_list(opened, "0abcde123", listed)
     list(match_list(opened))
     totals, works = rows("coverage", opened)
     assert [row for row in totals if row[-1]] == [

@@ -1,10 +1,9 @@
 """What an HTML article declares in `citation_*` tags, whose order ties addresses to authors."""
 
-import re
-
 from selectolax.lexbor import LexborHTMLParser
 
 from citation_styles.names import parse_name
+from citation_styles.text.dates import YEAR
 from citation_styles.text.identifiers import normalize_doi
 from extractor.papers.paper import Author, Paper
 
@@ -35,5 +34,5 @@ def _take(paper: Paper, name: str, value: str) -> None:
             paper.keywords += filter(None, map(str.strip, value.split(";")))
         case "journal_title" | "conference_title" | "inbook_title":
             paper.venue = value
-        case "publication_date" | "date" if year := re.search(r"\b\d{4}\b", value):
+        case "publication_date" | "date" if year := YEAR.search(value):
             paper.year = int(year[0])

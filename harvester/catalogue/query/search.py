@@ -163,9 +163,3 @@ def store_terms(connection: Connection, records: Mapping[str, Record]) -> None:
 
 def terms_revision(connection: Connection) -> int:
     return connection.scalar(select(func.max(work_terms.c.revision))) or 0
-
-
-def purge_search_index(connection: Connection) -> None:
-    """FTS5 keeps the terms of deleted rows until the parts of its index are merged."""
-    if connection.dialect.name == "sqlite":
-        connection.exec_driver_sql("INSERT INTO search_index (search_index) VALUES ('rebuild')")

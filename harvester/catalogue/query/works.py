@@ -100,9 +100,9 @@ class Work:
     units: list[str]
 
 
-def count_works(catalogue: Catalogue, selection: Selection = _EVERY_WORK) -> int:
+def count_works(catalogue: Catalogue) -> int:
     with catalogue.reading() as connection:
-        query = select(func.count()).select_from(works).where(*selection.conditions(connection))
+        query = select(func.count()).select_from(works).where(*_EVERY_WORK.conditions(connection))
         return connection.execute(query).scalar_one()
 
 

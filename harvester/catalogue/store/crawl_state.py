@@ -13,7 +13,7 @@ from harvester.catalogue.schema.crawl import crawl_frontier, crawl_visits
 from harvester.catalogue.schema.evidence import pages, unavailable_links
 from harvester.catalogue.store.database import Catalogue
 from harvester.catalogue.store.sql import among, upsert_rows
-from harvester.core.targets import Kind, Lead, Outlook, Target
+from harvester.core.crawl_targets import Kind, Lead, Outlook, Target
 from harvester.core.urls import site_of, url_key
 
 

@@ -35,12 +35,11 @@ def finish_run(catalogue: Catalogue, run_id: int, summary: dict[str, Any]) -> No
         )
 
 
-def recent_runs(catalogue: Catalogue, limit: int, name: str | None = None) -> list[PastRun]:
+def recent_runs(catalogue: Catalogue, limit: int) -> list[PastRun]:
     """Newest first."""
     query = select(runs).order_by(runs.c.id.desc()).limit(limit)
     with catalogue.reading() as connection:
-        rows = connection.execute(query.where(runs.c.name == name) if name else query)
-        return [PastRun(*row) for row in rows]
+        return [PastRun(*row) for row in connection.execute(query)]
 
 
 def replayed_sizes(catalogue: Catalogue) -> dict[str, int]:

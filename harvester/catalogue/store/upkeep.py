@@ -5,7 +5,6 @@ from pathlib import Path
 
 from sqlalchemy import Connection, Table, func, select
 
-from harvester.catalogue.query.search import purge_search_index
 from harvester.catalogue.schema import whole_schema
 from harvester.catalogue.schema.evidence import documents, files, sightings
 from harvester.catalogue.store.database import Catalogue, CatalogueError
@@ -45,8 +44,10 @@ def file_names(catalogue: Catalogue) -> list[str]:
 
 def compact(catalogue: Catalogue) -> None:
     """Make deleted rows leave the disk, and not merely the tables."""
-    with catalogue.writing() as connection:
-        purge_search_index(connection)
+    if catalogue.path:
+        # FTS5 keeps the terms of deleted rows until the parts of its index are merged.
+        with catalogue.writing() as connection:
+            connection.exec_driver_sql("INSERT INTO search_index (search_index) VALUES ('rebuild')")
     statements = ["VACUUM", "PRAGMA wal_checkpoint(TRUNCATE)"] if catalogue.path else ["VACUUM"]
     with catalogue.outside_transaction() as connection:
         for statement in statements:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from functools import cached_property
 
 from citation_styles import Record
+from citation_styles.text.dates import YEAR
 from citation_styles.text.folding import fold
 from extractor.pages.hit import Hit
 from harvester.catalogue.teaching.places import WORD, field_places
@@ -14,13 +15,12 @@ Context = tuple[str, ...]
 
 _ALIKE = str.maketrans("“”„«»‘’‚'–—‐，：（）", '"""""""""---,:()')
 _BRACKETS = {"(": ")", "[": "]", "“": "”", "„": "“", "«": "»", "（": "）", "「": "」", '"': '"'}
-_YEAR = re.compile(r"(?:19|20)\d\d")
 
 
 class Layout:
     def __init__(self, hit: Hit, record: Record) -> None:
         self.text, self.record = hit.text, record
-        self.section = [fold(heading) for heading in hit.headings if not _YEAR.search(heading)]
+        self.section = [fold(heading) for heading in hit.headings if not YEAR.search(heading)]
         self._matches = list(WORD.finditer(hit.text))
         self.words = [fold(match[0]) for match in self._matches]
         self.shapes = [_shape(match[0]) for match in self._matches]
@@ -117,7 +117,7 @@ class Layout:
 
 def _shape(word: str) -> str:
     if word.isdigit():
-        return "Y" if _YEAR.fullmatch(word) else "9"
+        return "Y" if YEAR.fullmatch(word) else "9"
     if word.isupper():
         return "I" if len(word) == 1 else "C"
     return "A" if word[0].isupper() else "a"

@@ -25,7 +25,7 @@ def command(
       harvester init example.edu --contact library@example.edu
     """
     from harvester.core.config import CONFIG_FILE_NAME, find_config_file
-    from harvester.nightly.setup import write_first_config
+    from harvester.nightly.first_config import write_first_config
 
     path = find_config_file(config_file) or Path(CONFIG_FILE_NAME)
     if db and "://" not in db:

@@ -18,8 +18,8 @@ def command(
     from harvester.catalogue.store.database import Catalogue
     from harvester.core.config import load_config
     from harvester.core.file_store import FileStore
-    from harvester.reports.linking.dossier import load_dossier
-    from harvester.reports.linking.dossier_text import dossier_lines
+    from harvester.reports.dossier import load_dossier
+    from harvester.reports.dossier_text import dossier_lines
 
     config = load_config(config_file, db)
     with Catalogue.open(config.db) as catalogue:

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from citation_styles.formats.outgoing import date_text, identifier_links
 from harvester.core.urls import is_web_url
-from harvester.delivery.code_tables import language_code, two_letter_code
 from harvester.delivery.deposit import Deposit
 from harvester.delivery.provenance import provenance_lines
 from harvester.delivery.targets.packing import host_citation, remarks, series_statement
+from harvester.delivery.word_lists import language_code, two_letter_code
 
 
 class Field(NamedTuple):

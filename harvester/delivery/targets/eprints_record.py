@@ -9,7 +9,6 @@ from citation_styles import Name
 from citation_styles.formats.markup import Element, add_element, add_text
 from citation_styles.formats.outgoing import date_text, web_links
 from harvester.core.licences import licence_key
-from harvester.delivery.code_tables import language_code, two_letter_code
 from harvester.delivery.deposit import Deposit, DepositFile
 from harvester.delivery.provenance import provenance_lines
 from harvester.delivery.targets.packing import (
@@ -18,6 +17,7 @@ from harvester.delivery.targets.packing import (
     series_statement,
     xml_document,
 )
+from harvester.delivery.word_lists import language_code, two_letter_code
 
 _NAMESPACE = "http://eprints.org/ep2/data/2.0"
 _TRANSLATOR = "http://www.loc.gov/loc.terms/relators/TRL"

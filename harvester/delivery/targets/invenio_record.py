@@ -8,9 +8,9 @@ from citation_styles import Name, Record
 from citation_styles.formats.outgoing import date_text
 from harvester.core.config.delivery import InvenioTarget
 from harvester.core.licences import licence_key
-from harvester.delivery.code_tables import language_code
 from harvester.delivery.deposit import Deposit
 from harvester.delivery.targets.packing import host_citation, remarks, series_statement
+from harvester.delivery.word_lists import language_code
 
 _STOCK_LICENCE = re.compile(r"licenses/([a-z-]+)/4\.0")
 # DataCite's code for a value that is not known.

@@ -10,12 +10,12 @@ from citation_styles.formats.outgoing import page_range
 from harvester.core.config.delivery import OpusTarget
 from harvester.core.config.model import Config
 from harvester.core.licences import licence_key
-from harvester.delivery.code_tables import language_code
 from harvester.delivery.deposit import Deposit
 from harvester.delivery.provenance import provenance_lines
 from harvester.delivery.targets.base import Attempt, NotStoredError, Receipt, TargetError
 from harvester.delivery.targets.packing import remarks, series_statement, xml_document, zipped
 from harvester.delivery.targets.sword import SwordServer, document_in
+from harvester.delivery.word_lists import language_code
 
 _IDENTIFIERS = ("doi", "isbn", "issn", "urn", "handle", "url", "pmid", "arxiv")
 _MAX_KEYWORD_LENGTH = 255

@@ -8,7 +8,7 @@ import re
 import brotli
 from isal import isal_zlib as zlib
 
-from harvester.sources.archives.packing import (
+from harvester.sources.archives.compression import (
     DECOMPRESSION_ERRORS,
     GZIP_MAGIC,
     ZSTD_MAGIC,

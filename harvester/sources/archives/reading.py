@@ -10,8 +10,8 @@ from urllib.parse import urljoin
 
 from harvester.core.captures import Capture, Failure, WarcPointer
 from harvester.sources.archives.digests import parse_digest
+from harvester.sources.archives.discovery import find_archives
 from harvester.sources.archives.errors import ArchiveError
-from harvester.sources.archives.finding import find_archives
 from harvester.sources.archives.records import ArchiveRecord, open_archive
 from harvester.sources.archives.responses import Response, response_in
 from harvester.sources.archives.selection import Content, Selection, content_of

@@ -2,15 +2,15 @@
 
 from typing import IO
 
-from harvester.sources.archives.errors import ArchiveError
-from harvester.sources.archives.headers import ARC, LONGEST_START, WARC, Dialect
-from harvester.sources.archives.packing import (
+from harvester.sources.archives.compression import (
     GZIP_MAGIC,
     ZSTD_MAGIC,
     Packing,
     UnpackError,
     detect_packing,
 )
+from harvester.sources.archives.errors import ArchiveError
+from harvester.sources.archives.headers import ARC, LONGEST_START, WARC, Dialect
 from harvester.sources.archives.stream import Position, Stream
 
 _SEARCHED_BYTES = 1 << 20

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from typing import IO
 
 from harvester.core.captures import Failure, WarcPointer
+from harvester.sources.archives.compression import CUT_SHORT
 from harvester.sources.archives.digests import has_digest
 from harvester.sources.archives.headers import (
     ARC,
@@ -22,7 +23,6 @@ from harvester.sources.archives.headers import (
     parse_fields,
 )
 from harvester.sources.archives.locations import open_location
-from harvester.sources.archives.packing import CUT_SHORT
 from harvester.sources.archives.recognition import recognise
 from harvester.sources.archives.stream import Position
 

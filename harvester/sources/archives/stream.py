@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from operator import itemgetter
 from typing import IO, NamedTuple
 
+from harvester.sources.archives.compression import Packing, UnpackError
 from harvester.sources.archives.headers import LONGEST_START
-from harvester.sources.archives.packing import Packing, UnpackError
 
 _READ_BYTES = 1 << 16
 # Going back this far costs nothing; further back, a member is unpacked again.

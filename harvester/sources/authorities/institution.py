@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 from citation_styles import Record
 from harvester.catalogue.matching import Relation, compare
-from harvester.catalogue.store import institution_list
+from harvester.catalogue.merging import openalex_list
 from harvester.catalogue.store.database import Catalogue
 from harvester.catalogue.store.exclusions import load_exclusions
 from harvester.sources.authorities.acceptance import agree
@@ -16,7 +16,7 @@ _KEPT = timedelta(days=7)
 
 def renew_list(catalogue: Catalogue, openalex: OpenAlex, ror: str) -> None:
     """The old list stays unless the new one was read to its end."""
-    fetched = institution_list.fetched_at(catalogue, ror)
+    fetched = openalex_list.fetched_at(catalogue, ror)
     if fetched is None or fetched < datetime.now(UTC) - _KEPT:
         exclusions = load_exclusions(catalogue)
         records = [
@@ -24,7 +24,7 @@ def renew_list(catalogue: Catalogue, openalex: OpenAlex, ror: str) -> None:
             for record in openalex.works_of(ror.rpartition("/")[2])
             if record.id and record.title and not exclusions.excludes_record(record)
         ]
-        institution_list.replace_list(catalogue, ror, records)
+        openalex_list.replace_list(catalogue, ror, records)
 
 
 def match_list(catalogue: Catalogue) -> Iterator[tuple[str, Record, Record]]:
@@ -32,7 +32,7 @@ def match_list(catalogue: Catalogue) -> Iterator[tuple[str, Record, Record]]:
     where they agree well enough for one to complete the other.
     """
     ties = {}
-    for listed, candidates in institution_list.with_candidates(catalogue):
+    for listed, candidates in openalex_list.with_candidates(catalogue):
         same = {
             work_id: record
             for work_id, record in candidates.items()
@@ -42,4 +42,4 @@ def match_list(catalogue: Catalogue) -> Iterator[tuple[str, Record, Record]]:
         for work_id, record in same.items():
             if len(same) == 1 and agree(record, listed):
                 yield work_id, record, listed
-    institution_list.tie(catalogue, ties)
+    openalex_list.tie(catalogue, ties)

@@ -33,7 +33,6 @@ class LogEntry:
     url: str
     status: int
     media_type: str | None = None
-    referrer: str | None = None
     truncated: bool = False
 
     @property

@@ -19,7 +19,7 @@ _HERITRIX_START = re.compile(r"(?:\d{4}-\d\d-\d\dT[\d:.]+Z|\d{17})\s+-?\d+\s+(?:
 _CDX_START = re.compile(r"CDX(?: \w)+$|\S+ \d{14} [a-z]+:\S+ \S+ (?:\d{3}|-)(?: |$)")
 _CDXJ_LINE = re.compile(r"\S+ \S+ (?:\w+ )?(\{.*)")
 _CDX_DEFAULT_FIELDS = ("N", "b", "a", "m", "s")
-_SCRAPY_RESPONSE = re.compile(r"Crawled \((\d{3})\) <GET ([^<>]++)>(?: \(referer: (\S+)\))?(.*)")
+_SCRAPY_RESPONSE = re.compile(r"Crawled \((\d{3})\) <GET ([^<>]++)>(?: \(referer: \S+\))?(.*)")
 _SCRAPY_REDIRECT = re.compile(r"Redirecting \((\d{3})\) to <\w+ [^<>]++> from <GET ([^<>]++)>")
 _WGET_TIME = r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d"
 _WGET_REQUEST = re.compile(rf"--{_WGET_TIME}--\s+(?:\(.*?\)\s+)?(\S+)$")
@@ -41,7 +41,6 @@ def parse_heritrix(line: str) -> LogEntry:
         url=columns[3],
         status=int(columns[1]),
         media_type=logged_type(columns[6]),
-        referrer=None if columns[5] == "-" else columns[5],
         truncated=bool(_TRUNCATION.search(" ".join(columns[10:]))),
     )
 
@@ -92,7 +91,6 @@ def parse_json_line(line: str) -> LogEntry | None:
             url=_url(fields),
             status=_status(fields["status_code"]),
             media_type=logged_type(fields.get("mimetype") or fields.get("content_type")),
-            referrer=str(fields["via"]) if fields.get("via") else None,
             truncated=bool(_TRUNCATION.search(str(fields.get("annotations")))),
         )
     return LogEntry(
@@ -105,13 +103,9 @@ def parse_json_line(line: str) -> LogEntry | None:
 
 def parse_scrapy(line: str) -> LogEntry | None:
     if match := _SCRAPY_RESPONSE.search(line):
-        status, url, referrer, flags = match.groups()
-        return LogEntry(
-            url,
-            int(status),
-            referrer=None if referrer == "None" else referrer,
-            truncated="'dataloss'" in flags or "'download_stopped'" in flags,
-        )
+        status, url, flags = match.groups()
+        is_cut = "'dataloss'" in flags or "'download_stopped'" in flags
+        return LogEntry(url, int(status), truncated=is_cut)
     if match := _SCRAPY_REDIRECT.search(line):
         return LogEntry(match[2], int(match[1]))
     return None

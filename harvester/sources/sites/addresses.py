@@ -3,8 +3,8 @@
 import re
 from urllib.parse import unquote_plus
 
+from harvester.core.crawl_targets import Kind
 from harvester.core.normal_urls import normal_url
-from harvester.core.targets import Kind
 from harvester.sources.sites.link_words import EXTENSIONS, PARAMETERS
 
 _SESSION_IN_PATH = re.compile(

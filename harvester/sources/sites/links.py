@@ -7,11 +7,12 @@ from urllib.parse import unquote, urljoin
 
 from selectolax.lexbor import LexborNode
 
+from citation_styles.text.dates import YEAR_DIGITS
 from citation_styles.text.folding import fold
 from extractor.pages import HtmlDocument
 from extractor.pages.keywords import Keywords
+from harvester.core.crawl_targets import Kind, Lead
 from harvester.core.normal_urls import normal_url
-from harvester.core.targets import Kind, Lead
 from harvester.sources.sites.addresses import canonical_url, kind_by_extension, parameters_of
 from harvester.sources.sites.link_words import PARAMETERS, WORDS
 from harvester.sources.sites.scoring import LIST, score_link
@@ -21,7 +22,7 @@ _MAX_TEXT = 120
 _PATH_OR_URL = re.compile(r"(?!//)(?:https?://[\w.:-]+)?[\w/.~-]+(?:#.*)?$", re.ASCII)
 _REFRESH = re.compile(r"""[\d.\s]*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.IGNORECASE)
 _LOOKS_LIKE_ADDRESS = re.compile(r"https?://|\.{0,2}/|\?|[\w/-]+\.(?:s?html?|php|aspx?|jsp)\b")
-_YEAR_LABEL = re.compile(r"(?:[^\W\d]+ )?(?:19|20)\d\d(?: \w+){0,2}")
+_YEAR_LABEL = re.compile(rf"(?:[^\W\d]+ )?{YEAR_DIGITS}(?: \w+){{0,2}}")
 _PAGE_LABEL = re.compile(r"(?:[^\W\d]+ )?\d{1,4}(?: \d{1,4})?|")
 _FURNITURE = ("nav", "header", "footer")
 

@@ -8,9 +8,9 @@ from extractor.pages import Hit, HtmlDocument, Page, hits_from_bibliography
 from extractor.pages.keywords import Keywords, load_keywords
 from harvester.core import stages
 from harvester.core.captures import Capture, Failure
+from harvester.core.crawl_targets import Kind, Lead, Outlook
 from harvester.core.normal_urls import normal_url
 from harvester.core.stages import StageOptions
-from harvester.core.targets import Kind, Lead, Outlook
 from harvester.sources.sites.addresses import canonical_url, kind_by_extension
 from harvester.sources.sites.directives import read_directives
 from harvester.sources.sites.links import find_full_text, find_leads, find_unfollowed

@@ -7,7 +7,7 @@ from contextlib import suppress
 from lxml import etree
 
 from citation_styles.text.decoding import decode_text
-from harvester.core.targets import Kind
+from harvester.core.crawl_targets import Kind
 
 MAX_BYTES = 50 * 1024 * 1024
 """The protocol's limit. Its other one, 50,000 addresses, is often ignored, and so we do."""

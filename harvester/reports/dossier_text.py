@@ -9,7 +9,7 @@ from harvester.catalogue.query.works import Work
 from harvester.catalogue.review.corrections import field_text
 from harvester.core.file_store import FileStore
 from harvester.core.phrases import one_line
-from harvester.reports.linking.dossier import Dossier
+from harvester.reports.dossier import Dossier
 
 _ORIGIN_DIGITS = 8
 _MORE = "    "

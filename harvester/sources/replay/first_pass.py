@@ -7,8 +7,8 @@ from contextlib import aclosing
 from typing import NamedTuple
 
 from harvester.core.workers.pool import WorkerError
+from harvester.sources.archives.discovery import ArchiveFile
 from harvester.sources.archives.errors import ArchiveError
-from harvester.sources.archives.finding import ArchiveFile
 from harvester.sources.archives.reading import Finding, Payload, Range, RangeReader
 from harvester.sources.archives.stream import Position
 from harvester.sources.replay import tasks

@@ -3,7 +3,7 @@ import gzip
 import pytest
 
 from harvester.sources.archives import read_captures
-from harvester.sources.archives.finding import find_archives
+from harvester.sources.archives.discovery import find_archives
 from tests.support.archives import gzipped, response, saved, zipped
 
 WARC = gzipped([response("/", b"<p>Hallo</p>")])
