@@ -55,7 +55,7 @@ class LiveSpider(HarvestSpider):
         "the focused scheduler orders the requests, and knows each address once": (
             *("SCHEDULER", "DUPEFILTER_", "DEPTH_PRIORITY", "DEPTH_STATS_"),
             *("REDIRECT_PRIORITY_", "RETRY_PRIORITY_", "CONCURRENT_REQUESTS_PER_IP"),
-            "REQUEST_FINGERPRINTER_",
+            "REQUEST_FINGERPRINTER_CLASS",
         ),
         "the download handler that guards private addresses has no such option": (
             *("DOWNLOAD_HANDLERS", "DOWNLOAD_BIND_", "DOWNLOAD_TLS_", "DOWNLOADER_CLIENT"),
