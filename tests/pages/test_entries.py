@@ -6,13 +6,19 @@ from string import ascii_lowercase
 
 import pytest
 
-from citation_styles import Name, Record
+from citation_styles import Name, Record, Span
 from citation_styles.parser.labels import Label, Segment
 from extractor.pages import Hit, parse_hits
 from extractor.pages.entries import read_entries
 from extractor.pages.entries.parsing import MAX_LENGTH
 
 ARTICLE = "Oakhurst, M. (2017). On the age of dunes. Annals of Hydraulics, 4(2), 1–9."
+TITLES = [
+    "Tidal sediment transport in braided estuaries",
+    "A Calculus of Drifting Dunes",
+    "Fast Solvers for Shallow Water Equations",
+    "Salt marsh retreat under rising seas",
+]
 OWNER = Name("Oakhurst", "Mirela")
 
 
@@ -130,3 +136,18 @@ def test_confidence_tells_a_plain_entry_from_a_muddle():
     assert plain.confidence > 0.85
     assert not muddle or muddle.confidence < 0.5
     assert {"title", "authors", "year", "container", "type"} <= plain.field_confidence.keys()
+
+
+def test_what_a_list_quotes_is_the_title_though_a_summary_stands_before_it():
+    habit = "M. Oakhurst, How rivers move their sand to the sea. “{}”, Coastal Letters 4, 2020."
+    assert [record.title for record in read(*map(habit.format, TITLES))] == TITLES
+
+
+def test_a_summary_above_each_title_is_no_part_of_it():
+    summary, hits = "How rivers move their sand to the sea", []
+    for title in TITLES:
+        lines = (summary, title, "Mirela Oakhurst and Piet Ash", "Coastal Letters, 2020")
+        ends = [len(" ".join(lines[:count])) for count in (1, 2, 3)]
+        spans = [Span(0, len(summary), "bold"), *(Span(end, end + 1, "break") for end in ends)]
+        hits.append(Hit(text=" ".join(lines), spans=spans))
+    assert [record.title for record in parse_hits(hits)] == TITLES

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 
 from citation_styles import Record
 from citation_styles.parser.labels import Segment
-from citation_styles.parser.references import Printed, read_fields
+from citation_styles.parser.references import Explanation, Printed, read_fields
 from extractor.pages.entries.context import add_owners, apply_headings
 from extractor.pages.entries.declared import apply_declared, declared_record, is_only_declared
 from extractor.pages.entries.entry import Entry
+from extractor.pages.entries.layout import layout_titles
 from extractor.pages.entries.links import apply_links, leads_to_work
 from extractor.pages.entries.repeats import without_repeats
 from extractor.pages.hit import Hit
@@ -69,7 +70,7 @@ def tag_entries(
         for index, hit in enumerate(hits)
         if not is_only_declared(hit)
     }
-    explanations = iter(read_fields(list(printed.values()), options.styles, tagger, MAX_LENGTH))
+    explanations = iter(_read(list(printed.values()), options, tagger))
     headings = {heading for hit in hits for heading in hit.headings}
     readings = {heading: keywords.headings.read(heading) for heading in headings}
     entries = []
@@ -79,13 +80,25 @@ def tag_entries(
             entry.record.raw = hit.text
         else:
             record, segments, _, tagging = next(explanations)
-            record.title = _GLOSS.sub("", record.title)
+            record.title = _GLOSS.sub("", record.title).removesuffix(" by" * bool(record.authors))
             entry = Entry(hit, record, segments, tagging)
         entry.heading_keys = [readings[heading].keys for heading in reversed(hit.headings)]
         if entry.record.title:
             apply_headings(entry, readings)
         entries.append(entry)
     return entries
+
+
+def _read(
+    entries: list[Printed], options: PageOptions, tagger: "Tagger | None"
+) -> list[Explanation]:
+    read = read_fields(entries, options.styles, tagger, MAX_LENGTH)
+    if titles := layout_titles(entries, read):
+        entries = [
+            e._replace(fixed=[titles[n]]) if n in titles else e for n, e in enumerate(entries)
+        ]
+        return read_fields(entries, options.styles, tagger, MAX_LENGTH)
+    return read
 
 
 def complete(entries: Sequence[Entry], keywords: Keywords) -> None:

@@ -1,0 +1,82 @@
+"""Titles that a list's layout fixes.
+
+Where the tagger misreads all entries of a list alike, they cannot correct each other.
+"""
+
+import re
+from collections.abc import Sequence
+
+from citation_styles.parser.labels import Label, Segment
+from citation_styles.parser.references import Explanation, Printed
+
+_FEWEST_ENTRIES = 3
+_USUAL_SHARE = 0.4
+_QUOTED_SHARE = 0.6
+# Italian lists set the journal in quotation marks, behind "in".
+_QUOTED = re.compile(r'(?<!\b[Ii]n )(?<!\b[Ii]n: )(?<![\w.,?!])["“„]([^"“”„]{15,})["”“]')
+_SLACK = 3
+
+
+def layout_titles(entries: Sequence[Printed], read: Sequence[Explanation]) -> dict[int, Segment]:
+    """By the index of the entry, for those that must be read again."""
+    return _quoted_titles(entries, read) or _one_line_titles(entries, read)
+
+
+def _quoted_titles(entries: Sequence[Printed], read: Sequence[Explanation]) -> dict[int, Segment]:
+    """Where most entries quote a phrase, that is the title, whatever else reads like one."""
+    quoted = {
+        index: Segment(*found.span(1), Label.TITLE)
+        for index, entry in enumerate(entries)
+        if (found := _QUOTED.search(entry.text))
+    }
+    if len(quoted) < max(_FEWEST_ENTRIES, _QUOTED_SHARE * len(entries)):
+        return {}
+    return {
+        index: title
+        for index, title in quoted.items()
+        if not entries[index].fixed and not any(_covers(s, title) for s in read[index].segments)
+    }
+
+
+def _covers(segment: Segment, title: Segment) -> bool:
+    """A title may hold quotation marks of its own, and so go on behind the first pair."""
+    return (
+        segment.label is Label.TITLE
+        and abs(segment.start - title.start) <= _SLACK
+        and (segment.end >= title.end - _SLACK)
+    )
+
+
+def _one_line_titles(entries: Sequence[Printed], read: Sequence[Explanation]) -> dict[int, Segment]:
+    """Where many titles go on with a new sentence on a new line, one line is a summary."""
+    found = {
+        index: lines
+        for index, (entry, explanation) in enumerate(zip(entries, read, strict=True))
+        if not entry.fixed and len(lines := _title_lines(entry, explanation.segments)) > 1
+    }
+    if len(found) < max(_FEWEST_ENTRIES, _USUAL_SHARE * len(entries)):
+        return {}
+    return {index: _likeliest(entries[index], lines) for index, lines in found.items()}
+
+
+def _title_lines(entry: Printed, segments: Sequence[Segment]) -> list[Segment]:
+    title = next((segment for segment in segments if segment.label is Label.TITLE), None)
+    if not title:
+        return []
+    lines, start = [], title.start
+    for low, high, kind in sorted(entry.hints):
+        is_inside = kind == "break" and start < low and high < title.end
+        if is_inside and entry.text[high].isupper() and entry.text[low - 1] not in ":,-–—":
+            lines.append(Segment(start, low, Label.TITLE))
+            start = high
+    return [*lines, Segment(start, title.end, Label.TITLE)]
+
+
+def _likeliest(entry: Printed, lines: list[Segment]) -> Segment:
+    """The line that the markup names or links, else the last, which stands beside the rest."""
+
+    def rank(line: Segment) -> tuple[bool, bool, int]:
+        kinds = {kind for low, high, kind in entry.hints if low <= line.start + 1 < high}
+        return "title" in kinds, "link" in kinds, line.start
+
+    return max(lines, key=rank)
