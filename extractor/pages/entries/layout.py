@@ -12,8 +12,10 @@ from citation_styles.parser.references import Explanation, Printed
 _FEWEST_ENTRIES = 3
 _USUAL_SHARE = 0.4
 _QUOTED_SHARE = 0.6
+_QUOTED = re.compile(r'["“„]([^"“”„]{15,})["”“]')
 # Italian lists set the journal in quotation marks, behind "in".
-_QUOTED = re.compile(r'(?<!\b[Ii]n )(?<!\b[Ii]n: )(?<![\w.,?!])["“„]([^"“”„]{15,})["”“]')
+_IN = re.compile(r"(?:^|[.,] )[Ii]n:? .$")
+_GOES_ON = re.compile(r".(?: ?[:–—] ?\w| (?!in\b|to\b)[a-z])")
 _SLACK = 3
 
 
@@ -27,23 +29,25 @@ def _quoted_titles(entries: Sequence[Printed], read: Sequence[Explanation]) -> d
     quoted = {
         index: Segment(*found.span(1), Label.TITLE)
         for index, entry in enumerate(entries)
-        if (found := _QUOTED.search(entry.text))
+        if (found := _QUOTED.search(entry.text)) and not _IN.search(entry.text[: found.start(1)])
     }
     if len(quoted) < max(_FEWEST_ENTRIES, _QUOTED_SHARE * len(entries)):
         return {}
     return {
         index: title
         for index, title in quoted.items()
-        if not entries[index].fixed and not any(_covers(s, title) for s in read[index].segments)
+        if not entries[index].fixed
+        and not any(_covers(s, title, entries[index].text) for s in read[index].segments)
     }
 
 
-def _covers(segment: Segment, title: Segment) -> bool:
-    """A title may hold quotation marks of its own, and so go on behind the first pair."""
+def _covers(segment: Segment, title: Segment, text: str) -> bool:
+    """A title may open with a quotation, and go on behind it."""
+    overhang = segment.end - title.end
     return (
         segment.label is Label.TITLE
         and abs(segment.start - title.start) <= _SLACK
-        and (segment.end >= title.end - _SLACK)
+        and (abs(overhang) <= _SLACK or (overhang > 0 and bool(_GOES_ON.match(text, title.end))))
     )
 
 
