@@ -10,7 +10,6 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.utils.job import job_dir
 
@@ -40,6 +39,7 @@ from harvester.spiders.base import HarvestSpider
 _BATCH_ITEMS = 200
 _ENTRIES_PER_MERGE = 1500
 _RUNS_REMEMBERED = 1000
+_POLL_SECONDS = 0.005
 
 
 class WarcSpider(HarvestSpider):
@@ -63,7 +63,6 @@ class WarcSpider(HarvestSpider):
         )
         self._scheduler = scheduler
         self._restart = flag("restart", restart)
-        self._settled = asyncio.Semaphore(0)
 
     def configure(self, crawler: Crawler) -> None:
         self._locations = self._locations or (str(self.config.warcs_folder),)
@@ -72,8 +71,6 @@ class WarcSpider(HarvestSpider):
         for setting in ("DOWNLOAD_HANDLERS", "DOWNLOADER_MIDDLEWARES"):
             crawler.settings[setting].clear()
             crawler.settings[f"{setting}_BASE"].clear()
-        for signal in (signals.item_scraped, signals.item_dropped, signals.item_error):
-            crawler.signals.connect(self._on_item_settled, signal)
 
     async def start(self) -> AsyncIterator[PipelineItem]:
         self.run.summary.details |= {"revisits": 0, "resumed": False, "skipped": {}}
@@ -96,16 +93,17 @@ class WarcSpider(HarvestSpider):
                         for item in batch:
                             yield item
                         # A batch counts as done once the next is asked for.
-                        for _ in batch:
-                            await self._settled.acquire()
+                        await self._pipelines_emptied()
                         if not self.run.summary.complete:
                             return
                 journal.delete()
         except (HarvesterError, OSError) as error:
             self.run.abort(error)
 
-    def _on_item_settled(self) -> None:
-        self._settled.release()
+    async def _pipelines_emptied(self) -> None:
+        """Signals cannot tell: there is none for an item that a spider middleware has dropped."""
+        while (slot := self.crawler.engine.scraper.slot) and slot.itemproc_size:
+            await asyncio.sleep(_POLL_SECONDS)
 
     def _open_engine(self, resources: AsyncExitStack) -> Engine:
         if not self._scheduler:

@@ -5,7 +5,9 @@ import signal
 from pathlib import Path
 
 import pytest
+from scrapy.spidermiddlewares.base import BaseSpiderMiddleware
 
+from harvester.core.items import DocumentItem
 from harvester.sources.archives import read_capture
 from tests.replay.harvests import PAPERS, PDF, archive, contents, list_page, pdf_of, works_in
 from tests.support.archives import SITE, gzipped, redirect, response, revisit, saved
@@ -189,6 +191,23 @@ def test_a_file_store_that_cannot_be_written_stops_the_replay_and_loses_nothing(
     (line,) = stopped["stderr"].splitlines()
     assert line.startswith(f"harvester: {in_the_way}")
     assert [finished[name] for name in ("exit", "pdfs", "works")] == [0, 4, 4]
+
+
+class NoDocuments(BaseSpiderMiddleware):
+    def get_processed_item(self, item, response):
+        return None if isinstance(item, DocumentItem) else item
+
+
+def test_a_spider_middleware_may_drop_the_items_of_a_replay(tmp_path, start):
+    arguments = ["-a", f"path={saved(tmp_path, archive())}", "-a", f"db={tmp_path}/c.db"]
+    arguments += ["-s", f'SPIDER_MIDDLEWARES={{"{__name__}.NoDocuments": 500}}']
+
+    process = start("scrapy", "crawl", "warc", *arguments, cwd=Path(__file__).parents[2])
+
+    assert process.wait(timeout=240) == 0
+    works = works_in(tmp_path / "c.db")
+    assert set(works) == TITLES
+    assert not any(item.sha256 for work in works.values() for item in work.items)
 
 
 def test_scrapy_crawl_takes_paths_and_a_domain_and_writes_a_feed(tmp_path, start):
