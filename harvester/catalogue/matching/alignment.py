@@ -8,9 +8,9 @@ from itertools import pairwise
 from rapidfuzz.distance import OSA, Indel, Prefix
 from rapidfuzz.fuzz import partial_ratio, ratio
 
+from harvester.catalogue.matching.dictionaries import are_forms, are_two_words, is_word
 from harvester.catalogue.matching.telling_words import CONTRASTING_PREFIXES, DEBRIS
 from harvester.catalogue.matching.titles import Title
-from harvester.catalogue.matching.vocabulary import are_forms, are_two_words, is_word
 
 
 @dataclass(slots=True)

@@ -10,6 +10,7 @@ from enum import Enum, auto
 from rapidfuzz.fuzz import partial_ratio, ratio
 
 from harvester.catalogue.matching.alignment import Side, align, are_contrasted, without_debris
+from harvester.catalogue.matching.dictionaries import is_word
 from harvester.catalogue.matching.telling_words import (
     CONTRASTING_PREFIXES,
     LEADING_NOTICE,
@@ -18,7 +19,6 @@ from harvester.catalogue.matching.telling_words import (
     SEQUEL,
 )
 from harvester.catalogue.matching.titles import Title
-from harvester.catalogue.matching.vocabulary import is_word
 
 
 class TitleMatch(Enum):

@@ -3,6 +3,8 @@
 from collections.abc import Collection
 from functools import cache, lru_cache
 
+from rapidfuzz.distance import Hamming
+
 from citation_styles.text.folding import fold_umlauts
 from harvester.catalogue.matching.telling_words import ENDINGS, SPELLING_VARIANTS
 
@@ -18,7 +20,9 @@ def are_two_words(x: str, y: str, title: Collection[str]) -> bool:
     language = _language_of([word for word in title if word.isalpha() and word not in (x, y)])
     # Names of places and technical terms are often missing from the other dictionaries.
     known = [_dictionary("en"), _dictionary(language)]
-    if all(any(word in words for words in known) for word in (x, y)):
+    found = sum(any(word in words for words in known) for word in (x, y))
+    # Of Marburg and Harburg no dictionary has either, so none can show one to be a slip.
+    if found == 2 or (found == 0 and len(x) == len(y) and Hamming.distance(x, y) == 1):
         return True
     return language == "de" and _are_two_compounds(x, y, known[1])
 
