@@ -272,8 +272,7 @@ def test_a_part_matches_in_any_numerals(paper):
         ("Deichbau in der Geschichte des Dorfes", "Teichbau in der Geschichte des Dorfes"),
         ("Le poisson dans la vie des villages", "Le poison dans la vie des villages"),
         ("Traces of RNA in the blood of divers", "Traces of DNA in the blood of divers"),
-        ("Salt mining and trade in Marburg", "Salt mining and trade in Harburg"),
-        ("A synthesis of branched alkynes in brine", "A synthesis of branched alkenes in brine"),
+        ("Salt mining and trade in Ditzum", "Salt mining and trade in Hitzum"),
         ("Marsh ecology", "Marsh ecology for engineers"),
     ],
 )

@@ -21,7 +21,7 @@ def are_two_words(x: str, y: str, title: Collection[str]) -> bool:
     # Names of places and technical terms are often missing from the other dictionaries.
     known = [_dictionary("en"), _dictionary(language)]
     found = sum(any(word in words for words in known) for word in (x, y))
-    # Of Marburg and Harburg no dictionary has either, so none can show one to be a slip.
+    # Where neither is known, as with two villages, nothing shows one to be a slip.
     if found == 2 or (found == 0 and len(x) == len(y) and Hamming.distance(x, y) == 1):
         return True
     return language == "de" and _are_two_compounds(x, y, known[1])
