@@ -26,12 +26,16 @@ _NO_RULE = PageRule(pattern="")
 
 @dataclass(slots=True)
 class Page:
-    """`bibliographies` are the URLs of the BibTeX and RIS files that a publication page links."""
+    """`bibliographies` are the URLs of the BibTeX and RIS files that a publication page links.
+
+    `text` is all that the page shows, unless it was left unread.
+    """
 
     title: str = ""
     hits: list[Hit] = field(default_factory=list)
     bibliographies: list[str] = field(default_factory=list)
     explanation: list[str] = field(default_factory=list)
+    text: str = ""
 
 
 def find_hits(document: HtmlDocument, options: PageOptions = DEFAULT_OPTIONS) -> Page:
@@ -97,6 +101,8 @@ def _fill(
     """Returns the explanation."""
     keywords = load_keywords(options.keyword_files)
     sheet, chosen = read_sheet(document, options)
+    shown = page_lines(document) if rule.within or rule.skip else sheet.lines
+    page.text = "\n".join(line.text for line in shown)
     declared = [*schema_works(document.tree), *records_in(sheet.lines)]
     if not rule.entries and (work := _described(document, page.title, sheet, declared, keywords)):
         hit = _landing_hit(work, document, sheet.lines, keywords)

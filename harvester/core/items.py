@@ -41,11 +41,13 @@ class ListItem(CaptureItem):
     """All hits of one page. Without any, it says that the page no longer has a list.
 
     `records` has one entry per hit once they are parsed; None marks a hit to be dropped.
+    `text` is all that a web page shows. It is not stored.
     """
 
     hits: list[Hit] = field(repr=False)
     title: str = ""
     records: list[Record | None] | None = field(default=None, repr=False)
+    text: str = field(default="", repr=False)
 
 
 @dataclass(slots=True)

@@ -38,7 +38,8 @@ def run_night(
     with _nightly_lock(config), Catalogue.open(config.db, create=True) as catalogue:
         check_target_names(catalogue, config)
         run_id = runs.start_run(catalogue, "nightly" if harvest else "delivery")
-        night = _Night(catalogue, config, Outcome(datetime.now(UTC), dry_run, config.web.address))
+        outcome = Outcome(datetime.now(UTC), dry_run, config.web.address, only_delivers=not harvest)
+        night = _Night(catalogue, config, outcome)
         follow_never_rules(catalogue, config.pages.options())
         holdings_are_known = night.learn_holdings()
         if harvest:

@@ -23,6 +23,7 @@ class Outcome:
     started: datetime
     dry_run: bool
     web_address: str = ""
+    only_delivers: bool = False
     harvests: list[Summary] = field(default_factory=list)
     unread_lists: list[Failure] = field(default_factory=list)
     waiting_lists: list[WaitingList] = field(default_factory=list)

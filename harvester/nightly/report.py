@@ -41,7 +41,7 @@ class _Section(NamedTuple):
 
 
 def save_report(outcome: Outcome, folder: Path) -> None:
-    """`latest.json` is for monitoring."""
+    """`latest.json` is for monitoring, so a delivery by day must not hide how the night went."""
     folder.mkdir(parents=True, exist_ok=True)
     stem = f"night-{outcome.started:%Y-%m-%dT%H%M%S}Z"
     outcome.report_path = folder / f"{stem}.html"
@@ -49,7 +49,7 @@ def save_report(outcome: Outcome, folder: Path) -> None:
     for name, content in (
         (f"{stem}.html", html_report(outcome)),
         (f"{stem}.txt", text_report(outcome)),
-        ("latest.json", summary),
+        ("latest-delivery.json" if outcome.only_delivers else "latest.json", summary),
     ):
         with atomic_write(folder / name) as stream:
             stream.write(f"{content}\n".encode("utf-8", "replace"))
@@ -93,7 +93,7 @@ def html_report(outcome: Outcome) -> str:
 
 
 def _title(outcome: Outcome) -> str:
-    kind = "Dry run" if outcome.dry_run else "Harvest"
+    kind = "Dry run" if outcome.dry_run else "Delivery" if outcome.only_delivers else "Harvest"
     return f"{kind} of {outcome.started.astimezone():%Y-%m-%d %H:%M}"
 
 

@@ -80,7 +80,9 @@ class StorePipeline(Pipeline):
             if record
         ]
         title = "" if exclusions.is_named_in(item.title) else item.title
-        vanished = await self._commit(NewList(item.provenance, title, entries, item.noindex))
+        vanished = await self._commit(
+            NewList(item.provenance, title, entries, item.noindex, item.text)
+        )
         self.run.sites_stored.add(site_of(item.provenance.url))
         summary.lists += bool(entries)
         summary.entries += len(entries)

@@ -166,7 +166,9 @@ class LiveSpider(HarvestSpider):
         if reading.warning:
             self.run.summary.warnings.append(f"{visit.url}: {reading.warning}")
         hits = list(reading.hits)
-        return ListItem(capture.provenance, hits, reading.title) if hits else None
+        return (
+            ListItem(capture.provenance, hits, reading.title, text=reading.text) if hits else None
+        )
 
     def _read_document(self, visit: Visit, capture: Capture) -> DocumentItem:
         noindex, nofollow = read_directives(capture.robots_tags)

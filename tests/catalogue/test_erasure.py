@@ -87,7 +87,7 @@ def test_a_person_leaves_the_context_of_other_peoples_entries(catalogue):
     merge_pending(catalogue)
     assert forget(catalogue, "person", "Wendtland, Ole").urls == {f"{SITE}/a"}
     assert tables_containing(catalogue, "Wendtland") == []
-    assert all_works(catalogue)[0].sightings[0].hit.headings == ["Betreut"]
+    assert all_works(catalogue)[0].sightings[0].hit.headings == ["[erased]", "Betreut"]
 
 
 def test_an_erased_copy_leaves_its_work(catalogue):

@@ -131,7 +131,10 @@ def test_forgetting_a_person_leaves_a_verdict_on_the_rest_of_their_section(catal
     target = Exclusions([("person", "Weiß, Eva")])
     erase(catalogue, target, find_traces(catalogue, target))
     assert list(works(catalogue)) == [TIDES.title]
-    assert statuses(catalogue, TIDES) == ["rejected"]
+    later = target.without_people(Hit(text=DUNES.raw, headings=["Empfohlen von Eva Weiß"]))
+    store_list(catalogue, Provenance(URL, night(1)), "Schriften", [(later, DUNES)])
+    merge_pending(catalogue)
+    assert statuses(catalogue, TIDES, DUNES) == ["rejected", "rejected"]
     assert "Weiß" not in str(actions_on_list(catalogue, URL))
 
 
@@ -172,6 +175,44 @@ def test_redrawn_entries_outlast_the_night_and_can_be_undone(catalogue):
     assert {title: (work.id, work.gone) for title, work in works(catalogue).items()} == {
         title: (work.id, False) for title, work in before.items()
     }
+
+
+def cut_in_two(catalogue):
+    sighting = list_contents(catalogue, URL).entries[0].sighting
+    parts = redrawing.cut(sighting.hit, [TIDES.raw, DUNES.raw])
+    entries = list(zip(parts, (TIDES, DUNES), strict=True))
+    return decide(catalogue, redrawing.redraw, [sighting.key], entries, 0)
+
+
+def test_a_work_that_is_cut_keeps_its_id_and_decisions_and_is_not_sent_again(catalogue, tmp_path):
+    config = Config.model_validate({"folder": tmp_path})
+    see_list(catalogue, "/liste", [replace(DUNES, raw=f"{TIDES.raw} {DUNES.raw}")])
+    work_id = works(catalogue)[DUNES.title].id
+    with deciding(catalogue, "jutta") as action:
+        action.correct(work_id, {"volume": "77"})
+        action.approve(work_id)
+    deliver(catalogue, config)
+    cut = cut_in_two(catalogue)
+    dunes, tides = (works(catalogue)[entry.title] for entry in (DUNES, TIDES))
+    assert (dunes.id, dunes.status, dunes.record.volume) == (work_id, "approved", "77")
+    assert (tides.status, tides.record.volume) == ("new", TIDES.volume)
+
+    with deciding(catalogue, "jutta") as rejection:
+        rejection.reject(tides.id)
+    assert deliver(catalogue, config).targets[0].delivered == []
+    with pytest.raises(UndoOrderError):
+        undo(catalogue, cut, "jutta")
+    undo(catalogue, rejection.id, "jutta")
+    undo(catalogue, cut, "jutta")
+    assert [work.id for work in works(catalogue).values()] == [work_id]
+
+
+def test_a_cut_does_not_bring_back_a_rejected_work(catalogue):
+    see_list(catalogue, "/liste", [replace(DUNES, raw=f"{TIDES.raw} {DUNES.raw}")])
+    with deciding(catalogue, "jutta") as action:
+        action.reject(works(catalogue)[DUNES.title].id)
+    with pytest.raises(DecisionError, match="reopen it first"):
+        cut_in_two(catalogue)
 
 
 def test_a_cut_cannot_put_words_into_an_entry():

@@ -3,6 +3,12 @@
 import json
 from urllib.parse import quote
 
+from citation_styles import Record
+from extractor.pages import Hit
+from harvester.catalogue.query.list_review import list_contents
+from harvester.catalogue.review.decisions import deciding
+from harvester.catalogue.review.redrawing import redraw
+from harvester.catalogue.store.database import Catalogue
 from tests.support.server import Reply
 from tests.support.small_list import ENTRIES, publication_page
 
@@ -42,3 +48,24 @@ def test_a_new_entry_on_a_rejected_list_goes_out_only_after_an_undo(
     assert night()["delivered"] == 0
     assert run_harvester("review", "undo", decision).returncode == 0
     assert night("--no-harvest")["delivered"] == 4
+
+
+def test_a_delivery_by_day_leaves_the_summary_of_the_night(configure, night, tmp_path):
+    configure()
+    for name, summary in (("latest", night()), ("latest-delivery", night("--no-harvest"))):
+        assert json.loads((tmp_path / f"reports/{name}.json").read_text()) == summary
+
+
+def test_an_added_entry_stays_only_while_its_page_shows_it(configure, night, site, tmp_path):
+    missed, url = "Vergriffen ist das Heft über Priele", site.url("/pub.html")
+    plain = publication_page(ENTRIES[:4])
+    site.pages["/pub.html"] = f"{plain}<footer>{missed}</footer>"
+    configure()
+    night("--dry-run")
+    with Catalogue.open(tmp_path / "catalogue.db") as catalogue:
+        with deciding(catalogue, "jutta") as action:
+            redraw(action, url, [], [(Hit(text=missed), Record(title="Priele", raw=missed))], 4)
+        for page, entries in ((site.pages["/pub.html"] + "<p>Neu", 5), (plain, 4)):
+            site.pages["/pub.html"] = page
+            night("--dry-run")
+            assert len(list_contents(catalogue, url).entries) == entries

@@ -8,7 +8,7 @@ from citation_styles import Record
 from extractor.pages import Hit, parse_hits
 from harvester.catalogue.merging import merge_pending
 from harvester.catalogue.query.list_review import list_contents
-from harvester.catalogue.store.sightings import store_list
+from harvester.catalogue.store.sightings import NewList, store_lists
 from harvester.core.captures import Provenance, WarcPointer
 from harvester.web.addresses import list_address
 from tests.support.harvests import SITE, night
@@ -54,7 +54,8 @@ def see_page(site, folder, on_night=0):
     provenance = Provenance(
         URL, night(on_night), WarcPointer(str(folder / "page.warc"), 0, "<urn:x>")
     )
-    store_list(site.catalogue, provenance, "Jutta Brühlmann", [*zip(hits, records, strict=True)])
+    entries = [*zip(hits, records, strict=True)]
+    store_lists(site.catalogue, [NewList(provenance, "Jutta Brühlmann", entries, text=HTML)])
     merge_pending(site.catalogue)
 
 

@@ -80,9 +80,8 @@ def _scrubbed(details: dict[str, Any], target: Exclusions) -> dict[str, Any]:
     """A correction holds the whole record of its day, even after it was undone or overruled."""
     if target.is_named_in(details.get("note", "")):
         details = details | {"note": ""}
-    if "section" in details:  # The entries that it covers stay bound to it.
-        headings = ["[erased]" if target.is_named_in(one) else one for one in details["section"]]
-        details = details | {"section": headings}
+    if "section" in details:
+        details = details | {"section": target.without_names(details["section"])}
     records = details.keys() & {"record", "before"}
     return details | {name: _scrubbed_record(details[name], target) for name in records}
 

@@ -214,6 +214,8 @@ def undo(catalogue: Catalogue, action_id: str, person: str) -> None:
         concerned = {row.sighting_id for row in own}
         touching = bindings.where(among(connection, decision_sightings.c.sighting_id, concerned))
         layers = {(_layer(row.kind), row.sighting_id) for row in own if _layer(row.kind)}
+        if own[0].kind == DecisionKind.REDRAW:  # What was decided about its entries would be lost.
+            layers |= {("works", row.sighting_id) for row in own}
         others = connection.execute(touching).all()
         for row in others:
             if row.id > own[0].id and (_layer(row.kind), row.sighting_id) in layers:

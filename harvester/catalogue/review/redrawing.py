@@ -7,13 +7,14 @@ The decision is bound to the entries that it makes, and set apart from those tha
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from sqlalchemy import select
+from sqlalchemy import Connection, select
 
 from citation_styles import Record, Span
 from extractor.pages.hit import Hit
+from harvester.catalogue.merging.rulings import load_rulings
 from harvester.catalogue.review.decisions import Action, ConflictError, DecisionError
 from harvester.catalogue.schema.evidence import SightingKind, pages, sightings
-from harvester.catalogue.schema.works import DecisionKind
+from harvester.catalogue.schema.works import DecisionKind, WorkStatus
 from harvester.catalogue.store.provenance import provenance_of
 from harvester.catalogue.store.redrawn import set_present
 from harvester.catalogue.store.sightings import (
@@ -26,7 +27,7 @@ from harvester.core.urls import url_key
 
 
 def joined(hits: Sequence[Hit]) -> Hit:
-    whole = Hit(text="", headings=hits[0].headings, owner=hits[0].owner)
+    whole = _beside(hits[0], own=min(hit.own for hit in hits))
     for hit in hits:
         if whole.text:
             whole.spans.append(Span(len(whole.text), len(whole.text) + 1, "break"))
@@ -52,7 +53,12 @@ def part_of(hit: Hit, start: int, end: int) -> Hit:
         for link in hit.links
         if is_whole or (link.text and link.text in text and hit.text.count(link.text) == 1)
     ]
-    return Hit(text=text, spans=spans, links=links, headings=hit.headings, owner=hit.owner)
+    return replace(_beside(hit, hit.own), text=text, spans=spans, links=links)
+
+
+def _beside(hit: Hit, own: float) -> Hit:
+    """Where an entry ends says nothing about whose it is."""
+    return Hit(text="", headings=hit.headings, owner=hit.owner, own=own)
 
 
 def cut(hit: Hit, lines: Sequence[str]) -> list[Hit]:
@@ -81,6 +87,7 @@ def redraw(
     present = {row.key: row for row in connection.execute(on_page)}
     if not present or not present.keys() >= set(replaced):
         raise ConflictError(f"{url}: this list has changed in the meantime")
+    _refuse_if_rejected(connection, [present[key].work_id for key in replaced])
     seen = connection.execute(select(pages.c.last_seen).filter_by(url_key=page)).scalar_one()
     provenance = replace(provenance_of(next(iter(present.values()))), time=seen)
     by_key = {sighting_key(url, hit.text): (hit, record) for hit, record in entries}
@@ -98,3 +105,11 @@ def redraw(
     set_present(connection, page, made_ids, instead_of=old_ids)
     mark_list_changed(connection, page)
     action.record(DecisionKind.REDRAW, made_ids, {"url": url}, apart=old_ids)
+
+
+def _refuse_if_rejected(connection: Connection, work_ids: Sequence[str | None]) -> None:
+    """Its parts would be new works, and could go out. A verdict on the list covers them anyway."""
+    for work_id in filter(None, work_ids):
+        ids = connection.scalars(select(sightings.c.id).filter_by(work_id=work_id)).all()
+        if load_rulings(connection, ids).status(ids) is WorkStatus.REJECTED:
+            raise DecisionError(f"{work_id}: this work was rejected; reopen it first")

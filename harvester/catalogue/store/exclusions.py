@@ -106,8 +106,12 @@ class Exclusions:
         return replace(
             hit,
             owner=None if hit.owner and self.excludes_name(hit.owner) else hit.owner,
-            headings=[heading for heading in hit.headings if not self.is_named_in(heading)],
+            headings=self.without_names(hit.headings),
         )
+
+    def without_names(self, headings: list[str]) -> list[str]:
+        """A mark stays, by which a verdict on such a section finds its later entries."""
+        return ["[erased]" if self.is_named_in(heading) else heading for heading in headings]
 
     def _names_person(self, text: str) -> bool:
         return any(person.claim_to_text(text) is Claim.SURE for person in self.people.values())

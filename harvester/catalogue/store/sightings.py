@@ -60,6 +60,7 @@ class NewList(NamedTuple):
     title: str
     entries: Sequence[tuple[Hit, Record]]
     noindex: bool = False
+    text: str = ""
 
 
 def sighting_key(url: str, text: str) -> str:
@@ -86,12 +87,13 @@ def _write_list(
     title: str,
     entries: Sequence[tuple[Hit, Record]],
     noindex: bool,
+    text: str,
 ) -> int:
     key = url_key(provenance.url)
     latest, was_withheld = connection.execute(_PAGE, {"page": key}).first() or (None, None)
     if latest is None and not entries:
         return 0
-    entries = as_redrawn(connection, key, entries) if latest else entries
+    entries = as_redrawn(connection, key, entries, text) if latest else entries
     found = [
         NewSighting(provenance, hit.text, record, hit, position)
         for position, (hit, record) in enumerate(entries)

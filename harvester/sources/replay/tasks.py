@@ -172,7 +172,7 @@ def _take_page(capture: Capture, outcome: Outcome, options: StageOptions) -> Rol
         return Role.PLAIN_PAGE
     records = stages.read_hits(page.hits, options)
     outcome.items.append(
-        ListItem(capture.provenance, page.hits, page.title, records, noindex=noindex)
+        ListItem(capture.provenance, page.hits, page.title, records, page.text, noindex=noindex)
     )
     # A link labelled as the full text may lead to a landing page, too.
     links = (record.pdf or record.url for record in records if record)

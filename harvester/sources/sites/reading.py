@@ -26,6 +26,7 @@ class Reading(NamedTuple):
     noindex: bool = False
     needs_rendering: bool = False
     warning: str = ""
+    text: str = ""
 
 
 def read_response(capture: Capture, kind: Kind, options: StageOptions) -> Reading | Failure:
@@ -69,7 +70,7 @@ def _read_page(capture: Capture, options: StageOptions) -> Reading | Failure:
         ]
         full_text = "" if noindex else full_text_of(document, page, options)
         outlook = outlook._replace(leads=leads, full_text=full_text, unfollowed=tuple(unfollowed))
-    return Reading(outlook, hits, page.title, noindex, scripted)
+    return Reading(outlook, hits, page.title, noindex, scripted, text=page.text if hits else "")
 
 
 def _digest(hits: list[Hit]) -> str:
