@@ -81,7 +81,7 @@ def set_present(
 def _pass_on_works(connection: Connection, old: Collection[int], new: Collection[int]) -> None:
     """The new entry with a work's title stays that work: decided as it was, and not sent again."""
     texts = select(*sightings.c["id", "key", "text"]).where(among(connection, sightings.c.id, new))
-    heirs = connection.execute(texts.order_by(sightings.c.id)).all()
+    heirs = list(connection.execute(texts.order_by(sightings.c.id)))
     is_sent = exists().where(deliveries.c.work_id == works.c.id)
     query = (
         select(sightings.c.id, sightings.c.work_id, works.c.sort_title)
