@@ -27,6 +27,7 @@ _CLOSERS = {")": "(", "]": "[", "}": "{", ">": "<"}
 _TRAILING = ".,;:!?'’\"”“»«*"
 _REST = r"[^\s\"“”«»，。]"
 
+ARXIV_DOI_PREFIX = "10.48550/arxiv."
 DOI_START = r"10\.\d{4,9}/"
 """How every DOI begins, as a part for larger patterns."""
 DOI_LABEL = r"(?i:(?:https?://)?(?:dx\.|www\.)?doi\.org/ ?|\bdoi\b[:.：]? ?)"

@@ -7,6 +7,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from citation_styles import Record
 from citation_styles.formats.type_names import csl_type
+from citation_styles.text.identifiers import DOI_START
 from extractor.pages.declared.fields import Values, record_from
 
 _PREFIXES = {"bepress_citation_": "citation_", "dcterms.": "dc.", "dc:": "dc.", "dcterms:": "dc."}
@@ -57,7 +58,7 @@ _TYPE_SIGNS = {
 _SCHOLARLY_TYPES = frozenset(
     {"article-journal", "paper-conference", "thesis", "report", "chapter", "book"}
 )
-_SCHOLARLY_IDENTIFIER = re.compile(r"10\.\d{4,9}/|urn:nbn:|handle\.net/|isbn", re.IGNORECASE)
+_SCHOLARLY_IDENTIFIER = re.compile(rf"{DOI_START}|urn:nbn:|handle\.net/|isbn", re.IGNORECASE)
 
 
 def read_meta_tags(tree: LexborHTMLParser) -> Values:

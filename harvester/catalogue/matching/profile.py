@@ -8,6 +8,7 @@ from rapidfuzz.fuzz import ratio
 
 from citation_styles.record import Record
 from citation_styles.text.identifiers import (
+    ARXIV_DOI_PREFIX,
     normalize_arxiv,
     normalize_doi,
     normalize_isbn,
@@ -26,7 +27,6 @@ ACRONYM = "venue_acronym"
 """The key in `Record.custom` for an acronym that only other lists print beside the venue."""
 
 _SPELLINGS_COMPARED = 8
-_ARXIV_DOI = "10.48550/arxiv."
 
 
 class Profile(NamedTuple):
@@ -66,8 +66,8 @@ def read_profile(record: Record) -> Profile:
     title, edition = read_title(record.title)
     doi = record.doi and normalize_doi(record.doi)
     arxiv = record.arxiv
-    if doi.startswith(_ARXIV_DOI):
-        doi, arxiv = "", doi.removeprefix(_ARXIV_DOI)
+    if doi.startswith(ARXIV_DOI_PREFIX):
+        doi, arxiv = "", doi.removeprefix(ARXIV_DOI_PREFIX)
     is_announced = bool(record.status) and not UNPUBLISHED.isdisjoint(spell(record.status))
     return Profile(
         title=title,

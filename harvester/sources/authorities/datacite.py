@@ -5,6 +5,7 @@ from urllib.parse import quote
 
 from citation_styles import Record
 from citation_styles.formats.csl_items import from_item
+from citation_styles.text.identifiers import ARXIV_DOI_PREFIX
 from harvester.catalogue.schema.evidence import SightingKind
 from harvester.core.open_copies import OpenCopy
 from harvester.sources.authorities.authority import (
@@ -17,7 +18,6 @@ from harvester.sources.authorities.authority import (
     text_at,
 )
 
-_ARXIV_PREFIX = "10.48550/arxiv."
 _READ_FIELDS = (
     *("doi", "types", "titles", "creators", "contributors", "publicationYear", "publisher"),
     *("container", "language", "descriptions", "rightsList", "url"),
@@ -31,7 +31,7 @@ class DataCite(Authority):
     intervals = _INTERVALS
 
     def question_about(self, record: Record) -> Question | None:
-        doi = record.doi or (record.arxiv and _ARXIV_PREFIX + record.arxiv)
+        doi = record.doi or (record.arxiv and ARXIV_DOI_PREFIX + record.arxiv)
         return _lookup(doi) if doi else None
 
     def read(self, description: Description) -> Record:
@@ -62,8 +62,8 @@ class DataCite(Authority):
             item |= {venue_field: at(venue, "title"), "volume": at(venue, "volume")}
             item["issue"] = at(venue, "issue")
         record = from_item(item)
-        if doi.startswith(_ARXIV_PREFIX):
-            record.arxiv = doi.removeprefix(_ARXIV_PREFIX)
+        if doi.startswith(ARXIV_DOI_PREFIX):
+            record.arxiv = doi.removeprefix(ARXIV_DOI_PREFIX)
         licences = (text_at(terms, "rightsUri") for terms in objects(description.get("rightsList")))
         if licence := next((url for url in licences if "creativecommons.org/" in url), ""):
             version = "submitted" if record.arxiv else ""
