@@ -1,14 +1,15 @@
 """Fit the weights by which a lesson picks its changes, and print figures cross-validated by site.
 
-    python -m training.teaching CORPUS PREDICTIONS... [--write]
+    python -m training.teaching CORPUS HELD_OUT [READINGS...] [--write]
 
-PREDICTIONS are the held-out readings that `training.citations` writes: a lesson must learn from
-the faults that the reader makes on sites that it has not seen.
+HELD_OUT is what `training.citations` writes: a lesson must learn from the faults that the reader
+makes on sites that it has not seen. Those are few, so READINGS add a weaker reader's: the output
+of `harvester page CORPUS/lists/*.html --format jsonl`, as the first release prints it.
 """
 
 import argparse
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
@@ -64,9 +65,30 @@ class Case(NamedTuple):
     candidates: list[tuple[Proposal, Features, bool]]
 
 
-def read_lists(corpus: Path, predictions: Path) -> Iterator[tuple[int, list[LabelledHit]]]:
-    for line in predictions.read_text("utf-8").splitlines():
-        page = json.loads(line)
+def json_lines(path: Path) -> list[dict[str, Any]]:
+    return [json.loads(line) for line in path.read_bytes().splitlines()]
+
+
+def as_read_by(readings: Path, pages: Sequence[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+    """The pages with the other reader's records, for the entries that it cut alike."""
+
+    def key(page: str, text: str) -> tuple[str, ...]:
+        return Path(page).name, *words_of(text)
+
+    others = {key(r["custom"]["source"], r["custom"]["raw"]): r for r in json_lines(readings)}
+    for page in pages:
+        records = [
+            one | {"record": record}
+            for one in page["records"]
+            if (record := others.get(key(page["page"], one["hit"]["text"])))
+        ]
+        yield page | {"records": records}
+
+
+def read_lists(
+    corpus: Path, pages: Iterable[dict[str, Any]]
+) -> Iterator[tuple[int, list[LabelledHit]]]:
+    for page in pages:
         folder, _, name = page["page"].partition("/")
         labels = json.loads((corpus / folder / f"{name.partition('.')[0]}.json").read_text("utf-8"))
         texts = ["".join(words_of(one["hit"]["text"])) for one in page["records"]]
@@ -147,22 +169,32 @@ def figures(cases: Sequence[Case], by_fold: dict[int, Weights], threshold: float
     return f"from {threshold}: mended {np.mean(mended):.3f}, spoiled {np.mean(spoiled):.3f}"
 
 
+def ceiling(cases: Sequence[Case]) -> float:
+    faulty = [case for case in cases if case.is_badly_read and case.faults]
+    mendable = [c.faults <= {p.field for p, _, ok in c.candidates if ok} for c in faulty]
+    return sum(mendable) / len(mendable)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
-    parser.add_argument("predictions", type=Path, nargs="+")
+    parser.add_argument("held_out", type=Path)
+    parser.add_argument("readings", type=Path, nargs="*")
     parser.add_argument("--write", action="store_true", help="replace the shipped weights")
     arguments, random = parser.parse_args(), Random(0)
+    pages = json_lines(arguments.held_out)
+    readers = {path: list(as_read_by(path, pages)) for path in arguments.readings}
     by_file = {
         path: [
-            case for one in read_lists(arguments.corpus, path) for case in cases_of(*one, random)
+            case for one in read_lists(arguments.corpus, read) for case in cases_of(*one, random)
         ]
-        for path in arguments.predictions
+        for path, read in ({arguments.held_out: pages} | readers).items()
     }
     cases = [case for some in by_file.values() for case in some]
     folds = {case.fold for case in cases}
     by_fold = {fold: fit([case for case in cases if case.fold != fold]) for fold in folds}
     for path, some in by_file.items():
+        print(path.name, f"the right proposals alone would mend {ceiling(some):.3f}")
         for threshold in (POSSIBLE, SURE - 0.05, SURE, SURE + 0.05):
             print(path.name, figures(some, by_fold, round(threshold, 2)))
     if arguments.write:

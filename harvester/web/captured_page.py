@@ -7,7 +7,7 @@ import zlib
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, product
 from typing import NamedTuple
 
 from citation_styles.text.folding import fold
@@ -85,19 +85,21 @@ def _places(text: str, entries: Sequence[ListEntry]) -> Iterator[tuple[int, int]
     matches = list(WORD.finditer(text))
     words = [fold(match[0]) for match in matches]
     index = defaultdict(list)
-    for start in range(len(words)):
-        index[tuple(words[start : start + _RUN])].append(start)
+    for start, length in product(range(len(words)), range(1, _RUN + 1)):
+        if start + length <= len(words):
+            index[tuple(words[start : start + length])].append(start)
     taken: set[int] = set()
     for entry in entries:
         own = words_of(entry.sighting.text)
+        length = min(len(own), _RUN)
         runs = [
             (at, offset)
-            for offset in range(len(own) - _RUN + 1)
-            for at in index.get(tuple(own[offset : offset + _RUN]), ())
+            for offset in range(len(own) - length + 1)
+            for at in index.get(tuple(own[offset : offset + length]), ())
             if at not in taken
         ]
         if found := _longest_chain(runs):
-            span = range(found[0], found[1] + _RUN)
+            span = range(found[0], found[1] + length)
             taken.update(span)
             yield matches[span[0]].start(), matches[span[-1]].end()
         else:

@@ -43,3 +43,12 @@ def test_a_taught_title_is_always_a_stretch_of_its_entry(text, other, start, end
     example = Example(Hit(text=text), Record(title=text[:read]), values)
     sure, possible = Lesson([example]).suggestions(Hit(text=other), Record(title=other[:read]))
     assert (sure | possible).get("title", "") in " ".join(other.split())
+
+
+def test_one_correction_is_enough_to_take_the_same_words_off_other_titles():
+    def noted(title, venue, year):
+        hit = Hit(text=f"{year}. {title} (Kurzfassung). {venue}.")
+        return hit, Record(title=f"{title} (Kurzfassung)", container=venue, confidence=0.95)
+
+    lesson = Lesson([Example(*noted(*WORKS[0]), {"title": WORKS[0][0]})])
+    assert lesson.suggestions(*noted(*WORKS[1])) == ({"title": WORKS[1][0]}, {})

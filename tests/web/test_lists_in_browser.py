@@ -1,16 +1,19 @@
 """Reviewing by the list, on a page that was really archived and read."""
 
+from types import SimpleNamespace
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from citation_styles import Record
-from extractor.pages import Hit, parse_hits
+from extractor.pages import Hit, TextLine, parse_hits
 from harvester.catalogue.merging import merge_pending
-from harvester.catalogue.query.list_review import list_contents
+from harvester.catalogue.query.list_review import ListEntry, list_contents
 from harvester.catalogue.store.sightings import NewList, store_lists
 from harvester.core.captures import Provenance, WarcPointer
 from harvester.web.addresses import list_address
+from harvester.web.captured_page import blocks_of
 from tests.support.harvests import SITE, night
 from tests.web.keyboard import press, press_and_load
 
@@ -142,3 +145,10 @@ def test_a_correction_offers_to_teach_the_list(listed, page):
     page.get_by_role("button", name="Apply").click()
     expect(page.get_by_role("status")).to_contain_text("List taught")
     assert listed.work(TOPICS[2]).record.type == "article-magazine"
+
+
+def test_an_entry_of_two_words_stands_in_its_place():
+    lines = [TextLine(text) for text in ("Reihen", "Mare Frisicum", "Impressum")]
+    entry = ListEntry(SimpleNamespace(key="k", text="Mare Frisicum", hit=None), None)
+    blocks = [(block.text.text, bool(block.entry)) for block in blocks_of(lines, [entry])]
+    assert blocks == [("Reihen", False), ("Mare Frisicum", True), ("Impressum", False)]

@@ -20,6 +20,8 @@ MAX_EXAMPLES = 20
 
 # Faults come together, and half a mend leaves a record at odds with itself.
 _BESIDE_A_SURE_ONE = 0.5
+# On new sites, what only one correction shows fails more often than the weights expect.
+_IF_UNCONFIRMED = 0.83
 _WORTH_MORE_IF_CONFIRMED = ("same traits", "same section", "has the marks", "confidence")
 # For each entry, only the examples that are most like it are asked.
 _ASKED = 3
@@ -99,8 +101,10 @@ def probability(proposal: Proposal, features: Features, weights: Weights) -> flo
     if proposal.kind == "copy":  # The same misreading, or twice the same gap under one heading.
         is_gap = features["both empty"] and features["same section"] and features["confirmed"]
         return float(is_gap or features["same value"] == 1)
+    if features.get("same moved words") == 1 and not features["refuted"]:
+        return 1.0  # The very words that the example had too many or too few.
     score = sum(weights[proposal.kind].get(name, 0) * value for name, value in features.items())
-    return 1 / (1 + math.exp(-score))
+    return (1 if features["confirmed"] else _IF_UNCONFIRMED) / (1 + math.exp(-score))
 
 
 def _merits(teacher: Teacher, others: Sequence[Example]) -> dict[str, Features]:
