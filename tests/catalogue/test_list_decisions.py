@@ -1,6 +1,7 @@
 """Decisions about lists: verdicts, fields for a section, redrawn entries and lessons."""
 
 from dataclasses import replace
+from datetime import UTC, datetime
 
 import pytest
 
@@ -10,7 +11,7 @@ from harvester.catalogue.erasure.sightings import erase, find_traces
 from harvester.catalogue.merging import merge_pending
 from harvester.catalogue.query.list_review import list_contents, waiting_lists
 from harvester.catalogue.query.selection import Selection
-from harvester.catalogue.query.works import iter_works, unstructured_sightings
+from harvester.catalogue.query.works import count_new_works, iter_works, unstructured_sightings
 from harvester.catalogue.review import list_decisions, redrawing
 from harvester.catalogue.review.decisions import DecisionError, UndoOrderError, deciding, undo
 from harvester.catalogue.review.history import actions_on_list
@@ -19,7 +20,9 @@ from harvester.catalogue.store.exclusions import Exclusions
 from harvester.catalogue.store.sightings import mark_gone, store_list
 from harvester.core.captures import Provenance
 from harvester.core.config.model import Config
+from harvester.core.urls import site_of
 from harvester.delivery import deliver
+from tests.catalogue.test_erasure import tables_containing
 from tests.support.harvests import SITE, night, record, see_list
 
 URL = f"{SITE}/liste"
@@ -66,6 +69,7 @@ def test_a_rejection_covers_later_entries_but_not_what_an_own_page_lists(catalog
     see_list(catalogue, "/liste", [TIDES, DUNES, FRAGMENT, MARSH], on_night=1)
     assert statuses(catalogue, TIDES, DUNES, MARSH) == ["new", "rejected", "rejected"]
     assert unstructured_sightings(catalogue) == []
+    assert count_new_works(catalogue, datetime(2000, 1, 1, tzinfo=UTC), [site_of(URL)]) == 1
 
     see_list(catalogue, "/~arne", [DUNES], on_night=2)
     assert statuses(catalogue, DUNES) == ["new"]
@@ -213,6 +217,31 @@ def test_a_cut_does_not_bring_back_a_rejected_work(catalogue):
         action.reject(works(catalogue)[DUNES.title].id)
     with pytest.raises(DecisionError, match="reopen it first"):
         cut_in_two(catalogue)
+
+
+def test_a_forgotten_person_leaves_a_joined_entry_and_its_other_part_returns(catalogue):
+    theirs = record("Seehunde und ihre Ruheplätze", "Eva Weiß")
+    see_list(catalogue, "/liste", [TIDES, theirs])
+    parts = [entry.sighting for entry in list_contents(catalogue, URL).entries]
+    whole = redrawing.joined([part.hit for part in parts])
+    made = [(whole, replace(TIDES, raw=whole.text))]
+    decide(catalogue, redrawing.redraw, [part.key for part in parts], made, 0)
+    target = Exclusions([("person", "Weiß, Eva")])
+    erase(catalogue, target, find_traces(catalogue, target))
+    assert tables_containing(catalogue, "Seehunde") == []
+    see_list(catalogue, "/liste", [TIDES], on_night=1)
+    assert list(works(catalogue)) == [TIDES.title]
+
+
+def test_an_entry_is_marked_as_it_was_read_or_corrected_and_not_as_other_lists_spell_it(catalogue):
+    see_list(catalogue, "/liste", [replace(TIDES, title=TIDES.title.upper())])
+    for path in ("/~jutta", "/~arne"):
+        see_list(catalogue, path, [TIDES])
+    with deciding(catalogue, "jutta") as action:
+        action.correct(works(catalogue)[TIDES.title].id, {"volume": "77"})
+    (entry,) = list_contents(catalogue, URL).entries
+    assert (entry.reading.title, entry.reading.volume) == (entry.sighting.record.title, "77")
+    assert entry.reading.title != entry.work.record.title
 
 
 def test_a_cut_cannot_put_words_into_an_entry():

@@ -25,6 +25,7 @@ from harvester.catalogue.schema.services import oai_checkpoints
 from harvester.catalogue.schema.works import items, works
 from harvester.catalogue.store.database import Catalogue
 from harvester.catalogue.store.exclusions import Exclusions
+from harvester.catalogue.store.redrawn import redrawn_sightings
 from harvester.catalogue.store.sightings import record_columns
 from harvester.catalogue.store.sql import among, update_rows
 from harvester.core.fingerprints import fingerprint
@@ -77,6 +78,7 @@ def find_traces(
     with catalogue.reading() as connection:
         claims = _claims_to_works(connection, target) | dict.fromkeys(confirmed, Claim.SURE)
         orphaned, still_linked, surviving = set(), set(), set()
+        redrawn = redrawn_sightings(connection)
         for row, record, hit in _sightings(connection):
             if (
                 # A person's work goes whole, including the entries that hide the name in "et al.".
@@ -84,6 +86,8 @@ def find_traces(
                 # The archive may be on an erased site, and what it holds must still not be sent.
                 or (target.excludes_url(row.url) and not row.holding)
                 or target.excludes_record(record, hit, row.title or "")
+                # What was joined or cut may hold two citations, of which its record shows one.
+                or (row.id in redrawn and target.is_named_in(row.text))
             ):
                 traces.note_sighting(row, record)
                 orphaned.add(row.document_key)

@@ -1,12 +1,13 @@
 """Publication lists as units of review."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Select, func, select
 
-from citation_styles import Name
+from citation_styles import Name, Record
 from harvester.catalogue.query.sent import is_in_queue
 from harvester.catalogue.query.works import Sighting, Work, load_works, read_sighting
 from harvester.catalogue.schema.evidence import SightingKind, pages, sightings
@@ -30,6 +31,15 @@ class WaitingList(NamedTuple):
 class ListEntry(NamedTuple):
     sighting: Sighting
     work: Work | None
+
+    @property
+    def reading(self) -> Record:
+        """Its own record as corrected or taught. The work's may be spelled as on another list."""
+        if not self.work:
+            return self.sighting.record
+        own = ("decision:", f"sighting:{self.sighting.key}")
+        names = (name for name, origin in self.work.origins.items() if origin.startswith(own))
+        return replace(self.sighting.record, **{n: getattr(self.work.record, n) for n in names})
 
 
 class ListContents(NamedTuple):

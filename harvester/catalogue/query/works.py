@@ -113,6 +113,7 @@ def count_new_works(catalogue: Catalogue, since: datetime, sites: Collection[str
             select(func.count(works.c.id.distinct()))
             .join_from(works, sightings)
             .where(works.c.created >= since, among(connection, sightings.c.site, sites))
+            .where(*_EVERY_WORK.conditions(connection))
         )
         return connection.execute(query).scalar_one()
 

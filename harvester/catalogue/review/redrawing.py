@@ -12,6 +12,7 @@ from sqlalchemy import Connection, select
 from citation_styles import Record, Span
 from extractor.pages.hit import Hit
 from harvester.catalogue.merging.rulings import load_rulings
+from harvester.catalogue.people.list_standing import settle_these_lists
 from harvester.catalogue.review.decisions import Action, ConflictError, DecisionError
 from harvester.catalogue.schema.evidence import SightingKind, pages, sightings
 from harvester.catalogue.schema.works import DecisionKind, WorkStatus
@@ -19,7 +20,6 @@ from harvester.catalogue.store.provenance import provenance_of
 from harvester.catalogue.store.redrawn import set_present
 from harvester.catalogue.store.sightings import (
     NewSighting,
-    mark_list_changed,
     sighting_key,
     write_sightings,
 )
@@ -103,7 +103,7 @@ def redraw(
     made_ids = connection.scalars(select(sightings.c.id).where(sightings.c.key.in_(made))).all()
     old_ids = [present[key].id for key in set(replaced) - by_key.keys()]
     set_present(connection, page, made_ids, instead_of=old_ids)
-    mark_list_changed(connection, page)
+    settle_these_lists(connection, [page])
     action.record(DecisionKind.REDRAW, made_ids, {"url": url}, apart=old_ids)
 
 

@@ -46,7 +46,8 @@ def as_redrawn(connection: Connection, page: int, found: Entries, page_text: str
             if not row.apart and row.text not in texts
         ]
         standing = [one for one in made if _stands_in(one[0], [*replaced, page_text])]
-        if not replaced <= set(texts) or (replaced and made and not standing):
+        is_erased = all(row.apart for row in rows)
+        if is_erased or not replaced <= set(texts) or (made and not standing):
             continue
         place = min(map(texts.index, replaced), default=rows[0].position)
         entries = [(hit, record) for hit, record in entries if hit.text not in replaced]
@@ -59,6 +60,12 @@ def _stands_in(hit: Hit, sources: Sequence[str]) -> bool:
     breaks = sorted(span.start for span in hit.spans if span.kind == "break")
     lines = (hit.text[start:end].strip() for start, end in pairwise([0, *breaks, len(hit.text)]))
     return all(any(line in source for source in sources) for line in lines)
+
+
+def redrawn_sightings(connection: Connection) -> set[int]:
+    """Those that were made or replaced, even if that was undone."""
+    query = select(decision_sightings.c.sighting_id).join(decisions)
+    return set(connection.scalars(query.where(decisions.c.kind == DecisionKind.REDRAW)))
 
 
 def set_present(
