@@ -120,9 +120,11 @@ def _pieces(group: str) -> list[Piece]:
 
 
 def _split_run(words: Piece) -> list[Piece]:
-    """Restore the commas in "A. Ash B. Birch" and "Ash A. Birch B."."""
+    """Restore the commas in "A. Ash B. Birch", "Ash A. Birch B." and "Ann B. Ash Bo C. Birch"."""
     if len(words) < 4:
         return [words]
+    if [is_dotted_initial(word) for word in words] == [False, True, False] * 2:
+        return [words[:3], words[3:]]
     initials_first = is_initials(words[0])
     last = words[-2] if words[-1] in SUFFIXES else words[-1]
     if initials_first == is_initials(last):

@@ -12,6 +12,8 @@ def _any_word_of(name: str) -> re.Pattern[str]:
 EDITOR_ROLE = _any_word_of("editor-roles")
 CONFERENCE = _any_word_of("conference-words")
 JOURNAL = _any_word_of("journal-words")
+COLLECTION = _any_word_of("collection-words")
+PUBLISHER = _any_word_of("publisher-words")
 REPORT = _any_word_of("report-words")
 THESIS = _any_word_of("thesis-words")
 DATA_SET = _any_word_of("data-set-words")

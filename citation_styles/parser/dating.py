@@ -13,6 +13,9 @@ _ACRONYM_YEAR = re.compile(
     r"(?<=[A-Z]{2}-)(?<!COVID-)[0189]\d(?![\d-])|(?<=[A-Z]{2}-)2[0-6](?![\d-])"
 )
 _DAYS = re.compile(r"\b\d\d?\.? ?(?:[-–/]|und|bis) ?\d\d?\b")
+# A yearbook "for 2018/19 (2020)" came out in the year in brackets.
+_CAME_OUT = re.compile(r"(?:/\d{2,4})? [(\[](?:ersch(?:ienen|\.) )?(\d{4})[)\]]")
+_LONGEST_DELAY = 6
 _ISSUE_AND_YEAR = re.compile(r"([1-9][0-9]?)/([0-9]{2})")
 _NOT_PUBLICATION_YEAR = re.compile(
     r"(?i)access|retriev|visited|cited|zugriff|abgerufen|abruf|stand\b|geprüft|consult|isbn|issn"
@@ -35,6 +38,9 @@ def _set_printed_date(record: Record, fields: Fields, identifiers: Sequence[Iden
         if date.year:
             record.year, record.month, record.day = date
             record.field_confidence["year"] = segment.confidence
+            late = _CAME_OUT.match(text, segment.end)
+            if late and 0 < int(late[1]) - date.year <= _LONGEST_DELAY:
+                record.year, record.month, record.day = int(late[1]), None, None
             return
     # A conference's name often holds the only year there is.
     for label in (Label.BOOKTITLE, Label.DATE, Label.JOURNAL, Label.VOLUME, Label.ISSUE):

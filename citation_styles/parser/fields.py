@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 from citation_styles.names import is_cut_short, parse_names
 from citation_styles.parser import cue_words
+from citation_styles.parser.containers import choose_container, tidy_container
 from citation_styles.parser.dating import set_date
-from citation_styles.parser.labels import Fields, Label, Segment
+from citation_styles.parser.labels import Fields, Label, Segment, best_of
 from citation_styles.parser.status import set_status
 from citation_styles.parser.types import stated_type
 from citation_styles.record import Record
@@ -31,10 +32,10 @@ _PAGE_RANGE = re.compile(r"([A-Za-z]{0,2})(\d+) ?[-‐‑‒–—−~]+ ?([A-Za
 _LETTERED_VOLUME = re.compile(r"([A-E]) ?(\d+)")
 _GROUP = re.compile(r"(?i)collaborat|consortium|group|team|investigators")
 _WITH = re.compile(r"(?i)\b(?:with|mit|avec|con)\W*$")
+_BETWEEN_NAMES = re.compile(r"[ ,;/&]*(?:and |und )?")
 _NAME_ROLES = (Label.AUTHORS, Label.EDITORS, Label.TRANSLATORS)
 _LONGEST_GAP_IN_NAMES = 40
 _LONGEST_VOLUME_WORD = 12
-_LONGEST_TAG = 12
 
 
 def record_from_segments(
@@ -45,12 +46,11 @@ def record_from_segments(
     fields: Fields = {}
     for segment in segments:
         fields.setdefault(segment.label, []).append(segment)
-    if containers := sorted(fields.pop(Label.JOURNAL, []) + fields.pop(Label.BOOKTITLE, [])):
-        container = _best(containers[_is_tag(containers, fields) :])
-        fields[container.label] = [container]
+    choose_container(fields)
+    _join_editors(text, fields)
     for label, attribute in _TEXT_ATTRIBUTES.items():
         if label in fields:
-            segment = _best(fields[label])
+            segment = best_of(fields[label])
             setattr(record, attribute, tidy(text[segment.start : segment.end]))
             record.field_confidence[attribute] = segment.confidence
     for identifier in reversed(identifiers):
@@ -61,9 +61,8 @@ def record_from_segments(
     _set_collaborations_apart(record)
     set_date(record, fields, identifiers)
     _tidy_numbers(record)
-    # In "to appear in the Journal of Moss" the article belongs to the sentence.
-    if record.container[4:5].isupper():
-        record.container = record.container.removeprefix("the ")
+    tidy_container(record)
+    _set_year_as_volume(record, fields)
     _set_series_number(record, fields)
     set_status(record, segments)
     remarks = " ".join(text[s.start : s.end] for s in fields.get(Label.OTHER, ()))
@@ -71,21 +70,14 @@ def record_from_segments(
     return record
 
 
-def _best(candidates: list[Segment]) -> Segment:
-    """The first, since later ones tend to describe a reprint, unless it is a doubtful scrap."""
-    first = candidates[0]
-    if len(candidates) == 1 or first.confidence > 0.9:
-        return first
-    return max(candidates, key=lambda segment: (segment.end - segment.start) * segment.confidence)
-
-
-def _is_tag(containers: list[Segment], fields: Fields) -> bool:
-    """Whether the first is an acronym that leads the entry, or the venue's full name."""
-    if len(containers) < 2 or Label.TITLE not in fields:
-        return False
-    first, second = containers[:2]
-    leads = first.end < fields[Label.TITLE][0].start or second.start - first.end < _LONGEST_TAG
-    return leads and first.end - first.start < _LONGEST_TAG < second.end - second.start
+def _join_editors(text: str, fields: Fields) -> None:
+    """In "Ash, A., Birch, B. (eds.): Title" the role is that of all the names."""
+    if not (Label.AUTHORS in fields and Label.EDITORS in fields and Label.TITLE in fields):
+        return
+    authors, editors = fields[Label.AUTHORS][-1], fields[Label.EDITORS][0]
+    is_byline = authors.end <= editors.start < fields[Label.TITLE][0].start
+    if is_byline and _BETWEEN_NAMES.fullmatch(text, authors.end, editors.start):
+        fields[Label.EDITORS][0] = editors._replace(start=fields.pop(Label.AUTHORS)[0].start)
 
 
 def _set_names(record: Record, fields: Fields) -> None:
@@ -93,7 +85,7 @@ def _set_names(record: Record, fields: Fields) -> None:
     for label in _NAME_ROLES:
         if not (segments := fields.get(label)):
             continue
-        best = _best(segments)
+        best = best_of(segments)
         # "Ann Ash: Title (with Bo Birch)" names its authors in two places, and a remark such as
         # an affiliation may interrupt them.
         parts = [
@@ -151,9 +143,20 @@ def _tidy_numbers(record: Record) -> None:
         record.container, record.volume = f"{record.container} {match[1]}", match[2]
 
 
+def _set_year_as_volume(record: Record, fields: Fields) -> None:
+    """Some journals number their volumes by the year, which is then printed twice."""
+    dates = fields.get(Label.DATE, [])
+    if record.volume or len(dates) != 2 or Label.JOURNAL not in fields:
+        return
+    end = fields[Label.JOURNAL][0].end
+    follows = any(record.raw[end : date.start] == ", " for date in dates)
+    if follows and all(record.raw[date.start : date.end] == str(record.year) for date in dates):
+        record.volume = str(record.year)
+
+
 def _set_series_number(record: Record, fields: Fields) -> None:
     """A number beside a series counts within it. Proceedings are cited by it as their volume."""
     if record.series and record.volume and Label.JOURNAL not in fields:
-        series, volume = _best(fields[Label.SERIES]), _best(fields[Label.VOLUME])
+        series, volume = best_of(fields[Label.SERIES]), best_of(fields[Label.VOLUME])
         if max(volume.start - series.end, series.start - volume.end) < _LONGEST_VOLUME_WORD:
             record.series_number = record.volume

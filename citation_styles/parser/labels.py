@@ -41,3 +41,11 @@ class Segment(NamedTuple):
 
 
 Fields = dict[Label, list[Segment]]
+
+
+def best_of(candidates: list[Segment]) -> Segment:
+    """The first, since later ones tend to describe a reprint, unless it is a doubtful scrap."""
+    first = candidates[0]
+    if len(candidates) == 1 or first.confidence > 0.9:
+        return first
+    return max(candidates, key=lambda segment: (segment.end - segment.start) * segment.confidence)

@@ -20,7 +20,7 @@ from citation_styles.text.tidying import with_plain_spaces
 if TYPE_CHECKING:
     from citation_styles.parser.tagger.model import Tagger, Tagging
 
-PARSER_VERSION = "9"
+PARSER_VERSION = "10"
 """Changes whenever the same text may give another record."""
 MAX_LENGTH = 10_000
 TAGGER = "tagger"

@@ -17,6 +17,7 @@ _ABBREVIATED = frozenset({Label.JOURNAL, Label.PLACE, Label.PUBLISHER, Label.EDI
 _PART_OF_LAST_WORD = "?!+%？！"
 _FAINT = 0.005
 _PREFIXES = frozenset(ascii_uppercase + "e")
+_OPENED = re.compile(r"['‘]?[^\W_]")
 _OPENS_TITLE = re.compile(r"(?:[¿¡#$]+|§+ ?)\Z")
 
 
@@ -45,7 +46,7 @@ def likeliest_container(
 ) -> Segment | None:
     """Where the container is if there must be one, though the best reading has none."""
     free = [
-        chance * (LABELS[label] not in (Label.TITLE, *_NAMES))
+        chance * (LABELS[label] not in (Label.TITLE, Label.DATE, *_NAMES))
         for label, chance in zip(labels, chances, strict=True)
     ]
     top = max(free, default=0)
@@ -90,7 +91,7 @@ def _missing_partners(value: str, gap_before: str, gap_after: str) -> tuple[int,
             continue
         if unclosed and character in _CLOSERS[unclosed[-1]]:
             unclosed.pop()
-        elif character in _CLOSERS and value[index + 1 : index + 2].isalnum():
+        elif character in _CLOSERS and _OPENED.match(value, index + 1):
             unclosed.append(character)
         elif not value[index + 1 : index + 2].isalpha():
             for distance, opener in enumerate(reversed(gap_before), 1):

@@ -34,6 +34,9 @@ def read(*texts, **details):
         "Oakhurst, Mirela: Neues vom Deich. In: Küstenbote, {}. März 2020.",
         "Oakhurst, Mirela: Neues vom Deich. In: Küstenbote, Folge {}, 2020.",
         "Oakhurst, M. (2018). Letter from the coast. Coastal Magazine, {month} 2018.",
+        "Oakhurst, M. (2018, {month}). Letter from the coast. Coastal Magazine.",
+        "M. Oakhurst. Letter from the coast. {month} 2018.",
+        "Letter from the coast ({month} 2018)",
     ],
 )
 def test_instalments_with_one_title_stay_apart(habit):
@@ -151,3 +154,39 @@ def test_a_summary_above_each_title_is_no_part_of_it():
         spans = [Span(0, len(summary), "bold"), *(Span(end, end + 1, "break") for end in ends)]
         hits.append(Hit(text=" ".join(lines), spans=spans))
     assert [record.title for record in parse_hits(hits)] == TITLES
+
+
+@pytest.mark.parametrize(
+    ("source", "csl_type"),
+    [
+        ("In PVLDB, 2015.", "article-journal"),
+        ("In Soziale Welt, 2015.", "article-journal"),
+        ("In Proceedings of the National Academy of Sciences, 2015.", "article-journal"),
+        ("Interspeech, 2015.", "paper-conference"),
+        ("In: Handwörterbuch der Küstenkunde, 2015, Sp. 11–19.", "chapter"),
+        ("Springer Vieweg, 2015.", "book"),
+        ("CEPR DP 1583, February 2015.", "report"),
+    ],
+)
+def test_a_known_venue_gives_the_type(source, csl_type):
+    [record] = read(f"M. Oakhurst and T. Quellmalz. {TITLES[0]}. {source}")
+    assert (record.title, record.type) == (TITLES[0], csl_type)
+
+
+def test_a_theme_that_declares_everything_an_article_is_overruled():
+    text = f"M. Oakhurst. {TITLES[0]}. In Proceedings of the 4th Conference on Dunes, 2015."
+    [record] = read(text, declared=Record(title=TITLES[0], type="article-journal"))
+    assert record.type == "paper-conference"
+
+
+def test_a_quoted_title_may_quote():
+    titles = [*TITLES, "Observation of the “walking” dunes of the north"]
+    records = read(*(f"M. Oakhurst, “{title}”, Coastal Letters 4, 2020." for title in titles))
+    assert [record.title for record in records] == titles
+
+
+def test_an_edition_in_a_linked_title_is_set_apart():
+    title = "Deiche bauen und erhalten (3. Auflage)"
+    text = f"{title}. Mirela Oakhurst. Kaiverlag, 2020."
+    [entry] = read_entries([Hit(text=text)], fixed={0: [Segment(0, len(title), Label.TITLE)]})
+    assert (entry.record.title, entry.record.edition) == ("Deiche bauen und erhalten", "3. Auflage")

@@ -21,7 +21,7 @@ def main() -> None:
         "--base", type=Path, help="keep the first stage here; reuse it if it exists"
     )
     parser.add_argument("--examples", type=int, default=500_000, help="for the first stage")
-    parser.add_argument("--tuning", type=int, default=60_000, help="examples for the second stage")
+    parser.add_argument("--tuning", type=int, default=50_000, help="examples for the second stage")
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
     logging.basicConfig(level=logging.INFO, format="%(message)s")
@@ -39,7 +39,7 @@ def main() -> None:
         if kept:
             base.save(kept)
     tagger, held_out = tuned_taggers(base, material, pages, arguments.tuning, seed)
-    models, read = fit_models(pages, held_out)
+    models, read = fit_models(pages, held_out, seed)
     tagger.save(WEIGHTS_FILE)
     models.save(MODELS_FILE)
     if arguments.held_out:

@@ -14,7 +14,6 @@ from threadpoolctl import ThreadpoolController
 from citation_styles.parser.labels import LABELS, Label
 from citation_styles.parser.tagger import features
 from citation_styles.parser.tagger.batch import Batch, Floats
-from citation_styles.parser.tagger.context import HABITS
 from citation_styles.parser.tagger.features import FEATURES, UNKNOWN, Vocabulary
 from citation_styles.parser.tagger.model import FORBIDDEN, Tagger
 from citation_styles.parser.tagger.network import GATES, LAYER_NAMES, Weights
@@ -111,7 +110,6 @@ def initial_weights(rows: int, width: int, size: int, random: np.random.Generato
         "output": normal(size**-0.5, 2 * size, len(LABELS) + 1),
         "output_bias": normal(0, len(LABELS) + 1),
         "transitions": 2 * np.eye(len(LABELS), dtype=np.float32),
-        "habits": normal(0, HABITS, len(LABELS) + 1),
     }
     weights["embedding"][UNKNOWN] = 0
     for name, inputs in zip(LAYER_NAMES, (width, 2 * size), strict=True):

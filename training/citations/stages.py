@@ -19,7 +19,6 @@ from training.citations.fitting import Encoded, encode, fit, untrained
 from training.citations.lists import FOLDS, Page, variations
 from training.citations.mixture import Mixture
 from training.citations.pools import build_grammar
-from training.citations.regression import fit_habits
 from training.citations.sources import read_other_texts, read_references
 from training.citations.vocabulary import build_vocabulary, count_features, word_classes
 
@@ -77,15 +76,7 @@ def tuned_taggers(
     tune = partial(_tuned, base.weights, material.hiding, general, seed)
     with ProcessPoolExecutor(2) as pool:
         *held_out, whole = (Tagger(base.vocabulary, weights) for weights in pool.map(tune, lessons))
-    taggers = dict(zip(real, held_out, strict=True))
-    lists = {
-        fold: [list(filter(None, page.examples)) for page in pages if page.fold == fold]
-        for fold in taggers
-    }
-    habits = fit_habits([(taggers[fold], lists[fold]) for fold in taggers], seed)
-    for tagger in (*held_out, whole):
-        tagger.weights["habits"] = habits
-    return whole, taggers
+    return whole, dict(zip(real, held_out, strict=True))
 
 
 def _tuned(

@@ -8,7 +8,6 @@ import numpy as np
 
 from citation_styles.parser.labels import LABELS, Label, Segment
 from citation_styles.parser.tagger.batch import Floats
-from citation_styles.parser.tagger.context import with_habits
 from citation_styles.parser.tagger.crf import STAY
 from citation_styles.parser.tagger.model import FORBIDDEN, Tagger, Tagging
 from citation_styles.parser.tokens import Tokens
@@ -17,6 +16,7 @@ _TITLE = LABELS.index(Label.TITLE)
 _CONTAINERS = [LABELS.index(Label.JOURNAL), LABELS.index(Label.BOOKTITLE)]
 _MAX_RIVALS = 4
 _POSSIBLE = 0.1
+_USUAL, _UNSEEN_OPENING = 8, 0.3
 
 
 def tag_list(
@@ -27,11 +27,24 @@ def tag_list(
     for index, segments in enumerate(fixed):
         if segments:
             scores[index] = _with_fixed(scores[index], references[index], segments)
-    scores = with_habits(tagger, references, scores)
-    return [
-        _with_one_title(tagger, entry, tagging)
-        for entry, tagging in zip(scores, tagger.decode(scores), strict=True)
-    ]
+    taggings = tagger.decode(scores)
+    unusual = _with_usual_opening(scores, taggings)
+    for index, tagging in zip(unusual, tagger.decode(list(unusual.values())), strict=True):
+        scores[index], taggings[index] = unusual[index], tagging
+    return [_with_one_title(tagger, *entry) for entry in zip(scores, taggings, strict=True)]
+
+
+def _with_usual_opening(scores: Sequence[Floats], taggings: Sequence[Tagging]) -> dict[int, Floats]:
+    """New scores for the odd ones: hardly a list opens some entries with names and others not."""
+    openings = {n: tagging.labels[0] for n, tagging in enumerate(taggings) if tagging.labels}
+    counts = np.bincount(list(openings.values()) or [0], minlength=len(LABELS))
+    corrected = {}
+    for index, label in openings.items():
+        others = np.minimum(counts - (np.arange(len(LABELS)) == label), _USUAL)
+        if others[label] < others.max():
+            corrected[index] = scores[index].copy()
+            corrected[index][0, :STAY] += np.log(others + _UNSEEN_OPENING)
+    return corrected
 
 
 def _with_fixed(scores: Floats, tokens: Tokens, segments: Sequence[Segment]) -> Floats:

@@ -10,10 +10,10 @@ from statistics import fmean
 
 import numpy as np
 
-from citation_styles import Name
+from citation_styles import Name, Record
 from citation_styles.parser.labels import LABELS, Label
 from citation_styles.parser.tagger.batch import Floats
-from extractor.pages.entries.entry import Entry
+from extractor.pages.entries.draft import Draft
 from extractor.pages.entries.models import Features, weigh
 from extractor.pages.entries.types import CONTAINED
 
@@ -27,13 +27,13 @@ _DOUBTED = {
 _ORDERED = (Label.AUTHORS, Label.TITLE, Label.JOURNAL, Label.BOOKTITLE)
 
 
-def set_confidences(entries: Sequence[Entry], weights: Floats) -> None:
+def set_confidences(entries: Sequence[Draft], weights: Floats) -> None:
     chances = 1 / (1 + np.exp(-weigh(confidence_features(entries), weights)[:, 0]))
     for entry, chance in zip(entries, chances.tolist(), strict=True):
         entry.record.confidence = chance if entry.record.title else 0.0
 
 
-def confidence_features(entries: Sequence[Entry]) -> list[Features]:
+def confidence_features(entries: Sequence[Draft]) -> list[Features]:
     """For the entries of one list, which is more often misread as a whole than in one place."""
     table = [_doubts(entry) | dict.fromkeys(_signs(entry), 1.0) for entry in entries]
     shared = ("any doubt", "title", "authors", "type", "no year", "no venue", "odd name")
@@ -46,7 +46,7 @@ def confidence_features(entries: Sequence[Entry]) -> list[Features]:
     ]
 
 
-def _doubts(entry: Entry) -> dict[str, float]:
+def _doubts(entry: Draft) -> dict[str, float]:
     doubts = {
         "type": 1 - entry.record.field_confidence.get("type", 1),
         "cut": 1 - entry.hit.sureness,
@@ -60,7 +60,7 @@ def _doubts(entry: Entry) -> dict[str, float]:
     return scaled | {f"much {name}": doubt for name, doubt in doubts.items()}
 
 
-def _signs(entry: Entry) -> Iterator[str]:
+def _signs(entry: Draft) -> Iterator[str]:
     record, text = entry.record, entry.hit.text
     people = record.authors or record.editors
     counts = Counter(segment.label for segment in entry.segments)
@@ -70,6 +70,7 @@ def _signs(entry: Entry) -> Iterator[str]:
         f"is {record.type}": True,
         "only declared": not entry.tagging,
         "declared": entry.hit.declared and entry.hit.declared.title,
+        "bare": is_bare(record),
         "no year": not record.year,
         "no names": not people,
         "no venue": record.type in CONTAINED and not record.container,
@@ -96,6 +97,12 @@ def _signs(entry: Entry) -> Iterator[str]:
     yield from (f"inferred {name}" for name in record.inferred)
 
 
+def is_bare(record: Record) -> bool:
+    """A title alone may be read right, and is still no record without a correction."""
+    is_named = (record.authors or record.editors) and "authors" not in record.inferred
+    return not (is_named or record.year or record.container or record.publisher or record.doi)
+
+
 def _is_odd(name: Name) -> bool:
     """Such names mostly come from a list that was split in the wrong places."""
     words = f"{name.given} {name.family}".split()
@@ -103,6 +110,6 @@ def _is_odd(name: Name) -> bool:
     return is_long or (not name.given and name.family.isascii()) or len(name.family) < 2
 
 
-def _order(entry: Entry) -> tuple[Label, ...]:
+def _order(entry: Draft) -> tuple[Label, ...]:
     labels = (s.label for s in entry.segments if s.label in _ORDERED)
     return tuple(Label.JOURNAL if label is Label.BOOKTITLE else label for label in labels)

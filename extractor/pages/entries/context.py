@@ -9,7 +9,7 @@ from citation_styles.parser.labels import Label
 from citation_styles.parser.status import IN_PRESS, SUBMITTED
 from citation_styles.text.dates import YEAR
 from citation_styles.text.folding import fold
-from extractor.pages.entries.entry import Entry
+from extractor.pages.entries.draft import Draft
 from extractor.pages.keywords import STATUSES, TYPES, Keywords, Reading
 
 _WORKS = frozenset({"publications", "works", *TYPES})
@@ -17,7 +17,7 @@ _OPEN_SPAN = re.compile(r"[-–/] ?\d{0,2}$|^[-–]")
 _LONGEST_WITH = 30
 
 
-def apply_headings(entry: Entry, readings: Mapping[str, Reading]) -> None:
+def apply_headings(entry: Draft, readings: Mapping[str, Reading]) -> None:
     """Year, status and peer review, each from the innermost heading that speaks of it."""
     record, headings = entry.record, entry.hit.headings[::-1]
     # A year within a book's title or a remark counts for less than the heading's.
@@ -48,7 +48,7 @@ def _year_of(headings: Sequence[str], readings: Mapping[str, Reading]) -> int | 
     return None
 
 
-def add_owners(entries: Sequence[Entry], keywords: Keywords) -> None:
+def add_owners(entries: Sequence[Draft], keywords: Keywords) -> None:
     """The page's owner wrote what names nobody, or names others after "with"."""
     printed = [entry for entry in entries if entry.tagging and entry.record.title]
     joint = [_names_coauthors(entry, keywords) for entry in printed]
@@ -60,18 +60,18 @@ def add_owners(entries: Sequence[Entry], keywords: Keywords) -> None:
             # The page's title has shown which of the owner's names is the family's.
             turned = Name(owner.given, owner.family)
             entry.record.authors = [owner if n == turned else n for n in entry.record.authors]
-            if is_joint or (is_unnamed and is_habit):
+            if is_joint or (is_unnamed and (is_habit or entry.record.editors)):
                 _add_owner(entry.record, _role(entry), owner)
 
 
-def _role(entry: Entry) -> str:
+def _role(entry: Draft) -> str:
     """The role of those whose work it is. A chapter is not its editors'."""
     record = entry.record
     is_edited = any(segment.label is Label.EDITORS for segment in entry.segments)
     return "editors" if is_edited and not record.authors and record.type == "book" else "authors"
 
 
-def _names_coauthors(entry: Entry, keywords: Keywords) -> bool:
+def _names_coauthors(entry: Draft, keywords: Keywords) -> bool:
     role = _role(entry)
     names = next((segment for segment in entry.segments if segment.label == role), None)
     if not names or not getattr(entry.record, role):

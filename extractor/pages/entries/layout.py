@@ -1,7 +1,4 @@
-"""Titles that a list's layout fixes.
-
-Where the tagger misreads all entries of a list alike, they cannot correct each other.
-"""
+"""Titles that a list's layout fixes."""
 
 import re
 from collections.abc import Sequence
@@ -12,10 +9,11 @@ from citation_styles.parser.references import Explanation, Printed
 _FEWEST_ENTRIES = 3
 _USUAL_SHARE = 0.4
 _QUOTED_SHARE = 0.6
-_QUOTED = re.compile(r'["“„]([^"“”„]{15,})["”“]')
+_INNER_QUOTE = r'(?<= )[“„][^"“”„]{1,80}[”“]'
+_QUOTED = re.compile(rf'["“„]((?:[^"“”„]|{_INNER_QUOTE}){{15,600}})(?:["”]|(?<! )“)')
 # Italian lists set the journal in quotation marks, behind "in".
 _IN = re.compile(r"(?:^|[.,] )[Ii]n:? .$")
-_GOES_ON = re.compile(r".(?: ?[:–—] ?\w| (?!in\b|to\b)[a-z])")
+_GOES_ON = re.compile(r".(?: ?[:–—] ?\w| (?!in\b|to\b|(?:by|with) [A-Z])[a-z])")
 _SLACK = 3
 
 

@@ -1,6 +1,5 @@
 """The steps from the hits of one list to records."""
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
@@ -9,10 +8,11 @@ from citation_styles.parser.labels import Segment
 from citation_styles.parser.references import Explanation, Printed, read_fields
 from extractor.pages.entries.context import add_owners, apply_headings
 from extractor.pages.entries.declared import apply_declared, declared_record, is_only_declared
-from extractor.pages.entries.entry import Entry
+from extractor.pages.entries.draft import Draft
 from extractor.pages.entries.layout import layout_titles
 from extractor.pages.entries.links import apply_links, leads_to_work
 from extractor.pages.entries.repeats import without_repeats
+from extractor.pages.entries.trimming import trim
 from extractor.pages.hit import Hit
 from extractor.pages.keywords import Keywords, load_keywords
 from extractor.pages.options import DEFAULT_OPTIONS, PageOptions
@@ -22,11 +22,6 @@ if TYPE_CHECKING:
 
 MAX_LENGTH = 200_000
 """Enough for the thousands of authors of a paper in particle physics."""
-
-# A translation, a file's format or a date, which a link or emphasis often takes in with the title.
-_GLOSS = re.compile(
-    r"(?<=.{12}) (?:\[[^\[\]]{12,}\]|\((?:PDF|pdf|HTML)\b[^()]*\)|\([\d/, ]{8,}\))$"
-)
 
 Fixed = Mapping[int, Sequence[Segment]]
 """By the index of a hit: fields whose place in its text is given."""
@@ -43,7 +38,7 @@ def parse_hits(
 
 def read_entries(
     hits: Sequence[Hit], options: PageOptions = DEFAULT_OPTIONS, fixed: Fixed | None = None
-) -> list[Entry]:
+) -> list[Draft]:
     """An entry for every hit, with its record and the place of each field."""
     if not hits:
         return []
@@ -62,7 +57,7 @@ def read_entries(
 
 def tag_entries(
     hits: Sequence[Hit], options: PageOptions, fixed: Fixed, tagger: "Tagger | None" = None
-) -> list[Entry]:
+) -> list[Draft]:
     """With the fields that the entries print, and what their headings add."""
     keywords = load_keywords(options.keyword_files)
     printed = {
@@ -76,12 +71,12 @@ def tag_entries(
     entries = []
     for index, hit in enumerate(hits):
         if hit.declared and index not in printed:
-            entry = Entry(hit, declared_record(hit.declared))
+            entry = Draft(hit, declared_record(hit.declared))
             entry.record.raw = hit.text
         else:
             record, segments, _, tagging = next(explanations)
-            record.title = _GLOSS.sub("", record.title).removesuffix(" by" * bool(record.authors))
-            entry = Entry(hit, record, segments, tagging)
+            trim(record, hit)
+            entry = Draft(hit, record, segments, tagging)
         entry.heading_keys = [readings[heading].keys for heading in reversed(hit.headings)]
         if entry.record.title:
             apply_headings(entry, readings)
@@ -101,7 +96,7 @@ def _read(
     return read
 
 
-def complete(entries: Sequence[Entry], keywords: Keywords) -> None:
+def complete(entries: Sequence[Draft], keywords: Keywords) -> None:
     """Add what the page says elsewhere than in the entries' text."""
     for entry in entries:
         if entry.tagging and entry.hit.declared:
@@ -110,11 +105,11 @@ def complete(entries: Sequence[Entry], keywords: Keywords) -> None:
     add_owners(entries, keywords)
 
 
-def records_of(entries: Sequence[Entry]) -> list[Record | None]:
+def records_of(entries: Sequence[Draft]) -> list[Record | None]:
     return without_repeats([entry.record if _is_publication(entry) else None for entry in entries])
 
 
-def _is_publication(entry: Entry) -> bool:
+def _is_publication(entry: Draft) -> bool:
     record, hit = entry.record, entry.hit
     if record.title:
         return "@" not in record.title or " " in record.title

@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from enum import IntEnum, auto
 
 import numpy as np
 
@@ -14,10 +15,11 @@ from citation_styles.parser.status import SUBMITTED
 from citation_styles.parser.tagger.batch import Floats
 from citation_styles.parser.tokens import tokenize
 from citation_styles.parser.types import set_type
+from citation_styles.parser.venues import is_publisher, type_of_venue, types_of_acronyms
 from citation_styles.text.dates import YEAR
 from citation_styles.text.folding import fold
 from citation_styles.text.tidying import tidy
-from extractor.pages.entries.entry import Entry
+from extractor.pages.entries.draft import Draft
 from extractor.pages.entries.models import Features, TypeModel, weigh
 
 _HEADING_TYPES = {
@@ -33,7 +35,6 @@ _HEADING_TYPES = {
 _KIND_TYPES = {"talk": "speech", "poster": "speech", "supervised": "thesis"}
 TYPES = (*_HEADING_TYPES.values(), "document")
 CONTAINED = ("article-journal", "paper-conference", "chapter", "review-book")
-VOTES = 8
 _FIELDS = (
     *("container", "volume", "issue", "pages", "editors", "publisher", "place", "series"),
     *("genre", "number", "month", "isbn", "issn", "arxiv", "doi", "status", "edition"),
@@ -43,6 +44,8 @@ _LONGEST_REMARK = 80
 _VENUE_CUES = {
     "article-journal": cue_words.JOURNAL,
     "paper-conference": cue_words.CONFERENCE,
+    "chapter": cue_words.COLLECTION,
+    "book": cue_words.PUBLISHER,
     "report": cue_words.REPORT,
     "article": cue_words.PREPRINT,
 }
@@ -51,10 +54,39 @@ _REMARK_CUES = {
     "report": cue_words.REPORT,
     "review-book": cue_words.REVIEW,
 }
+_SOURCE_CUES = {
+    "article-journal": cue_words.JOURNAL,
+    "paper-conference": cue_words.CONFERENCE,
+    "chapter": cue_words.COLLECTION,
+    "book": cue_words.PUBLISHER,
+}
+_NOT_SOURCE = (Label.TITLE, Label.AUTHORS, Label.EDITORS, Label.TRANSLATORS)
 _SHORT_YEAR = re.compile(r"['’‘`] ?\d\d\b|-\d\d$")
 
 
-def set_types(entries: Sequence[Entry], model: TypeModel) -> None:
+class Vote(IntEnum):
+    """Who speaks for a type. Each has one weight, whatever the type, so rare types gain too."""
+
+    FIELDS = 0
+    OUTRIGHT = auto()
+    HEADING = auto()
+    MIXED_HEADING = auto()
+    VENUE_WORD = auto()
+    REMARK = auto()
+    SOURCE_WORD = auto()
+    KNOWN_VENUE = auto()
+    KNOWN_ACRONYM = auto()
+    HEADING_ALONE = auto()
+    SECTION = auto()
+    SAME_VENUE = auto()
+    SAME_FORM = auto()
+
+
+VOTES = len(Vote)
+_TELLING = [Vote.VENUE_WORD, Vote.REMARK, Vote.KNOWN_VENUE, Vote.KNOWN_ACRONYM]
+
+
+def set_types(entries: Sequence[Draft], model: TypeModel) -> None:
     printed = [entry for entry in entries if entry.tagging and entry.record.title]
     for entry, chances in zip(printed, _chances(printed, model) if printed else (), strict=True):
         record = entry.record
@@ -75,12 +107,13 @@ def set_types(entries: Sequence[Entry], model: TypeModel) -> None:
             entry.record.type, entry.record.custom["kind"] = _KIND_TYPES.get(kind, kind), kind
 
 
-def _find_container(entry: Entry) -> None:
+def _find_container(entry: Draft) -> None:
     record, text, tagging = entry.record, readable(entry.hit.text), entry.tagging
     found = tagging and likeliest_container(
         text, tokenize(text), tagging.labels, tagging.containers
     )
-    if found and len(name := tidy(text[found.start : found.end])) > 1 and not name.isdecimal():
+    name = tidy(text[found.start : found.end]) if found else ""
+    if found and len(name) > 1 and not name.isdecimal() and not is_publisher(name):
         record.container, record.field_confidence["container"] = name, found.confidence
         for field in ("publisher", "series", "genre", "place"):
             if getattr(record, field) in name:
@@ -88,54 +121,79 @@ def _find_container(entry: Entry) -> None:
                 record.field_confidence.pop(field, None)
 
 
-def _chances(entries: Sequence[Entry], model: TypeModel) -> Floats:
-    scores = weigh(list(map(type_features, entries)), model.weights)
-    scores += np.einsum("evt,v->et", type_votes(entries), model.votes)
+def _chances(entries: Sequence[Draft], model: TypeModel) -> Floats:
+    features, votes = type_evidence(entries)
+    scores = weigh(features, model.weights) + np.einsum("evt,v->et", votes, model.votes)
     odds = np.exp(scores - scores.max(axis=1, keepdims=True))
     chances: Floats = odds / odds.sum(axis=1, keepdims=True)
     return chances
 
 
-def type_votes(entries: Sequence[Entry]) -> Floats:
-    """(entry, VOTES, type): what the entry, its headings and the entries like it speak for."""
+def type_evidence(entries: Sequence[Draft]) -> tuple[list[Features], Floats]:
+    """The features of each entry, and its votes as (entry, Vote, type)."""
     votes = np.zeros((len(entries), VOTES, len(TYPES)), np.float32)
-    sections, venues = defaultdict(list), defaultdict(list)
+    groups, features = defaultdict(list), []
     for index, entry in enumerate(entries):
-        record = entry.record
-        if record.type in TYPES:
-            is_said = record.type in ("thesis", "review-book", "article")
-            votes[index, : 1 + is_said, TYPES.index(record.type)] = 1
-        named = entry.innermost(tuple(_HEADING_TYPES))
-        for key in named:
-            votes[index, 2 + (len(named) > 1), TYPES.index(_HEADING_TYPES[key])] = 1
-        for vote, name in _cues(entry):
+        record, cast = entry.record, list(_votes(entry))
+        for vote, name in cast:
             votes[index, vote, TYPES.index(name)] = 1
-        sections[tuple(entry.hit.headings)].append(index)
+        features.append(_features(entry, cast))
+        section = "\n".join(entry.hit.headings)
+        form = " ".join(segment.label for segment in entry.segments)
+        groups[Vote.SECTION, section].append(index)
+        groups[Vote.SAME_FORM, form].append(index)
         if record.container:
-            venues[record.container].append(index)
-    for vote, groups in ((4, sections), (5, venues)):
-        for group in groups.values():
-            if len(group) > 1:
-                votes[group, vote] = (votes[group, 0].sum(axis=0) - votes[group, 0]) / len(group)
-    return votes
+            groups[Vote.SAME_VENUE, record.container].append(index)
+    told = votes[:, _TELLING].max(axis=1)
+    is_silent = ~told.any(axis=1, keepdims=True)
+    votes[:, Vote.HEADING_ALONE] = votes[:, Vote.HEADING] * is_silent
+    for (vote, _), group in groups.items():
+        if len(group) > 1:
+            # Where an entry's own words tell nothing, those of its like may.
+            said = told[group] if vote is Vote.SAME_FORM else votes[group, Vote.FIELDS]
+            shares = (said.sum(axis=0) - said) / (said.sum() + 1)
+            votes[group, vote] = shares * is_silent[group]
+    return features, votes
 
 
-def _cues(entry: Entry) -> Iterator[tuple[int, str]]:
-    """The types that words of the venue, the remarks and the headings name, each with its vote."""
+def _votes(entry: Draft) -> Iterator[tuple[Vote, str]]:
+    record = entry.record
+    if record.type in TYPES:
+        yield Vote.FIELDS, record.type
+    if record.type in ("thesis", "review-book", "article"):
+        yield Vote.OUTRIGHT, record.type
+    named = entry.innermost(tuple(_HEADING_TYPES))
+    for key in sorted(named):
+        yield Vote.MIXED_HEADING if len(named) > 1 else Vote.HEADING, _HEADING_TYPES[key]
+    # "Reviews" alone are in the sciences articles that survey a field.
+    if named == {"review"} and any(map(cue_words.REVIEW.search, entry.hit.headings)):
+        yield from ((Vote.OUTRIGHT, "review-book"), (Vote.REMARK, "review-book"))
+    yield from _votes_of_source(entry)
+
+
+def _votes_of_source(entry: Draft) -> Iterator[tuple[Vote, str]]:
+    """What is printed besides title and names."""
     record, text = entry.record, entry.hit.text
-    yield from ((6, name) for name, cue in _VENUE_CUES.items() if cue.search(record.container))
-    if not record.container:
-        remarks = [text[a:b] for a, b, label, _ in entry.segments if label is Label.OTHER]
-        said = " ".join((record.genre, record.series, *(r[:_LONGEST_REMARK] for r in remarks)))
-        yield from ((7, name) for name, cue in _REMARK_CUES.items() if cue.search(said))
-    if entry.innermost(tuple(_HEADING_TYPES)) == {"review"} and any(
-        map(cue_words.REVIEW.search, entry.hit.headings)
-    ):
-        # "Reviews" alone are in the sciences articles that survey a field.
-        yield from ((1, "review-book"), (7, "review-book"))
+    parts = (text[a:b] for a, b, label, _ in entry.segments if label not in _NOT_SOURCE)
+    source = " ".join(part[:_LONGEST_REMARK] for part in parts)
+    known = type_of_venue(record.container) or type_of_venue(record.series or record.publisher)
+    if known:
+        is_part = known == "book" and record.container and not type_of_venue(record.container)
+        yield (Vote.SOURCE_WORD, "chapter") if is_part else (Vote.KNOWN_VENUE, known)
+    yield from ((Vote.KNOWN_ACRONYM, name) for name in sorted(types_of_acronyms(source)))
+    if record.container:
+        yield from _cued(Vote.VENUE_WORD, _VENUE_CUES, record.container)
+    else:
+        yield from _cued(Vote.REMARK, _REMARK_CUES, source)
+    if not (known or (record.volume and record.issue)):
+        yield from _cued(Vote.SOURCE_WORD, _SOURCE_CUES, source)
 
 
-def type_features(entry: Entry) -> Features:
+def _cued(vote: Vote, cues: Mapping[str, re.Pattern[str]], text: str) -> list[tuple[Vote, str]]:
+    return [(vote, name) for name, cue in cues.items() if cue.search(text)]
+
+
+def _features(entry: Draft, votes: Sequence[tuple[Vote, str]]) -> Features:
     record, text = entry.record, entry.hit.text
     present = [field for field in _FIELDS if getattr(record, field)]
     headings = sorted(entry.innermost(tuple(_HEADING_TYPES)))
@@ -146,7 +204,8 @@ def type_features(entry: Entry) -> Features:
         *(f"under {key}" for keys in entry.heading_keys[:2] for key in keys),
         f"fields {[field for field in present if field in _FIELDS[:6]]}",
         f"authors {min(len(record.authors), 3)}",
-        f"cues {[name for _, name in _cues(entry)]}",
+        f"cues {sorted({name for vote, name in votes if vote in _TELLING})}",
+        *(f"{vote.name} {name}" for vote, name in votes),
         f"range {'-' in record.pages}",
         f"doi {record.doi.partition('/')[0]}",
         *_words("heading", " ".join(entry.hit.headings[-1:])),

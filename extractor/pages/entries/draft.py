@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(slots=True)
-class Entry:
+class Draft:
     """`segments` say where each field lies in `hit.text`.
 
     An entry that the page only declares has none, and no `tagging`. `heading_keys` are the
