@@ -46,9 +46,11 @@ def why_not_ours(
         and all(author.affiliations for author in authors)
     ):
         return Wait(WaitReason.OTHER_AFFILIATION, {"affiliation": affiliations[0]})
-    if work.ownership < LIKELY_OWN:
-        return Wait(WaitReason.DOUBTFUL_OWNERSHIP, {"probability": f"{work.ownership:.0%}"})
-    return None
+    return doubtful_ownership(work) if work.ownership < LIKELY_OWN else None
+
+
+def doubtful_ownership(work: Work) -> Wait:
+    return Wait(WaitReason.DOUBTFUL_OWNERSHIP, {"probability": f"{work.ownership:.0%}"})
 
 
 def _staff_among_makers(work: Work, staff: StaffList) -> list[StaffMember]:

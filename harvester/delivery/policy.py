@@ -4,8 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
 
+from citation_styles import Record
 from harvester.catalogue.erasure.doubts import Doubts
 from harvester.catalogue.matching import Relation
+from harvester.catalogue.matching.merging import ESSENTIALS
 from harvester.catalogue.merging.succession import predecessors
 from harvester.catalogue.people.staff_file import configured_staff
 from harvester.catalogue.query.availability import awaited_links, withheld_pages
@@ -29,12 +31,13 @@ from harvester.core.fingerprints import fingerprint
 from harvester.core.urls import url_key
 from harvester.delivery.deposit import Deposit, late_items, load_files, permitted_items
 from harvester.delivery.evidence import EvidenceReader
-from harvester.delivery.ownership import identify_people, why_not_ours
+from harvester.delivery.ownership import doubtful_ownership, identify_people, why_not_ours
 from harvester.delivery.publication_status import is_unpublished
 from harvester.delivery.publication_types import check_site_types, type_terms
 from harvester.delivery.targets import Target, configured_targets
 from harvester.delivery.waiting import Wait, WaitReason
 
+_CONTAINED = ("article-journal", "paper-conference", "chapter")
 _DELIVERABLE_SOURCES = (SightingKind.LIST, SightingKind.PAPER, SightingKind.IMPORT)
 # A file that failed for a passing reason is waited for until one of these is used up.
 _FILE_PATIENCE, _FILE_RETRIES = timedelta(days=7), 4
@@ -175,10 +178,12 @@ class Policy:
         if self._rules.send == "approved":
             return Wait(WaitReason.NOT_APPROVED)
         confidence, minimum = work.record.confidence, self._rules.min_confidence
-        if confidence < minimum:
-            values = {"confidence": f"{confidence:g}", "minimum": f"{minimum:g}"}
-            return Wait(WaitReason.LOW_CONFIDENCE, values)
-        return None
+        if confidence >= minimum:
+            return None
+        if work.ownership**2 < confidence:  # It is the smaller of the two factors.
+            return doubtful_ownership(work)
+        values = {"confidence": f"{confidence:g}", "minimum": f"{minimum:g}"}
+        return Wait(WaitReason.LOW_CONFIDENCE, values | {"field": _weakest_field(work.record)})
 
     def _edited_from_another(self, work: Work) -> Wait | None:
         """An edit on its page must not get an entry past the ledger, a rejection or a holding."""
@@ -213,6 +218,14 @@ def find_work(catalogue: Catalogue, work_id: str) -> Work | None:
         return get_work(catalogue, work_id)
     except UnknownWorkError:
         return None
+
+
+def _weakest_field(record: Record) -> str:
+    """One that should be there and is not, or else the one that was read least surely."""
+    expected = ("year", "container") if record.type in _CONTAINED else ("year",)
+    missing = (name for name in expected if not getattr(record, name))
+    present = [name for name in ESSENTIALS if getattr(record, name)]
+    return next(missing, "") or min(present, key=lambda n: record.field_confidence.get(n, 1))
 
 
 def _doubtful_match(work: Work) -> Wait | None:

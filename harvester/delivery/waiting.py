@@ -43,7 +43,7 @@ _WORDING = {
     WaitReason.NO_STAFF_AUTHOR: "has no author or editor on the staff list",
     WaitReason.OUTSIDE_EMPLOYMENT: "appeared in {year}, when {person} was not employed here",
     WaitReason.OTHER_AFFILIATION: "names only other institutions, such as {affiliation}",
-    WaitReason.LOW_CONFIDENCE: "has a confidence of {confidence}, below {minimum}",
+    WaitReason.LOW_CONFIDENCE: "has confidence {confidence}, below {minimum}; check its {field}",
     WaitReason.NOT_APPROVED: "is not approved yet",
 }
 

@@ -116,10 +116,11 @@ def test_a_licence_is_not_moved_to_another_file(paper):
     assert merged(paper(pdf="https://example.edu/a.pdf"), licensed, weights=[3, 1]).license == ""
 
 
-def test_independent_records_raise_the_confidence_but_copies_do_not(paper):
-    one, other = paper(confidence=0.6, raw="a"), paper(confidence=0.6, raw="b")
-    assert merged(one, one).confidence == 0.6
-    assert merged(one, other).confidence == pytest.approx(0.72)
+def test_the_confidence_is_that_of_the_records_that_gave_the_fields(paper):
+    one, other = paper(confidence=0.6, raw="a"), paper(confidence=0.7, raw="b")
+    assert merged(one, other).confidence == 0.7
+    sure = paper(confidence=0.95, container="", volume="12")
+    assert merged(paper(confidence=0.6, container="Torf", volume=""), sure).confidence == 0.6
 
 
 def test_the_result_shares_no_list_with_its_sources(paper):

@@ -6,8 +6,9 @@ import pytest
 from sqlalchemy import event
 
 from harvester.catalogue.merging import merge_pending
-from harvester.catalogue.people.ownership import LIKELY_OWN, WELL_KNOWN_LISTS
+from harvester.catalogue.people.ownership import LIKELY_OWN, PLAINLY_FOREIGN, WELL_KNOWN_LISTS
 from harvester.catalogue.query.lists import list_standing
+from harvester.catalogue.schema.evidence import sightings
 from harvester.catalogue.schema.works import WorkStatus
 from harvester.catalogue.store.database import Catalogue
 from tests.people.institution import HOST, Institution, stranger, title
@@ -46,7 +47,7 @@ def test_readings_are_set_aside_until_an_own_list_or_a_reviewer_claims_them(any_
     uni = any_uni
     uni.see("/seminar", READINGS, own=0.02)
     assert (uni.numbers(), uni.numbers(statuses=[WorkStatus.FOREIGN])) == ([], [*READINGS])
-    assert list_standing(uni.catalogue, f"{HOST}/seminar").ownership < 0.3
+    assert list_standing(uni.catalogue, f"{HOST}/seminar").ownership < PLAINLY_FOREIGN
     id_, teacher = uni.work(0).id, stranger(0)
     uni.see("/own", {0: READINGS[0], 30: teacher, 31: teacher}, owner=teacher)
     uni.decide("approve", uni.work(1).id)
@@ -149,3 +150,26 @@ def test_the_initial_of_a_known_namesake_does_not_count_as_staff(uni):
     uni.each_alone("Thomas C. Oltrogge; Can Kaya", "T. C. Oltrogge; C. Kaya", "Tanja Oltrogge")
     uni.employ("Oltrogge;Tanja")
     assert uni.waiting() == ["no-staff-author"] * 2
+
+
+@pytest.mark.parametrize(
+    ("fields", "weakest"),
+    [
+        ({"field_confidence": {"title": 0.9, "pages": 0.4}, "pages": "3"}, "pages"),
+        ({"container": ""}, "container"),
+    ],
+)
+def test_an_uncertain_work_says_which_field_is_in_doubt(uni, fields, weakest):
+    uni.see("/list", {0: record(title(0), confidence=0.5, **fields)})
+    (waiting,) = uni.deliver().waiting
+    assert str(waiting.wait).endswith(f"check its {weakest}")
+
+
+def test_what_the_first_release_read_waits_until_it_is_read_again(uni):
+    uni.see("/list", {0: record(title(0), confidence=0.99)}, merge=False)
+    with uni.catalogue.writing() as connection:
+        connection.execute(sightings.update(), {"parser_version": "8"})
+    merge_pending(uni.catalogue)
+    assert uni.waiting() == ["low-confidence"]
+    uni.see("/list", {0: record(title(0), confidence=0.98)}, on_night=1)
+    assert uni.waiting() == []

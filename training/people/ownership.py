@@ -28,8 +28,8 @@ from harvester.catalogue.people import ownership
 from harvester.catalogue.people.list_reading import read_lists
 from harvester.catalogue.people.name_keys import name_key
 from harvester.catalogue.people.ownership import (
-    Entry,
     Features,
+    ListedWork,
     ListEvidence,
     Weights,
     probabilities,
@@ -106,7 +106,7 @@ def invent_readings(labelled: Sequence[Page]) -> list[Page]:
     invented = []
     for host in hosts.values():
         others = [page for page in own if domain_of(page.url) != domain_of(host.url)]
-        entries: list[Entry] = []
+        entries: list[ListedWork] = []
         for _ in range(draw.choice(_AUTHORS_READ)):
             source = (host if draw.random() < _SHARE_OF_TEACHERS else draw.choice(others)).evidence
             count = min(draw.choice(_WORKS_OF_AN_AUTHOR), len(source.entries))
@@ -180,7 +180,7 @@ def report(crawl: str, judged: dict[Page, list[float]]) -> None:
     own = [best[work] for work in best if True in verdicts[work]]
     strays = [best[work] for work in best if verdicts[work] == {False}]
     print(f"{crawl}: {len(own)} own works and {len(strays)} others, held out by site")
-    for threshold in sorted({ownership.PLAINLY_FOREIGN, 0.5, 0.8, ownership.LIKELY_OWN, 0.95}):
+    for threshold in sorted({ownership.PLAINLY_FOREIGN, 0.5, ownership.LIKELY_OWN, 0.95}):
         right, wrong = (sum(value >= threshold for value in values) for values in (own, strays))
         shares = f"precision {right / max(right + wrong, 1):.3f}, recall {right / len(own):.3f}"
         print(f"  from {threshold:.2f}: {shares}")

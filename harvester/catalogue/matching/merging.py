@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from math import prod
 from operator import attrgetter
 from typing import Any
 
@@ -35,6 +34,8 @@ _SURE = 0.5
 _PLACEMENT = ("type", "volume", "issue", "pages", "series", "series_number", "issn")
 # Fields on which others depend are chosen first.
 _ORDER = tuple(dict.fromkeys(("title", "container", "year", "volume", "pdf", *FIELDS)))
+# The fields that a record's confidence is about.
+ESSENTIALS = ("title", "authors", "year", "type", "container", "volume", "pages")
 _values = attrgetter(*_ORDER)
 _FLAW = re.compile(r"(?:…|\.\.\.)\W*$|&#?\w+;|\ufffd|\w\?\w|Ã.")
 
@@ -77,7 +78,7 @@ def merge_records(
     main = records[origins.get("title", 0)]
     merged.id, merged.raw, merged.style = main.id, main.raw, main.style
     merged.custom = dict(main.custom)
-    merged.confidence = _merged_confidence(records)
+    merged.confidence = _merged_confidence(merged, records, origins)
     return merged, origins
 
 
@@ -200,11 +201,19 @@ def _presentation(claim: _Claim) -> tuple[bool, bool, int, float, str]:
     return not _FLAW.search(text), is_mixed_case, accents, claim.credibility, text
 
 
-def _merged_confidence(records: Sequence[Record]) -> float:
-    """That of the best record, raised by each differently worded one that agrees with it."""
-    by_wording: dict[str, float] = {}
-    for record in records:
-        by_wording[record.raw] = max(record.confidence, by_wording.get(record.raw, 0.0))
-    best, *others = sorted(by_wording.values(), reverse=True)
-    remaining_doubt = prod(1 - other * _ECHO**rank for rank, other in enumerate(others, start=1))
-    return best + (1 - best) * (1 - remaining_doubt)
+def _merged_confidence(merged: Record, records: Sequence[Record], origins: dict[str, int]) -> float:
+    """That of the best record that says it all, or else of the weakest that gave a part.
+
+    Agreement adds nothing: one reader errs alike on every list that prints a work.
+    """
+    if len(records) == 1:
+        return records[0].confidence
+    whole = [record for record in records if _essentials(record) == _essentials(merged)]
+    if whole:
+        return max(record.confidence for record in whole)
+    givers = [records[origins[name]] for name in ESSENTIALS if name in origins]
+    return min(record.confidence for record in givers or records)
+
+
+def _essentials(record: Record) -> list[str]:
+    return [_reading(getattr(record, name) or "") for name in ESSENTIALS]

@@ -22,6 +22,9 @@ from harvester.catalogue.schema.evidence import SightingKind, sightings
 from harvester.catalogue.store.documents import follow_links
 from harvester.catalogue.store.sql import among, insert_rows, update_rows
 
+# Its confidences were no probabilities. This share of what it was sure of needed no correction.
+_FIRST_PARSER, _CLEAN_IN_FIRST_RELEASE = "8", 0.77
+
 
 @dataclass
 class Member:
@@ -151,10 +154,13 @@ def _load(
 ) -> Iterator[Member]:
     matched = func.coalesce(sightings.c.completed_record, sightings.c.record)
     query = select(
-        *sightings.c["id", "key", "kind"],
+        *sightings.c["id", "key", "kind", "parser_version"],
         sightings.c.record if as_parsed else matched,
         *sightings.c["work_id", "url_key", "link_key", "document_key", "gone", "holding"],
         *sightings.c["first_seen", "last_seen", "ownership"],
     ).where(condition)
-    for id_, key, kind, record, *rest in connection.execute(query).all():
-        yield Member(id_, key, SightingKind(kind), Record.from_csl(record), *rest)
+    for id_, key, kind, parser, stored, *rest in connection.execute(query).all():
+        record = Record.from_csl(stored)
+        if kind == SightingKind.LIST and parser == _FIRST_PARSER:
+            record.confidence = min(record.confidence, _CLEAN_IN_FIRST_RELEASE)
+        yield Member(id_, key, SightingKind(kind), record, *rest)

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, select
 
 from citation_styles import Name
 from citation_styles.text.folding import fold
-from harvester.catalogue.people.ownership import Entry, ListEvidence
+from harvester.catalogue.people.ownership import ListedWork, ListEvidence
 from harvester.catalogue.schema.evidence import SightingKind, sightings
 from harvester.catalogue.store.sql import among
 
@@ -45,10 +45,12 @@ def read_lists(
     return found
 
 
-def _entry(record: Mapping[str, Any], hit: Mapping[str, Any]) -> Entry:
+def _entry(record: Mapping[str, Any], hit: Mapping[str, Any]) -> ListedWork:
     # An owner whom the page reader added is a guess, and would recur on any list.
     is_guessed = "author" in record.get("custom", {}).get("inferred", ())
     guess = hit.get("owner") if is_guessed else None
     names = record.get("author") or record.get("editor") or ()
     makers = tuple(Name.from_csl(name) for name in names if name != guess)
-    return Entry(fold(record.get("title", "")), makers, hit.get("own", _UNJUDGED_PAGE), bool(guess))
+    return ListedWork(
+        fold(record.get("title", "")), makers, hit.get("own", _UNJUDGED_PAGE), bool(guess)
+    )

@@ -21,9 +21,9 @@ from harvester.catalogue.people.name_keys import family_key, name_key
 # An entry this likely shows who publishes here.
 PLAINLY_OWN = 0.9
 # Below this a work waits for a reviewer.
-LIKELY_OWN = 0.9
+LIKELY_OWN = 0.8
 # Below this it is set aside.
-PLAINLY_FOREIGN = 0.3
+PLAINLY_FOREIGN = 0.1
 # With this many plainly own lists, an institution's people are as well known as they get.
 WELL_KNOWN_LISTS = 32
 
@@ -37,7 +37,7 @@ Features = dict[str, float]
 Weights = Mapping[str, float]
 
 
-class Entry(NamedTuple):
+class ListedWork(NamedTuple):
     """`makers` are its printed authors, or lacking those its editors. `own` is the hit's.
 
     `implies_owner`: the page leaves out its owner's name, as in "(with A and B)".
@@ -52,7 +52,7 @@ class Entry(NamedTuple):
 class ListEvidence:
     """Shares and counts are coarse, so that one more entry seldom changes the others' values."""
 
-    def __init__(self, url: str, owner: Name | None, entries: Sequence[Entry]) -> None:
+    def __init__(self, url: str, owner: Name | None, entries: Sequence[ListedWork]) -> None:
         self.entries = entries
         self.owner = owner
         self._keys = [frozenset(map(name_key, entry.makers)) for entry in entries]
