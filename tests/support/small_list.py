@@ -45,7 +45,9 @@ ENTRIES = [
         "Counting wading birds from the air",
         "Journal of Tidal Ecology, 7(3), 88-97",
     ),
-    Entry("Brühlmann, J.", 2024, "Warften im Luftbild", "Küstenforschung, 10(1), 5-19"),
+    Entry(
+        "Brühlmann, J.", 2024, "Warften der Halligen im Luftbild", "Küstenforschung, 10(1), 5-19"
+    ),
     Entry(
         "Kettenbach, M.",
         2025,

@@ -25,9 +25,8 @@ def main() -> None:
     entries = sum(page["entries"] for page in lists)
     for threshold in _THRESHOLDS:
         clean = [is_clean for confidence, is_clean in judged if confidence >= threshold]
-        print(
-            f"{threshold:.2f}  clean {sum(clean) / len(clean):.3f}  yield {sum(clean) / entries:.3f}"
-        )
+        share, of_all = sum(clean) / len(clean), sum(clean) / entries
+        print(f"{threshold:.2f}  clean {share:.3f}  yield {of_all:.3f}")
 
 
 if __name__ == "__main__":
