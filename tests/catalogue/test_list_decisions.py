@@ -293,3 +293,20 @@ def test_a_lesson_turns_names_round(catalogue):
         action.correct(works(catalogue)[TIDES.title].id, {"authors": names})
     decide(catalogue, list_decisions.teach)
     assert works(catalogue)[DUNES.title].record.authors == [Name("Somogyi", "Réka")]
+
+
+def test_a_taught_type_outranks_what_other_lists_make_of_the_venue(catalogue):
+    def paper(topic, **fields):
+        return record(topic, container="Mare Frisicum", type="paper-conference", **fields)
+
+    for number in (3, 4):
+        see_list(catalogue, f"/{number}", [paper(TOPICS[number], raw=f"Proceedings, {number}")])
+    see_list(catalogue, "/liste", list(map(paper, TOPICS[:3])))
+    for topic in TOPICS[:2]:
+        with deciding(catalogue, "jutta") as action:
+            action.correct(works(catalogue)[topic].id, {"type": "article-journal"})
+    assert [mend.values for mend in list_decisions.preview_lesson(catalogue, URL).sure] == [
+        {"type": "article-journal"}
+    ]
+    decide(catalogue, list_decisions.teach)
+    assert works(catalogue)[TOPICS[2]].record.type == "article-journal"

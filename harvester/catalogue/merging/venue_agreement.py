@@ -17,6 +17,7 @@ from harvester.catalogue.matching.venues import (
     read_kind,
     states_kind,
 )
+from harvester.catalogue.merging.list_rulings import TAUGHT
 from harvester.catalogue.schema.agreement import venue_mentions
 from harvester.catalogue.schema.evidence import SightingKind, sightings
 from harvester.catalogue.store.sql import among, insert_rows
@@ -48,6 +49,8 @@ class Venue(NamedTuple):
             changes["type"] = self.type
         if record.type in _TYPES.values() and (kind := read_kind(record)) in _NO_VENUES:
             changes["type"] = kind.value
+        if "type" in record.custom.get(TAUGHT, ()):
+            changes.clear()  # A reviewer outranks the other lists.
         if self.acronym and not read_acronym(record.container):
             changes["custom"] = record.custom | {ACRONYM: self.acronym}
         return replace(record, **changes) if changes else None
