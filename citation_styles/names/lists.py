@@ -6,6 +6,7 @@ from itertools import pairwise
 from citation_styles.names.order import turn_if_family_first, turn_stragglers
 from citation_styles.names.person import (
     EAST_ASIAN,
+    MAY_BE_GIVEN,
     SUFFIXES,
     from_parts,
     from_words,
@@ -30,9 +31,10 @@ _ASIDE = re.compile(r"\([^()]{0,200}\)|\[[^\[\]]{0,200}\]")
 _INITIAL_AND_NAME = re.compile(r"(?:[A-Z]\.[ -]?){1,3}[A-Z][^\W\dA-Z]{2,}[,)]")
 _BRACKETS = re.compile(r"[()\[\]{}\"“”„«»:]")
 _LIST_SEPARATOR = re.compile(r"[;；/|·•∙…]|\.\.\.|\. \. \.| [-–—] ")
-_CONJUNCTION = re.compile(r"&|(?<![^ ,.])(?:and|And|AND|und|UND|u\.|et|och|og|en|sowie|и)(?=,? )")
+_CONJUNCTION = re.compile(rf"&|(?<![^ ,.]){read_alternatives('conjunctions')}(?=,? )")
 # These also join the two halves of an Iberian family name.
 _SHORT_CONJUNCTION = re.compile(r" [eyia] (?=\w\.|\w+,| ?\w+ \w)")
+_BETWEEN_FULL_NAMES = re.compile(r"(?<=\w)( [^\W\d]+) [eyia] (?=[^\W\d]+ \w)")
 _EAST_ASIAN_SEPARATOR = re.compile(r"[,，、;；/·・ㆍ․‧∙･&（）]|(?<![A-Za-z])\.| and ")
 _EAST_ASIAN_NOISE = re.compile(
     r"(?:(?<=[ ,，、])|(?<=\w\w))(?:等|他|ほか|외|主编|編著|编著|共著|共編|編|编|著)\W*$"
@@ -90,6 +92,8 @@ def _names_in(text: str, separated: bool) -> list[Name]:
         return [Name(literal=" ".join(text.split()).strip(" ,."))]
     if "." in text:
         text = _SHORT_CONJUNCTION.sub(" & ", text)
+    else:
+        text = _BETWEEN_FULL_NAMES.sub(r"\1 & ", text)
     groups = [pieces for group in _CONJUNCTION.split(text) if (pieces := _pieces(group))]
     if _only_family_names(groups):
         return [from_words(piece) for group in groups for piece in group]
@@ -120,11 +124,15 @@ def _pieces(group: str) -> list[Piece]:
 
 
 def _split_run(words: Piece) -> list[Piece]:
-    """Restore the commas in "A. Ash B. Birch", "Ash A. Birch B." and "Ann B. Ash Bo C. Birch"."""
+    """Restore the commas in "A. Ash B. Birch", "Ash A. Birch B." and "Ann Ash Tim Birch"."""
     if len(words) < 4:
         return [words]
     if [is_dotted_initial(word) for word in words] == [False, True, False] * 2:
         return [words[:3], words[3:]]
+    if [word.lower() in MAY_BE_GIVEN for word in words] == [True, False] * (len(words) // 2):
+        pairs = [words[start : start + 2] for start in range(0, len(words), 2)]
+        if not any(is_initials(family) or is_particle(family) for _, family in pairs):
+            return pairs
     initials_first = is_initials(words[0])
     last = words[-2] if words[-1] in SUFFIXES else words[-1]
     if initials_first == is_initials(last):
@@ -202,9 +210,9 @@ def _is_inverted(piece: Piece, following: Piece, alone: bool, natural: bool) -> 
         return True
     if has_initials or is_organisation(" ".join(following)):
         return False
-    if alone or _is_given_with_initial(following):
+    if alone:
         return True
-    if len(following) == 1 or _is_one_word(following[::-1]):
+    if len(following) == 1 or _is_given_with_initial(following) or _is_one_word(following[::-1]):
         return not natural or _is_one_word(piece)
     # "Le Zhang, Bin Hu" are two people.
     return not natural and _is_one_word(piece) and (len(piece) == 1 or piece[0].islower())

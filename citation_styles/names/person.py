@@ -20,6 +20,8 @@ _MARKS = re.compile(r"[*∗⋆†‡§¶#✉♯♦◊^+⁰¹²³⁴-⁹]+|(?<![\
 _GLUED_TO_INITIAL = re.compile(
     r"(?<=\.)(?=[^\W\d_]{2,}(?![\w.])|[A-Z][aeiou]\.?$(?<!Yu\.)(?<!Ya\.))"
 )
+_STOP_BEFORE_INITIALS = re.compile(r"(?<=[a-z]{3})\.(?=[A-Z]{1,2}\b)")
+_PATRONYMIC = ("вич", "вна", "ична")
 _GLUED_NAME = re.compile(r"(?!Mac|Van|Del|Fitz)([A-Z][a-zß-ÿ]{2,})([A-Z][a-zß-ÿ]+)")
 _BARE_INITIALS = re.compile(r"[A-Z]{2,3}\.")
 _SPACED_HYPHEN = re.compile(r"(?<=[\w.])(?: [-‐]|[-‐] |‐)(?=\w)")
@@ -48,7 +50,7 @@ def without_marks(text: str) -> str:
 
 def split_words(text: str) -> list[str]:
     if "." in text:
-        text = _GLUED_TO_INITIAL.sub(" ", text)
+        text = _GLUED_TO_INITIAL.sub(" ", _STOP_BEFORE_INITIALS.sub(" ", text))
     if "-" in text or "‐" in text:
         text = _SPACED_HYPHEN.sub("-", text)
     return list(filter(_LETTERS.search, text.split()))
@@ -140,6 +142,8 @@ def _leading_family_end(words: list[str]) -> int:
     first, last = words[0], words[-1]
     if is_dotted_initial(first) or len(first) == 1:
         return 0
+    if len(words) == 3 and last.endswith(_PATRONYMIC) and not words[1].endswith(_PATRONYMIC):
+        return 0 if is_initials(words[1]) else 1
     if is_initials(last) or (len(last) == 4 and last.isupper() and len(words) == 2):
         # "Wei LI" is rarer than "Smith AB", but "Jean ROUX" is likelier than four initials.
         vowels = sum(letter in "AEIOUY" for letter in last)

@@ -105,3 +105,22 @@ def test_no_letter_is_invented(parts):
 def test_a_name_with_very_many_suffixes_keeps_its_other_words_apart():
     name = parse_name("Bo Jr. " * 20_000 + "Ash")
     assert (name.family, set(name.given.split())) == ("Ash", {"Bo"})
+
+
+@pytest.mark.parametrize(
+    ("text", "families"),
+    [
+        ("Çelik, A. ve Yılmaz, B.", ["Çelik", "Yılmaz"]),
+        ("Mario Tessari e Luca Brunello", ["Tessari", "Brunello"]),
+        ("Ana Olmo y Cebrián", ["Olmo y Cebrián"]),
+        ("Ash M., Birch C., Ulmen Théo, Cedar G.", ["Ash", "Birch", "Ulmen", "Cedar"]),
+        ("Otto Ulmen Ilse Tanner Kurt Moosbach", ["Ulmen", "Tanner", "Moosbach"]),
+        ("Ann B. Ash Bo C. Birch", ["Ash", "Birch"]),
+        ("Ulmen.O, Tanner.I", ["Ulmen", "Tanner"]),
+        ("Берёзкин Иван Петрович, Анна Ивановна Липова", ["Берёзкин", "Липова"]),
+        ("Nyárfás Péter, Tölgyes Éva", ["Nyárfás", "Tölgyes"]),
+        ("Otto Ulmen, MD, PhD, Ilse Tanner", ["Ulmen", "Tanner"]),
+    ],
+)
+def test_nobody_is_lost_between_the_separators(text, families):
+    assert [name.family for name in parse_names(text)] == families

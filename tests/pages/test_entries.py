@@ -190,3 +190,9 @@ def test_an_edition_in_a_linked_title_is_set_apart():
     text = f"{title}. Mirela Oakhurst. Kaiverlag, 2020."
     [entry] = read_entries([Hit(text=text)], fixed={0: [Segment(0, len(title), Label.TITLE)]})
     assert (entry.record.title, entry.record.edition) == ("Deiche bauen und erhalten", "3. Auflage")
+
+
+def test_the_author_of_a_reviewed_book_is_not_the_reviewer():
+    text = "Ilse Tanner, Das Watt und seine Leute, in: Historische Zeitschrift 303 (2016), S. 512."
+    [record] = read(text, headings=["Rezensionen"], owner=OWNER)
+    assert (record.title, record.authors) == ("Ilse Tanner, Das Watt und seine Leute", [OWNER])

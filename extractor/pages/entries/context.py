@@ -9,6 +9,7 @@ from citation_styles.parser.labels import Label
 from citation_styles.parser.status import IN_PRESS, SUBMITTED
 from citation_styles.text.dates import YEAR
 from citation_styles.text.folding import fold
+from citation_styles.text.tidying import tidy
 from extractor.pages.entries.draft import Draft
 from extractor.pages.keywords import STATUSES, TYPES, Keywords, Reading
 
@@ -60,8 +61,29 @@ def add_owners(entries: Sequence[Draft], keywords: Keywords) -> None:
             # The page's title has shown which of the owner's names is the family's.
             turned = Name(owner.given, owner.family)
             entry.record.authors = [owner if n == turned else n for n in entry.record.authors]
-            if is_joint or (is_unnamed and (is_habit or entry.record.editors)):
+            if not is_joint and _names_reviewed_author(entry, owner):
+                _take_names_into_title(entry)
+                _add_owner(entry.record, "authors", owner)
+            elif is_joint or (is_unnamed and (is_habit or entry.record.editors)):
                 _add_owner(entry.record, _role(entry), owner)
+
+
+def _names_reviewed_author(entry: Draft, owner: Name) -> bool:
+    """Under "Reviews", an entry may open with the book: "Ann Ash, Title, in: Journal"."""
+    record = entry.record
+    labels = [segment.label for segment in entry.segments if segment.label is not Label.OTHER]
+    return (
+        record.type == "review-book"
+        and labels[:2] == [Label.AUTHORS, Label.TITLE]
+        and all(fold(name.family) != fold(owner.family) for name in record.authors)
+        and not any(map(cue_words.REVIEW.search, (record.title, record.raw)))
+    )
+
+
+def _take_names_into_title(entry: Draft) -> None:
+    names, title, *_ = (segment for segment in entry.segments if segment.label is not Label.OTHER)
+    entry.record.title, entry.record.authors = tidy(entry.hit.text[names.start : title.end]), []
+    entry.record.field_confidence.pop("authors", None)
 
 
 def _role(entry: Draft) -> str:
