@@ -9,7 +9,7 @@ from itertools import islice
 
 from citation_styles.text.decoding import decode_text
 from extractor.pages.features.outline import WORK_KEYS, as_heading
-from extractor.pages.keywords import Keywords, Reading, load_keywords
+from extractor.pages.keywords import Keywords, load_keywords
 from extractor.pages.links import page_name
 from extractor.pages.options import DEFAULT_OPTIONS, PageOptions
 
@@ -40,7 +40,7 @@ _REFERENCE_WORDS = (b"doi.org/10", b"arxiv.org/", b" et al", b"Proceedings", b"J
 _WORK_SIGNS = (b".pdf", b"Abstract", b"doi.org/10", b"arxiv.org/", b"ISBN", b". Submitted")
 _BYTES_BEFORE_YEAR = 600
 _BYTES_AFTER_YEAR = 150
-_ONLY_BOOKS = Reading(frozenset({"book"}), 0)
+_PLAIN_KEYS = frozenset({"book", "article", "works"})
 _MIN_YEARS = 3
 _MAX_YEARS = 16
 _ENOUGH_SIGNS = 3
@@ -69,9 +69,9 @@ def looks_promising(source: bytes, url: str, keywords: Keywords) -> bool:
         # Manuals have their "Reports" and "Chapters" too.
         is_supported = any(map(source.__contains__, _WORK_SIGNS))
         is_supported = is_supported or _reference_signs(source, least_years=1) > 1
-        # A list of one's own books shows nothing but titles, places and years.
-        names_books = any(keywords.works.read(text) == _ONLY_BOOKS for text in headings)
-        is_supported = is_supported or (names_books and len(_years(source)) >= _MIN_YEARS)
+        # A list of one's own books or law articles shows little but titles and years.
+        is_plain = any(heading.keys & _PLAIN_KEYS and not heading.unknown for heading in telling)
+        is_supported = is_supported or (is_plain and len(_years(source)) >= _MIN_YEARS)
     else:
         is_supported = _reference_signs(source, _MIN_YEARS) >= _ENOUGH_SIGNS
     return is_supported or declares_works(source)
