@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from extractor.pages.lists.cutting import Entry
+from extractor.pages.lists.cutting import Cut
 from extractor.pages.lists.listing import Listing
 from extractor.pages.lists.network import Network, Role
 from training.lists.examples import Example
@@ -14,7 +14,7 @@ from training.lists.locating import plain
 class Outcome(NamedTuple):
     """`verdict` is "whole" or "miscut" for a labelled work, else "stray" or "ignored"."""
 
-    entry: Entry
+    entry: Cut
     is_taken: bool
     verdict: str
     text: str

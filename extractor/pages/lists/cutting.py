@@ -41,7 +41,7 @@ _MAX_ASIDES = 12
 
 
 @dataclass(slots=True)
-class Entry:
+class Cut:
     """`reference` are the numbers of the lines that cite the work, and `extent` takes in its
     buttons and abstract too. `fields` names the lines that hold one field and nothing else.
 
@@ -58,7 +58,7 @@ class Entry:
     """The probability that some entry has its title here, however it is cut."""
 
 
-def cut_entries(lines: Sequence[Line], table: Table, labels: Labels) -> list[Entry]:
+def cut_entries(lines: Sequence[Line], table: Table, labels: Labels) -> list[Cut]:
     titled = labels.roles[:, TITLES].sum(axis=1)
     if titled.max() < _OUTSIDE_ODDS / 2:
         return []
@@ -78,7 +78,7 @@ def cut_entries(lines: Sequence[Line], table: Table, labels: Labels) -> list[Ent
         agreement = [opening[rows[0]], *cited[reference[1:]], *(1 - following)]
         numbers = [shown[row] for row in reference]
         entries.append(
-            Entry(
+            Cut(
                 numbers,
                 range(shown[rows[0]], shown[rows[-1]] + 1),
                 {number: sure_fields[number] for number in numbers if number in sure_fields},
@@ -133,7 +133,7 @@ def _runs(path: list[int]) -> Iterator[range]:
             first = row if state else None
 
 
-def _widen(entries: list[Entry], lines: Sequence[Line]) -> None:
+def _widen(entries: list[Cut], lines: Sequence[Line]) -> None:
     """What shares a box with one entry alone is that entry's: a picture's link, a line of icons."""
     for n, entry in enumerate(entries):
         low = entries[n - 1].reference[-1] + 1 if n else 0

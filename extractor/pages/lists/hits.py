@@ -10,7 +10,7 @@ from extractor.pages.features.text import LABEL, NUMBERING, label_keys
 from extractor.pages.hit import Hit, Link, Mark
 from extractor.pages.keywords import Keywords
 from extractor.pages.links import Resolver, is_button
-from extractor.pages.lists.cutting import Entry
+from extractor.pages.lists.cutting import Cut
 from extractor.pages.lists.passage import Passage, Range
 
 _FIELD_ROLES = frozenset({"title", "authors", "venue"})
@@ -31,7 +31,7 @@ _MAX_BUTTON_WORDS_AT_END = 4
 _LINK_SCHEMES = ("javascript:", "mailto:", "tel:", "data:", "#")
 
 
-def build_hit(lines: Sequence[Line], entry: Entry, resolve: Resolver, keywords: Keywords) -> Hit:
+def build_hit(lines: Sequence[Line], entry: Cut, resolve: Resolver, keywords: Keywords) -> Hit:
     passage = Passage("")
     for field, run in groupby(entry.reference, entry.fields.get):
         numbers = list(run)

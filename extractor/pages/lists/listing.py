@@ -17,7 +17,7 @@ from extractor.pages.features.table import Sheet, read_table
 from extractor.pages.hit import Hit, Link
 from extractor.pages.keywords import OTHER_KINDS, Keywords, load_keywords
 from extractor.pages.links import Resolver
-from extractor.pages.lists.cutting import Entry, cut_entries, sure_fields_of
+from extractor.pages.lists.cutting import Cut, cut_entries, sure_fields_of
 from extractor.pages.lists.hits import build_hit
 from extractor.pages.lists.network import Network, shipped_network
 from extractor.pages.options import DEFAULT_OPTIONS, PageOptions
@@ -49,7 +49,7 @@ class Listing:
     ) -> None:
         self.sheet = sheet
         self.lines = sheet.lines
-        self.entries: list[Entry] = []
+        self.entries: list[Cut] = []
         self._options = options
         self._keywords = load_keywords(options.keyword_files)
         self._resolve = resolve
@@ -68,21 +68,21 @@ class Listing:
         hits = (self.hit(entry) for entry in self.entries if self.is_taken(entry))
         return [hit for hit in hits if hit.text]
 
-    def is_taken(self, entry: Entry) -> bool:
+    def is_taken(self, entry: Cut) -> bool:
         if entry.kind in OTHER_KINDS:
             return entry.exists >= _LIKELY and self._options.wants(entry.kind)
         return entry.exists * entry.own >= _LIKELY
 
-    def entry_of(self, numbers: Collection[int]) -> Entry:
+    def entry_of(self, numbers: Collection[int]) -> Cut:
         """The entry that a person or a rule makes of some lines, of which there must be one."""
         chosen = sorted(numbers)
         cited = {n for entry in self.entries for n in entry.reference}
         asides = {n for entry in self.entries for n in entry.extent} - cited
         reference = [n for n in chosen if n not in asides] or chosen
         fields = {n: self._fields[n] for n in reference if n in self._fields}
-        return Entry(reference, range(chosen[0], chosen[-1] + 1), fields)
+        return Cut(reference, range(chosen[0], chosen[-1] + 1), fields)
 
-    def hit(self, entry: Entry) -> Hit:
+    def hit(self, entry: Cut) -> Hit:
         hit = build_hit(self.lines, entry, self._resolve, self._keywords)
         page = self.sheet.heading
         above = [page] if "publications" in page.keys or page.keys & WORK_KEYS else []
@@ -92,7 +92,7 @@ class Listing:
         hit.kind = entry.kind if entry.kind in OTHER_KINDS else ""
         return hit
 
-    def section(self, entry: Entry) -> tuple[Heading, ...]:
+    def section(self, entry: Cut) -> tuple[Heading, ...]:
         """The headings above an entry, from the outermost inwards."""
         if not self._above:
             inside = {n for e in self.entries for n in range(e.reference[0], e.reference[-1] + 1)}
