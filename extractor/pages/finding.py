@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from selectolax.lexbor import LexborNode
+
 from citation_styles import Record
 from extractor.pages.declared.bibliography import declared_hit, read_bibliography
 from extractor.pages.declared.matching import attach, own_work, records_in
@@ -84,15 +86,16 @@ def hits_from_bibliography(
 
 
 def _title_of(document: HtmlDocument) -> str:
-    head = document.tree.head
-    for node in head.iter() if head else ():
-        if node.tag == "title":
-            return " ".join(node.text().split())
-    # A stray element in the head moves the title into the body.
-    strays = (
-        node for node in document.tree.tags("title") if node.parent and node.parent.tag == "body"
-    )
-    return next((" ".join(node.text().split()) for node in strays), "")
+    """As in a browser, it may have strayed into the body; a drawing's title is not the page's."""
+    titles = (node for node in document.tree.tags("title") if not _is_in_drawing(node))
+    return next((" ".join(node.text().split()) for node in titles), "")
+
+
+def _is_in_drawing(node: LexborNode) -> bool:
+    parent = node.parent
+    while parent and parent.tag != "svg":
+        parent = parent.parent
+    return parent is not None
 
 
 def _fill(

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.pages.layouts import OWNER, WORKS, page, render
-from tests.pages.reading import families, records, titles
+from tests.pages.reading import families, found, records, titles
 
 ENTRY = "<li>M. Oakhurst and P. Vandermolen. {}. Annals of Hydraulics 4, 1–9."
 
@@ -89,3 +89,8 @@ def test_an_edited_volume_is_listed_under_its_editors():
         page("<p>Oakhurst, Mirela (Hrsg.): Meer und Mensch. Kiel: Dünenverlag 2008.")
     )
     assert (families(record), [name.family for name in record.editors]) == ([], ["Oakhurst"])
+
+
+def test_a_title_counts_wherever_it_has_strayed_but_in_a_drawing():
+    html = "<body><svg><g><title>Logo</title></g></svg><font><title>Mara Oakhurst</title>"
+    assert found(html).title == "Mara Oakhurst"
