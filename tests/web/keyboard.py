@@ -2,6 +2,7 @@
 
 
 def press(page, keys):
+    page.wait_for_load_state()  # Text shows before the scripts listen.
     for key in keys.split():
         page.keyboard.press(key)
 
