@@ -13,7 +13,7 @@ from harvester.catalogue.review.accounts import add_account
 from harvester.catalogue.review.decisions import decisions_about
 from harvester.catalogue.store.database import Catalogue
 from tests.support.harvests import record, see_list
-from tests.web.keyboard import press
+from tests.web.keyboard import press_and_load
 from tests.web.serving import serving
 
 
@@ -74,8 +74,8 @@ def test_signing_in_deciding_and_signing_out_through_tls(browser, tmp_path, need
             (cookie,) = context.cookies()
             assert cookie["secure"] and cookie["httpOnly"]
 
-            press(page, "j a")
-            expect(page.locator(".card.approved")).to_be_visible()
+            press_and_load(page, "j a")
+            expect(page.get_by_role("status")).to_contain_text("Approved")
             (decision,) = decisions_about(site.catalogue, site.work("Priele").id)
             assert decision.made_by == "jutta"
 
