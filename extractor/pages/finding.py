@@ -159,7 +159,8 @@ def _bibliographies(document: HtmlDocument, lines: list[Line], hits: list[Hit]) 
     """The files of whole lists. That of one entry would only repeat it."""
     hrefs = (anchor.href for line in lines for anchor in line.anchors)
     urls = dict.fromkeys(map(document.resolve, filter(is_bibliography, hrefs)))
-    of_entries = {link.url for hit in hits for link in hit.links}
+    # A lone hit may as well be the line that offers the file.
+    of_entries = {link.url for hit in hits for link in hit.links} if len(hits) > 1 else set()
     return [url for url in urls if url and url not in of_entries]
 
 

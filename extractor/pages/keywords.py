@@ -16,7 +16,8 @@ STATUSES = ("unfinished", "submitted", "forthcoming")
 OTHER_KINDS = ("supervised", "poster", "patent", "software", "talk")
 _HEADING_KEYS = (
     *("publications", "works", *TYPES, *STATUSES, *OTHER_KINDS),
-    *("readings", "references", "course", "unrelated", "background", "timespan", "filler"),
+    *("readings", "references", "course", "unrelated", "background", "contents"),
+    *("timespan", "filler"),
 )
 _WORD_KEYS = ("venue", "function", "conjunction", "prose", "common")
 _LABEL_KEYS = (
@@ -150,7 +151,7 @@ class Keywords:
 
     def __init__(self, lists: Mapping[str, list[str]]) -> None:
         self.headings = Phrases(lists, _HEADING_KEYS)
-        self.works = Phrases(lists, ("publications", "works", *TYPES, *STATUSES))
+        self.works = Phrases(lists, ("publications", "works", "contents", *TYPES, *STATUSES))
         self.words = Phrases(lists, _WORD_KEYS)
         self.labels = Phrases(lists, _LABEL_KEYS)
         self.links = Phrases(lists, _LINK_KEYS)

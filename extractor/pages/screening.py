@@ -7,6 +7,7 @@ import html
 import re
 from itertools import islice
 
+from citation_styles.text.dates import YEAR
 from citation_styles.text.decoding import decode_text
 from extractor.pages.features.outline import WORK_KEYS, as_heading
 from extractor.pages.keywords import Keywords, load_keywords
@@ -64,6 +65,9 @@ def looks_promising(source: bytes, url: str, keywords: Keywords) -> bool:
     headings = set(text.split("\0")) if keywords.works.occur_in(_without_ornaments(text)) else ()
     telling = [as_heading(text, keywords) for text in headings if keywords.works.occur_in(text)]
     if any("publications" in heading.keys for heading in telling):
+        return True
+    # Unlike a manual, a volume has a year in its title.
+    if any("contents" in heading.keys for heading in telling) and YEAR.search(text):
         return True
     if any(heading.keys & WORK_KEYS and heading.unknown <= 2 for heading in telling):
         # Manuals have their "Reports" and "Chapters" too.

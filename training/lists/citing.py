@@ -1,17 +1,11 @@
 """Known records, cited in an invented list's style."""
 
 import re
-import tomllib
 from html import escape
-from pathlib import Path
-from random import Random
 
 from training.lists.corpus import Work
+from training.lists.phrasing import PHRASES, Phraser
 
-PHRASES = tomllib.loads(Path(__file__).with_name("phrases.toml").read_text("utf-8"))
-HABITS = tomllib.loads(Path(__file__).with_name("habits.toml").read_text("utf-8"))["habits"]
-
-_SLOT = re.compile(r"\{(\w+)\}")
 _NAMES = ["{0} {1}"] * 4 + ["{2}. {1}"] * 2 + ["{1}, {2}.", "{1}, {2}.", "{1} {2}", "{1}, {0}"]
 _NAMES += ["{0} {1}*", "{0} {1} (Autor*in)"]
 _TITLES = [
@@ -31,65 +25,6 @@ _COAUTHORS += ["(Hg. mit {})", "zus. mit {} (Hrsg.)", "gemeinsam mit {}"]
 _BARE_ORDERS = ["T", "TC", "TC", "YT", "TA", "AT"]
 _LABELS = {"A": "Authors", "T": "Title", "V": "Journal", "Y": "Year", "C": "Co-authors"}
 _GERMAN_LABELS = {"A": "Autoren", "T": "Titel", "V": "Zeitschrift", "Y": "Jahr", "C": "Koautoren"}
-# The first letter of a script, how many there are, and the lengths of words.
-_SCRIPTS = {"ko": (0xAC00, 11000, 2, 5), "ja": (0x4E00, 9000, 2, 4), "ru": (0x430, 32, 3, 11)}
-
-
-class Phraser:
-    """Fills in the slots of phrases. `works` lend their words."""
-
-    def __init__(self, random: Random, works: list[Work]) -> None:
-        self.random = random
-        self.works = works
-        self.script = random.choice([*[""] * 30, *_SCRIPTS])
-
-    def work(self) -> Work:
-        """A record that was never seen before, so that none is learnt by heart."""
-        random = self.random
-        known, other, third = random.sample(self.works, 3)
-        words, more = known.title.split(), other.title.split()
-        title = random.choice(
-            [
-                *[known.title] * 6,
-                *[" ".join(words[: random.randint(2, 7)] + more[-random.randint(1, 6) :])] * 8,
-                " ".join(words[: random.randint(3, 5)]),
-                self.draw("odd_title"),
-            ]
-        )
-        authors = random.choice([other.authors, known.authors[:1] + third.authors[:2]])
-        work = Work(title, authors, self.draw("year"), third.container)
-        if not self.script:
-            return work
-        names = tuple(self._foreign(1).title() for _ in authors[:5])
-        title = self._foreign(random.randint(4, 9)).capitalize()
-        return work._replace(title=title, authors=names, container=self._foreign(2).capitalize())
-
-    def _foreign(self, count: int) -> str:
-        first, letters, shortest, longest = _SCRIPTS[self.script]
-        lengths = (self.random.randint(shortest, longest) for _ in range(count))
-        words = (
-            "".join(chr(first + self.random.randrange(letters)) for _ in range(n)) for n in lengths
-        )
-        return ("" if self.script == "ja" else " ").join(words)
-
-    def fill(self, phrase: str, **fixed: str) -> str:
-        return _SLOT.sub(lambda slot: fixed.get(slot[1]) or self.draw(slot[1]), phrase)
-
-    def draw(self, name: str) -> str:
-        random = self.random
-        if name in PHRASES:
-            return self.fill(random.choice(PHRASES[name]))
-        work = random.choice(self.works)
-        if name in ("n", "day", "count", "year"):
-            low, high = {"n": (1, 9), "year": (1985, 2026)}.get(name, (1, 28))
-            return str(random.randint(low, high))
-        if name == "topic":
-            # Only part of a title, which must not be mistaken for the work.
-            return escape(" ".join(work.title.split()[1:][-8:]) or self.draw("subject"))
-        phrases = {"person": "{given} {family}", "people": "{person} and {person}"}
-        if name in phrases:
-            return self.fill(phrases[name])
-        return escape(random.choice(work.authors) if name == "family" else work.container)
 
 
 class Style:
@@ -157,12 +92,10 @@ class Style:
             is_whole = random.random() < self._books and "Y" not in order
             usual = forms[int(self._form * len(forms))]
             venues = PHRASES["venues"]["whole"] if is_whole else [usual] * 9 * len(forms) + forms
-        first_page = random.randint(1, 900)
         venue = self._phraser.fill(
             random.choice(venues),
             venue=self._venue.format(escape(work.container)),
             year=work.year,
-            pages=f"{first_page}–{first_page + 14}",
         )
         names = self._names(work.authors)
         fields = {
@@ -195,21 +128,34 @@ class Style:
             printed = printed._replace(pages=second)
         return printed, self._with_asides(lines, number)
 
-    def cite_by_habit(self, work: Work, template: str) -> tuple[Work, str]:
+    def cite_by_template(self, work: Work, template: str) -> tuple[Work, str]:
+        """The work with only the fields that the template prints, and its markup."""
+        phraser = self._phraser
         if "{others}" in template:
             others = tuple(name for name in work.authors if name != self._owner[1])
-            work = work._replace(authors=others or (self._phraser.draw("family"),))
-        names = self._names(work.authors)
-        html = self._phraser.fill(
+            work = work._replace(authors=others or (phraser.draw("family"),))
+        elif "{names}" not in template:
+            work = work._replace(authors=())
+        if "{commentary}" in template:
+            work = work._replace(title=phraser.draw("commentary"))
+        names, title, status = self._names(work.authors), escape(work.title), phraser.draw("status")
+        pages = phraser.draw("pages")
+        html = phraser.fill(
             template,
-            title=escape(work.title),
+            title=self._title.format(title) if "<" not in template else title,
+            plain=title,
+            commentary=title,
             venue=escape(work.container),
+            status=status,
             year=work.year,
+            pages=pages,
             names=names,
             others=names,
             pdf="[<a href=a.pdf>PDF</a>]",
         )
-        return work._replace(container=work.container if "{venue}" in template else "Revise"), html
+        container = work.container if "{venue}" in template else status * ("{status}" in template)
+        year = work.year if work.year in html else ""
+        return work._replace(container=container, year=year, pages=pages * (pages in html)), html
 
     def _lines(self, fields: dict[str, str]) -> list[str]:
         lines: list[str] = []

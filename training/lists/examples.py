@@ -9,12 +9,13 @@ from extractor.pages.features.table import Sheet, Table, read_table
 from extractor.pages.finding import read_sheet
 from extractor.pages.keywords import load_keywords
 from training.lists.alignment import Aligner, Targets
+from training.lists.changing import as_html, changed
 from training.lists.corpus import FOLDS, Page, Quotation, Work
-from training.lists.inventing import as_html, changed, invented_pages
+from training.lists.inventing import invented_pages
 from training.lists.locating import Place
 
 _CHANGED_PER_PAGE = 3
-_INVENTED_PER_FOLD = 1000
+_INVENTED_PER_FOLD = 1600
 _MOST_UNLABELLED_LINES = 400
 _MOST_FRAME_LINES = 60
 

@@ -67,7 +67,8 @@ def page_heading(title: str, url: str, lines: Sequence[Line], keywords: Keywords
         if "publications" in heading.keys:
             return heading
         is_institution = heading.keys and "group" in keywords.people.read(text).keys
-        if heading.keys and heading.unknown <= 4 and not is_institution:
+        # Many sites head every page with "Contents".
+        if heading.keys - {"contents"} and heading.unknown <= 4 and not is_institution:
             return heading
     return as_heading("", keywords)
 

@@ -25,7 +25,7 @@ HEADING_KEYS = (
     *("publications", "works", "review", "preprint", "thesis", "report", "chapter", "conference"),
     *("book", "article", "unfinished", "submitted", "forthcoming"),
     *("supervised", "poster", "patent", "software", "talk"),
-    *("readings", "references", "course", "unrelated", "background"),
+    *("readings", "references", "course", "unrelated", "background", "contents"),
 )
 _OTHER_KEYS = (
     *("title_label", "authors_label", "venue_label", "detail_label", "abstract", "note_label"),
