@@ -9,9 +9,9 @@ from tests.support.papers import TEXT, Pdf
 BY = "https://creativecommons.org/licenses/by/4.0/"
 
 
-def licence(small_print):
+def licence(small_print, pages=200):
     paper = Paper(authors=[Author(given="Ida", family="Roth")])
-    read_licence(paper, small_print.split("\n"))
+    read_licence(paper, small_print.split("\n"), pages)
     return paper.license
 
 
@@ -38,6 +38,12 @@ def licence(small_print):
 )
 def test_the_documents_own_licence(small_print):
     assert licence(small_print) == BY
+
+
+@pytest.mark.parametrize("subject", ["This book", "This open access book", "This volume"])
+def test_a_review_does_not_take_its_books_licence(subject):
+    statement = f"{subject} is licensed under CC BY 4.0."
+    assert (licence(statement, pages=3), licence(statement, pages=200)) == ("", BY)
 
 
 def test_the_names_of_conditions_deny_nothing():

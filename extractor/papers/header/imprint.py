@@ -57,7 +57,7 @@ def read_imprint(
         for text in closing
         if (found := _CLOSING_LICENCE.search(text))
     ]
-    read_licence(paper, [*paragraphs, *map(_text, verso), *statements])
+    read_licence(paper, [*paragraphs, *map(_text, verso), *statements], document.page_count)
     paper.manuscript_signs = manuscript_signs([*lines, tail])
     paper.publisher_signs = publisher_signs([*lines, tail], running, paper)
 

@@ -29,6 +29,7 @@ _CONDITIONS = {
 }
 # An ISSN or ISBN with the year and the price of a copy.
 _PRICE_CODE = re.compile(r"\d{4}-\d{3}[\dX] ?/.{0,30}\$|\b97[89]-[\d-]{9,14}/\d\d")
+_SHORTEST_BOOK = 49
 _MAX_STATEMENT = 400
 _MAX_CONTEXT = 150
 _MAX_SIGNS = 5
@@ -58,13 +59,15 @@ class _Mention(NamedTuple):
         return f"{self.lead}{self.rest} {self.after}" if gives_address else self.lead + self.rest
 
 
-def read_licence(paper: Paper, paragraphs: list[str]) -> None:
+def read_licence(paper: Paper, paragraphs: list[str], page_count: int) -> None:
     """Only a statement about this very document counts, in force now and not contradicted.
 
     Without a printed version there is no one licence to name, and only the statement is kept.
     """
     names = set(fold(" ".join(f"{one.given} {one.family}" for one in paper.authors)).split())
-    claims = {mention.words: _judge(mention, names) for mention in _mentions(paragraphs)}
+    claims = {
+        mention.words: _judge(mention, names, page_count) for mention in _mentions(paragraphs)
+    }
     granting = (words for words in claims if claims[words] in (_Claim.GRANTS, _Claim.SUGGESTS))
     granted = {_licence_url(words): words for words in granting}
     urls = granted.keys() - {""}
@@ -101,7 +104,7 @@ def _mentions(paragraphs: list[str]) -> Iterator[_Mention]:
             yield _Mention(above, before[-_MAX_CONTEXT:], lead, rest, after)
 
 
-def _judge(mention: _Mention, author_names: set[str]) -> _Claim:
+def _judge(mention: _Mention, author_names: set[str], page_count: int) -> _Claim:
     above, before, lead, rest, after = mention
     explained = terms("licence_explained").found_in(rest)
     rest, after = rest[: explained[0].start() if explained else _MAX_CONTEXT], after[:_MAX_CONTEXT]
@@ -119,6 +122,9 @@ def _judge(mention: _Mention, author_names: set[str]) -> _Claim:
         or (terms("licence_limited").occur_in(after) and not _is_about_other_material(after))
     ):
         return _Claim.DENIES
+    # A short file that speaks of "this book" may be its review.
+    if page_count < _SHORTEST_BOOK and terms("this_book").occur_in(lead):
+        return _Claim.NOTHING
     link = _without("document_words", lead[subjects[-1].end() :]) if subjects else lead
     if not _names_only_holders(link, author_names):
         return _Claim.NOTHING
