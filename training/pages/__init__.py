@@ -6,6 +6,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from training.pages.labelled import labelled_pages
 from training.pages.written import written_pages
 
 FOLDS = 5
@@ -38,4 +39,5 @@ def all_pages(corpus: Path) -> Iterator[LabelledPage]:
         for path in sorted(corpus.glob(f"{origin}/*.json")):
             body = path.with_suffix(".html").read_bytes()
             yield LabelledPage(origin, path.stem, body, json.loads(path.read_text("utf-8")))
+    yield from (LabelledPage("further", *page) for page in labelled_pages(corpus))
     yield from (LabelledPage("written", *page) for page in written_pages())
