@@ -8,6 +8,7 @@ further fitting: each page is read by the one member that never saw its site.
 import argparse
 import multiprocessing
 from concurrent.futures import ProcessPoolExecutor
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +17,6 @@ from extractor.pages.features.table import Floats, Integers
 from extractor.pages.lists.network import WEIGHTS, Network
 from training.lists import calibration
 from training.lists.corpus import (
-    FOLDS,
     crawled_pages,
     hard_negatives,
     labelled_pages,
@@ -24,6 +24,7 @@ from training.lists.corpus import (
 )
 from training.lists.examples import Example, examples_of, invented_examples, real_examples
 from training.lists.measuring import Outcome, figures, outcomes
+from training.pages import FOLDS
 
 SEED = 0
 # Forked workers inherit these, which are too large to send.
@@ -49,7 +50,8 @@ def _fit_without(fold: int, vocabulary: Integers) -> dict[str, Floats]:
 
 
 def calibrated(network: Network, real: list[Example]) -> Network:
-    observed = calibration.observations([found for _, found in out_of_fold(network, real)])
+    measured = out_of_fold(network, [example for example in real if not example.page.is_written])
+    observed = calibration.observations([found for _, found in measured])
     lines = [calibration.fit_line(observed[name]) for name in ("own", "sureness")]
     for name, pairs in observed.items():
         print(f"{name}: {calibration.reliability(pairs)}")
@@ -67,11 +69,13 @@ def measure(corpus: Path, *, lists_errors: bool) -> None:
         taken = [outcome for outcome in found if outcome.is_taken]
         cited = {number for outcome in taken for number in outcome.entry.reference}
         faults = [(o.verdict, o.text) for o in taken if o.verdict in ("miscut", "stray")]
-        missed = (p for p in example.places if example.table.shown[p.title.start] not in cited)
+        own = (place for place in example.places if place.work.kind == "own")
+        missed = (p for p in own if example.table.shown[p.title.start] not in cited)
         for fault, text in (*faults, *(("missed", place.work.title) for place in missed)):
             print(f"{example.page.name}: {fault}: {text[:200]}")
-    for name, value in figures(measured).items():
-        print(f"{name:24} {round(value, 3)}")
+    for origin, pages in groupby(measured, lambda pair: pair[0].page.name.partition("/")[0]):
+        shown = (f"{name} {round(value, 3)}" for name, value in figures(list(pages)).items())
+        print(f"{origin}:", ", ".join(shown))
 
 
 def main() -> None:

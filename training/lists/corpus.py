@@ -6,15 +6,15 @@ from collections import Counter
 from collections.abc import Iterator
 from hashlib import sha256
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lxml import etree
 
 from extractor.pages import may_hold_hits
 from harvester.core.captures import Capture
 from harvester.sources.archives.reading import read_captures
+from training.pages import all_pages, fold_of
 
-FOLDS = 5
 _SITE = re.compile(
     r"//www\.uni-bamberg\.de/([^/]+)|//www\.ics\.uci\.edu/(?:~|%7[Ee])([^/]+)|//([^.]+)"
 )
@@ -33,8 +33,8 @@ class Work(NamedTuple):
 
 
 class Page(NamedTuple):
-    """`ignored` are the titles of what counts neither way. On an invented page, `works` are all
-    that is cited, whoever wrote it."""
+    """`ignored` are the titles of what counts neither way. On an invented or written page,
+    `works` are all that is cited, whoever wrote it."""
 
     name: str
     site: str
@@ -47,29 +47,36 @@ class Page(NamedTuple):
 
     @property
     def fold(self) -> int:
-        return int(sha256(self.site.encode()).hexdigest(), 16) % FOLDS
+        return fold_of(self.site)
+
+    @property
+    def own_works(self) -> list[Work]:
+        return [work for work in self.works if work.kind == "own"]
+
+    @property
+    def is_written(self) -> bool:
+        return self.name.startswith("written/")
 
 
 def labelled_pages(corpus: Path) -> Iterator[Page]:
-    for path in sorted([*corpus.glob("pages/*.json"), *corpus.glob("lists/*.json")]):
-        labels = json.loads(path.read_text("utf-8"))
-        works = tuple(
-            Work(
-                entry["title"],
-                tuple(entry["authors"]),
-                *(str(entry.get(field) or "") for field in ("year", "container", "pages")),
-            )
-            for entry in labels["entries"]
-        )
+    for page in all_pages(corpus):
+        labels = page.labels
+        works = [_work(entry, "own") for entry in labels["entries"]]
+        works += [_work(entry, entry["type"]) for entry in labels.get("others", ())]
         yield Page(
-            f"{path.parent.name}/{path.stem}",
-            labels.get("site") or labels["source"]["repo"],
+            f"{page.origin}/{page.name}",
+            page.site,
             labels.get("url") or "",
-            path.with_suffix(".html").read_bytes(),
-            works,
+            page.body,
+            tuple(works),
             tuple(labels.get("ignore", ())),
             language=labels["language"],
         )
+
+
+def _work(entry: dict[str, Any], kind: str) -> Work:
+    year, container, pages = (str(entry.get(key) or "") for key in ("year", "container", "pages"))
+    return Work(entry["title"], tuple(entry["authors"]), year, container, pages, kind)
 
 
 class Quotation(NamedTuple):

@@ -10,9 +10,10 @@ from extractor.pages.finding import read_sheet
 from extractor.pages.keywords import load_keywords
 from training.lists.alignment import Aligner, Targets
 from training.lists.changing import as_html, changed
-from training.lists.corpus import FOLDS, Page, Quotation, Work
+from training.lists.corpus import Page, Quotation, Work
 from training.lists.inventing import invented_pages
 from training.lists.locating import Place
+from training.pages import FOLDS
 
 _CHANGED_PER_PAGE = 3
 _INVENTED_PER_FOLD = 1600
@@ -50,7 +51,7 @@ def invented_examples(
         page.name: [
             Quotation(place.work, [as_html(sheet.lines[table.shown[row]]) for row in place.core])
             for place in places
-            if len(place.core) <= 4
+            if len(place.core) <= 4 and place.work.kind == "own"
         ]
         for page, table, _, places, sheet in real
         if sheet

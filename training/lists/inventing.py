@@ -32,7 +32,8 @@ def invented_pages(
     for path in sorted(Path(extractor.pages.__file__).parent.glob("languages/*.toml")):
         for key, phrases in read_keyword_file(path).items():
             keywords[key] += [phrases] * {"en": 12, "de": 6}.get(path.stem, 1)
-    works = [w for page in pages for w in page.works[:25] if w.authors and w.container and w.year]
+    works = [w for page in pages for w in page.own_works[:25]]
+    works = [w for w in works if w.authors and w.container and w.year]
     works += [w for w in works if not (w.title + w.container).isascii()] * 2
     works += [
         known._replace(title=work.title.strip('.,“”" '))

@@ -26,10 +26,10 @@ def outcomes(example: Example, network: Network) -> Iterator[Outcome]:
     assert sheet
     listing = Listing(sheet, network=network)
     row_of = {number: row for row, number in enumerate(table.shown)}
-    by_title = {place.title.start: place for place in places}
+    by_title = {place.title.start: place for place in places if place.work.kind == "own"}
     cited = targets.roles[:, Role.OPENING :].sum(axis=1) > 0
     needed = cited & ~targets.roles[:, Role.ASIDE]
-    titles = [plain(title) for title in (*page.ignored, *(work.title for work in page.works))]
+    titles = [plain(title) for title in (*page.ignored, *(work.title for work in page.own_works))]
     for entry in listing.entries:
         rows = [row_of[number] for number in entry.reference]
         text = " ¶ ".join(sheet.lines[number].text for number in entry.reference)
@@ -46,13 +46,13 @@ def outcomes(example: Example, network: Network) -> Iterator[Outcome]:
 
 def figures(measured: list[tuple[Example, list[Outcome]]]) -> dict[str, float]:
     taken = Counter(o.verdict for _, found in measured for o in found if o.is_taken)
-    wanted = sum(len(example.page.works) for example, _ in measured)
+    wanted = sum(len(example.page.own_works) for example, _ in measured)
     right = taken["whole"] + taken["miscut"]
     given = right + taken["stray"]
     quiet = [
         not any(outcome.is_taken and outcome.verdict == "stray" for outcome in found)
         for example, found in measured
-        if not example.page.works
+        if not example.page.own_works
     ]
     return {
         "entries": wanted,
