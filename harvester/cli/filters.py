@@ -51,7 +51,7 @@ def selection_from(
 
 def open_with_people(config_file: Path | None, db: str | None) -> "Catalogue":
     """With persons and units as the staff list has them now."""
-    from harvester.catalogue.people.refresh import update_people
+    from harvester.catalogue.merging.refresh import update_people
     from harvester.catalogue.store.database import Catalogue
     from harvester.core.config import load_config
 

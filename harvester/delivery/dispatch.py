@@ -3,7 +3,7 @@
 from contextlib import nullcontext
 from itertools import chain
 
-from harvester.catalogue.people.refresh import update_people
+from harvester.catalogue.merging.refresh import update_people
 from harvester.catalogue.people.staff_file import configured_staff
 from harvester.catalogue.query.units import is_unit
 from harvester.catalogue.query.works import iter_works

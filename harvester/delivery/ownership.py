@@ -7,8 +7,8 @@ from typing import NamedTuple
 from citation_styles import Name
 from citation_styles.text.folding import fold_umlauts
 from extractor.papers import Paper
+from harvester.catalogue.matching.spelling import spelling_of
 from harvester.catalogue.people.ownership import LIKELY_OWN
-from harvester.catalogue.people.spelling import spelling_of
 from harvester.catalogue.people.staff import StaffList, StaffMember
 from harvester.catalogue.query.works import Work
 from harvester.delivery.waiting import Wait, WaitReason

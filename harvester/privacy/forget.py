@@ -11,9 +11,9 @@ from citation_styles.names import parse_name, parse_names
 from harvester.catalogue.erasure import sightings as erasure
 from harvester.catalogue.erasure.forgotten_works import stored_work_exclusions, work_exclusions
 from harvester.catalogue.erasure.namesakes import has_namesake
-from harvester.catalogue.erasure.recognition import ForgottenPerson
 from harvester.catalogue.erasure.sightings import Traces
-from harvester.catalogue.people.spelling import spelling_of
+from harvester.catalogue.matching.recognition import ForgottenPerson
+from harvester.catalogue.matching.spelling import spelling_of
 from harvester.catalogue.query.works import UnknownWorkError, Work, get_work, iter_works_with_ids
 from harvester.catalogue.store import ledger, upkeep
 from harvester.catalogue.store.crawl_state import forget_crawl_state

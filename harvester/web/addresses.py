@@ -5,7 +5,7 @@ from typing import Any
 from urllib.parse import parse_qsl, quote, urlencode, urlsplit, urlunsplit
 
 from citation_styles import Name
-from harvester.catalogue.people.name_keys import name_key
+from harvester.catalogue.matching.name_keys import name_key
 from harvester.catalogue.query.works import Work
 
 _LOCAL_ADDRESS = re.compile(r"/(?![/\\])[!-~]*")

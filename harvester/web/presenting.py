@@ -7,7 +7,7 @@ from urllib.parse import unquote
 from citation_styles import Record
 from citation_styles.formats.outgoing import date_text, identifier_links
 from citation_styles.text.folding import fold
-from harvester.catalogue.people.name_keys import may_be_same_person
+from harvester.catalogue.matching.name_keys import may_be_same_person
 from harvester.catalogue.query.works import Item, Sighting, Work
 from harvester.catalogue.review.corrections import field_text
 from harvester.delivery.deposit import permitted_items

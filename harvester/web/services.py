@@ -8,7 +8,7 @@ from typing import Annotated, NamedTuple
 
 from fastapi import Depends, Request
 
-from harvester.catalogue.people.refresh import update_people
+from harvester.catalogue.merging.refresh import update_people
 from harvester.catalogue.query.browsing import Revision, Search, found_ids
 from harvester.catalogue.query.similarity import Similarity
 from harvester.catalogue.query.works import Work

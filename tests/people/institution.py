@@ -7,7 +7,7 @@ from functools import cache
 from citation_styles.names import parse_name
 from extractor.pages.hit import Hit
 from harvester.catalogue.merging import merge_pending
-from harvester.catalogue.people.refresh import update_people
+from harvester.catalogue.merging.refresh import update_people
 from harvester.catalogue.query.selection import Selection
 from harvester.catalogue.query.works import iter_works
 from harvester.catalogue.review.decisions import deciding

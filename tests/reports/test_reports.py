@@ -9,7 +9,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from citation_styles import Name
 from harvester.catalogue.merging import merge_pending, openalex_list
-from harvester.catalogue.people.refresh import update_people
+from harvester.catalogue.merging.refresh import update_people
 from harvester.catalogue.query.people import find_authors, get_person
 from harvester.catalogue.query.selection import Selection
 from harvester.catalogue.schema.evidence import SightingKind

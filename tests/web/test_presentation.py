@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import harvester.web
 from citation_styles import Name, Record, Span
 from harvester.catalogue.matching import Reason
-from harvester.catalogue.people.name_keys import name_key
+from harvester.catalogue.matching.name_keys import name_key
 from harvester.catalogue.query.directories import Cohort
 from harvester.catalogue.review.corrections import CORRECTABLE_FIELDS, WORK_TYPES
 from harvester.catalogue.schema.ledger import DeliveryState

@@ -24,9 +24,9 @@ from scipy.special import expit
 from sqlalchemy import select
 
 from citation_styles import Name
+from harvester.catalogue.matching.name_keys import name_key
 from harvester.catalogue.people import ownership
 from harvester.catalogue.people.list_reading import read_lists
-from harvester.catalogue.people.name_keys import name_key
 from harvester.catalogue.people.ownership import (
     Features,
     ListedWork,

@@ -5,7 +5,7 @@ from sqlalchemy import select
 from citation_styles import Record
 from citation_styles.record import ROLES
 from extractor.pages.hit import Hit
-from harvester.catalogue.erasure.recognition import ForgottenPerson
+from harvester.catalogue.matching.recognition import ForgottenPerson
 from harvester.catalogue.schema.evidence import files, pages, sightings
 from harvester.catalogue.store.database import Catalogue
 from harvester.catalogue.store.exclusions import describe_page

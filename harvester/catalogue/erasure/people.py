@@ -3,8 +3,8 @@
 from sqlalchemy import Connection, select
 
 from citation_styles import Name
+from harvester.catalogue.matching.name_keys import name_key
 from harvester.catalogue.people.list_standing import settle_lists
-from harvester.catalogue.people.name_keys import name_key
 from harvester.catalogue.people.person_rulings import names_in
 from harvester.catalogue.people.settling import settle_persons, unsettle_names
 from harvester.catalogue.people.staff_table import remove_staff

@@ -10,7 +10,7 @@ from citation_styles import Record
 from extractor.pages.hit import Hit
 from harvester.catalogue.erasure.decisions import erase_decisions
 from harvester.catalogue.erasure.people import erase_people, erase_person_decisions
-from harvester.catalogue.erasure.recognition import Claim
+from harvester.catalogue.matching.recognition import Claim
 from harvester.catalogue.merging import merge_sightings
 from harvester.catalogue.schema.evidence import (
     SightingKind,

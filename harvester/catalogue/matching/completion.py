@@ -9,12 +9,12 @@ from typing import Any
 
 from citation_styles.record import Name
 from citation_styles.text.folding import fold
+from harvester.catalogue.matching.name_keys import family_key
 from harvester.catalogue.matching.people import PeopleMatch, match_people, read_people
+from harvester.catalogue.matching.spelling import spelling_of
 from harvester.catalogue.matching.telling_words import BYLINE, spell
 from harvester.catalogue.matching.titles import read_title
 from harvester.catalogue.matching.venues import Agreement, match_venues, read_pages, read_venue
-from harvester.catalogue.people.name_keys import family_key
-from harvester.catalogue.people.spelling import spelling_of
 
 Completes = Callable[[Any, Any], bool]
 

@@ -9,6 +9,7 @@ from sqlalchemy import Connection, or_, select
 
 from citation_styles import Record
 from citation_styles.text.folding import fold
+from harvester.catalogue.matching.name_keys import name_key
 from harvester.catalogue.merging.derivation import Derived, derive
 from harvester.catalogue.merging.grouping import Group, Grouping
 from harvester.catalogue.merging.indexes import update_indexes
@@ -21,7 +22,6 @@ from harvester.catalogue.merging.institution import (
 from harvester.catalogue.merging.list_rulings import ownership_of, status_by_lists
 from harvester.catalogue.merging.papers import load_copies
 from harvester.catalogue.merging.rulings import Rulings
-from harvester.catalogue.people.name_keys import name_key
 from harvester.catalogue.schema.evidence import SightingKind, sightings
 from harvester.catalogue.schema.works import WorkStatus, items, work_authors, work_pairs, works
 from harvester.catalogue.store.sql import among, insert_rows, update_rows, upsert_rows

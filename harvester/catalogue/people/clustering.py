@@ -7,9 +7,9 @@ common, or being the one member of staff whom it fits. What nothing connects sta
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 
-from harvester.catalogue.people.name_keys import name_key
+from harvester.catalogue.matching.name_keys import name_key
+from harvester.catalogue.matching.spelling import Spelling
 from harvester.catalogue.people.person import Mention, Person, by_name_key
-from harvester.catalogue.people.spelling import Spelling
 
 # An initial that two persons could claim goes to one who has this many times the evidence.
 _CLEAR_LEAD = 5

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from harvester.catalogue.people.name_keys import name_key
+from harvester.catalogue.matching.name_keys import name_key
+from harvester.catalogue.matching.spelling import spelling_of
 from harvester.catalogue.people.person import Mention, Person, by_name_key
-from harvester.catalogue.people.spelling import spelling_of
 
 
 def firm_mentions(people: Sequence[Person]) -> set[Mention]:

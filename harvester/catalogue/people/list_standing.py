@@ -12,8 +12,9 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, func, select, true
 
 from citation_styles import Name
+from harvester.catalogue.matching.name_keys import name_key
+from harvester.catalogue.matching.spelling import spelling_of
 from harvester.catalogue.people.list_reading import StoredEvidence, read_lists
-from harvester.catalogue.people.name_keys import name_key
 from harvester.catalogue.people.ownership import (
     WELL_KNOWN_LISTS,
     acquaintance_with,
@@ -23,7 +24,6 @@ from harvester.catalogue.people.ownership import (
 from harvester.catalogue.people.person_rulings import decided_owners
 from harvester.catalogue.people.settling import unsettle_works
 from harvester.catalogue.people.site_units import domain_of, site_units
-from harvester.catalogue.people.spelling import spelling_of
 from harvester.catalogue.schema.evidence import sightings
 from harvester.catalogue.schema.people import (
     ListState,

@@ -7,11 +7,11 @@ from typing import Any
 from sqlalchemy import Connection, Row, select
 
 from citation_styles import Name
-from harvester.catalogue.people.name_keys import name_key
+from harvester.catalogue.matching.name_keys import name_key
+from harvester.catalogue.matching.spelling import spelling_of
 from harvester.catalogue.people.ownership import LIKELY_OWN
 from harvester.catalogue.people.person import Mention, Person
 from harvester.catalogue.people.person_rulings import PersonRuling
-from harvester.catalogue.people.spelling import spelling_of
 from harvester.catalogue.people.staff import StaffMember
 from harvester.catalogue.schema.evidence import sightings
 from harvester.catalogue.schema.people import list_standings, staff

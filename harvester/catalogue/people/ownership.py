@@ -16,7 +16,7 @@ from urllib.parse import unquote
 
 from citation_styles import Name
 from citation_styles.text.folding import fold_umlauts
-from harvester.catalogue.people.name_keys import family_key, name_key
+from harvester.catalogue.matching.name_keys import family_key, name_key
 
 # An entry this likely shows who publishes here.
 PLAINLY_OWN = 0.9

@@ -5,8 +5,8 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 
 from citation_styles import Name
-from harvester.catalogue.people.name_keys import name_key
-from harvester.catalogue.people.spelling import Spelling, spelling_of
+from harvester.catalogue.matching.name_keys import name_key
+from harvester.catalogue.matching.spelling import Spelling, spelling_of
 from harvester.catalogue.people.staff import StaffMember
 
 

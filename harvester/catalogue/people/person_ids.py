@@ -9,8 +9,8 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import count
 
+from harvester.catalogue.matching.spelling import spelling_of
 from harvester.catalogue.people.person import Mention, Person
-from harvester.catalogue.people.spelling import spelling_of
 
 ID_LENGTH = 12
 _OF_A_FULL_NAME, _OF_THE_STAFF_LIST, _OF_ITS_ORIGIN = 10**4, 10**9, 10**10

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, Self
 from sqlalchemy import Connection, select
 
 from citation_styles import Name
-from harvester.catalogue.people.name_keys import name_key
+from harvester.catalogue.matching.name_keys import name_key
 from harvester.catalogue.schema.evidence import sightings
 from harvester.catalogue.schema.works import (
     PERSON_DECISIONS,

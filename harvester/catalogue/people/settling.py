@@ -11,10 +11,10 @@ from typing import Any
 from sqlalchemy import Connection, select, union
 
 from citation_styles import Name
+from harvester.catalogue.matching.name_keys import name_key
 from harvester.catalogue.people.clustering import cluster
 from harvester.catalogue.people.identifiers import firm_mentions
 from harvester.catalogue.people.mentions import known_persons, load_mentions
-from harvester.catalogue.people.name_keys import name_key
 from harvester.catalogue.people.person import Mention, Person
 from harvester.catalogue.people.person_ids import assign_ids
 from harvester.catalogue.people.person_rulings import attach_works, linked_keys, load_person_rulings

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from citation_styles import Name
-from harvester.catalogue.people.name_keys import family_key, may_be_same_person
+from harvester.catalogue.matching.name_keys import family_key, may_be_same_person
 
 # What was written here often appears in the year after its author left.
 YEARS_IN_PRESS = 1

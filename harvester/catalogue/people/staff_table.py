@@ -6,10 +6,10 @@ from typing import Any
 
 from sqlalchemy import Connection, select
 
+from harvester.catalogue.matching.name_keys import name_key
+from harvester.catalogue.matching.spelling import spelling_of
 from harvester.catalogue.people.list_standing import rejudge_lists_naming
-from harvester.catalogue.people.name_keys import name_key
 from harvester.catalogue.people.settling import unsettle_names
-from harvester.catalogue.people.spelling import spelling_of
 from harvester.catalogue.people.staff import StaffMember
 from harvester.catalogue.schema.people import staff, staff_units
 from harvester.catalogue.store.database import Catalogue

@@ -5,9 +5,9 @@ from typing import NamedTuple
 from sqlalchemy import func, select
 
 from citation_styles import Name
-from harvester.catalogue.people.name_keys import name_key
+from harvester.catalogue.matching.name_keys import name_key
+from harvester.catalogue.matching.spelling import spelling_of
 from harvester.catalogue.people.person_rulings import decided_owners
-from harvester.catalogue.people.spelling import spelling_of
 from harvester.catalogue.schema.evidence import sightings
 from harvester.catalogue.schema.people import authorships, list_standings, list_units, persons
 from harvester.catalogue.store.database import Catalogue

@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Connection, Select, func, or_, select
 
 from citation_styles import Name
 from citation_styles.text.folding import fold_umlauts
-from harvester.catalogue.people.name_keys import name_key
+from harvester.catalogue.matching.name_keys import name_key
 from harvester.catalogue.query.units import units_of_person
 from harvester.catalogue.schema.people import authorships, persons, staff
 from harvester.catalogue.schema.works import WorkStatus, work_authors, works

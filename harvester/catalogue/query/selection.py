@@ -8,8 +8,8 @@ from sqlalchemy import ColumnElement, Connection, Table, or_, select
 
 from citation_styles import Name
 from citation_styles.names import parse_name
-from harvester.catalogue.people.name_keys import name_key
-from harvester.catalogue.people.spelling import spelling_of
+from harvester.catalogue.matching.name_keys import name_key
+from harvester.catalogue.matching.spelling import spelling_of
 from harvester.catalogue.query.people import current_ids
 from harvester.catalogue.query.units import in_unit
 from harvester.catalogue.schema.evidence import sightings

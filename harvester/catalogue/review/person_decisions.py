@@ -7,10 +7,10 @@ from sqlalchemy import ColumnElement, Connection, select
 
 from citation_styles import Name
 from citation_styles.names import parse_name
-from harvester.catalogue.people.name_keys import name_key
+from harvester.catalogue.matching.name_keys import name_key
+from harvester.catalogue.matching.spelling import spelling_of
 from harvester.catalogue.people.person_ids import ID_LENGTH, cut_id
 from harvester.catalogue.people.person_rulings import Meant
-from harvester.catalogue.people.spelling import spelling_of
 from harvester.catalogue.query.people import resolve_person
 from harvester.catalogue.query.works import resolve_id
 from harvester.catalogue.review.decisions import Action, DecisionError

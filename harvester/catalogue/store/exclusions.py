@@ -14,7 +14,7 @@ from citation_styles import Name, Record
 from citation_styles.names import parse_name
 from citation_styles.text.decoding import decode_text
 from extractor.pages.hit import Hit
-from harvester.catalogue.erasure.recognition import Claim, ForgottenPerson
+from harvester.catalogue.matching.recognition import Claim, ForgottenPerson
 from harvester.catalogue.schema.evidence import exclusions
 from harvester.catalogue.store.database import Catalogue
 from harvester.catalogue.store.sql import upsert_rows

@@ -9,7 +9,7 @@ from enum import IntEnum
 from citation_styles import Name, Record
 from citation_styles.record import ROLES
 from citation_styles.text.folding import fold_umlauts
-from harvester.catalogue.people.spelling import spelling_of
+from harvester.catalogue.matching.spelling import spelling_of
 
 _WORD = re.compile(r"[^\W\d_]+")
 _WITHIN_NAME = re.compile(r"\.?\s*-?|_")
