@@ -8,7 +8,7 @@ import re
 from itertools import islice
 
 from citation_styles.text.dates import YEAR
-from citation_styles.text.decoding import decode_text
+from citation_styles.text.decoding import as_utf8
 from extractor.pages.features.outline import WORK_KEYS, as_heading
 from extractor.pages.keywords import Keywords, load_keywords
 from extractor.pages.links import page_name
@@ -52,7 +52,7 @@ def may_hold_hits(body: bytes, url: str, options: PageOptions = DEFAULT_OPTIONS)
     """False if `find_hits` would find nothing, so that the page need not be parsed."""
     if rule := options.rule_for(url):
         return rule.take != "never"
-    source = decode_text(body).encode()
+    source = as_utf8(body)
     # An encoding that only the HTTP header names might have been guessed wrong.
     is_guessed = len(source) > len(body) + _MAX_GUESSED_GROWTH
     return is_guessed or looks_promising(source, url, load_keywords(options.keyword_files))

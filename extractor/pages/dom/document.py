@@ -8,7 +8,7 @@ from urllib.parse import urljoin
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 from w3lib.encoding import http_content_type_encoding
 
-from citation_styles.text.decoding import decode_text
+from citation_styles.text.decoding import as_utf8
 
 MAX_BYTES = 20_000_000
 MAX_DEPTH = 12_000
@@ -54,7 +54,7 @@ def parse_html(body: bytes, url: str, content_type: str = "") -> HtmlDocument:
     """Raises PageError past MAX_BYTES, MAX_DEPTH or MAX_UNCLOSED_STYLES."""
     if len(body) > MAX_BYTES:
         raise PageError(f"the page is larger than {MAX_BYTES // 1_000_000} MB")
-    source = decode_text(body, http_content_type_encoding(content_type) or "").encode()
+    source = as_utf8(body, http_content_type_encoding(content_type) or "")
     _check_depth(source)
     tree = LexborHTMLParser(source, options=LexborDocumentOptions.WO_EVENTS)
     return HtmlDocument(tree, source, url)
