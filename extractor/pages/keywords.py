@@ -5,6 +5,7 @@ import tomllib
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -52,6 +53,9 @@ class Reading(NamedTuple):
     unknown: int
 
 
+_UNKNOWN_WORD = Reading(_NOTHING, 1)
+
+
 class Phrases:
     """Finds phrases in text, the longest first. A `*` at either end stands for any letters."""
 
@@ -60,8 +64,8 @@ class Phrases:
         self._beginnings: dict[str, frozenset[str]] = {}
         self._endings: dict[str, frozenset[str]] = {}
         self._anywhere: dict[str, frozenset[str]] = {}
-        self._most_words: dict[str, int] = {}
-        self._openings: set[tuple[str, str]] = set()
+        # For the first word of longer phrases, and the letter that follows it.
+        self._most_words: dict[str, dict[str, int]] = {}
         for key in keys:
             for phrase in lists.get(key, ()):
                 self._add(phrase, key)
@@ -70,7 +74,7 @@ class Phrases:
         self._inner_in_ascii = _any_of(filter(str.isascii, self._anywhere))
         self._first_letters = {stem[:_MIN_STEM] for stem in self._beginnings}
         self._last_letters = {stem[-_MIN_STEM:] for stem in self._endings}
-        self._keys_of_word = lru_cache(maxsize=20_000)(self._keys_of)
+        self._read_word = lru_cache(maxsize=30_000)(self._reading_of)
 
     def _add(self, phrase: str, key: str) -> None:
         if not (folded := fold(phrase)):
@@ -83,47 +87,37 @@ class Phrases:
         table[folded] = table.get(folded, _NOTHING) | {key}
         first, *others = folded.split()
         if others:
-            self._most_words[first] = max(self._most_words.get(first, 1), 1 + len(others))
-            self._openings.add((first, others[0][0]))
+            lengths = self._most_words.setdefault(first, {})
+            lengths[others[0][0]] = max(lengths.get(others[0][0], 1), 1 + len(others))
 
     def read(self, text: str) -> Reading:
-        words = fold(text).split()
-        keys, unknown, start = _NOTHING, 0, 0
-        while start < len(words):
-            word = words[start]
-            phrase = word in self._most_words and self._phrase_at(words, start)
-            found, length = phrase or (self._keys_of_word(word), 1)
-            if found:
-                keys |= found
-            if not word.isascii() and _HAS_UNSPACED.search(word):
-                unknown += len(_HAS_UNSPACED.findall(self._inner.sub("", word))) // 2
-            elif not found and not word[0].isdigit():
-                unknown += 1
-            start += length
-        return Reading(keys, unknown)
+        words = _words_of(text)
+        if len(words) < 2:
+            return self._read_word(words[0]) if words else Reading(_NOTHING, 0)
+        readings = list(map(self._read_word, words))
+        if not self._most_words.keys().isdisjoint(words):
+            self._read_phrases(words, readings)
+        keys, unknown = zip(*readings, strict=True)
+        return Reading(_NOTHING.union(*filter(None, keys)), sum(unknown))
 
     def occur_in(self, text: str) -> bool:
-        """Whether `read` would find a phrase; faster than that."""
-        return self.occur_among(fold(text).split())
+        return bool(self.read(text).keys)
 
-    def occur_among(self, words: list[str]) -> bool:
-        """`words` are folded."""
-        if any(map(self._keys_of_word, words)):
-            return True
-        return not self._most_words.keys().isdisjoint(words) and any(
-            self._phrase_at(words, start)
-            for start, word in enumerate(words)
-            if word in self._most_words
-        )
+    def _read_phrases(self, words: list[str], readings: list[Reading]) -> None:
+        """The longest phrase that begins at a word replaces the readings of its words."""
+        end = 0
+        for start in compress(range(len(words) - 1), map(self._most_words.get, words)):
+            longest = self._most_words[words[start]].get(words[start + 1][0], 0)
+            for stop in range(min(start + longest, len(words)), start + 1, -1):
+                if start >= end and (keys := self._keys_of(" ".join(words[start:stop]))):
+                    readings[start:stop] = [Reading(keys, 0)] * (stop - start)
+                    end = stop
 
-    def _phrase_at(self, words: list[str], start: int) -> tuple[frozenset[str], int] | None:
-        """The keys and length of the longest phrase of several words."""
-        longest = min(self._most_words[words[start]], len(words) - start)
-        if longest > 1 and (words[start], words[start + 1][0]) in self._openings:
-            for length in range(longest, 1, -1):
-                if keys := self._keys_of(" ".join(words[start : start + length])):
-                    return keys, length
-        return None
+    def _reading_of(self, word: str) -> Reading:
+        keys = self._keys_of(word)
+        if not word.isascii() and _HAS_UNSPACED.search(word):
+            return Reading(keys, len(_HAS_UNSPACED.findall(self._inner.sub("", word))) // 2)
+        return _UNKNOWN_WORD if not (keys or word[0].isdigit()) else Reading(keys, 0)
 
     def _keys_of(self, phrase: str) -> frozenset[str]:
         if phrase in self._whole:
@@ -139,6 +133,12 @@ class Phrases:
             return _NOTHING
         inner = (self._inner_in_ascii if phrase.isascii() else self._inner).findall(phrase)
         return _NOTHING.union(*map(self._anywhere.__getitem__, inner)) if inner else _NOTHING
+
+
+# Several word lists are asked about one line in turn.
+@lru_cache(maxsize=4)
+def _words_of(text: str) -> list[str]:
+    return fold(text).split()
 
 
 def _any_of(stems: Iterable[str]) -> re.Pattern[str]:

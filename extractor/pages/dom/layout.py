@@ -15,13 +15,13 @@ from extractor.pages.dom.markup import (
     UNSEEN_TAGS,
     Look,
     look_of,
+    shape_of,
 )
 from extractor.pages.dom.run_ons import split_run_on
 from extractor.pages.hit import Mark
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u2060\ufeff]")
 _PICTOGRAPHS = re.compile("^[\\s\U0001f300-\U0001faff\ufe0f]+")
-_DIGITS = re.compile(r"\d+")
 _FOOTNOTE_MARK = re.compile(r"[\s*∗†‡§¶#+✉,=^]*")
 _LETTERS = re.compile(r"[a-f](?:, ?[a-f*])*")
 _SEAM = re.compile(r" \S*[^\WA-Z\d]{2}\??\0[A-ZÀ-Þ]")
@@ -39,9 +39,9 @@ class _Open:
 
     kind: str
     start: int
+    first_line: int
     href: str = ""
     label: str = ""
-    first_line: int = 0
 
 
 def read_lines(
@@ -82,18 +82,23 @@ class _Reader:
 
     def read(self, root: LexborNode) -> None:
         """Walk without recursion, as old pages nest thousands of unclosed tags."""
-        stack: list[tuple[LexborNode, bool, list[str]]] = []
+        stack: list[tuple[LexborNode, str | None, tuple[bool, list[str]]]] = []
         node: LexborNode | None = root
         while True:
             if node is None:
-                node, is_block, opened = stack.pop()
-                if node.tag == "q":
+                node, tag, (is_block, opened) = stack.pop()
+                if tag == "q":
                     self._add_text("”")
-                self._leave(is_block, opened)
+                if is_block or opened:
+                    self._leave(is_block, opened)
             elif (tag := node.tag) == "-text":
-                self._add_text(node.text_content or "")
+                text = node.text_content or ""
+                if text.isspace() and not self._preformatted:
+                    self._space = True
+                else:
+                    self._add_text(text)
             elif tag and tag[0] != "-" and (entered := self._enter(node, tag)):
-                stack.append((node, *entered))
+                stack.append((node, tag, entered))
                 node = node.first_child
                 continue
             if not stack:
@@ -116,7 +121,8 @@ class _Reader:
             self._label_link(node.text())
             return None
         folded = look.folded or "hidden" in attributes
-        is_block = look.block or (folded and tag == "span") or _wraps_blocks(node, tag)
+        is_block = look.block or (folded and tag == "span")
+        is_block = is_block or ((tag == "a" or "-" in tag) and _wraps_blocks(node))
         is_selected = bool(self._selected) and node.mem_id in self._selected
         if is_block := is_block or is_selected:
             self._open_box(tag, classes, attributes.get("id") or "", look, folded)
@@ -167,18 +173,11 @@ class _Reader:
     def _open_box(self, tag: str, classes: str, identifier: str, look: Look, folded: bool) -> None:
         self._end_line()
         parent = self.box
-        first_class = _DIGITS.sub("", classes.split(maxsplit=1)[0]) if classes.strip() else ""
-        box = Box(
-            tag,
-            shape=f"{tag}.{first_class}",
-            names=f"{classes} {identifier}",
-            parent=parent,
-            depth=parent.depth + 1,
-            first=len(self.lines),
-            heading=HEADING_LEVELS.get(tag, parent.heading),
-            chrome=parent.chrome or (look.chrome and not _is_in_card(parent)),
-            folded=parent.folded,
-        )
+        names = f"{classes} {identifier}"
+        box = Box(tag, shape_of(tag, classes), names, parent, parent.depth + 1, len(self.lines))
+        box.heading = HEADING_LEVELS.get(tag, parent.heading)
+        box.chrome = parent.chrome or (look.chrome and not _is_in_card(parent))
+        box.folded = parent.folded
         if folded or tag == "details":
             box.folded = box
         elif tag == "summary" and parent.parent:
@@ -195,10 +194,11 @@ class _Reader:
             # In a column of badges, the one line before is a badge too.
             if look.role != "noise" or outer.first_line < len(self.lines) - 1:
                 self._forget(outer)
-        kinds = (look.italic and "italic", look.bold and "bold", href and "link", look.role)
-        opened = [kind for kind in kinds if kind and kind not in self._open]
-        for kind in opened:
-            self._open[kind] = _Open(kind, self._length, first_line=len(self.lines))
+        opened = []
+        for kind in (look.italic and "italic", look.bold and "bold", href and "link", look.role):
+            if kind and kind not in self._open:
+                opened.append(kind)
+                self._open[kind] = _Open(kind, self._length, len(self.lines))
         if href and "link" in opened:
             self._open["link"].href = href
             self._open["link"].label = attributes.get("title") or attributes.get("aria-label") or ""
@@ -295,10 +295,8 @@ def _target_of(tag: str, attributes: dict[str, str | None]) -> str | None:
     return f"#{panel}" if panel else None
 
 
-def _wraps_blocks(node: LexborNode, tag: str) -> bool:
+def _wraps_blocks(node: LexborNode) -> bool:
     """A link or a custom element may be a whole card."""
-    if tag != "a" and "-" not in tag:
-        return False
     last = node.last_child
     if last is not None and last.tag == "-text":
         last = last.prev

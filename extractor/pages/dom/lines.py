@@ -1,6 +1,5 @@
 """A page as a reader sees it: lines of text in nested boxes."""
 
-from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -42,7 +41,9 @@ class Box:
     def close(self, end: int) -> None:
         self.end = end
         if len(self.children) > 1:
-            shapes = Counter(child.shape for child in self.children)
+            shapes: dict[str, int] = {}
+            for child in self.children:
+                shapes[child.shape] = shapes.get(child.shape, 0) + 1
             for child in self.children:
                 child.peers = shapes[child.shape]
 

@@ -38,6 +38,7 @@ _CHROME = re.compile(
     r"(?:nav(?:bar|igation)?|menu|footer|breadcrumbs?|pagination|comments|toc|cookie\S*)(?: |$)"
 )
 _FOLDED = re.compile(r"(?:^| )(?:hidden|hide|collapse|d-none|noshow|modal)(?: |$)")
+_DIGITS = re.compile(r"\d+")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _STYLE_ITALIC = re.compile(r"(?<!-)font-style\s*:\s*(?:italic|oblique)")
 _STYLE_BOLD = re.compile(r"(?<!-)font-weight\s*:\s*(?:bold|[6-9]00)")
@@ -72,6 +73,12 @@ def look_of(tag: str, names: str, style: str) -> Look:
         icon=tag not in BLOCK_TAGS and bool(_ICON.search(names)),
         role=_role_of(names if tag == "abbr" else f"{names} {tag}"),
     )
+
+
+@lru_cache(maxsize=4096)
+def shape_of(tag: str, classes: str) -> str:
+    """The tag and its first class, without a serial number."""
+    return f"{tag}.{_DIGITS.sub('', ''.join(classes.split()[:1]))}"
 
 
 def _role_of(names: str) -> str:
