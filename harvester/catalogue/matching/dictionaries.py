@@ -1,11 +1,13 @@
 """Telling two words from a word and its typing error, which is seldom a word itself."""
 
+import gzip
 from collections.abc import Collection
 from functools import cache, lru_cache
+from importlib.resources import files
 
 from rapidfuzz.distance import Hamming
 
-from citation_styles.text.folding import fold_umlauts
+from citation_styles.text.folding import fold, fold_umlauts
 from harvester.catalogue.matching.telling_words import ENDINGS, SPELLING_VARIANTS
 
 # Each takes some tenths of a second to load, so the likeliest come first.
@@ -69,6 +71,11 @@ def _language_of(words: list[str]) -> str:
 
 @cache
 def _dictionary(language: str) -> frozenset[str]:
-    from spellchecker import SpellChecker
-
-    return frozenset(fold_umlauts(" ".join(SpellChecker(language=language))).split())
+    """The words of pyspellchecker's file of frequencies, which its own class is slow to load."""
+    file = files("spellchecker") / "resources" / f"{language}.json.gz"
+    words = gzip.decompress(file.read_bytes()).translate(None, b'{}":,0123456789')
+    text = words.decode()
+    # ASCII is folded many times as fast.
+    for letter in set(words.translate(None, bytes(range(128))).decode()):
+        text = text.replace(letter, fold(letter) or " ")
+    return frozenset(fold_umlauts(text).split())
