@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from threading import Event
 
 import pytest
 
@@ -21,6 +22,26 @@ def test_several_writers_double_no_work(catalogue_location):
         list(threads.map(harvest, range(4)))
     with Catalogue.open(catalogue_location) as catalogue:
         assert [len(work.sightings) for work in all_works(catalogue)] == [4] * len(RECORDS)
+
+
+def test_a_writer_that_never_pauses_lets_another_in(catalogue_location):
+    turns, has_begun, is_served = [], Event(), Event()
+
+    def harvest(catalogue):
+        while not is_served.is_set():
+            with catalogue.writing():
+                turns.append("harvest")
+                has_begun.set()
+                is_served.wait(0.2)
+
+    with Catalogue.open(catalogue_location, create=True) as catalogue, ThreadPoolExecutor() as pool:
+        pool.submit(harvest, catalogue)
+        has_begun.wait()
+        before = len(turns)
+        with catalogue.writing():
+            is_served.set()
+            passed = len(turns) - before
+    assert passed <= 1
 
 
 def test_a_second_harvest_on_sqlite_is_told_why_it_cannot_run(tmp_path):

@@ -1,9 +1,11 @@
 """Opening a catalogue, and transactions on it."""
 
+import fcntl
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Any, Self
+from typing import IO, Any, Self
 
 from filelock import FileLock, Timeout
 from sqlalchemy import URL, Connection, Engine, create_engine, event, func, make_url, select
@@ -12,6 +14,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError, Programmin
 from harvester.core.errors import HarvesterError, MissingExtraError, UsageError
 
 _BUSY_SECONDS = 120
+_POLL_SECONDS = 0.005
 # Any number will do, so long as all harvesters on one PostgreSQL database use the same.
 _WRITER_LOCK = 0x68617276
 _SQLITE_PRAGMAS = (
@@ -80,7 +83,8 @@ class Catalogue:
         """One transaction. Do not nest them: the inner one would wait for the outer."""
         with self._errors_explained(), self.engine.begin() as connection:
             if self.path:
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
+                with _next_in_line(self.path):
+                    connection.exec_driver_sql("BEGIN IMMEDIATE")
             else:
                 connection.execute(select(func.pg_advisory_xact_lock(_WRITER_LOCK)))
             yield connection
@@ -133,6 +137,29 @@ class Catalogue:
             if getattr(error.orig, "sqlite_errorname", "") == "SQLITE_IOERR_SHMSIZE":
                 cause = "No space left on device"
             raise CatalogueError(f"{self.name}: {cause}") from error
+
+
+@contextmanager
+def _next_in_line(database: Path) -> Iterator[None]:
+    """Held while waiting to write, so that the present writer cannot go again first.
+
+    SQLite has no queue: who waits only tries now and then. The log file serves as the lock,
+    since every writer may open it and SQLite itself locks only the others.
+    """
+    deadline = time.monotonic() + _BUSY_SECONDS
+    with ExitStack() as held:
+        with suppress(OSError):  # A new database has no log yet.
+            log = held.enter_context(Path(f"{database}-wal").open("rb", buffering=0))
+            while not _try_lock(log) and time.monotonic() < deadline:
+                time.sleep(_POLL_SECONDS)
+        yield
+
+
+def _try_lock(file: IO[bytes]) -> bool:
+    with suppress(BlockingIOError):
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        return True
+    return False
 
 
 def _database_url(location: str) -> URL:
