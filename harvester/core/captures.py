@@ -9,11 +9,16 @@ Headers = Sequence[tuple[str, str]]
 
 @dataclass(frozen=True, slots=True)
 class WarcPointer:
-    """Enough to read one record again: the file (a path or URL), its offset there, and its id."""
+    """Enough to read one record again: the file (a path or URL), its offset there, and its id.
+
+    `time` and `digest` are the record's, if known. The digest is the payload's, with its label.
+    """
 
     path: str
     offset: int
     record_id: str
+    time: datetime | None = None
+    digest: str = ""
 
 
 @dataclass(frozen=True, slots=True)

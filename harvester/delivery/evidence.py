@@ -11,7 +11,7 @@ from harvester.core.captures import WarcPointer
 from harvester.core.errors import HarvesterError
 from harvester.core.http_client import without_credentials
 from harvester.core.urls import is_web_url, url_key
-from harvester.sources.archives import identify_capture
+from harvester.sources.archives import read_capture
 
 _CACHED_CAPTURES = 4096
 
@@ -37,7 +37,7 @@ class Evidence:
 
 class EvidenceReader:
     def __init__(self, withheld_pages: Container[int], reads_archives: bool) -> None:
-        """An archive that is compressed as a whole is unpacked anew for each capture."""
+        """`reads_archives`: for the digests that the first release did not store."""
         self._reads_archives = reads_archives
         self._withheld_pages = withheld_pages
         # The works of one list all stand in the same capture.
@@ -57,12 +57,16 @@ class EvidenceReader:
             # The name of an imported file, or a key in a service's address, is nobody's business.
             return Evidence(sighting, url.partition("?")[0])
         entry = "" if sighting.gone else " ".join(remove_addresses(sighting.text).split())
-        pointer = sighting.provenance.warc if self._reads_archives else None
-        return Evidence(sighting, url, entry, *self._identify(pointer))
+        pointer = sighting.provenance.warc
+        if pointer and not pointer.digest and self._reads_archives:
+            pointer = self._identify(pointer)
+        if not pointer:
+            return Evidence(sighting, url, entry)
+        return Evidence(sighting, url, entry, pointer.time, pointer.digest)
 
 
-def _identify(pointer: WarcPointer | None) -> tuple[datetime | None, str]:
+def _identify(pointer: WarcPointer) -> WarcPointer | None:
     try:
-        return identify_capture(pointer) if pointer else (None, "")
+        return read_capture(pointer).provenance.warc
     except (HarvesterError, OSError):
-        return None, ""
+        return None

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from harvester.core.captures import Capture, Failure
-from harvester.sources.archives import identify_capture, read_captures
+from harvester.sources.archives import read_captures
 from harvester.sources.archives.compression import zstd
 from harvester.sources.archives.records import Archive
 from tests.support.archives import SITE, arc, gzipped, response, saved, zipped
@@ -172,7 +172,7 @@ def test_an_arc_record_with_an_impossible_date_is_handed_out_with_the_servers(tm
     line = f"{SITE}/0 192.0.2.1 20091302030405 text/html {len(block)}\n"
     (capture,) = read_captures([str(saved(tmp_path, arc()[0] + line.encode() + block))])
 
-    assert identify_capture(capture.provenance.warc)[0].isoformat() == "2009-01-02T03:04:05+00:00"
+    assert capture.provenance.warc.time.isoformat() == "2009-01-02T03:04:05+00:00"
 
 
 @pytest.mark.parametrize("count", [1000, 50_000])

@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from harvester.core.captures import Failure, WarcPointer
-from harvester.sources.archives import ArchiveError, identify_capture, read_capture, read_captures
+from harvester.sources.archives import ArchiveError, read_capture, read_captures
 from harvester.sources.archives.compression import zstd
 from harvester.sources.archives.digests import has_digest, parse_digest
 from harvester.sources.archives.headers import parse_fields
@@ -78,8 +78,7 @@ def test_a_pointer_leads_back_to_the_capture(tmp_path, kind):
     for capture in read_captures([str(saved(tmp_path, KINDS[kind]))]):
         pointer = capture.provenance.warc
         assert read_capture(pointer) == capture
-        time, digest = identify_capture(pointer)
-        assert time == capture.provenance.time and has_digest(capture.body, digest)
+        assert pointer.time == capture.provenance.time and has_digest(capture.body, pointer.digest)
 
 
 def test_a_record_is_found_by_its_id_after_the_file_was_recompressed(tmp_path):
@@ -94,7 +93,7 @@ def test_a_pointer_to_nothing_names_the_file(tmp_path, name):
     saved(tmp_path, gzipped(RECORDS))
 
     with pytest.raises(ArchiveError, match=name):
-        identify_capture(WarcPointer(str(tmp_path / name), 0, "<urn:uuid:other>"))
+        read_capture(WarcPointer(str(tmp_path / name), 0, "<urn:uuid:other>"))
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,8 @@
 
 import gzip
 import json
+from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from warcio.archiveiterator import ArchiveIterator
@@ -28,11 +30,16 @@ def take_from(library, kind, url, entry):
     merge_pending(library.catalogue)
 
 
-def test_evidence_is_the_entry_and_names_its_capture(library):
+@pytest.mark.parametrize("digest_is_stored", [True, False])
+def test_evidence_is_the_entry_and_names_its_capture(library, digest_is_stored):
     url, entry = f"{SITE}/cv", record(TITLES[0])
     page = f"<p>Born 1 May 1970, Deichweg 3<p>{entry.raw} jb@uni.example.edu".encode()
     with WarcWriter(library.folder / "warcs", info={}) as writer:
         pointer = writer.write(Exchange(url, night(0), 200, [("Content-Type", "text/html")], page))
+    if digest_is_stored:
+        Path(pointer.path).unlink()
+    else:
+        pointer = replace(pointer, time=None, digest="")
     hit = Hit(text=f"{entry.raw} jb@uni.example.edu")
     store_list(library.catalogue, Provenance(url, night(3), pointer), "", [(hit, entry)])
     merge_pending(library.catalogue)

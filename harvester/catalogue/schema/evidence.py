@@ -55,6 +55,8 @@ def _provenance_columns() -> list[Column[Any]]:
         Column("warc_path", HarvestedText),
         Column("warc_offset", BigInteger),
         Column("warc_record_id", HarvestedText),
+        Column("warc_time", UtcTime),
+        Column("warc_digest", HarvestedText),
     ]
 
 

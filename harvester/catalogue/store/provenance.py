@@ -20,11 +20,14 @@ def provenance_columns(provenance: Provenance) -> dict[str, Any]:
         "warc_path": warc and warc.path,
         "warc_offset": warc and warc.offset,
         "warc_record_id": warc and warc.record_id,
+        "warc_time": warc and warc.time,
+        "warc_digest": warc and warc.digest,
     }
 
 
 def provenance_of(row: Row[Any]) -> Provenance:
     if row.warc_path is None:
         return Provenance(row.url, row.last_seen)
-    warc = WarcPointer(row.warc_path, row.warc_offset, row.warc_record_id)
+    place = row.warc_path, row.warc_offset, row.warc_record_id
+    warc = WarcPointer(*place, row.warc_time, row.warc_digest or "")
     return Provenance(row.url, row.last_seen, warc)

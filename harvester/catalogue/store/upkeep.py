@@ -11,7 +11,7 @@ from harvester.catalogue.store.database import Catalogue, CatalogueError
 from harvester.catalogue.store.sql import insert_rows, update_rows
 
 _ROWS_AT_ONCE = 2000
-_NO_WARC = {"warc_path": None, "warc_offset": None, "warc_record_id": None}
+_NO_WARC = {column.name: None for column in documents.c if column.name.startswith("warc_")}
 
 
 def copy_catalogue(source: Catalogue, destination: Catalogue) -> int:

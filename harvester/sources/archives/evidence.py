@@ -1,8 +1,5 @@
 """Reading one record again, by the pointer that the catalogue keeps."""
 
-import hashlib
-from datetime import datetime
-
 from harvester.core.captures import Capture, Failure, WarcPointer
 from harvester.sources.archives.errors import ArchiveError
 from harvester.sources.archives.records import Archive, ArchiveRecord, open_archive
@@ -19,24 +16,13 @@ def read_capture(pointer: WarcPointer) -> Capture:
 
 
 def read_payload(pointer: WarcPointer, max_bytes: int) -> tuple[Content | None, Capture]:
-    return _payload(_find(pointer), max_bytes)
-
-
-def _payload(record: ArchiveRecord, max_bytes: int) -> tuple[Content | None, Capture]:
+    record = _find(pointer)
     if not (response := response_in(record)):
         raise ArchiveError(record.source, "missing", "the record is no response")
     capture = response.capture(max_bytes)
     if isinstance(capture, Failure):
         raise ArchiveError(capture.source, capture.status, capture.reason)
     return content_of(response), capture
-
-
-def identify_capture(pointer: WarcPointer) -> tuple[datetime, str]:
-    """Its time and its payload's digest, the crawler's own if there is one. Raises ArchiveError."""
-    record = _find(pointer)
-    _, capture = _payload(record, _MAX_RECORD_BYTES)
-    declared = record.fields.get("warc-payload-digest")
-    return capture.provenance.time, declared or f"sha256:{hashlib.sha256(capture.body).hexdigest()}"
 
 
 def _find(pointer: WarcPointer) -> ArchiveRecord:

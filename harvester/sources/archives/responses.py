@@ -2,9 +2,10 @@
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
+from hashlib import sha256
 
 from harvester.core.captures import Capture, Failure, Provenance
 from harvester.core.urls import is_web_url
@@ -55,7 +56,9 @@ class Response:
         tags = tuple(
             tag.decode("latin-1") for tag in _ROBOTS_TAG.findall(record.block, 0, self.body_start)
         )
-        return Capture(Provenance(record.url, time, record.pointer), self.content_type, body, tags)
+        digest = record.fields.get("warc-payload-digest") or f"sha256:{sha256(body).hexdigest()}"
+        pointer = replace(record.pointer, time=time, digest=digest)
+        return Capture(Provenance(record.url, time, pointer), self.content_type, body, tags)
 
     def _body(self, max_bytes: int) -> bytes:
         record = self.record

@@ -84,7 +84,8 @@ class WarcWriter:
         response = self._response(exchange)
         record_id = response.rec_headers["WARC-Record-ID"]
         offset = _append(file, [response, self._request(exchange, record_id)])
-        return WarcPointer(str(file.name), offset, record_id)
+        digest = response.rec_headers["WARC-Payload-Digest"]
+        return WarcPointer(str(file.name), offset, record_id, exchange.time, digest)
 
     def _start_file(self) -> FileIO:
         self._folder.mkdir(parents=True, exist_ok=True)

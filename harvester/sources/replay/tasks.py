@@ -83,7 +83,7 @@ def harvest_again(reread: Reread, options: TaskOptions, given_up: str = "") -> O
         return Outcome(problems=[error.failure])
     paper = _unread(given_up)
     for url, time in reread.visits or [(stored.url, stored.provenance.time)]:
-        capture = replace(stored, provenance=Provenance(url, time, reread.pointer))
+        capture = replace(stored, provenance=Provenance(url, time, stored.provenance.warc))
         if content is Content.BIBLIOGRAPHY:
             hits = hits_from_bibliography(capture.body, url, options.stages.pages)
             noindex = read_directives(capture.robots_tags).noindex

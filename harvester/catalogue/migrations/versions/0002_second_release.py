@@ -12,6 +12,7 @@ down_revision = "0001"
 def upgrade() -> None:
     _ask_more_authorities()
     _note_availability()
+    _keep_digests_of_captures()
     _let_files_follow_deposits()
     _doubt_stored_licences()
     _drop_licences_from_crossref()
@@ -53,6 +54,12 @@ def _note_availability() -> None:
         sa.Column("reason", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("url_key", name="pk_unavailable_links"),
     )
+
+
+def _keep_digests_of_captures() -> None:
+    for table in ("sightings", "documents"):
+        op.add_column(table, sa.Column("warc_time", sa.DateTime()))
+        op.add_column(table, sa.Column("warc_digest", sa.Text()))
 
 
 def _let_files_follow_deposits() -> None:
