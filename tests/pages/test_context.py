@@ -1,5 +1,6 @@
 import pytest
 
+from citation_styles import Name
 from tests.pages.layouts import OWNER, WORKS, page, render
 from tests.pages.reading import families, found, records, titles
 
@@ -94,3 +95,17 @@ def test_an_edited_volume_is_listed_under_its_editors():
 def test_a_title_counts_wherever_it_has_strayed_but_in_a_drawing():
     html = "<body><svg><g><title>Logo</title></g></svg><font><title>Mara Oakhurst</title>"
     assert found(html).title == "Mara Oakhurst"
+
+
+@pytest.mark.parametrize(
+    ("title", "top"),
+    [
+        ("papers.htm", f"<h1>On-line papers by {OWNER}</h1>"),
+        (f"Schriftenverzeichnis - Lehrstuhl Prof. Dr. {OWNER}", ""),
+        (f"{OWNER} M.A. - Ur- und Frühgeschichtliche Archäologie", f"<h1>{OWNER}</h1>"),
+        ("Altes Testament", f"<h1>Publikationen von Prof. Dr. {OWNER}, LL.M.</h1>"),
+    ],
+)
+def test_the_owner_is_found_among_other_words(title, top):
+    first, *_ = records(page(f"{top}<h2>Papers</h2>" + render("with co-authors"), title=title))
+    assert first.authors[0] == Name("Oakhurst", "Mirela")

@@ -115,7 +115,7 @@ class Listing:
 
 def sheet_of(lines: list[Line], title: str, url: str, author: str, keywords: Keywords) -> Sheet:
     heading = page_heading(title, url, lines, keywords)
-    return Sheet(lines, heading, find_owner(title, author, lines, keywords))
+    return Sheet(lines, heading, find_owner(title, url, author, lines, keywords))
 
 
 def hits_from_entries(
