@@ -1,6 +1,7 @@
 """Bytes as text. chardet tells the encoding."""
 
 from codecs import BOM_UTF8
+from functools import lru_cache
 from typing import NamedTuple
 
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
@@ -70,6 +71,7 @@ def _is_plain_utf8(data: bytes) -> bool:
         return False
 
 
+@lru_cache(maxsize=64)
 def known_encoding(name: str) -> str:
     """The codec that a name stands for, or "". As in a browser, Latin-1 means Windows-1252."""
     if not name:

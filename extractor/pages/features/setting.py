@@ -61,9 +61,10 @@ def read_settings(
             if value and name in _AT:
                 row[_AT[name]] = value
         for anchor in line.anchors[:_MAX_LINKS]:
-            row[_columns_of_target(anchor.href[:200])] = 1
-        if named := _columns_of_names(f"{box.names} {parent.names}"):
-            row[named] = 1
+            for column in _columns_of_target(anchor.href[:200]):
+                row[column] = 1
+        for column in _columns_of_names(f"{box.names} {parent.names}"):
+            row[column] = 1
         depths.append(opened.depth - 1 if opened else box.depth + (line.gap < 2) / 2)
         place = opened.shape if opened else min(line.gap, 2)
         looks.append((box.shape, parent.shape, place, closed is None))
@@ -92,7 +93,7 @@ def _of_boxes(line: Line, opened: Box | None, closed: Box | None) -> dict[str, f
         f"tag:own {box.tag}": 1,
         "tag:heading": box.heading > 0,
         "tag:level": box.heading / 4,
-        "tag:in item": any(outer and outer.tag in ("li", "dd") for outer in around),
+        "tag:in item": not {"li", "dd"}.isdisjoint([outer.tag for outer in around if outer]),
         "folded": box.folded is not None,
         "chrome": box.chrome,
         "gap": line.gap > 0,
@@ -125,6 +126,7 @@ def _of_emphasis(line: Line) -> dict[str, float]:
     return values
 
 
+@lru_cache(maxsize=1024)
 def _scaled(count: int) -> float:
     return log1p(min(max(count, 0), 30)) / 2
 

@@ -3,6 +3,7 @@
 import re
 from array import array
 from functools import lru_cache
+from itertools import compress
 from typing import NamedTuple
 
 from citation_styles.text.dates import MONTH_NAME, YEAR_DIGITS
@@ -44,7 +45,6 @@ _LONGEST_LABEL = 25
 _LONGEST_BUTTONS = 60
 _LONGEST_REMARK = 250
 _FIRST_TOKENS, _LAST_TOKENS = 70, 40
-_LONGEST_CACHED = 300
 
 
 class Text(NamedTuple):
@@ -56,11 +56,10 @@ class Text(NamedTuple):
 
 
 def read_text(text: str, keywords: Keywords) -> Text:
-    if len(text) <= _LONGEST_CACHED:
-        return read_short_text(text, keywords)
-    return _read(text if len(text) < 1500 else f"{text[:900]} {text[-500:]}", keywords)
+    return read_short_text(text if len(text) < 1500 else f"{text[:900]} {text[-500:]}", keywords)
 
 
+@lru_cache(maxsize=1024)
 def bits_of(keys: frozenset[str]) -> int:
     return sum(_BITS.get(key, 0) for key in keys)
 
@@ -73,7 +72,8 @@ def label_keys(text: str, keywords: Keywords) -> frozenset[str]:
     return frozenset() if unknown else keys
 
 
-def _read(text: str, keywords: Keywords) -> Text:
+@lru_cache(maxsize=20_000)
+def read_short_text(text: str, keywords: Keywords) -> Text:
     tokens = TOKEN.findall(text)
     del tokens[_FIRST_TOKENS:-_LAST_TOKENS]
     codes = array("q", [CLASSES.index("^"), *map(encoder(keywords), tokens), CLASSES.index("$")])
@@ -93,15 +93,15 @@ def _read(text: str, keywords: Keywords) -> Text:
         "numbered": numbering,
         "only years": ONLY_YEARS.fullmatch(text),
         "capitals": text.isupper(),
-        "with": any(keywords.with_phrase.match(text, at) for at in (0, text.find("(") + 1)),
+        "with": keywords.with_phrase.match(text)
+        or ("(" in text and keywords.with_phrase.match(text, text.index("(") + 1)),
     }
     # In a title, "learning" or "software" says nothing.
     keys |= heading.keys if heading.unknown <= 4 else frozenset()
-    flags = bits_of(keys) + sum(_BITS[name] for name, holds in signs.items() if holds)
+    flags = bits_of(keys) + sum(compress(map(_BITS.__getitem__, signs), signs.values()))
     return Text(codes.tobytes(), flags, heading)
 
 
-read_short_text = lru_cache(maxsize=20_000)(_read)
 _ENUMERATOR = re.compile(r"^(?:[IVX]{1,4}|[A-Ha-h])[.)] ")
 
 

@@ -127,7 +127,7 @@ class _Groups:
         self._starts = np.flatnonzero(np.diff(numbers[self._order], prepend=-1))
 
     def mean(self, values: Floats, weights: Floats) -> Floats:
-        total: Floats = np.add.reduceat((values * weights)[self._order], self._starts)
+        total: Floats = np.add.reduceat((values * weights).take(self._order, axis=0), self._starts)
         total /= np.add.reduceat(weights[self._order], self._starts) + 1
         return total
 
@@ -144,7 +144,7 @@ def _answer(member: Mapping[str, Floats], inputs: Floats, groups: list[_Groups])
             gates = 0.5 + 0.5 * np.tanh(normal @ member["gates"][layer - 1])
             for n, group in enumerate(groups):
                 usual = group.mean(normal, gates[:, n, None])
-                mixed += (usual @ member["usual"][layer - 1, n])[group.numbers]
+                mixed += (usual @ member["usual"][layer - 1, n]).take(group.numbers, axis=0)
         state += np.maximum(mixed, 0) @ member["back"][layer]
     scores = _normalised(state) @ member["output"] + member["output_bias"]
     heads = np.split(np.exp(scores), [len(Role), len(Role) + len(KINDS)], axis=1)
@@ -152,5 +152,5 @@ def _answer(member: Mapping[str, Floats], inputs: Floats, groups: list[_Groups])
 
 
 def _normalised(state: Floats) -> Floats:
-    normal: Floats = state / np.sqrt(np.square(state).mean(axis=1, keepdims=True) + 1e-5)
+    normal: Floats = state / np.sqrt(np.vecdot(state, state) / len(state.T) + 1e-5)[:, None]
     return normal
