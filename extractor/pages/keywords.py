@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from itertools import compress
+from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -101,7 +102,11 @@ class Phrases:
         return Reading(_NOTHING.union(*filter(None, keys)), sum(unknown))
 
     def occur_in(self, text: str) -> bool:
-        return bool(self.read(text).keys)
+        """Whether `read` would find a phrase; faster than that."""
+        words = _words_of(text)
+        if any(map(itemgetter(0), map(self._read_word, words))):
+            return True
+        return not self._most_words.keys().isdisjoint(words) and bool(self.read(text).keys)
 
     def _read_phrases(self, words: list[str], readings: list[Reading]) -> None:
         """The longest phrase that begins at a word replaces the readings of its words."""

@@ -5,11 +5,12 @@ Parsing a page takes a fraction of a millisecond, so this can afford only a few 
 
 import html
 import re
+from functools import lru_cache
 from itertools import islice
 
 from citation_styles.text.dates import YEAR
-from citation_styles.text.decoding import as_utf8
-from extractor.pages.features.outline import WORK_KEYS, as_heading
+from extractor.pages.dom.document import source_of
+from extractor.pages.features.outline import TITLE_SEPARATOR, WORK_KEYS, Heading, as_heading
 from extractor.pages.keywords import Keywords, load_keywords
 from extractor.pages.links import page_name
 from extractor.pages.options import DEFAULT_OPTIONS, PageOptions
@@ -27,96 +28,92 @@ _HEADING = re.compile(
 _TAG = re.compile(rb"<[^<>]*+>")
 _LONGEST_HEADING_BYTES = 1500
 
-_YEARS = (re.compile(rb"20[0-4]\d[ .,;:)<\n\r\xe3-\xef]"), re.compile(rb"19[4-9]\d[ .,;:)<\n\r]"))
+# A pattern that begins with fixed bytes is searched many times as fast.
+_YEARS = [re.compile(b"%b\\d[ .,;:)<\n\r\xe3-\xef]" % start) for start in (b"20[0-4]", b"19[4-9]")]
 _NAME = rb"[A-Z][\w\x80-\xff-]++(?: [A-Z]\.?)? [A-Z][a-z\x80-\xff-]++\*?"
-_REFERENCE_SIGN = re.compile(
-    rb"[,(;:.\xe3](?:"
-    rb" ?[A-Z]\.[,A-Z -]|(?<=,) (?:" + _NAME + rb"(?= ?[,)|]| and)|[A-Z][a-z]++ [A-Z]{1,2}[,.])"
-    rb"| ?\d{1,4}(?:\)[,:] ?\d|(?:-|\xe2\x80\x93)\d{1,4}[.,| ])| (?:pp?|S|[Vv]ol)\. ?\d"
-    rb"|(?<=\()[12]\d\d\d\)"
-    rb"|\x80\x8e|\xd0[\x90-\xaf]\.)"  # The bracket of a Japanese journal; Cyrillic initials.
+_REFERENCE_SIGNS = (
+    re.compile(
+        rb"[,(;:.](?:(?:(?<!\.) ?|(?<!z\.) )[A-Z]\.[,A-Z -]"  # Not "Ph.D." or "z. B.".
+        rb"|(?<=,) (?:" + _NAME + rb"(?= ?[,)|]| [au]nd)|[A-Z][a-z]++ [A-Z]{1,2}[,.])"
+        rb"| ?\d{1,4}(?:\)[,:] ?\d|(?:-|\xe2\x80\x93)\d{1,4}[.,| ])|(?<=\()[12]\d\d\d\)"
+        rb"| (?:pp?|S|[Vv]ol|n[or]?)\. ?\d| \d{2,4} (?:S\.|Seiten|pages|pp?\.))"
+    ),
+    re.compile(rb"(?:and|with|und|mit) (?:[A-Z]\. ?[A-Z]|" + _NAME + rb"(?= ?[,.)|(]))"),
 )
-_COAUTHOR = re.compile(rb"(?:and|with|und|mit) (?:[A-Z]\. ?[A-Z]|" + _NAME + rb"(?= ?[,.)|(]))")
+# The brackets of East Asian titles, their numbers of volumes and issues, and Cyrillic initials.
+_OTHER_SCRIPTS_SIGN = re.compile(r"[『《]|[\d月][号號期巻卷호권]|[ ,.(][А-Я]\.")
 _REFERENCE_WORDS = (b"doi.org/10", b"arxiv.org/", b" et al", b"Proceedings", b"Journal of", b"ISBN")
 _WORK_SIGNS = (b".pdf", b"Abstract", b"doi.org/10", b"arxiv.org/", b"ISBN", b". Submitted")
+_LINE_END = re.compile(rb"<(?:br|/[pdth]|/li|/span(?=><))[^<>]*+>")
 _BYTES_BEFORE_YEAR = 600
 _BYTES_AFTER_YEAR = 150
-_PLAIN_KEYS = frozenset({"book", "article", "works"})
 _MIN_YEARS = 3
 _MAX_YEARS = 16
 _ENOUGH_SIGNS = 3
-_MAX_GUESSED_GROWTH = 500
 
 
-def may_hold_hits(body: bytes, url: str, options: PageOptions = DEFAULT_OPTIONS) -> bool:
+def may_hold_hits(
+    body: bytes, url: str, options: PageOptions = DEFAULT_OPTIONS, content_type: str = ""
+) -> bool:
     """False if `find_hits` would find nothing, so that the page need not be parsed."""
     if rule := options.rule_for(url):
         return rule.take != "never"
-    source = as_utf8(body)
-    # An encoding that only the HTTP header names might have been guessed wrong.
-    is_guessed = len(source) > len(body) + _MAX_GUESSED_GROWTH
-    return is_guessed or looks_promising(source, url, load_keywords(options.keyword_files))
+    return looks_promising(source_of(body, content_type), url, load_keywords(options.keyword_files))
 
 
 def looks_promising(source: bytes, url: str, keywords: Keywords) -> bool:
     """The page names publications in a heading, shows references, or declares a work."""
     text = f"{page_name(url)}\0{_headings(source)}"
     # Most pages have no keyword in any heading, which one look at all of them shows.
-    headings = set(text.split("\0")) if keywords.works.occur_in(_without_ornaments(text)) else ()
-    telling = [as_heading(text, keywords) for text in headings if keywords.works.occur_in(text)]
-    if any("publications" in heading.keys for heading in telling):
+    parts = TITLE_SEPARATOR.sub("\0", text).split("\0") if keywords.works.occur_in(text) else ()
+    headings = [heading for part in parts if (heading := _about_works(part, keywords))]
+    keys = frozenset[str]().union(*(heading.keys for heading in headings))
+    if "publications" in keys or declares_works(source):
         return True
     # Unlike a manual, a volume has a year in its title.
-    if any("contents" in heading.keys for heading in telling) and YEAR.search(text):
+    if "contents" in keys and YEAR.search(text):
         return True
-    if any(heading.keys & WORK_KEYS and heading.unknown <= 2 for heading in telling):
-        # Manuals have their "Reports" and "Chapters" too.
-        is_supported = any(map(source.__contains__, _WORK_SIGNS))
-        is_supported = is_supported or _reference_signs(source, least_years=1) > 1
-        # A list of one's own books or law articles shows little but titles and years.
-        is_plain = any(heading.keys & _PLAIN_KEYS and not heading.unknown for heading in telling)
-        is_supported = is_supported or (is_plain and len(_years(source)) >= _MIN_YEARS)
-    else:
-        is_supported = _reference_signs(source, _MIN_YEARS) >= _ENOUGH_SIGNS
-    return is_supported or declares_works(source)
+    years = sorted(year.start() for pattern in _YEARS for year in pattern.finditer(source))
+    # Manuals have their "Reports" and "Chapters" too, so such a heading needs some support.
+    other_words = [heading.unknown for heading in headings if heading.keys & WORK_KEYS]
+    names_works = min(other_words, default=3) <= 2
+    if names_works and any(map(source.__contains__, _WORK_SIGNS)):
+        return True
+    # A list of one's own books or law articles shows little but titles and years.
+    if 0 in other_words and len(years) >= _MIN_YEARS:
+        return True
+    if names_works or "contents" in keys:
+        return _reference_signs(source, years) > 0
+    return len(years) >= _MIN_YEARS and _reference_signs(source, years) >= _ENOUGH_SIGNS
 
 
-def _without_ornaments(text: str) -> str:
-    """Without these, most headings are ASCII, which is folded much faster."""
-    return text.replace("\xa0", " ").replace("¶", " ").replace("—", " ")
+# A site repeats its headings on every page.
+@lru_cache(maxsize=8192)
+def _about_works(text: str, keywords: Keywords) -> Heading | None:
+    return as_heading(text, keywords) if keywords.works.occur_in(text) else None
 
 
 def _headings(source: bytes) -> str:
     """Separated by null characters."""
     headings = [(real or bold)[:_LONGEST_HEADING_BYTES] for real, bold in _HEADING.findall(source)]
-    text = _TAG.sub(b" ", b"\0".join(headings)).decode(errors="ignore")
-    return html.unescape(text)
+    text = _TAG.sub(b" ", b"\0".join(dict.fromkeys(headings))).decode(errors="ignore")
+    # Without these ornaments most headings are ASCII, which is folded much faster.
+    return html.unescape(text).replace("\xa0", " ").replace("¶", " ")
 
 
-def _years(source: bytes) -> list[int]:
-    return sorted(year.start() for pattern in _YEARS for year in pattern.finditer(source))
-
-
-def _reference_signs(source: bytes, least_years: int) -> int:
+def _reference_signs(source: bytes, years: list[int]) -> int:
     """Names, volumes and pages near years. Only the text around a sample of years is searched."""
-    years = _years(source)
-    # One year over and over is a copyright notice.
-    is_repeated = least_years > 1 and len({source[year : year + 4] for year in years}) == 1
-    if len(years) < least_years or (
-        is_repeated and b"Copyright " + source[years[0] : years[0] + 4] in source
-    ):
-        return 0
     excerpts, end = [], 0
     for position in years[:: len(years) // _MAX_YEARS + 1]:
         start, end = max(end, position - _BYTES_BEFORE_YEAR), position + _BYTES_AFTER_YEAR
         excerpts.append(source[start:end])
     markup = b"".join(excerpts)
     signs = sum(map(markup.count, _REFERENCE_WORDS))
-    for line_end in (b"<br", b"</p", b"</d", b"</t", b"</li", b"</h", b"</span><"):
-        markup = markup.replace(line_end, b"|" + line_end)
-    text = b" ".join(_TAG.sub(b"", markup).split())
-    for pattern in (_REFERENCE_SIGN, _COAUTHOR):
+    text = b" ".join(_TAG.sub(b"", _LINE_END.sub(b"|", markup)).split())
+    for pattern in _REFERENCE_SIGNS:
         signs += len(list(islice(pattern.finditer(text), _ENOUGH_SIGNS)))
+    if not text.isascii():
+        signs += len(_OTHER_SCRIPTS_SIGN.findall(text.decode(errors="ignore")))
     return signs
 
 

@@ -18,13 +18,12 @@ from extractor.pages import (
     TextLine,
     find_hits,
     hits_from_entries,
-    may_hold_hits,
     parse_hits,
     parse_html,
 )
 from extractor.pages.dom.document import MAX_BYTES, MAX_DEPTH
 from extractor.pages.lists.passage import Passage
-from tests.pages.layouts import LAYOUTS, OWNER, WORKS, page, render
+from tests.pages.layouts import OWNER, WORKS, page, render
 from tests.pages.reading import URL, families, found, records
 
 TAGS = ["p", "li", "ul", "b", "i", "br", "h2", "table", "tr", "td", "dl", "dt", "pre", "details"]
@@ -109,18 +108,6 @@ def test_many_repeats_are_one_record():
 
 def test_a_page_within_the_depth_limit_is_read():
     assert len(records(page("<div>" * 5000 + render("list items")))) == len(WORKS)
-
-
-def test_an_ordinary_page_is_dismissed_unparsed():
-    news = "".join(
-        f"<h3>Open day</h3><p>3 May {year}: come and see us." for year in range(2010, 2020)
-    )
-    assert not may_hold_hits(page(news, title="Events").encode(), URL)
-
-
-@pytest.mark.parametrize("layout", LAYOUTS)
-def test_no_list_is_dismissed_unparsed(layout):
-    assert may_hold_hits(page(render(layout), title="Untitled").encode(), URL)
 
 
 def test_reading_leaves_the_tree_to_the_crawler():
