@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborNode
 
 from citation_styles import Record
 from extractor.pages.declared.bibliography import declared_hit, read_bibliography
-from extractor.pages.declared.matching import attach, own_work, records_in
+from extractor.pages.declared.matching import are_mostly_by, attach, own_work, records_in
 from extractor.pages.declared.meta import described_work, read_meta_tags
 from extractor.pages.declared.schema import schema_works
 from extractor.pages.dom.document import HtmlDocument, join_url
@@ -127,7 +127,7 @@ def _fill(
         "publications" in heading.keys and "readings" not in heading.keys
         for heading in (sheet.heading, *headings)
     )
-    if is_announced and not page.hits:
+    if not page.hits and (is_announced or are_mostly_by(sheet.owner, unprinted)):
         page.hits = [hit for hit in map(declared_hit, unprinted) if options.wants(hit.kind)]
     if is_announced or page.hits:
         page.bibliographies = _bibliographies(document, sheet.lines, page.hits)

@@ -148,3 +148,9 @@ def test_linked_bibliographies_are_named_and_read():
 
 def test_a_file_that_is_no_bibliography_gives_nothing():
     assert hits_from_bibliography(b"<html>Please log in</html>", URL) == []
+
+
+@pytest.mark.parametrize(("owner", "count"), [("Mirela Oakhurst", 3), ("Ilse Varga", 0)])
+def test_a_page_of_bare_bibtex_is_a_list_if_its_owner_wrote_the_works(owner, count):
+    source = "\n".join(BIBTEX.replace("dunes", word) for word in ("dunes", "fens", "tarns"))
+    assert len(records(page(f"<h1>{owner}</h1><pre>{source}</pre>", title=owner))) == count

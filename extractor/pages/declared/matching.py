@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from citation_styles import Record
+from citation_styles import Name, Record
 from citation_styles.text.folding import fold
 from extractor.pages.declared.bibliography import read_bibliography
 from extractor.pages.declared.coins import read_coins
@@ -17,6 +17,7 @@ _BIBTEX_START = re.compile(r"@[A-Za-z]{4,15} ?\{")
 _RIS_FIELD = re.compile(r"^(TY|ER|[AT][1-3UIB]|[JPSEVI][OFYPLSD]|DO|UR|KW|PB|SN|CY|Y1) -(?: |$)")
 _MAX_BIBTEX_LINES = 80
 _KEY_WORDS = 3
+_SHORTEST_LIST = 3
 _CITED_AS_A_WEB_PAGE = re.compile(r"\s*@(?:online|misc|electronic|software|manual)", re.IGNORECASE)
 
 
@@ -57,6 +58,14 @@ def own_work(records: list[Record], titles: Iterable[str]) -> Record | None:
         if is_named and record.authors and not is_web_page:
             return record
     return None
+
+
+def are_mostly_by(owner: Name | None, records: list[Record]) -> bool:
+    """As on a page that holds nothing but its owner's BibTeX."""
+    if not owner or len(records) < _SHORTEST_LIST:
+        return False
+    families = ({fold(name.family) for name in record.authors} for record in records)
+    return 2 * sum(fold(owner.family) in names for names in families) > len(records)
 
 
 def attach(records: list[Record], hits: list[Hit]) -> list[Record]:
