@@ -26,7 +26,8 @@ PATTERNS = [
 def pages_in(path: str) -> Iterator[bytes]:
     with Path(path).open("rb") as file:
         for record in ArchiveIterator(file):
-            if record.rec_type == "response" and "html" in record.http_headers["Content-Type"]:
+            headers = record.rec_type == "response" and record.http_headers
+            if headers and "html" in headers.get_header("Content-Type", ""):
                 yield record.content_stream().read()
 
 
