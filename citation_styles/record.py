@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, Self
 
 # Attribute of Record -> CSL-JSON variable.
@@ -30,10 +31,13 @@ _CSL_TEXT = {
 # CSL has no variable for these, so they go under `custom` by their own names.
 _CUSTOM_TEXT = ("arxiv", "urn", "handle", "license", "pdf", "style")
 _CSL_NAMES = {"authors": "author", "editors": "editor", "translators": "translator"}
+_NAME_PARTS = ("family", "given", "suffix", "literal")
+_FAMILY_PARTS = ("dropping-particle", "non-dropping-particle", "family")
 _DATE_PARTS = ("year", "month", "day")
 _KEYWORD_SEPARATOR = "; "
 _TO_CSL = _CSL_TEXT | _CSL_NAMES | {"year": "issued", "keywords": "keyword"}
 _FROM_CSL = {variable: attribute for attribute, variable in _TO_CSL.items()}
+_FROM_CSL_TEXT = {variable: attribute for attribute, variable in _CSL_TEXT.items()}
 
 ROLES = tuple(_CSL_NAMES)
 """The attributes that hold lists of names."""
@@ -41,6 +45,7 @@ FLAGS = ("et_al", "peer_reviewed")
 """The attributes that are true or unknown. They go under `custom`, and only when true."""
 FIELDS = ("type", *ROLES, *_DATE_PARTS, *_CSL_TEXT, "keywords", *_CUSTOM_TEXT[:-1], *FLAGS)
 """The attributes that describe the publication, as opposed to how the record was obtained."""
+_OWN_IN_CUSTOM = frozenset((*_CUSTOM_TEXT, *FLAGS, "raw", "confidence"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,23 +65,24 @@ class Name:
         return self.literal or ", ".join(filter(None, (self.family, self.given, self.suffix)))
 
     def to_csl(self) -> dict[str, str]:
-        parts = {
-            "family": self.family,
-            "given": self.given,
-            "suffix": self.suffix,
-            "literal": self.literal,
-        }
-        return {key: value for key, value in parts.items() if value}
+        parts = zip(_NAME_PARTS, (self.family, self.given, self.suffix, self.literal), strict=True)
+        return {key: value for key, value in parts if value}
 
     @classmethod
-    def from_csl(cls, name: Mapping[str, Any]) -> Self:
-        family_parts = ("dropping-particle", "non-dropping-particle", "family")
-        return cls(
-            family=" ".join(str(name[part]) for part in family_parts if name.get(part)),
-            given=str(name.get("given") or ""),
-            suffix=str(name.get("suffix") or ""),
-            literal=str(name.get("literal") or ""),
-        )
+    def from_csl(cls, name: Mapping[str, Any]) -> "Name":
+        try:
+            return _known_name(*name.items())
+        except TypeError:  # Another program has put a list there.
+            return _read_name(*name.items())
+
+
+def _read_name(*parts: tuple[str, Any]) -> Name:
+    name = {part: str(value) for part, value in parts if value}
+    family = " ".join(name[part] for part in _FAMILY_PARTS if part in name)
+    return Name(family, *(name.get(part, "") for part in _NAME_PARTS[1:]))
+
+
+_known_name = lru_cache(maxsize=2**15)(_read_name)
 
 
 @dataclass(slots=True, kw_only=True)
@@ -170,19 +176,19 @@ class Record:
         """The inverse of `to_csl`. For other programs' CSL-JSON, see `citation_styles.formats`."""
         custom = dict(item.get("custom", ()))
         values: dict[str, Any] = {
-            attribute: item[variable]
-            for attribute, variable in _CSL_TEXT.items()
-            if variable in item
+            _FROM_CSL_TEXT[variable]: item[variable]
+            for variable in item
+            if variable in _FROM_CSL_TEXT
         }
         for attribute, variable in _CSL_NAMES.items():
-            values[attribute] = [Name.from_csl(name) for name in item.get(variable, ())]
+            if variable in item:
+                values[attribute] = list(map(Name.from_csl, item[variable]))
         if "issued" in item:
             values.update(zip(_DATE_PARTS, item["issued"]["date-parts"][0], strict=False))
         if "keyword" in item:
             values["keywords"] = item["keyword"].split(_KEYWORD_SEPARATOR)
-        for attribute in (*_CUSTOM_TEXT, *FLAGS, "raw", "confidence"):
-            if attribute in custom:
-                values[attribute] = custom.pop(attribute)
+        for attribute in _OWN_IN_CUSTOM.intersection(custom):
+            values[attribute] = custom.pop(attribute)
         return cls(
             id=item.get("id", ""),
             type=item.get("type", "document"),

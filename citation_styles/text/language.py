@@ -1,14 +1,15 @@
 """The language of a text as an ISO 639-1 code, and the names of languages."""
 
+import math
 import re
 import tomllib
-from collections import Counter
 from functools import cache
 from typing import Any
 
 from citation_styles.text.word_lists import DATA_FOLDER
 
 _WORD = re.compile(r"[^\W\d_]+")
+_LONGER_WORD = re.compile(r"[^\W\d_]{2}")
 _KANA = re.compile(r"[\u3040-\u30ff]")
 _HAN = re.compile(r"[\u3400-\u9fff]")
 _HANGUL = re.compile(r"[\uac00-\ud7af]")
@@ -21,18 +22,21 @@ _HEAD_START_IF_LISTED = 13
 def language_of(title: str) -> str:
     """The likeliest language, even of a few words; "" only for a text without any."""
     title = title[:_MAX_TITLE_CHARACTERS]
-    if not any(len(word) > 1 for word in _WORD.findall(title)):
+    if not _LONGER_WORD.search(title):
         return ""
     # The model takes half a second to load. Other languages share too many short words.
     if (plain := language_by_words(title)) in _HEAD_START and _has_own_word(title, plain):
         return plain
     import py3langid  # type: ignore[import-untyped]
 
-    listed = dict.fromkeys(_table("languages"), _HEAD_START_IF_LISTED) | _HEAD_START
-    scores: dict[str, float] = {
-        code: score + listed.get(code, 0) for code, score in py3langid.rank(title) if len(code) == 2
-    }
-    return max(scores, key=scores.__getitem__)
+    best, best_score = "", -math.inf
+    for code, score in py3langid.rank(title):
+        if score + max(_HEAD_START.values()) < best_score:
+            break
+        start = _HEAD_START.get(code) or _HEAD_START_IF_LISTED * (code in _table("languages"))
+        if len(code) == 2 and score + start > best_score:
+            best, best_score = code, score + start
+    return best
 
 
 def language_by_words(text: str) -> str:
@@ -42,13 +46,14 @@ def language_by_words(text: str) -> str:
         if kana + han + hangul > 0.15 * len(text):
             return "ko" if hangul > han else "ja" if kana > 0.1 * han else "zh"
     index = _languages_by_word()
-    scores: Counter[str] = Counter()
-    for word in _WORD.findall(text.lower()):
-        for code in index.get(word, ()):
+    scores: dict[str, int] = {}
+    for word in filter(index.__contains__, _WORD.findall(text.lower())):
+        for code in index[word]:
             # Single letters are also variables and initials.
-            scores[code] += min(len(word), 3)
-    (best, score), (_, runner_up) = [*scores.most_common(2), ("", 0), ("", 0)][:2]
-    return best if score > runner_up else ""
+            scores[code] = scores.get(code, 0) + min(len(word), 3)
+    most = max(scores.values(), default=0)
+    leaders = [code for code, score in scores.items() if score == most]
+    return leaders[0] if len(leaders) == 1 else ""
 
 
 def language_code(name: str) -> str:

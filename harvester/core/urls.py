@@ -25,7 +25,7 @@ def is_web_url(url: str) -> bool:
     return url[:8].lower().startswith(("http://", "https://"))
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=2**13)
 def url_key(url: str) -> int:
     """A signed 64-bit number that ignores the scheme, the fragment and percent-encoding."""
     if site := site_of(url):

@@ -1,8 +1,8 @@
 """The words of two titles paired off, through typing errors, OCR damage and lost spaces."""
 
-from collections import Counter
 from collections.abc import Iterator, Set
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import pairwise
 
 from rapidfuzz.distance import OSA, Indel, Prefix
@@ -11,6 +11,9 @@ from rapidfuzz.fuzz import partial_ratio, ratio
 from harvester.catalogue.matching.dictionaries import are_forms, are_two_words, is_word
 from harvester.catalogue.matching.telling_words import CONTRASTING_PREFIXES, DEBRIS
 from harvester.catalogue.matching.titles import Title
+
+# Words that start and end differently, and are less alike than this, have no relation at all.
+_LEAST_LIKENESS = 60
 
 
 @dataclass(slots=True)
@@ -71,6 +74,8 @@ def without_debris(side: Side, other: Side, names: Set[str], venues: Set[str]) -
     return replace(side, extra=[position for position in side.extra if start < position < end])
 
 
+# Each variant of a record meets the same titles.
+@lru_cache(maxsize=2**12)
 def align(a: Title, b: Title) -> tuple[Side, Side]:
     first, second = _pair_equal_words(a, b), _pair_equal_words(b, a)
     found_first, found_second = _spaced_otherwise(first, second), _spaced_otherwise(second, first)
@@ -81,6 +86,8 @@ def align(a: Title, b: Title) -> tuple[Side, Side]:
     for i in first.extra:
         for j in second.extra:
             x, y = a.words[i], b.words[j]
+            if x[0] != y[0] and x[-1] != y[-1] and not ratio(x, y, score_cutoff=_LEAST_LIKENESS):
+                continue
             if are_contrasted(x, y) or _are_other_words(a, i, b, j):
                 contrasts.append((i, j))
             elif _is_misspelling(x, y) or _is_stump(a, i, y) or _is_stump(b, j, x):
@@ -97,10 +104,13 @@ def align(a: Title, b: Title) -> tuple[Side, Side]:
 
 def _pair_equal_words(title: Title, other: Title) -> Side:
     side = Side(title, [], [])
-    available = Counter(other.words)
+    available = list(other.words)
     for position, word in enumerate(title.words):
-        (side.paired if available[word] > 0 else side.extra).append(position)
-        available[word] -= 1
+        if word in available:
+            available.remove(word)
+            side.paired.append(position)
+        else:
+            side.extra.append(position)
     return side
 
 

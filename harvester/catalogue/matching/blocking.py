@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from hashlib import blake2b
 from zlib import crc32
 
@@ -25,34 +26,40 @@ def blocking_keys(record: Record) -> set[int]:
 
 def profile_keys(profile: Profile) -> set[int]:
     """Signed 64-bit hashes. They are stored, so changing them needs a migration."""
-    keys = set(map(_hash, _keys(profile)))
+    keys = set(_hashed_keys(profile))
     return keys | {announcement_key(profile)} if profile.is_announced and profile.people else keys
 
 
 def doi_key(profile: Profile) -> int:
-    return _hash(f"doi {profile.doi}")
+    return hash_key(f"doi {profile.doi}")
 
 
 def announcement_key(profile: Profile) -> int:
     """The key under which these authors' works are stored while they are in press."""
-    return _hash(f"announced {' '.join(sorted(person.family for person in profile.people))}")
+    return hash_key(f"announced {' '.join(sorted(person.family for person in profile.people))}")
 
 
-def _hash(key: str) -> int:
+def hash_key(key: str) -> int:
     return int.from_bytes(blake2b(key.encode(), digest_size=8).digest(), signed=True)
 
 
 def candidate_pairs(profiles: Sequence[Profile]) -> Iterator[tuple[int, int]]:
     """Each pair of positions in the sorted profiles that shares a key, once."""
-    blocks: defaultdict[str, list[int]] = defaultdict(list)
+    blocks: defaultdict[int, list[int]] = defaultdict(list)
     for position, profile in enumerate(profiles):
         earlier: set[int] = set()
-        for key in _keys(profile):
+        for key in _hashed_keys(profile):
             block = blocks[key]
             earlier.update(block if len(block) < MAX_BLOCK else block[-_NEIGHBOURS:])
             block.append(position)
         for other in sorted(earlier):
             yield other, position
+
+
+# A batch of merging asks once to store them, and once to cluster.
+@lru_cache(maxsize=2**13)
+def _hashed_keys(profile: Profile) -> tuple[int, ...]:
+    return tuple(map(hash_key, _keys(profile)))
 
 
 def _keys(profile: Profile) -> set[str]:

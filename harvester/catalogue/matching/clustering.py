@@ -5,7 +5,7 @@ profile that its members agree on. So similarity is never taken to be transitive
 """
 
 import heapq
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -45,7 +45,7 @@ class _Group:
     put there against the rules. `links` and `apart` name other groups by number."""
 
     records: list[int]
-    profiles: Counter[Profile]
+    profiles: dict[Profile, int]
     faces: list[Profile]
     links: dict[int, Verdict] = field(default_factory=dict)
     apart: frozenset[int] = frozenset()
@@ -71,10 +71,15 @@ def cluster_profiles(
     together: Iterable[Sequence[int]],
     apart: Iterable[tuple[int, int]],
     listings: Mapping[int, Listing],
+    wanted: Iterable[int] | None = None,
 ) -> Clustering:
-    """As `cluster`. `listings` says, by position, where the entries of lists stood."""
+    """As `cluster`. `listings` says, by position, where the entries of lists stood.
+
+    If only some positions are `wanted`, groups that cannot bear on theirs are not compared.
+    """
     entries = {record: Listed(listing, profiles[record]) for record, listing in listings.items()}
     graph = _Graph(_seed_groups(profiles, together, list(apart)), entries)
+    graph.link_around(set(range(len(profiles)) if wanted is None else wanted))
     graph.join_all()
     return graph.result()
 
@@ -115,7 +120,9 @@ def _unite(sets: Iterable[Sequence[int]]) -> list[list[int]]:
 
 
 def _new_group(records: list[int], profiles: list[Profile]) -> _Group:
-    members = Counter([profiles[record] for record in records])
+    members: dict[Profile, int] = {}
+    for record in records:
+        members[profiles[record]] = members.get(profiles[record], 0) + 1
     if len(members) == 1:
         return _Group(records, members, list(members))
     face = consensus(members)
@@ -130,12 +137,23 @@ class _Graph:
         self._entries = entries
         self._groups = dict(enumerate(groups))
         self._queue: list[tuple[float, int, int]] = []
-        described = [(n, profile) for n, group in enumerate(groups) for profile in group.profiles]
-        pairs = candidate_pairs([profile for _, profile in described])
-        # Two groups meet once for each pair of their members, and are judged as wholes.
-        for a, b in dict.fromkeys((described[i][0], described[j][0]) for i, j in pairs):
-            if a != b:
-                self._link(a, b)
+
+    def link_around(self, records: set[int]) -> None:
+        """The groups of these records with their candidates, those with theirs, and so on."""
+        groups = self._groups
+        described = [(n, profile) for n, group in groups.items() for profile in group.profiles]
+        candidates = defaultdict(set)
+        for i, j in candidate_pairs([profile for _, profile in described]):
+            candidates[described[i][0]].add(described[j][0])
+            candidates[described[j][0]].add(described[i][0])
+        waiting = [n for n, group in groups.items() if not records.isdisjoint(group.records)]
+        done = set()
+        while waiting:
+            if (number := waiting.pop()) not in done:
+                done.add(number)
+                for other in candidates[number] - done:
+                    self._link(min(number, other), max(number, other))
+                waiting += groups[number].links
 
     def join_all(self) -> None:
         while self._queue:
@@ -183,7 +201,7 @@ class _Graph:
 
     def _judge(self, first: _Group, second: _Group) -> Verdict:
         verdict = _judge_groups(first, second)
-        if not self._entries:
+        if not self._entries or verdict.reason is Reason.OTHER_TITLE:
             return verdict
         return in_view_of_lists(verdict, self._entries_of(first), self._entries_of(second))
 
@@ -218,7 +236,7 @@ class _Graph:
 
 
 def _joined(a: _Group, b: _Group) -> _Group:
-    profiles = a.profiles + b.profiles
+    profiles = a.profiles | {one: a.profiles.get(one, 0) + n for one, n in b.profiles.items()}
     faces = [consensus(profiles), *a.faces[1:], *b.faces[1:]]
     return _Group(a.records + b.records, profiles, faces, apart=a.apart | b.apart)
 

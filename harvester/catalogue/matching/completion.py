@@ -21,8 +21,11 @@ Completes = Callable[[Any, Any], bool]
 
 def fullest_names(names: list[Name], others: Iterable[Name]) -> list[Name]:
     """Each name with the fullest given names that any record of the work prints for it."""
+    printed = set(others)
+    if len(set(map(family_key, printed))) == len(printed):
+        return names
     spellings, bearers = defaultdict(set), defaultdict(list)
-    for name in others:
+    for name in printed:
         spellings[family_key(name)].add(name)
     for name in names:
         bearers[family_key(name)].append(name)
@@ -30,6 +33,9 @@ def fullest_names(names: list[Name], others: Iterable[Name]) -> list[Name]:
 
 
 def _fullest(name: Name, spellings: set[Name], co_authors: list[Name]) -> Name:
+    if len(spellings) == 1:
+        return name
+
     def fits(one: Name, other: Name) -> bool:
         return spelling_of(one).fits(spelling_of(other))
 
@@ -53,12 +59,12 @@ def _fullest(name: Name, spellings: set[Name], co_authors: list[Name]) -> Name:
 
 def without_byline(title: str, titles: Iterable[str], names: Sequence[Name]) -> str:
     """A page calls itself "Title by N.N." or "N.N.: Title", where lists print the title alone."""
-    families = {word for name in names for word in spell(name.family)[-1:]}
     for other in sorted(titles, key=lambda other: (-len(other), other)):
         head, found, tail = f" {fold(title)} ".partition(f" {fold(other)} ")
-        added = spell(f"{head} {tail}")
-        if found and not families.isdisjoint(added) and _is_byline(added, names):
-            return other
+        if found and (added := spell(f"{head} {tail}")):
+            families = {word for name in names for word in spell(name.family)[-1:]}
+            if not families.isdisjoint(added) and _is_byline(added, names):
+                return other
     return title
 
 

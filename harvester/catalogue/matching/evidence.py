@@ -135,7 +135,8 @@ class Evidence:
 
 
 def compare_titles(a: Profile, b: Profile) -> tuple[TitleMatch, int]:
-    names = {word for person in a.people + b.people for word in (person.family, *person.words)}
+    people = a.people + b.people if a.title.letters != b.title.letters else ()
+    names = {word for person in people for word in (person.family, *person.words)}
     match, shared = match_titles(a.title, b.title, names, {*a.venue, *b.venue})
     if match is TitleMatch.GARBLED and a.year and b.year:
         match = TitleMatch.REWORDED  # Only a record that has lost its year is that badly read.

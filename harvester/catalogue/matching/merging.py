@@ -4,10 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from operator import attrgetter
 from typing import Any
 
 from citation_styles.record import FIELDS, ROLES, Record
+from citation_styles.text.folding import fold_umlauts
 from citation_styles.text.identifiers import normalize_doi
 from harvester.catalogue.matching.completion import (
     COMPLETES,
@@ -15,7 +17,7 @@ from harvester.catalogue.matching.completion import (
     fullest_names,
     without_byline,
 )
-from harvester.catalogue.matching.telling_words import first_number, spell
+from harvester.catalogue.matching.telling_words import first_number
 from harvester.catalogue.matching.venues import (
     Agreement,
     Kind,
@@ -37,10 +39,11 @@ _ORDER = tuple(dict.fromkeys(("title", "container", "year", "volume", "pdf", *FI
 # The fields that a record's confidence is about.
 ESSENTIALS = ("title", "authors", "year", "type", "container", "volume", "pages")
 _values = attrgetter(*_ORDER)
+_essentials = attrgetter(*ESSENTIALS)
 _FLAW = re.compile(r"(?:…|\.\.\.)\W*$|&#?\w+;|\ufffd|\w\?\w|Ã.")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class _Claim:
     """What one record says about one field."""
 
@@ -61,19 +64,24 @@ def merge_records(
     records = _without_bylines(records)
     merged = Record()
     origins: dict[str, int] = {}
-    for name, values in zip(_ORDER, zip(*map(_values, records), strict=True), strict=True):
-        if not any(values):
-            continue
+    columns = list(zip(*map(_values, records), strict=True))
+    for name, values in compress(zip(_ORDER, columns, strict=True), map(any, columns)):
         eligible = [
             i for i, value in enumerate(values) if value and _fits(records[i], name, merged)
         ]
         if eligible:
-            origins[name] = _most_credible(name, eligible, records, weights)
-            _take(name, records[origins[name]], merged)
+            index = (
+                eligible[0]
+                if len(eligible) == 1
+                else _most_credible(name, eligible, records, weights)
+            )
+            origins[name] = index
+            _take(name, records[index], merged)
 
     for role in ROLES if len(records) > 1 else ():
-        printed = (name for record in records for name in getattr(record, role))
-        setattr(merged, role, fullest_names(getattr(merged, role), printed))
+        if names := getattr(merged, role):
+            printed = (name for record in records for name in getattr(record, role))
+            setattr(merged, role, fullest_names(names, printed))
 
     main = records[origins.get("title", 0)]
     merged.id, merged.raw, merged.style = main.id, main.raw, main.style
@@ -88,7 +96,8 @@ def _without_bylines(records: Sequence[Record]) -> Sequence[Record]:
         return records
     names = list({name for record in records for name in record.authors + record.editors})
     plain = {title: without_byline(title, titles, names) for title in titles}
-    return [replace(record, title=plain.get(record.title, "")) for record in records]
+    shortened = {title: other for title, other in plain.items() if other != title}
+    return [replace(r, title=shortened[r.title]) if r.title in shortened else r for r in records]
 
 
 def _fits(record: Record, name: str, merged: Record) -> bool:
@@ -144,21 +153,21 @@ def _take(name: str, source: Record, merged: Record) -> None:
 def _most_credible(
     name: str, eligible: list[int], records: Sequence[Record], weights: Sequence[float]
 ) -> int:
-    if len(eligible) == 1:
-        return eligible[0]
     printed = [index for index in eligible if name not in records[index].inferred]
-    # A year that goes with "to appear" is a forecast.
-    final = [index for index in printed if name != "year" or not records[index].status]
-    if name == "type":
-        final = [index for index in final if states_kind(records[index])]
-    claims = []
+    final = printed
+    if name == "year":  # One that goes with "to appear" is a forecast.
+        final = [index for index in printed if not records[index].status]
+    elif name == "type":
+        final = [index for index in printed if states_kind(records[index])]
+    claims, best, do_agree = [], None, True
     for index in final or printed or eligible:
         record = records[index]
         confidence = record.field_confidence.get(name, record.confidence or 1.0)
-        claims.append(_Claim(index, getattr(record, name), confidence, weights[index] * confidence))
-    if all(claim.value == claims[0].value for claim in claims):
-        return max(claims, key=lambda claim: claim.credibility).index
-    return _best_supported(claims, COMPLETES.get(name)).index
+        claim = _Claim(index, getattr(record, name), confidence, weights[index] * confidence)
+        claims.append(claim)
+        do_agree = do_agree and claim.value == claims[0].value
+        best = claim if not best or claim.credibility > best.credibility else best
+    return (best if best and do_agree else _best_supported(claims, COMPLETES.get(name))).index
 
 
 def _best_supported(claims: list[_Claim], completes: Completes | None) -> _Claim:
@@ -166,6 +175,8 @@ def _best_supported(claims: list[_Claim], completes: Completes | None) -> _Claim
     for claim in claims:
         readings[_reading(claim.value)].append(claim)
     best_claims = [max(alike, key=_presentation) for alike in readings.values()]
+    if len(best_claims) == 1:
+        return best_claims[0]
 
     def standing(claim: _Claim) -> tuple[float, int, str]:
         """A value is borne out by those that equal it, and by those that are part of it."""
@@ -190,7 +201,7 @@ def _text(value: Any) -> str:
 
 def _reading(value: Any) -> str:
     text = _text(value)
-    return text if len(text) > 1000 else "".join(spell(text))
+    return text if len(text) > 1000 else fold_umlauts(text).replace(" ", "")
 
 
 def _presentation(claim: _Claim) -> tuple[bool, bool, int, float, str]:
@@ -208,12 +219,13 @@ def _merged_confidence(merged: Record, records: Sequence[Record], origins: dict[
     """
     if len(records) == 1:
         return records[0].confidence
-    whole = [record for record in records if _essentials(record) == _essentials(merged)]
+    whole = [record for record in records if _has_essentials_of(merged, record)]
     if whole:
         return max(record.confidence for record in whole)
     givers = [records[origins[name]] for name in ESSENTIALS if name in origins]
     return min(record.confidence for record in givers or records)
 
 
-def _essentials(record: Record) -> list[str]:
-    return [_reading(getattr(record, name) or "") for name in ESSENTIALS]
+def _has_essentials_of(merged: Record, record: Record) -> bool:
+    pairs = zip(_essentials(merged), _essentials(record), strict=True)
+    return all(a == b or _reading(a or "") == _reading(b or "") for a, b in pairs)

@@ -1,5 +1,7 @@
 """Spellings of a person's name that count as one."""
 
+from functools import lru_cache
+
 from citation_styles import Name
 from citation_styles.text.folding import fold, fold_umlauts
 
@@ -7,11 +9,13 @@ from citation_styles.text.folding import fold, fold_umlauts
 _LENGTH = 100
 
 
+@lru_cache(maxsize=2**15)
 def family_key(name: Name) -> str:
     """Loose enough that all spellings of one person share it. Bauer and Baur do, too."""
     return fold_umlauts(name.literal or name.family).replace(" ", "")[:_LENGTH]
 
 
+@lru_cache(maxsize=2**15)
 def name_key(name: Name) -> str:
     """Family name and first initial, as in "muller, a"."""
     return f"{fold_umlauts(name.literal or name.family)[:_LENGTH]}, {fold(name.given)[:1]}"

@@ -1,6 +1,6 @@
 """A record reduced to what the rules compare, and the profile that a group agrees on."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -109,10 +109,10 @@ def consensus(members: Mapping[Profile, int]) -> Profile:
         return ranked[0]
 
     def commonest(field: str, voters: list[Profile] = ranked) -> Any:
-        votes: Counter[Any] = Counter()
+        votes: dict[Any, int] = {}
         for profile in voters:
             if value := getattr(profile, field):
-                votes[value] += members[profile]
+                votes[value] = votes.get(value, 0) + members[profile]
         return max(votes, key=votes.__getitem__, default=getattr(ranked[0], field))
 
     dated = [profile for profile in ranked if profile.year and not profile.is_announced]
@@ -122,7 +122,10 @@ def consensus(members: Mapping[Profile, int]) -> Profile:
     voters = [profile for profile in titled if profile.year] or titled
     title = _central_title(voters, members) if titled else ranked[0].title
     fuller = [profile for profile in titled if _completes(profile.title, title)]
-    values: dict[str, Any] = {field: commonest(field) for field in Profile._fields}
+    values: dict[str, Any] = {
+        field: column[0] if column.count(column[0]) == len(column) else commonest(field)
+        for field, column in zip(Profile._fields, zip(*ranked, strict=True), strict=True)
+    }
     values |= {
         "title": commonest("title", fuller) if fuller else title,
         "people": _central_people(credited or ranked, members),
@@ -137,6 +140,8 @@ def consensus(members: Mapping[Profile, int]) -> Profile:
 
 def _central_title(profiles: list[Profile], members: Mapping[Profile, int]) -> Title:
     """The spelling nearest to the others: each is damaged in its own way."""
+    if all(profile.title == profiles[0].title for profile in profiles):
+        return profiles[0].title
     votes: Counter[Title] = Counter()
     for profile in profiles:
         votes[profile.title] += members[profile]
@@ -149,9 +154,10 @@ def _central_title(profiles: list[Profile], members: Mapping[Profile, int]) -> T
 
 def _central_people(profiles: list[Profile], members: Mapping[Profile, int]) -> tuple[Person, ...]:
     """The list whose names are seen most often: the fullest, unless that is a garbled one."""
-    seen: Counter[str] = Counter()
+    seen: defaultdict[str, int] = defaultdict(int)
     for profile in profiles:
-        seen.update(dict.fromkeys((person.family for person in profile.people), members[profile]))
+        for family in {person.family for person in profile.people}:
+            seen[family] += members[profile]
     lists = (profile.people for profile in profiles)
     return max(lists, key=lambda people: sum(seen[person.family] for person in people))
 

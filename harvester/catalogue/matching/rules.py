@@ -29,6 +29,7 @@ EQUAL_FIT = 0.9 / _FULL_POINTS
 """Two scores that are closer than this do not tell which is the better fit."""
 
 _UNRELATED = Verdict(Relation.DIFFERENT, 0.0, Reason.OTHER_TITLE)
+_OTHER_TITLES = (TitleMatch.UNRELATED, TitleMatch.LOOSE)
 _DISTINCTIONS = {TitleMatch.OTHER_PART: Reason.OTHER_PART, TitleMatch.NOTICE: Reason.NOTICE}
 
 
@@ -78,7 +79,7 @@ def judge(a: Profile, b: Profile) -> Verdict:
         a, b = b, a
     title, shared_words = compare_titles(a, b)
     identifiers = _shared_identifiers(a, b)
-    if title is TitleMatch.UNRELATED and not identifiers and a.pages[:1] != b.pages[:1]:
+    if title in _OTHER_TITLES and not identifiers and not (a.pages and a.pages[:1] == b.pages[:1]):
         return _UNRELATED
     if "doi" in identifiers and are_two_of_a_volume(a, b):
         return _UNRELATED

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import lru_cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from citation_styles import Name
@@ -10,6 +11,7 @@ from citation_styles.text.folding import fold
 
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 _GIVEN_WORD = re.compile(r"([^\W\d_]+)(\.?)")
+_is_short = attrgetter("is_short")
 
 
 class Word(NamedTuple):
@@ -38,23 +40,27 @@ class Spelling(NamedTuple):
     @property
     def is_full(self) -> bool:
         """Whether a given name is written out."""
-        return not all(word.is_short for word in self.given)
+        return not all(map(_is_short, self.given))
 
     def fits(self, other: "Spelling") -> bool:
         """Nothing that both print differs."""
-        return self.family.is_same(other.family) and self.given_fits(other)
+        return self == other or (self.family.is_same(other.family) and self.given_fits(other))
 
     def given_fits(self, other: "Spelling") -> bool:
-        return all(map(Word.fits, self.given, other.given)) or self._is_alike_when_joined(other)
+        return (
+            self.given == other.given
+            or all(map(Word.fits, self.given, other.given))
+            or self._is_alike_when_joined(other)
+        )
 
     def shares_a_given_name(self, other: "Spelling") -> bool:
         """They fit, and by more than initials."""
         return self.fits(other) and (
-            self._is_alike_when_joined(other)
-            or any(
+            any(
                 not one.is_short and not two.is_short
                 for one, two in zip(self.given, other.given, strict=False)
             )
+            or self._is_alike_when_joined(other)
         )
 
     def _is_alike_when_joined(self, other: "Spelling") -> bool:
@@ -75,6 +81,7 @@ def spelling_of(name: Name) -> Spelling:
     return Spelling(_word(name.literal or name.family), tuple(given))
 
 
+@lru_cache(maxsize=2**14)
 def _word(text: str, is_short: bool = False) -> Word:
     spelt = unicodedata.normalize("NFC", text).lower().translate(_UMLAUTS)
     return Word(fold(text).replace(" ", ""), fold(spelt).replace(" ", ""), is_short)

@@ -28,7 +28,7 @@ _DATABASE_NOTES = re.compile(
 # Web of Science marks an erratum by the place of the original: "A title (vol 3, pg 14, 2001)".
 _CORRECTED_PLACE = re.compile(r"\(vol \w+, pg \w+, \d{4}\)", re.IGNORECASE)
 _CITATION_TAIL = re.compile(
-    r"(?<=.{12})[.,;\"”]\s*(?:in:? )?(?:proc\b|proceedings\b|tech(?:nical|\.) rep|to appear\b).*",
+    r"[.,;\"”](?<=.{13})\s*(?:in:? )?(?:proc\b|proceedings\b|tech(?:nical|\.) rep|to appear\b).*",
     re.IGNORECASE,
 )
 _EDITION = re.compile(
@@ -56,14 +56,16 @@ class Title(NamedTuple):
 
 
 # One batch of merging reads each title for its keys, for clustering and for the merged record.
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=2**13)
 def read_title(text: str) -> tuple[Title, int]:
     """The title, and the number of the edition that it names, or 0."""
     text = without_markup(text[:_MAX_LENGTH])
-    is_cut = bool(ELLIPSIS.search(text))
+    is_cut = ("…" in text or "..." in text) and bool(ELLIPSIS.search(text))
     if "[" in text:
         text = _DATABASE_NOTES.sub("", text)
-    text = _CITATION_TAIL.sub("", _CORRECTED_PLACE.sub(": erratum", text))
+    if "(" in text:
+        text = _CORRECTED_PLACE.sub(": erratum", text)
+    text = _CITATION_TAIL.sub("", text)
     edition = 0
     if match := _EDITION.search(text):
         edition = first_number(match[1])
@@ -75,7 +77,7 @@ def read_title(text: str) -> tuple[Title, int]:
     segments = [spell(segment) for segment in _BREAK.split(text)]
     for segment in [s for s in segments if not LABEL.issuperset(s)] or segments:
         breaks.add(len(words))
-        spelled = [NUMBERS.get(word) or _ORDINAL.sub("", word) for word in segment]
+        spelled = [NUMBERS.get(w) or (w if w.isalpha() else _ORDINAL.sub("", w)) for w in segment]
         every_word += spelled
         words += [word for word in spelled if word not in STOP]
     # No whole title ends in "of" or "the".
@@ -86,7 +88,7 @@ def read_title(text: str) -> tuple[Title, int]:
 
 
 def _part(words: list[str]) -> str:
-    for word, following in pairwise(words):
+    for word, following in () if PART.isdisjoint(words) else pairwise(words):
         is_label = following.isdigit() or (len(following) == 1 and word in ("part", "teil"))
         if word in PART and is_label:
             return following

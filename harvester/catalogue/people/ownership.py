@@ -8,7 +8,7 @@ lists arrive cannot matter. `training/people/ownership.py` fits the weights.
 import json
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from math import exp, log, log2
 from typing import NamedTuple
@@ -61,7 +61,7 @@ class ListEvidence:
             {e.title: i for i, e in enumerate(entries) if e.makers or e.implies_owner}.values()
         )
         self._titles = Counter(key for index in self._signed for key in self._keys[index])
-        address = fold_umlauts(unquote(url).partition("://")[2])
+        address = fold_umlauts(unquote(url).partition("://")[2]).split()
         self._is_at_home = bool(owner and _stands_in(owner, address))
         # Whose page it is: its owner, a name in its address, or the author who keeps recurring.
         many = min(_LONG_LIST, max(_SHORT_LIST, 0.75 * len(self._signed)))
@@ -131,18 +131,21 @@ def shipped_weights() -> dict[str, Weights]:
     return dict(json.loads((files(__package__) / "data/ownership.json").read_text("utf-8")))
 
 
-def _stands_in(name: Name, address: str) -> bool:
+def _stands_in(name: Name, address: Sequence[str]) -> bool:
     """As in /~jbruehlmann/ or /team/jutta-bruehlmann/."""
     if not name.given:  # More often a misread word than a person.
         return False
+    forms, starts = _login_names(name)
+    return not forms.isdisjoint(address) or any(word[:_LOGIN_LETTERS] in starts for word in address)
+
+
+@lru_cache(maxsize=2**14)
+def _login_names(name: Name) -> tuple[frozenset[str], tuple[str, ...]]:
+    """The whole ones, and the starts of those that are long enough to be cut."""
     family, given = family_key(name), fold_umlauts(name.given).partition(" ")[0]
-    forms = (family, given[:1] + family, given + family[:1], family + given[:1], given + family)
-    return any(
-        word == form or (len(form) >= _LOGIN_LETTERS and word.startswith(form[:_LOGIN_LETTERS]))
-        for word in address.split()
-        for form in forms
-        if len(form) > 2 or form == family
-    )
+    joined = (given[:1] + family, given + family[:1], family + given[:1], given + family)
+    forms = frozenset((family, *(form for form in joined if len(form) > 2)))
+    return forms, tuple(form[:_LOGIN_LETTERS] for form in forms if len(form) >= _LOGIN_LETTERS)
 
 
 def _steps(count: int, most: int) -> float:

@@ -10,7 +10,7 @@ from harvester.catalogue.matching.spelling import Spelling, spelling_of
 from harvester.catalogue.people.staff import StaffMember
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Mention:
     """One name in one work. `name` is the list's owner's if that spells out `printed`.
 
@@ -52,7 +52,7 @@ class Person:
     mentions: list[Mention] = field(default_factory=list)
     spellings: set[Spelling] = field(default_factory=set)
     keys: set[str] = field(default_factory=set)
-    clues: Counter[Hashable] = field(default_factory=Counter)
+    clues: dict[Hashable, int] = field(default_factory=dict)
     seats: set[tuple[str, bool]] = field(default_factory=set)
 
     def call(self, name: Name) -> None:
@@ -62,7 +62,8 @@ class Person:
     def add(self, mention: Mention) -> None:
         self.mentions.append(mention)
         self.call(mention.name)
-        self.clues.update(mention.clues)
+        for clue in mention.clues:
+            self.clues[clue] = self.clues.get(clue, 0) + 1
         self.seats.add(mention.seat)
 
     @property
@@ -78,7 +79,7 @@ class Person:
 
     def could_be(self, spelling: Spelling) -> bool:
         """Only a decision or the staff list brings names together that do not fit each other."""
-        return any(
+        return self.spellings == {spelling} or any(
             spelling.fits(one)
             and all(spelling.given_fits(other) for other in self.spellings if other.fits(one))
             for one in self.spellings
@@ -94,6 +95,8 @@ class Person:
     @property
     def name(self) -> Name:
         """As decided, else as on the staff list, else the commonest of the fullest."""
+        if len(self.mentions) == 1 and not (self.decided_name or self.staff):
+            return self.mentions[0].name
         uses = Counter(mention.name for mention in self.mentions)
         listed = [row.name for row in self.rows]
         names = [*filter(None, [self.decided_name]), *listed, *uses]
