@@ -37,7 +37,7 @@ from harvester.spiders.arguments import flag, split_paths
 from harvester.spiders.base import HarvestSpider
 
 _BATCH_ITEMS = 200
-_ENTRIES_PER_MERGE = 1500
+_ENTRIES_PER_MERGE = 4000
 _RUNS_REMEMBERED = 1000
 _POLL_SECONDS = 0.005
 
@@ -160,7 +160,7 @@ class WarcSpider(HarvestSpider):
                 # Merging needs one core. Done only at the end, it would leave the others idle.
                 if summary.entries >= merged + _ENTRIES_PER_MERGE:
                     merged = summary.entries
-                    await self.run.in_catalogue(merge_pending)
+                    await self.run.in_catalogue(merge_pending, more_to_come=True)
         if self._scheduler and first_pass.ranges_read_here:
             self.run.summary.warnings.append(
                 f"{first_pass.ranges_read_here:,} ranges were read here and not by the workers. "

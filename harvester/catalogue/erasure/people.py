@@ -13,6 +13,8 @@ from harvester.catalogue.schema.works import PERSON_DECISIONS, decisions
 from harvester.catalogue.store.exclusions import Exclusions
 from harvester.catalogue.store.sql import among
 
+_BATCH_SIZE = 2000
+
 
 def erase_person_decisions(connection: Connection, target: Exclusions) -> None:
     """Before the works are merged anew, since these put names on them."""
@@ -34,7 +36,7 @@ def erase_people(connection: Connection, target: Exclusions) -> None:
     identities = {row.identity for row in listed if is_meant(row.name)}
     remove_staff(connection, [row.key for row in listed if row.identity in identities])
     connection.execute(list_standings.update(), {"state": ListState.TO_READ.value})
-    while settle_lists(connection) or settle_persons(connection):
+    while settle_lists(connection, _BATCH_SIZE) or settle_persons(connection, _BATCH_SIZE):
         pass
     retired = select(*persons.c["id", "name"]).where(persons.c.merged_into.is_not(None))
     ids = [id_ for id_, name in connection.execute(retired).all() if is_meant(name)]

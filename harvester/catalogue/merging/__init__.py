@@ -7,7 +7,7 @@ changed and not the size of the catalogue.
 import gc
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from functools import partial
+from datetime import UTC, datetime, timedelta
 
 from sqlalchemy import Connection, select
 
@@ -28,24 +28,36 @@ from harvester.catalogue.people.list_standing import settle_lists, settle_these_
 from harvester.catalogue.people.person_rulings import decided_about
 from harvester.catalogue.people.settling import settle_names, settle_persons, unsettle_works
 from harvester.catalogue.schema.evidence import IS_PENDING, sightings
+from harvester.catalogue.schema.works import decisions
 from harvester.catalogue.store.database import Catalogue
 
-# Small enough that a reviewer's click never waits long for the write lock.
-BATCH_SIZE = 1000
+# The entries in one transaction: many at a time cost less, but a reviewer's click waits for them.
+_BATCH_SIZE, _BATCH_SIZE_BESIDE_REVIEWERS = 2000, 150
+_REVIEWERS_PAUSE = timedelta(minutes=15)
+_LAST_DECISION = select(decisions.c.made_at).order_by(decisions.c.id.desc()).limit(1)
 # Each round reopens the works that the last one touched.
 _ROUNDS = 4
 # The persons of a larger decision are left to the next merge.
 _NAMES_WHILE_WAITING = 200
 
 
-def merge_pending(catalogue: Catalogue) -> None:
-    """Bring the works up to date. Each batch is one transaction, so a kill loses nothing."""
-    admit = partial(admit_documents, limit=BATCH_SIZE)
-    for step in (admit, _merge_batch, settle_persons, resolve_queued_files):
+def merge_pending(catalogue: Catalogue, more_to_come: bool = False) -> None:
+    """Bring the works up to date. Each batch is one transaction, so a kill loses nothing.
+
+    If there is `more_to_come`, persons and references are left to a later call.
+    """
+    later = () if more_to_come else (settle_persons, resolve_queued_files)
+    for step in (admit_documents, _merge_batch, *later):
         more = True
         while more:
             with catalogue.writing() as connection, _without_garbage_collection():
-                more = step(connection)
+                more = step(connection, _batch_size(connection))
+
+
+def _batch_size(connection: Connection) -> int:
+    last = connection.scalar(_LAST_DECISION)
+    is_under_review = last and datetime.now(UTC) - last < _REVIEWERS_PAUSE
+    return _BATCH_SIZE_BESIDE_REVIEWERS if is_under_review else _BATCH_SIZE
 
 
 @contextmanager
@@ -60,15 +72,15 @@ def _without_garbage_collection() -> Iterator[None]:
             gc.enable()
 
 
-def _merge_batch(connection: Connection) -> bool:
+def _merge_batch(connection: Connection, size: int) -> bool:
     # In this step, so that no entry is merged unjudged while another harvester is storing.
-    if settle_lists(connection):
+    if settle_lists(connection, size):
         return True
     query = (
         select(sightings.c.id)
         .where(IS_PENDING)
         .order_by(sightings.c.merge_order, sightings.c.key)
-        .limit(BATCH_SIZE)
+        .limit(size)
     )
     if batch := connection.scalars(query).all():
         _merge(connection, batch)

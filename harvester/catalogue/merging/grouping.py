@@ -48,15 +48,15 @@ class Grouping:
 
 def group_members(members: list[Member], rulings: Rulings, containers: set[str]) -> Grouping:
     """`containers` are the DOIs that belong to volumes, and not to their chapters."""
-    corrected = {member.id: rulings.corrected_record([member.id]) for member in members}
+    corrected = rulings.corrected_records(member.id for member in members)
     matched = [
         member
         for member in members
-        if not member.is_withdrawn and (member.record.title or corrected[member.id])
+        if not member.is_withdrawn and (member.record.title or member.id in corrected)
     ]
     # A correction is matched in addition to what the page says, which other pages may repeat.
     descriptions = [(member, member.profile) for member in matched if member.record.title]
-    descriptions += [(m, read_profile(record)) for m in matched if (record := corrected[m.id])]
+    descriptions += [(m, read_profile(corrected[m.id])) for m in matched if m.id in corrected]
     owners = [member for member, _ in descriptions]
     retracted = _with_retracted_doi(matched)
     profiles = [
@@ -73,13 +73,14 @@ def group_members(members: list[Member], rulings: Rulings, containers: set[str])
 
     together = _bound_together(owners, rulings)
     apart = _bound_apart(owners, rulings)
-    clustering = cluster_profiles(profiles, together, apart, listings)
+    wanted = [index for index, member in enumerate(owners) if member.is_open]
+    clustering = cluster_profiles(profiles, together, apart, listings, wanted)
     if adopted := list(_bare_links_to_known_works(clustering, owners, rulings)):
         together += adopted
-        clustering = cluster_profiles(profiles, together, apart, listings)
+        clustering = cluster_profiles(profiles, together, apart, listings, wanted)
     if conflicts := list(_approved_with_rejected(clustering, owners, rulings)):
         apart += conflicts
-        clustering = cluster_profiles(profiles, together, apart, listings)
+        clustering = cluster_profiles(profiles, together, apart, listings, wanted)
 
     groups = [
         Group(list({owners[index].id: owners[index] for index in indexes}.values()), containers)
@@ -152,10 +153,12 @@ def _bare_links_to_known_works(
     It belongs to the one described work of that title that links to this page or file.
     """
     bare, described = [], defaultdict(list)
-    for indexes in clustering.groups:
+    pages = {member.url_key for member in owners if is_only_a_link(member.record)}
+    for indexes in clustering.groups if pages else ():
         members = [owners[index] for index in indexes]
         if not all(is_only_a_link(member.record) for member in members):
-            for mark in _marks(members, lambda member: member.link_key):
+            linking = [m for m in members if m.document_key or m.link_key in pages]
+            for mark in _marks(linking, lambda member: member.link_key):
                 described[mark].append(indexes)
         elif not rulings.concern([member.id for member in members]):
             bare.append((indexes, _marks(members, lambda member: member.url_key)))
@@ -178,7 +181,7 @@ def _approved_with_rejected(
     clustering: Clustering, owners: list[Member], rulings: Rulings
 ) -> Iterator[tuple[int, int]]:
     """Pairs that no rule may join, because one of two decisions would be lost."""
-    for indexes in clustering.groups:
+    for indexes in clustering.groups if rulings.concern(member.id for member in owners) else ():
         by_status = defaultdict(list)
         for index in indexes:
             by_status[rulings.status([owners[index].id])].append(index)

@@ -20,7 +20,7 @@ from harvester.catalogue.merging.venue_agreement import settle_venues
 from harvester.catalogue.schema import evidence
 from harvester.catalogue.schema.evidence import SightingKind, sightings
 from harvester.catalogue.store.documents import follow_links
-from harvester.catalogue.store.sql import among, insert_rows, update_rows
+from harvester.catalogue.store.sql import among, insert_tuples, update_rows
 
 # Its confidences were no probabilities. This share of what it was sure of needed no correction.
 _FIRST_PARSER, _CLEAN_IN_FIRST_RELEASE = "8", 0.77
@@ -93,17 +93,17 @@ def prepare_sightings(connection: Connection, ids: Collection[int]) -> list[Memb
 def _index(connection: Connection, members: list[Member]) -> None:
     table = evidence.blocking_keys
     ids = [member.id for member in members]
-    rulings = load_rulings(connection, ids)
+    corrected = load_rulings(connection, ids).corrected_records(ids)
     rows = []
     for member in members:
         if member.is_withdrawn:
             continue
         keys = profile_keys(member.profile) if member.record.title else set()
-        if corrected := rulings.corrected_record([member.id]):
-            keys |= blocking_keys(corrected)
-        rows += [{"key": key, "sighting_id": member.id} for key in keys]
+        if member.id in corrected:
+            keys |= blocking_keys(corrected[member.id])
+        rows += [(key, member.id) for key in keys]
     connection.execute(table.delete().where(among(connection, table.c.sighting_id, ids)))
-    insert_rows(connection, table, rows)
+    insert_tuples(connection, table, sorted(rows))
 
 
 def load_neighbourhood(connection: Connection, changed: list[Member]) -> list[Member]:

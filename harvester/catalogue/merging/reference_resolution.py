@@ -24,7 +24,7 @@ from harvester.catalogue.schema.links import (
 from harvester.catalogue.schema.works import works
 from harvester.catalogue.store.sql import among, insert_rows, upsert_rows
 
-_FILES_AT_ONCE = 25
+_REFERENCES_PER_FILE = 40
 
 _Pairs = set[tuple[int, str]]
 """Ids of a reference and a work."""
@@ -35,9 +35,10 @@ def queue_files(connection: Connection, digests: Collection[str]) -> None:
     upsert_rows(connection, unresolved_files, [{"sha256": digest} for digest in digests])
 
 
-def resolve_queued_files(connection: Connection) -> bool:
-    """Resolve the references of some of the files that wait. Returns whether there were any."""
-    digests = connection.scalars(select(unresolved_files).limit(_FILES_AT_ONCE)).all()
+def resolve_queued_files(connection: Connection, size: int) -> bool:
+    """Resolve about `size` references of the files that wait. Returns whether there were any."""
+    waiting = select(unresolved_files).limit(1 + size // _REFERENCES_PER_FILE)
+    digests = connection.scalars(waiting).all()
     if not digests:
         return False
     for table in (unresolved_files, file_references):

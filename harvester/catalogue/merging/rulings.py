@@ -69,7 +69,7 @@ class Rulings:
         return sorted(found, key=lambda ruling: ruling.id)
 
     def concern(self, sightings: Iterable[int]) -> bool:
-        return bool(self._touching(sightings))
+        return not self._by_sighting.keys().isdisjoint(sightings)
 
     def about(self, sightings: Collection[int], *kinds: DecisionKind) -> list[Ruling]:
         """Oldest first."""
@@ -91,6 +91,8 @@ class Rulings:
 
     def status(self, sightings: Collection[int]) -> WorkStatus:
         """Reopening ends the verdict on its own sightings, and not on those that join them."""
+        if not self._all:
+            return WorkStatus.NEW
         last = {id_: r for r in self.about(sightings, *_STATUS_AFTER) for id_ in r.sightings}
         standing = [
             last[id_] for id_ in sightings if id_ in last and last[id_].kind != DecisionKind.REOPEN
@@ -98,10 +100,13 @@ class Rulings:
         newest = max(standing, key=lambda ruling: ruling.id, default=None)
         return _STATUS_AFTER[newest.kind] if newest else WorkStatus.NEW
 
-    def corrected_record(self, sightings: Collection[int]) -> Record | None:
-        """The whole record as the last person to correct it left it."""
-        corrections = self.about(sightings, DecisionKind.CORRECT)
-        return Record.from_csl(corrections[-1].details["record"]) if corrections else None
+    def corrected_records(self, sightings: Iterable[int]) -> dict[int, Record]:
+        """For each that was corrected, the whole record as the last person left it."""
+        return {
+            id_: Record.from_csl(corrections[-1].details["record"])
+            for id_ in self._by_sighting.keys() & sightings
+            if (corrections := self.about([id_], DecisionKind.CORRECT))
+        }
 
     def was_split_off(self, sighting: int) -> bool:
         splits = [r for r in self._by_sighting.get(sighting, ()) if r.kind is DecisionKind.SPLIT]

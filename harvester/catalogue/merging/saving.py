@@ -24,7 +24,13 @@ from harvester.catalogue.merging.papers import load_copies
 from harvester.catalogue.merging.rulings import Rulings
 from harvester.catalogue.schema.evidence import SightingKind, sightings
 from harvester.catalogue.schema.works import WorkStatus, items, work_authors, work_pairs, works
-from harvester.catalogue.store.sql import among, insert_rows, update_rows, upsert_rows
+from harvester.catalogue.store.sql import (
+    among,
+    insert_rows,
+    insert_tuples,
+    update_rows,
+    upsert_rows,
+)
 
 _KEY_LENGTH = 100
 _KINDS_BEST_FIRST = list(SightingKind)
@@ -159,10 +165,9 @@ def _replace_details(
         for position, item in enumerate(work.items):
             item_rows.append({"work_id": work_id, "position": position, **item})
         for position, name in enumerate(work.record.authors + work.record.editors):
-            names = {"name_key": name_key(name), "name": name.inverted()}
-            author_rows.append({"work_id": work_id, "position": position, **names})
+            author_rows.append((work_id, position, name_key(name), name.inverted()))
     insert_rows(connection, items, item_rows)
-    insert_rows(connection, work_authors, author_rows)
+    insert_tuples(connection, work_authors, author_rows)
 
 
 def _replace_pairs(

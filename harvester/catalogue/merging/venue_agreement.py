@@ -1,14 +1,15 @@
 """The same venue in many lists settles its type, and pairs its acronym with its name."""
 
-from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, select
 
 from citation_styles import Record
 from harvester.catalogue.matching.acronyms import read_acronym
+from harvester.catalogue.matching.blocking import hash_key
 from harvester.catalogue.matching.profile import ACRONYM
 from harvester.catalogue.matching.venues import (
     Kind,
@@ -18,16 +19,16 @@ from harvester.catalogue.matching.venues import (
     states_kind,
 )
 from harvester.catalogue.merging.list_rulings import TAUGHT
-from harvester.catalogue.schema.agreement import venue_mentions
+from harvester.catalogue.schema.agreement import venue_mentions, venue_votes
 from harvester.catalogue.schema.evidence import SightingKind, sightings
-from harvester.catalogue.store.sql import among, insert_rows
+from harvester.catalogue.store.sql import among, insert_tuples, upsert_rows
 
 if TYPE_CHECKING:
     from harvester.catalogue.merging.members import Member
 
 _TYPES = {Kind.ARTICLE: "article-journal", Kind.PAPER: "paper-conference"}
 # The pages that it takes: of those that show the type, or else of those where it was guessed.
-_LEAST_PAGES = {True: 2, False: 3}
+_LEAST_STATING, _LEAST_GUESSED = 2, 3
 # What is named so is that, whatever the parser took it for.
 _NO_VENUES = (Kind.REPORT, Kind.THESIS)
 _NAME_LENGTH = 200
@@ -56,101 +57,134 @@ class Venue(NamedTuple):
         return replace(record, **changes) if changes else None
 
 
+class _Mention(NamedTuple):
+    """A row of `venue_mentions`."""
+
+    ballot: int
+    sighting_id: int
+    name: str
+    is_own: bool
+    acronym: str
+    type: str
+    is_stated: bool
+
+
+_Votes = dict[str, dict[str, int]]
+
+
 def settle_venues(connection: Connection, members: Collection["Member"]) -> dict[int, Venue]:
     """Count what these sightings say, and return what is settled for each entry of a list.
 
     The other entries of a venue about which this changes anything become pending.
     """
     ids = [member.id for member in members]
-    of_members = among(connection, venue_mentions.c.sighting_id, ids)
-    rows = [row for member in members if not member.is_withdrawn for row in _mentions(member)]
-    names = {row["name"] for row in rows}
-    names.update(connection.scalars(select(venue_mentions.c.name).where(of_members)))
-    before = _settled(connection, names)
-    connection.execute(venue_mentions.delete().where(of_members))
-    insert_rows(connection, venue_mentions, rows)
-    after = _settled(connection, names)
-    changed_names = {name for name in names if before.get(name) != after.get(name)}
-    _wake(connection, ids, {name: (before.get(name), after.get(name)) for name in changed_names})
+    old = _stored(connection, "sighting_id", ids)
+    new = {mention for m in members if not m.is_withdrawn for mention in _mentions(m)}
+    names = {mention.name for mention in old | new}
+    query = select(venue_votes).where(among(connection, venue_votes.c.name, names))
+    votes: dict[str, _Votes] = dict(connection.execute(query).all())
+    before = {name: _settled(name, votes.get(name, {})) for name in names}
+    after = before.copy()
+    if old != new:
+        after |= {name: _settled(name, votes[name]) for name in _count(connection, old, new, votes)}
+        _wake(connection, ids, {n: (before[n], after[n]) for n in names if before[n] != after[n]})
     listed = {member.id for member in members if member.kind is SightingKind.LIST}
-    return {
-        row["sighting_id"]: after.get(row["name"], Venue())
-        for row in rows
-        if row["is_own"] and row["sighting_id"] in listed
-    }
+    return {m.sighting_id: after[m.name] for m in new if m.is_own and m.sighting_id in listed}
 
 
-def _mentions(member: "Member") -> Iterator[dict[str, Any]]:
+def _mentions(member: "Member") -> Iterator[_Mention]:
     record = member.record
-    if not (record.title and (words := proper_words(record.container))):
+    if not (record.title and record.container and (name := _name_of(record.container))):
         return
-    acronym = read_acronym(record.container)
-    spelled_out = [word for word in words if word != acronym]
-    name = " ".join(spelled_out if len(spelled_out) > 1 else words)[:_NAME_LENGTH]
+    acronym, is_stated = read_acronym(record.container), states_kind(record)
     # A chapter says nothing, unless its volume names a conference.
-    is_vote = states_kind(record) or record.type in _TYPES.values()
-    row = {
-        "sighting_id": member.id,
-        "page": member.url_key,
-        "type": _TYPES.get(read_kind(record), "") if is_vote else "",
-        "is_stated": states_kind(record) or not member.kind.is_harvested,
+    type_ = _TYPES.get(read_kind(record), "") if is_stated or record.type in _TYPES.values() else ""
+    is_stated = is_stated or not member.kind.is_harvested
+    for one in {name, acronym or name}:
+        ballot = hash_key(f"{member.url_key} {one}")
+        yield _Mention(ballot, member.id, one, one == name, acronym, type_, is_stated)
+
+
+@lru_cache(maxsize=2**13)
+def _name_of(container: str) -> str:
+    words, acronym = proper_words(container), read_acronym(container)
+    spelled_out = [word for word in words if word != acronym]
+    return " ".join(spelled_out if len(spelled_out) > 1 else words)[:_NAME_LENGTH]
+
+
+def _stored(connection: Connection, column: str, values: Collection[Any]) -> set[_Mention]:
+    query = select(venue_mentions).where(among(connection, venue_mentions.c[column], values))
+    return set(map(_Mention._make, connection.execute(query).all()))
+
+
+def _count(
+    connection: Connection, old: set[_Mention], new: set[_Mention], votes: dict[str, _Votes]
+) -> set[str]:
+    """Replace the mentions, and bring `votes` up to date. Returns the names whose votes changed."""
+    removed, added = old - new, new - old
+    standing = _stored(connection, "ballot", {mention.ballot for mention in removed | added})
+    earlier, now = _cast(standing), _cast((standing - removed) | added)
+    for vote in earlier ^ now:
+        _, name, question, answer = vote
+        answers = votes.setdefault(name, {}).setdefault(question, {})
+        answers[answer] = answers.get(answer, 0) + (1 if vote in now else -1)
+    names = {name for _, name, _, _ in earlier ^ now}
+    for name in names:
+        votes[name] = {
+            q: kept for q, a in votes[name].items() if (kept := {k: n for k, n in a.items() if n})
+        }
+    ids = {mention.sighting_id for mention in old}
+    connection.execute(
+        venue_mentions.delete().where(among(connection, venue_mentions.c.sighting_id, ids))
+    )
+    insert_tuples(connection, venue_mentions, sorted(new))
+    unnamed = [name for name in names if not votes[name]]
+    connection.execute(venue_votes.delete().where(among(connection, venue_votes.c.name, unnamed)))
+    upsert_rows(
+        connection, venue_votes, [{"name": n, "votes": votes[n]} for n in names if votes[n]]
+    )
+    return names
+
+
+def _cast(mentions: Collection[_Mention]) -> set[tuple[int, str, str, str]]:
+    """Each vote as its ballot, the name, the question and the answer."""
+    types = {
+        (m.ballot, m.name, "stated" if m.is_stated else "guessed", m.type)
+        for m in mentions
+        if m.type
     }
-    yield row | {"name": name, "acronym": acronym, "is_own": True}
-    if acronym not in ("", name):
-        yield row | {"name": acronym, "acronym": acronym, "is_own": False}
+    return types | {(m.ballot, m.name, "acronym", m.acronym) for m in mentions if m.acronym}
 
 
-def _settled(connection: Connection, names: Collection[str]) -> dict[str, Venue]:
-    """Each page has one vote."""
-    table = venue_mentions
-
-    def votes(*columns: str) -> Iterator[Any]:
-        grouped = table.c["name", *columns]
-        query = select(*grouped, func.count(table.c.page.distinct())).group_by(*grouped)
-        named = among(connection, table.c.name, names)
-        return iter(connection.execute(query.where(named, table.c[columns[0]] != "")))
-
-    types: dict[str, dict[bool, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
-    acronyms: dict[str, Counter[str]] = defaultdict(Counter)
-    for name, type_, is_stated, pages in votes("type", "is_stated"):
-        types[name][is_stated][type_] = pages
-    for name, acronym, pages in votes("acronym"):
-        acronyms[name][acronym] = pages
-    venues = {
-        name: Venue(_type(types[name]), _majority(acronyms[name], 1) if " " in name else "")
-        for name in types.keys() | acronyms.keys()
-    }
-    return {name: venue for name, venue in venues.items() if any(venue)}
+def _settled(name: str, votes: _Votes) -> Venue:
+    acronym = _majority(votes.get("acronym", {}), 1) if " " in name else ""
+    stated, guessed = votes.get("stated", {}), votes.get("guessed", {})
+    if sum(stated.values()) >= _LEAST_STATING:
+        return Venue(_majority(stated, _LEAST_STATING), acronym)
+    both = guessed | {type_: pages + guessed.get(type_, 0) for type_, pages in stated.items()}
+    found = _majority(both, _LEAST_GUESSED)
+    return Venue(found if stated.keys() <= {found} else "", acronym)
 
 
-def _type(votes: Mapping[bool, Counter[str]]) -> str:
-    stated, guessed = votes[True], votes[False]
-    if stated.total() >= _LEAST_PAGES[True]:
-        return _majority(stated, _LEAST_PAGES[True])
-    found = _majority(stated + guessed, _LEAST_PAGES[False])
-    return found if stated.keys() <= {found} else ""
-
-
-def _majority(votes: Counter[str], least: int) -> str:
+def _majority(votes: Mapping[str, int], least: int) -> str:
     """Of more than two thirds."""
-    winners = (value for value, n in votes.items() if n >= least and 3 * n > 2 * votes.total())
-    return next(winners, "")
+    for value, pages in votes.items():
+        if pages >= least and 3 * pages > 2 * sum(votes.values()):
+            return value
+    return ""
 
 
 def _wake(
-    connection: Connection,
-    merged_now: Collection[int],
-    changes: Mapping[str, tuple[Venue | None, Venue | None]],
+    connection: Connection, merged_now: Collection[int], changes: Mapping[str, tuple[Venue, Venue]]
 ) -> None:
-    query = select(venue_mentions).where(
-        among(connection, venue_mentions.c.name, changes), venue_mentions.c.is_own
-    )
     concerned = set()
-    for row in connection.execute(query) if changes else ():
-        old, new = (venue or Venue() for venue in changes[row.name])
-        is_retyped = not row.is_stated and (old.type or row.type) != (new.type or row.type)
-        if is_retyped or (not row.acronym and old.acronym != new.acronym):
-            concerned.add(row.sighting_id)
+    for mention in _stored(connection, "name", changes):
+        old, new = changes[mention.name]
+        is_retyped = not mention.is_stated and (old.type or mention.type) != (
+            new.type or mention.type
+        )
+        if mention.is_own and (is_retyped or (not mention.acronym and old.acronym != new.acronym)):
+            concerned.add(mention.sighting_id)
     if woken := concerned.difference(merged_now):
         update = sightings.update().where(among(connection, sightings.c.id, woken))
         connection.execute(update, {"pending": True})

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, select
@@ -10,10 +11,15 @@ from citation_styles import Name
 from citation_styles.text.folding import fold
 from harvester.catalogue.people.ownership import ListedWork, ListEvidence
 from harvester.catalogue.schema.evidence import SightingKind, sightings
-from harvester.catalogue.store.sql import among
+from harvester.catalogue.store.sql import among, only_keys
 
 # The first release stored no probability. This share of its works was own.
 _UNJUDGED_PAGE = 0.9
+_ENTRIES = select(
+    *sightings.c["id", "key", "url_key", "url"],
+    only_keys(sightings.c.record, "title", "author", "editor", "custom"),
+    only_keys(sightings.c.hit, "owner", "own"),
+)
 
 
 class StoredEvidence(NamedTuple):
@@ -28,11 +34,11 @@ def read_lists(
     connection: Connection, url_keys: Collection[int], owners: Mapping[int, Name | None]
 ) -> dict[int, StoredEvidence]:
     """Entries that have gone count too: a leaver's works stay ours. `owners` outrank the hits'."""
-    query = select(*sightings.c["id", "url_key", "url", "record", "hit"]).where(
+    query = _ENTRIES.where(
         among(connection, sightings.c.url_key, url_keys), sightings.c.kind == SightingKind.LIST
     )
     by_list = defaultdict(list)
-    for row in connection.execute(query.order_by(sightings.c.key)):
+    for row in sorted(connection.execute(query).all(), key=attrgetter("key")):
         by_list[row.url_key].append(row)
     found = {}
     for key, rows in by_list.items():
@@ -50,7 +56,7 @@ def _entry(record: Mapping[str, Any], hit: Mapping[str, Any]) -> ListedWork:
     is_guessed = "author" in record.get("custom", {}).get("inferred", ())
     guess = hit.get("owner") if is_guessed else None
     names = record.get("author") or record.get("editor") or ()
-    makers = tuple(Name.from_csl(name) for name in names if name != guess)
+    makers = tuple([Name.from_csl(name) for name in names if name != guess])
     return ListedWork(
         fold(record.get("title", "")), makers, hit.get("own", _UNJUDGED_PAGE), bool(guess)
     )

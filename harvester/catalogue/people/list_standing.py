@@ -5,7 +5,7 @@ lists for which that makes a difference. A sighting whose ownership changes is m
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from statistics import fmean
 from typing import Any
 
@@ -33,26 +33,34 @@ from harvester.catalogue.schema.people import (
     staff,
 )
 from harvester.catalogue.store.lasting_decisions import rejected_lists
-from harvester.catalogue.store.sql import among, insert_rows, update_rows
+from harvester.catalogue.store.sql import among, first_batch, insert_rows, update_rows
 
-_LISTS_AT_ONCE = 100
+# Reading this many entries takes as long as merging one.
+_READINGS_PER_ENTRY = 5
 _standing = list_standings.c
 
 
-def settle_lists(connection: Connection) -> bool:
-    """One batch. Returns whether there was any."""
-    for state, step in ((ListState.TO_READ, _read), (ListState.TO_JUDGE, _judge)):
-        query = select(_standing.url_key).where(_standing.state == state).limit(_LISTS_AT_ONCE)
-        if keys := connection.scalars(query).all():
-            step(connection, keys)
-            return True
-    return False
+def settle_lists(connection: Connection, size: int) -> bool:
+    """One batch, which takes as long as merging `size` entries. Returns whether there was any."""
+    if keys := _waiting(connection, ListState.TO_READ, size):
+        stored = _read(connection, keys)
+        # Until all are read, a judgement would seldom last.
+        if not _waiting(connection, ListState.TO_READ, 1):
+            _judge(connection, keys, stored)
+    elif keys := _waiting(connection, ListState.TO_JUDGE, size):
+        _judge(connection, keys, read_lists(connection, keys, decided_owners(connection)))
+    return bool(keys)
+
+
+def _waiting(connection: Connection, state: ListState, size: int) -> list[int]:
+    entries = select(func.count()).where(sightings.c.url_key == _standing.url_key).scalar_subquery()
+    query = select(_standing.url_key, entries).where(_standing.state == state)
+    return first_batch(connection, query, _READINGS_PER_ENTRY * size)
 
 
 def settle_these_lists(connection: Connection, url_keys: Collection[int]) -> None:
     """At once, for a reviewer who waits. Lists that depend on them follow with the next merge."""
-    _read(connection, url_keys)
-    _judge(connection, url_keys)
+    _judge(connection, url_keys, _read(connection, url_keys))
 
 
 def rejudge_lists_naming(connection: Connection, name_keys: Collection[str]) -> None:
@@ -66,7 +74,7 @@ def _rejudge(connection: Connection, condition: ColumnElement[bool]) -> None:
     connection.execute(update, {"state": ListState.TO_JUDGE.value})
 
 
-def _read(connection: Connection, url_keys: Collection[int]) -> None:
+def _read(connection: Connection, url_keys: Collection[int]) -> dict[int, StoredEvidence]:
     stored = read_lists(connection, url_keys, decided_owners(connection))
     standings, names, units = [], [], []
     rejected = rejected_lists(connection)
@@ -111,6 +119,7 @@ def _read(connection: Connection, url_keys: Collection[int]) -> None:
     changed = [row["url_key"] for row in standings if row["owner"] != owners.get(row["url_key"])]
     works = select(sightings.c.work_id).where(among(connection, sightings.c.url_key, changed))
     unsettle_works(connection, set(connection.scalars(works)) - {None})
+    return stored
 
 
 def _vouchers(connection: Connection, name_keys: Collection[str]) -> dict[str, int | str]:
@@ -134,9 +143,10 @@ def _own_lists(connection: Connection, domains: Iterable[str | None]) -> dict[st
     }
 
 
-def _judge(connection: Connection, url_keys: Collection[int]) -> None:
+def _judge(
+    connection: Connection, url_keys: Collection[int], stored: Mapping[int, StoredEvidence]
+) -> None:
     owners = decided_owners(connection)
-    stored = read_lists(connection, url_keys, owners)
     name_keys = set[str]().union(*(found.evidence.name_keys for found in stored.values()))
     members = _Members(connection, name_keys)
     own_lists = _own_lists(connection, {domain_of(found.url) for found in stored.values()})

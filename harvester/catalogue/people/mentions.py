@@ -1,10 +1,11 @@
 """Loading what is known about some names: their mentions, staff rows and decisions."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import chain, count
 from typing import Any
 
-from sqlalchemy import Connection, Row, select
+from sqlalchemy import Connection, select
 
 from citation_styles import Name
 from harvester.catalogue.matching.name_keys import name_key
@@ -16,10 +17,13 @@ from harvester.catalogue.people.staff import StaffMember
 from harvester.catalogue.schema.evidence import sightings
 from harvester.catalogue.schema.people import list_standings, staff
 from harvester.catalogue.schema.works import DecisionKind, work_authors, works
-from harvester.catalogue.store.sql import among
+from harvester.catalogue.store.sql import among, only_keys
 
 # In a collaboration of hundreds, a co-author in common says little, and costs much.
 _MAX_COAUTHORS = 30
+_WORKS = select(
+    works.c.id, only_keys(works.c.record, "author", "editor"), *works.c["year", "sort_title"]
+)
 
 
 def load_mentions(connection: Connection, name_keys: Collection[str]) -> list[Mention]:
@@ -32,56 +36,54 @@ def load_mentions(connection: Connection, name_keys: Collection[str]) -> list[Me
         .join_from(sightings, list_standings, sightings.c.url_key == list_standings.c.url_key)
         .where(among(connection, sightings.c.work_id, ids), sightings.c.ownership >= LIKELY_OWN)
     )
-    lists = defaultdict(list)
-    for row in connection.execute(query):
-        lists[row.work_id].append(row)
-    found = select(*works.c["id", "record", "year", "sort_title"])
-    return [
-        mention
-        for work in connection.execute(found.where(among(connection, works.c.id, ids)))
-        for mention in _mentions_in(work, lists[work.id], name_keys)
-    ]
+    lists: dict[str, dict[int, Name | None]] = defaultdict(dict)
+    for row in connection.execute(query).all():
+        lists[row.work_id][row.url_key] = row.owner and Name.from_csl(row.owner)
+    found = connection.execute(_WORKS.where(among(connection, works.c.id, ids))).all()
+    return [mention for work in found for mention in _mentions_in(work, lists[work[0]], name_keys)]
 
 
 def _mentions_in(
-    work: Row[Any], lists: Sequence[Any], wanted: Collection[str]
+    work: Sequence[Any], lists: Mapping[int, Name | None], wanted: Collection[str]
 ) -> Iterator[Mention]:
-    authors, editors = (work.record.get(role, []) for role in ("author", "editor"))
-    names = [Name.from_csl(name) for name in authors + editors]
-    keys = [name_key(name) for name in names]
-    owners = {Name.from_csl(row.owner) for row in lists if row.owner}
-    for position, (name, key) in enumerate(zip(names, keys, strict=True)):
-        if key not in wanted:
-            continue
-        is_author = position < len(authors)
+    """`lists` are the own lists that have the work, with their owners."""
+    work_id, record, year, title = work
+    owners = set(filter(None, lists.values()))
+    authors, editors = record.get("author", ()), record.get("editor", ())
+    for is_author, first, role in (True, 0, authors), (False, len(authors), editors):
+        names = list(map(Name.from_csl, role))
+        keys = list(map(name_key, names))
         is_maker = is_author or not authors
-        peers = keys[: len(authors)] if is_author else keys[len(authors) :]
-        coauthors = set(peers) - {key} if len(peers) <= _MAX_COAUTHORS else set()
-        yield Mention(
-            work_id=work.id,
-            position=position,
-            printed=name,
-            name=_spelt_out(name, owners) if peers.count(key) == 1 else name,
-            is_author=is_author,
-            is_maker=is_maker,
-            is_ours=bool(lists) and is_maker,
-            year=work.year,
-            clues=frozenset(coauthors | {row.url_key for row in lists}),
-            order=f"{work.sort_title} {work.year}",
-        )
+        clues = frozenset(chain(lists, keys if len(keys) <= _MAX_COAUTHORS else ()))
+        for position, name, key in zip(count(first), names, keys, strict=False):
+            if key in wanted:
+                yield Mention(
+                    work_id=work_id,
+                    position=position,
+                    printed=name,
+                    name=_spelt_out(name, owners) if owners and keys.count(key) == 1 else name,
+                    is_author=is_author,
+                    is_maker=is_maker,
+                    is_ours=bool(lists) and is_maker,
+                    year=year,
+                    clues=clues - {key},
+                    order=f"{title} {year}",
+                )
 
 
 def _spelt_out(name: Name, owners: Collection[Name]) -> Name:
     """On Jutta Brühlmann's page, "J. Brühlmann" is she."""
-    printed = spelling_of(name)
+    printed, key = spelling_of(name), name_key(name)
     fitting = [
         owner
         for owner in owners
-        if not printed.is_full and name_key(owner) == name_key(name)
+        if name_key(owner) == key and not printed.is_full
         if (full := spelling_of(owner)).is_full and full.fits(printed)
     ]
+    if not fitting:
+        return name
     fitting.sort(key=lambda owner: (len(owner.given), owner.inverted()))
-    if not fitting or not all(map(spelling_of(fitting[-1]).fits, map(spelling_of, fitting))):
+    if not all(map(spelling_of(fitting[-1]).fits, map(spelling_of, fitting))):
         return name
     further = printed.given[len(spelling_of(fitting[-1]).given) :]
     initials = "".join(f" {word.plain.capitalize()}." for word in further)

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, select, union
+from sqlalchemy import Connection, func, select, union
 
 from citation_styles import Name
 from harvester.catalogue.matching.name_keys import name_key
@@ -20,9 +20,16 @@ from harvester.catalogue.people.person_ids import assign_ids
 from harvester.catalogue.people.person_rulings import attach_works, linked_keys, load_person_rulings
 from harvester.catalogue.schema.people import authorships, persons, staff, unsettled_names
 from harvester.catalogue.schema.works import work_authors, works
-from harvester.catalogue.store.sql import among, insert_rows, update_rows, upsert_rows
+from harvester.catalogue.store.sql import (
+    among,
+    first_batch,
+    insert_tuples,
+    update_rows,
+    upsert_rows,
+)
 
-_NAMES_AT_ONCE = 1000
+# Settling this many mentions takes as long as merging one entry.
+_MENTIONS_PER_ENTRY = 4
 
 
 def unsettle_works(connection: Connection, work_ids: Collection[str]) -> set[str]:
@@ -40,9 +47,11 @@ def unsettle_names(connection: Connection, name_keys: Collection[str]) -> None:
     upsert_rows(connection, unsettled_names, [{"name_key": key} for key in name_keys])
 
 
-def settle_persons(connection: Connection) -> bool:
-    """One batch. Returns whether there was any."""
-    keys = connection.scalars(select(unsettled_names.c.name_key).limit(_NAMES_AT_ONCE)).all()
+def settle_persons(connection: Connection, size: int) -> bool:
+    """One batch, which takes as long as one of `size` entries. Returns whether there was any."""
+    name = unsettled_names.c.name_key
+    mentions = select(func.count()).where(work_authors.c.name_key == name).scalar_subquery()
+    keys = first_batch(connection, select(name, mentions), _MENTIONS_PER_ENTRY * size)
     settle_names(connection, keys)
     return bool(keys)
 
@@ -95,7 +104,13 @@ def _save(
         select(staff).where(among(connection, staff.c.name_key, keys))
     ).all()
     of_staff = {row.identity: row.person_id for row in listed if row.person_id}
-    retired = assign_ids(people, _earlier_ids(connection, keys, mentions), of_staff, successors)
+    query = (
+        select(authorships, works.c.merged_into)
+        .join(works, works.c.id == authorships.c.work_id)
+        .where(among(connection, authorships.c.name_key, keys))
+    )
+    stored = connection.execute(query.order_by(*authorships.primary_key)).all()
+    retired = assign_ids(people, _earlier_ids(stored, mentions), of_staff, successors)
 
     rows = {person.id: _person_row(person) for person in people}
     for id_, heir in (successors | retired).items():
@@ -110,35 +125,27 @@ def _save(
         connection.execute(persons.delete().where(among(connection, column, vanished)))
 
     firm = firm_mentions(people)
-    connection.execute(authorships.delete().where(among(connection, authorships.c.name_key, keys)))
-    insert_rows(
-        connection,
-        authorships,
-        [_authorship(m, person, m in firm) for person in people for m in person.mentions],
-    )
+    seats = {_authorship(m, person, m in firm) for person in people for m in person.mentions}
+    changed = {seat[0] for seat in seats.symmetric_difference(row[:-1] for row in stored)}
+    outdated = among(connection, authorships.c.name_key, changed)
+    connection.execute(authorships.delete().where(outdated))
+    insert_tuples(connection, authorships, sorted(seat for seat in seats if seat[0] in changed))
     ids = {identity: person.id for person in people for identity in person.staff}
     changes = [{"key": row.key, "person_id": ids[row.identity]} for row in listed]
     update_rows(connection, staff, "key", changes)
 
 
 def _earlier_ids(
-    connection: Connection, keys: Collection[str], mentions: Sequence[Mention]
+    stored: Sequence[Sequence[Any]], mentions: Sequence[Mention]
 ) -> dict[Mention, str]:
-    query = (
-        select(authorships, works.c.merged_into)
-        .join(works, works.c.id == authorships.c.work_id)
-        .where(among(connection, authorships.c.name_key, keys))
-    )
     earlier = defaultdict(list)
-    for row in connection.execute(query.order_by(*authorships.primary_key)):
-        earlier[row.merged_into or row.work_id, row.name_key].append(row)
+    for key, work_id, position, name, person_id, _, _, merged_into in stored:
+        earlier[merged_into or work_id, key].append((name, position, person_id))
     found = {}
-    for mention in mentions:
+    for mention in mentions if earlier else ():
         if rows := earlier.get((mention.work_id, name_key(mention.printed))):
-            ranks = [
-                (r.name == mention.printed.inverted(), r.position == mention.position) for r in rows
-            ]
-            found[mention] = rows[ranks.index(max(ranks))].person_id
+            name, position = mention.printed.inverted(), mention.position
+            found[mention] = max(rows, key=lambda row: (row[0] == name, row[1] == position))[2]
     return found
 
 
@@ -151,13 +158,7 @@ def _person_row(person: Person) -> dict[str, Any]:
     return row
 
 
-def _authorship(mention: Mention, person: Person, is_firm: bool) -> dict[str, Any]:
-    return {
-        "name_key": name_key(mention.printed),
-        "work_id": mention.work_id,
-        "position": mention.position,
-        "name": mention.printed.inverted(),
-        "person_id": person.id,
-        "is_maker": mention.is_maker,
-        "is_firm": is_firm,
-    }
+def _authorship(mention: Mention, person: Person, is_firm: bool) -> tuple[Any, ...]:
+    """A row of `authorships`."""
+    name, place = mention.printed, (mention.work_id, mention.position)
+    return name_key(name), *place, name.inverted(), person.id, mention.is_maker, is_firm

@@ -4,6 +4,7 @@ A query has no syntax. It is cut into terms as the works are, and a work must ha
 each in one of its forms.
 """
 
+import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -38,6 +39,13 @@ _FIELD_WEIGHTS = {"title": 1.0, "authors": 0.8, "keywords": 0.5, "abstract": 0.1
 # At this scale BM25 counts a word of the abstract once.
 _BM25_SCALE = 10
 _DIVIDED_BY_LOG_LENGTH = 1
+# All rows in one statement, since SQLite's index writes a segment for each statement.
+_UPSERT_TERMS = f"""
+    INSERT INTO work_terms ({", ".join(work_terms.c.keys())})
+    SELECT {", ".join(f"json_extract(value, '$.{column.name}')" for column in work_terms.c)}
+    FROM json_each(?) WHERE true ON CONFLICT (number)
+    DO UPDATE SET {", ".join(f"{name} = excluded.{name}" for name in ("revision", *FIELDS))}
+"""
 _fts = table("search_index", column("rowid"))
 _index: ColumnElement[Any] = literal_column("search_index")
 
@@ -158,7 +166,10 @@ def store_terms(connection: Connection, records: Mapping[str, Record]) -> None:
         terms = record_terms(records[work_id])
         if [terms[name] for name in FIELDS] != old:
             rows.append({"number": number, "revision": revision, **terms})
-    upsert_rows(connection, work_terms, rows)
+    if connection.dialect.name == "postgresql":
+        upsert_rows(connection, work_terms, rows)
+    elif rows:
+        connection.exec_driver_sql(_UPSERT_TERMS, (json.dumps(rows, ensure_ascii=False),))
 
 
 def terms_revision(connection: Connection) -> int:

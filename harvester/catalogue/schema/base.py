@@ -3,9 +3,10 @@
 import json
 import re
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, TypedDict
 
-from pydantic_core import from_json, to_json
+import msgspec
+from pydantic_core import to_jsonable_python
 from sqlalchemy import BigInteger, DateTime, Dialect, Integer, MetaData, Text, TypeDecorator
 
 metadata = MetaData(
@@ -20,6 +21,7 @@ metadata = MetaData(
 # SQLite counts up by itself only in a column declared exactly INTEGER, which has 64 bits there.
 Serial = BigInteger().with_variant(Integer, "sqlite")
 
+_encode = msgspec.json.Encoder(enc_hook=to_jsonable_python).encode
 _UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 
 
@@ -30,26 +32,37 @@ class HarvestedText(TypeDecorator[str]):
     cache_ok = True
 
     def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
-        if not value or (value.isascii() and "\0" not in value):
+        if not value or ("\0" not in value and (value.isascii() or value.isprintable())):
             return value
         return _UNSTORABLE.sub("\ufffd", value)
 
 
 class Json(TypeDecorator[Any]):
+    """Given `keys`, it reads only those of an object, which is several times as fast."""
+
     impl = Text
     cache_ok = True
+
+    def __init__(self, keys: tuple[str, ...] = ()) -> None:
+        super().__init__()
+        self.keys = keys
+        shape = TypedDict("shape", dict.fromkeys(keys, Any), total=False) if keys else Any  # type: ignore[operator]
+        self._decode = msgspec.json.Decoder(shape).decode
 
     def process_bind_param(self, value: Any, dialect: Dialect) -> str | None:
         if value is None:
             return None
         try:
-            return to_json(value).decode()
+            return _encode(value).decode()
         except ValueError:  # Half a surrogate pair.
             text = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
             return _UNSTORABLE.sub("\ufffd", text)
 
     def process_result_value(self, value: str | None, dialect: Dialect) -> Any:
-        return value and from_json(value)
+        try:
+            return value and self._decode(value)
+        except msgspec.DecodeError:  # An imported NaN.
+            return json.loads(value or "")
 
 
 class UtcTime(TypeDecorator[datetime]):

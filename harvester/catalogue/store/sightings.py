@@ -28,6 +28,7 @@ _MERGE_ORDER_LENGTH = 32
 _COMPARED = ("record", "hit", "gone", "holding")
 # Built once, since building a statement costs more than running it.
 _STORED = select(*sightings.c["key", "first_seen", "last_seen", "pending", *_COMPARED])
+_STORED_OF_PAGE = _STORED.where(sightings.c.url_key == bindparam("page"))
 _PAGE = select(*pages.c["last_seen", "withheld"]).where(pages.c.url_key == bindparam("page"))
 _MARK_VANISHED = (
     sightings.update()
@@ -93,7 +94,8 @@ def _write_list(
     latest, was_withheld = connection.execute(_PAGE, {"page": key}).first() or (None, None)
     if latest is None and not entries:
         return 0
-    entries = as_redrawn(connection, key, entries, text) if latest else entries
+    is_new = latest is None
+    entries = entries if is_new else as_redrawn(connection, key, entries, text)
     found = [
         NewSighting(provenance, hit.text, record, hit, position)
         for position, (hit, record) in enumerate(entries)
@@ -110,6 +112,8 @@ def _write_list(
         page = {"url_key": key, "url": provenance.url, "site": site_of(provenance.url)}
         page |= {"title": title, "entries": len(entries), "last_seen": latest, "withheld": withheld}
         upsert_rows(connection, pages, [page])
+    if is_new:
+        return 0
     vanished = connection.execute(_MARK_VANISHED, {"page": key, "latest": latest}).rowcount
     # Nobody misses what a rejected list has lost.
     return 0 if vanished and key in rejected_lists(connection) else vanished
@@ -153,10 +157,14 @@ def write_sightings(
     connection: Connection, kind: SightingKind, found: Iterable[NewSighting], holding: bool = False
 ) -> int:
     rows = {row["key"]: row for row in (_row(kind, sighting, holding) for sighting in found)}
-    stored = _STORED.where(among(connection, sightings.c.key, rows))
+    if kind is SightingKind.LIST and len(urls := {row["url_key"] for row in rows.values()}) == 1:
+        stored = connection.execute(_STORED_OF_PAGE, {"page": urls.pop()})
+    else:
+        stored = connection.execute(_STORED.where(among(connection, sightings.c.key, rows)))
     updated, seen_earlier, changes = [], [], 0
-    for old in connection.execute(stored).all():
-        row = rows.pop(old.key)
+    for old in stored.all():
+        if not (row := rows.pop(old.key, None)):
+            continue
         first_seen = min(old.first_seen, row["last_seen"])
         if row["last_seen"] < old.last_seen:
             seen_earlier.append({"key": old.key, "first_seen": first_seen})

@@ -8,23 +8,30 @@ from typing import Any
 
 from sqlalchemy import (
     ARRAY,
+    Column,
     ColumnElement,
     Connection,
     Dialect,
+    FunctionElement,
     Insert,
+    Select,
     Table,
     Update,
     any_,
     bindparam,
-    func,
     literal,
-    select,
+    type_coerce,
 )
 from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql.compiler import SQLCompiler
+
+from harvester.catalogue.schema.base import Json
 
 Values = Mapping[str, Any]
 
 _WANTED = "wanted_key"
+_json_with = cache(Json)
 
 
 def among(
@@ -33,26 +40,62 @@ def among(
     """`column IN values` as one parameter, since databases limit how many there may be."""
     if connection.dialect.name == "postgresql":
         return column == any_(literal(list(values), ARRAY(column.type)))
-    elements = func.json_each(json.dumps(list(values))).table_valued("value")
-    return column.in_(select(elements.c.value))
+    return column.bool_op("IN")(_Elements(json.dumps(list(values))))
+
+
+class _Elements(FunctionElement[Any]):
+    """Those of a JSON array. Building this subquery from its parts takes ten times as long."""
+
+    inherit_cache = True
+
+
+@compiles(_Elements)
+def _select_elements(elements: _Elements, compiler: SQLCompiler, **options: Any) -> str:
+    return f"(SELECT value FROM json_each({compiler.process(elements.clauses, **options)}))"
+
+
+def only_keys(column: Column[Any], *keys: str) -> ColumnElement[Any]:
+    """A column of JSON objects, without their other keys."""
+    return type_coerce(column, _json_with(keys)).label(column.name)
+
+
+def first_batch(connection: Connection, query: Select[Any, Any], size: int) -> list[Any]:
+    """The query gives keys with their sizes. Returns the first, up to `size` but at least one."""
+    keys: list[Any] = []
+    with connection.execute(query.limit(size)) as rows:
+        for key, cost in rows:
+            if (size := size - max(cost, 1)) < 0 and keys:
+                break
+            keys.append(key)
+    return keys
 
 
 def insert_rows(connection: Connection, table: Table, rows: Sequence[Values]) -> None:
-    _write(connection, _insert(table), rows)
+    _write(connection, _insert(table), _columns(rows))
+
+
+def insert_tuples(connection: Connection, table: Table, rows: Sequence[tuple[Any, ...]]) -> None:
+    """Each with a value for every column, in the table's order."""
+    if rows:
+        columns = dict(zip(table.c.keys(), zip(*rows, strict=True), strict=True))
+        _write(connection, _insert(table), columns)
 
 
 def upsert_rows(connection: Connection, table: Table, rows: Sequence[Values]) -> None:
     """Insert, or where the primary key exists, set the other columns that the rows name."""
     if rows:
-        _write(connection, _upsert(connection.dialect.name, table, tuple(rows[0])), rows)
+        _write(connection, _upsert(connection.dialect.name, table, tuple(rows[0])), _columns(rows))
 
 
 def update_rows(connection: Connection, table: Table, key: str, rows: Sequence[Values]) -> None:
     """Set the other columns of each row, found by its column `key`."""
-    renamed = [{**row, _WANTED: row[key]} for row in rows]
-    for row in renamed:
-        del row[key]
-    _write(connection, _update(table, key), renamed)
+    if columns := _columns(rows):
+        columns[_WANTED] = columns.pop(key)
+        _write(connection, _update(table, key), columns)
+
+
+def _columns(rows: Sequence[Values]) -> dict[str, Sequence[Any]]:
+    return {name: list(map(itemgetter(name), rows)) for name in rows[0]} if rows else {}
 
 
 @cache
@@ -76,23 +119,27 @@ def _upsert(dialect: str, table: Table, columns: tuple[str, ...]) -> Insert:
     return statement
 
 
-def _write(connection: Connection, statement: Insert | Update, rows: Sequence[Values]) -> None:
-    if not rows:
+def _write(
+    connection: Connection, statement: Insert | Update, columns: Mapping[str, Sequence[Any]]
+) -> None:
+    if not columns:
         return
     if connection.dialect.name == "postgresql":
-        connection.execute(statement, rows)
+        rows = zip(*columns.values(), strict=True)
+        connection.execute(statement, [dict(zip(columns, row, strict=True)) for row in rows])
         return
     # SQLAlchemy converts row by row, which takes as long as SQLite needs to store them.
-    sql, converters = _compile(connection.dialect, statement, tuple(rows[0]))
-    columns = []
-    for name, convert in converters:
-        values = list(map(itemgetter(name), rows))
-        if convert and len(set(map(id, values))) == 1:
-            values = [convert(values[0])] * len(rows)
-        elif convert:
-            values = list(map(convert, values))
-        columns.append(values)
-    connection.exec_driver_sql(sql, list(zip(*columns, strict=True)))
+    sql, converters = _compile(connection.dialect, statement, tuple(columns))
+    converted = [_converted(columns[name], convert) for name, convert in converters]
+    connection.exec_driver_sql(sql, list(zip(*converted, strict=True)))
+
+
+def _converted(values: Sequence[Any], convert: Callable[[Any], Any] | None) -> Sequence[Any]:
+    if not convert:
+        return values
+    if values[0] is values[-1] and len(set(map(id, values))) == 1:
+        return [convert(values[0])] * len(values)
+    return list(map(convert, values))
 
 
 @lru_cache(maxsize=256)

@@ -193,17 +193,23 @@ def _match_anew() -> None:
 
     op.create_table(
         "venue_mentions",
-        sa.Column("sighting_id", serial, nullable=False),
-        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("ballot", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("sighting_id", serial, nullable=False, index=True),
+        sa.Column("name", sa.Text(), nullable=False, index=True),
         sa.Column("is_own", sa.Boolean(), nullable=False),
-        sa.Column("page", sa.BigInteger(), nullable=False),
         sa.Column("acronym", sa.Text(), nullable=False),
         sa.Column("type", sa.String(32), nullable=False),
         sa.Column("is_stated", sa.Boolean(), nullable=False),
         of_sighting("venue_mentions"),
-        sa.PrimaryKeyConstraint("sighting_id", "name", name="pk_venue_mentions"),
+        sa.PrimaryKeyConstraint("ballot", "sighting_id", name="pk_venue_mentions"),
+        sqlite_with_rowid=False,
     )
-    op.create_index("ix_venue_mentions_name", "venue_mentions", ["name"])
+    op.create_table(
+        "venue_votes",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("votes", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("name", name="pk_venue_votes"),
+    )
     op.create_table(
         "former_works",
         sa.Column("sighting_id", serial, nullable=False),
