@@ -32,6 +32,8 @@ DECISIONS = [
     ("aabaa", lambda uni: (confirm_person, uni.person(0), uni.work(4).id, "Schmidt, Anna")),
     ("abcad", lambda uni: (deny_person, uni.person(0), [uni.work(1).id])),
     ("aabcd", lambda uni: (deny_person, uni.person(0), [uni.work(3).id])),
+    ("aabac", lambda uni: (deny_person, uni.person(0), [uni.work(2).id])),
+    ("aabac", lambda uni: (deny_person, uni.person(4), [uni.work(4).id])),
     ("aabaa", lambda uni: (merge_persons, uni.person(4), uni.person(0))),
     ("aabcd", lambda uni: (split_person, uni.person(0), [uni.work(0).id, uni.work(1).id])),
 ]
@@ -65,6 +67,15 @@ def test_later_works_follow_a_split_and_the_identifier_stays_behind(uni):
     uni.see("/b", {3: "Wei Tang; C. Kaya"})
     assert uni.first_authors(4) == "abba"
     assert [uni.work(number).people[0].orcid for number in range(3)] == [ORCID, "", ""]
+
+
+def test_a_denied_only_work_stays_apart_from_later_ones_and_from_the_staff_list(uni):
+    uni.each_alone("Tanja Oltrogge")
+    uni.rule(deny_person, uni.person(0), [uni.work(0).id])
+    uni.see("/a", {1: "Tanja Oltrogge"})
+    uni.employ(f"Oltrogge;Tanja;{ORCID}")
+    assert uni.first_authors(2) == "ab"
+    assert [uni.work(number).people[0].orcid for number in range(2)] == ["", ORCID]
 
 
 def test_confirming_and_denying_decide_on_the_identifier(uni):
@@ -107,7 +118,6 @@ def test_the_owner_of_a_list_is_named_and_unnamed(any_uni):
         (lambda uni: (confirm_person, uni.person(0), uni.work(4).id), "which of its names"),
         (lambda uni: (confirm_person, uni.person(0), uni.work(0).id, "Can Kaya"), "deny that"),
         (lambda uni: (deny_person, uni.person(0), [uni.work(4).id]), "not a work of this"),
-        (lambda uni: (deny_person, uni.person(4), [uni.work(4).id]), "no other work"),
         (lambda uni: (merge_persons, uni.person(0), uni.person(1)), "two different"),
         (lambda uni: (split_person, uni.person(4), [uni.work(4).id]), "both sides"),
         (lambda uni: (name_list_owner, f"{HOST}/none", "Ida Roth"), "no list"),

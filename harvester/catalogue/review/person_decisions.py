@@ -49,12 +49,16 @@ def confirm_person(action: Action, person_id: str, work_id: str, printed: str = 
 
 
 def deny_person(action: Action, person_id: str, work_ids: Collection[str]) -> None:
+    """These works are not this person's, and never become so, whoever's they are now."""
     connection = action.connection
     person = _meant(connection, person_id)
     own, denied = _of_person(connection, person.id), {resolve_id(connection, i) for i in work_ids}
-    subjects, witness = _in_works(own, denied), _fullest(own, without=denied)
+    others = among(connection, authorships.c.work_id, denied - {one.work_id for one in own})
+    alike = _printed(connection, others & (authorships.c.name_key == name_key(person.name)))
+    subjects, witness = _in_works(own + alike, denied), _fullest(own, without=denied)
     if not witness and not person.staff:
-        raise DecisionError("this person is known from no other work")
+        # Nothing else is the person's. So these keep the id, and later works are somebody else's.
+        person = Meant(cut_id(action.id, person.id), person.name)
     _record(action, DecisionKind.DENY_PERSON, subjects, witness, person)
 
 
