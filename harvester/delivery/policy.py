@@ -92,7 +92,7 @@ class Policy:
         if work.held or work.source not in _DELIVERABLE_SOURCES or not lacking:
             return ruling
         ruling.wait = (
-            _doubtful_match(work)
+            self._doubtful_match(work)
             or _not_published(work)
             or self._need_of_review(work)
             or self._awaited_file(work)
@@ -185,13 +185,25 @@ class Policy:
         values = {"confidence": f"{confidence:g}", "minimum": f"{minimum:g}"}
         return Wait(WaitReason.LOW_CONFIDENCE, values | {"field": _weakest_field(work.record)})
 
+    def _doubtful_match(self, work: Work) -> Wait | None:
+        """Of works that may be one, the surest can go: that makes no duplicate."""
+        ids = [one.work_id for one in work.relatives if one.relation == Relation.DOUBTFUL]
+        for other in iter_works_with_ids(self._catalogue, ids) if ids else ():
+            is_weaker = other.source is SightingKind.LIST and _rank(other) < _rank(work)
+            if self._is_done_with(other) or not is_weaker:
+                return Wait(WaitReason.DOUBTFUL_MATCH, {"other": other.id})
+        return None
+
     def _edited_from_another(self, work: Work) -> Wait | None:
         """An edit on its page must not get an entry past the ledger, a rejection or a holding."""
         for earlier in iter_works_with_ids(self._catalogue, predecessors(self._catalogue, work.id)):
-            was_sent = any(entry.may_be_stored for entry in self.ledger.get(earlier.id, ()))
-            if was_sent or earlier.held or earlier.status is WorkStatus.REJECTED:
+            if self._is_done_with(earlier):
                 return Wait(WaitReason.DOUBTFUL_MATCH, {"other": earlier.id})
         return None
+
+    def _is_done_with(self, work: Work) -> bool:
+        was_sent = any(entry.may_be_stored for entry in self.ledger.get(work.id, ()))
+        return was_sent or work.held or work.status is WorkStatus.REJECTED
 
     def _why_not_ours(self, work: Work) -> Wait | None:
         institution = self._rules.institution
@@ -220,19 +232,16 @@ def find_work(catalogue: Catalogue, work_id: str) -> Work | None:
         return None
 
 
+def _rank(work: Work) -> tuple[bool, float]:
+    return work.status is WorkStatus.APPROVED, work.record.confidence
+
+
 def _weakest_field(record: Record) -> str:
     """One that should be there and is not, or else the one that was read least surely."""
     expected = ("year", "container") if record.type in _CONTAINED else ("year",)
     missing = (name for name in expected if not getattr(record, name))
     present = [name for name in ESSENTIALS if getattr(record, name)]
     return next(missing, "") or min(present, key=lambda n: record.field_confidence.get(n, 1))
-
-
-def _doubtful_match(work: Work) -> Wait | None:
-    for relative in work.relatives:
-        if relative.relation == Relation.DOUBTFUL:
-            return Wait(WaitReason.DOUBTFUL_MATCH, {"other": relative.work_id})
-    return None
 
 
 def _not_published(work: Work) -> Wait | None:

@@ -23,6 +23,19 @@ def test_near_twins_in_one_list_wait_for_a_person(catalogue, other):
     assert reasons(catalogue) == [("doubtful", "listed-apart")]
 
 
+@pytest.mark.parametrize(
+    ("year", "expected"), [(2019, []), (2020, [("doubtful", "similar-title")])]
+)
+def test_like_titles_of_two_years_in_one_list_are_two_works(catalogue, year, expected):
+    title = "Sleep and memory of {} on the East Frisian islands"
+    entries = [
+        record(title.format("children"), year=year),
+        record(title.format("adults"), year=2020),
+    ]
+    see_list(catalogue, "/a", entries)
+    assert (len(all_works(catalogue)), reasons(catalogue)) == (2, expected)
+
+
 def test_on_two_pages_they_are_one_work(catalogue):
     see_list(catalogue, "/a", [WORD])
     see_list(catalogue, "/b", [TWIN])

@@ -129,6 +129,19 @@ def test_every_reason_has_a_wording(reason):
     assert " " in str(Wait(reason, defaultdict(str)))
 
 
+@pytest.mark.parametrize("verdict", [None, "reject"])
+def test_of_a_doubtful_pair_only_the_surer_goes_out_and_only_if_the_other_is_open(library, verdict):
+    weaker = library.add("Editorial", authors="Jutta Brühlmann", container="", confidence=0.95)
+    entry = record("Editorial", authors="Jutta Brühlmann", container="Küste", confidence=0.96)
+    see_list(library.catalogue, "/other", [entry])
+    if verdict:
+        library.decide(verdict, weaker.id)
+    assert library.deliver().delivered == (not verdict)
+    if not verdict:
+        library.decide("approve", weaker.id)
+    assert (library.deliver().delivered, library.waiting()) == (0, ["doubtful-match"])
+
+
 def test_a_doubtful_match_waits_even_if_approved(library):
     first = library.add("Editorial", authors="Jutta Brühlmann", container="")
     entry = record("Editorial", authors="Jutta Brühlmann", container="Küstenforschung")

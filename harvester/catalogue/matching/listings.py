@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from harvester.catalogue.matching.profile import Profile
-from harvester.catalogue.matching.venues import may_share_page
+from harvester.catalogue.matching.venues import Agreement, match_venues, may_share_page
 from harvester.catalogue.matching.verdict import Reason, Relation, Verdict
 
 _TOO_VAGUE = (Reason.GENERIC_TITLE, Reason.LITTLE_EVIDENCE)
@@ -42,8 +42,10 @@ def in_view_of_lists(
         is_near = verdict.reason is Reason.NEAR_DESCRIPTION
         if any(is_near or a.title.words != b.title.words for a, b in twins):
             return replace(verdict, relation=Relation.DOUBTFUL, reason=Reason.LISTED_APART)
-    elif verdict.reason is Reason.OTHER_ISSUE and any(_neighbours(first, second)):
-        return replace(verdict, relation=Relation.DIFFERENT)
+    elif verdict.reason in (Reason.OTHER_ISSUE, Reason.SIMILAR_TITLE):
+        is_plain = verdict.reason is Reason.OTHER_ISSUE
+        if any(is_plain or _appeared_apart(a, b) for a, b in _neighbours(first, second)):
+            return replace(verdict, relation=Relation.DIFFERENT)
     elif verdict.reason in _TOO_VAGUE and not _wordings(first).isdisjoint(_wordings(second)):
         # A page has moved, or is served at two addresses.
         return Verdict(Relation.SAME, 1.0, Reason.DESCRIPTION)
@@ -60,6 +62,16 @@ def _neighbours(
         for one in by_page.get(other.listing.page, ()):
             if one.listing.stood_beside(other.listing):
                 yield one.profile, other.profile
+
+
+def _appeared_apart(a: Profile, b: Profile) -> bool:
+    """An author who lists two titles, each with its own year or venue, means two works."""
+    if not (a.year and b.year) or a.is_announced or b.is_announced:
+        return False
+    is_one_venue = a.acronym and a.acronym == b.acronym
+    return a.year != b.year or (
+        not is_one_venue and match_venues(a.venue, b.venue) is Agreement.CONFLICT
+    )
 
 
 def _wordings(entries: Iterable[Listed]) -> set[tuple[str, Profile]]:
