@@ -39,7 +39,7 @@ from harvester.spiders.base import HarvestSpider
 _BATCH_ITEMS = 200
 _ENTRIES_PER_MERGE = 4000
 _RUNS_REMEMBERED = 1000
-_POLL_SECONDS = 0.005
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.002, 0.05
 
 
 class WarcSpider(HarvestSpider):
@@ -102,8 +102,11 @@ class WarcSpider(HarvestSpider):
 
     async def _pipelines_emptied(self) -> None:
         """Signals cannot tell: there is none for an item that a spider middleware has dropped."""
+        pause = _FIRST_PAUSE
         while (slot := self.crawler.engine.scraper.slot) and slot.itemproc_size:
-            await asyncio.sleep(_POLL_SECONDS)
+            await asyncio.sleep(pause)
+            # Each look interrupts the thread that stores.
+            pause = min(1.5 * pause, _LONGEST_PAUSE)
 
     def _open_engine(self, resources: AsyncExitStack) -> Engine:
         if not self._scheduler:
