@@ -45,13 +45,13 @@ def read_lists(
         hits = [row.hit or {} for row in rows]
         named = Counter(Name.from_csl(hit["owner"]) for hit in hits if hit.get("owner"))
         owner = owners.get(key, max(named, key=named.__getitem__, default=None))
-        entries = [_entry(row.record, hit) for row, hit in zip(rows, hits, strict=True)]
+        entries = [listed_work(row.record, hit) for row, hit in zip(rows, hits, strict=True)]
         evidence = ListEvidence(rows[0].url, owner, entries)
         found[key] = StoredEvidence(rows[0].url, [row.id for row in rows], evidence)
     return found
 
 
-def _entry(record: Mapping[str, Any], hit: Mapping[str, Any]) -> ListedWork:
+def listed_work(record: Mapping[str, Any], hit: Mapping[str, Any]) -> ListedWork:
     # An owner whom the page reader added is a guess, and would recur on any list.
     is_guessed = "author" in record.get("custom", {}).get("inferred", ())
     guess = hit.get("owner") if is_guessed else None

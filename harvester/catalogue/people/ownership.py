@@ -11,6 +11,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cache, lru_cache
 from importlib.resources import files
 from math import exp, log, log2
+from statistics import fmean
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -28,7 +29,7 @@ PLAINLY_FOREIGN = 0.1
 WELL_KNOWN_LISTS = 32
 
 # No page is so sure that a list of strangers could not be a reading list.
-_PAGE_CERTAINTY = 0.98
+_PAGE_CERTAINTY = 0.995
 _SHORT_LIST, _LONG_LIST = 5, 16
 # A login name is often cut short.
 _LOGIN_LETTERS = 6
@@ -84,11 +85,19 @@ class ListEvidence:
             named = [not keys.isdisjoint(people) for keys in self._keys]
             return self._share(list(map(max, named, implied)))
 
+        # A few entries say little about who recurs.
+        length = int(log2(min(max(len(self._signed), 1), _LONG_LIST))) / log2(_LONG_LIST)
+        hosted = share_of(self._hosts)
         shared = {
-            "scattered": (1 - share_of(regulars)) * _steps(len(self._signed), _LONG_LIST),
-            "hosted": share_of(self._hosts),
+            "always": 1,
+            "scattered": (1 - share_of(regulars)) * length,
+            "hosted": hosted * length,
+            "strangers": 1 - hosted,  # Until other lists vouch for them.
         }
-        return [{"page": _log_odds(entry.own), **shared} for entry in self.entries]
+        # The page reader misjudges single entries more often than their list.
+        odds = [_log_odds(entry.own) for entry in self.entries]
+        usual = round(2 * fmean(odds or [0])) / 2
+        return [{"page": (one + usual) / 2, **shared} for one in odds]
 
     def among(self, is_member: Callable[[Name], bool], own_lists: int) -> list[Features]:
         """`is_member`: publishes here, by other evidence. `own_lists`: those of its domain."""
@@ -99,7 +108,7 @@ class ListEvidence:
         ]
         share, judged = self._share(known), self.alone()
         for features in judged:
-            strangers = acquaintance_with(own_lists) * (1 - max(share, features["hosted"]))
+            strangers = acquaintance_with(own_lists) * min(1 - share, features["strangers"])
             features["strangers"] = strangers
             # A department's own list is scattered too, but over people whom we know.
             features["scattered_strangers"] = strangers * features.pop("scattered")
@@ -116,8 +125,8 @@ class ListEvidence:
 
 
 def acquaintance_with(own_lists: int) -> float:
-    """From 0 to 1. Where we know few lists, it means little that an author is a stranger."""
-    return _steps(own_lists, WELL_KNOWN_LISTS)
+    """From 0 to 1, in doublings. Among few lists it means little that an author is a stranger."""
+    return min(1 << own_lists.bit_length() >> 1, WELL_KNOWN_LISTS) / WELL_KNOWN_LISTS
 
 
 def probabilities(features: Sequence[Features], weights: Weights) -> list[float]:
@@ -146,11 +155,6 @@ def _login_names(name: Name) -> tuple[frozenset[str], tuple[str, ...]]:
     joined = (given[:1] + family, given + family[:1], family + given[:1], given + family)
     forms = frozenset((family, *(form for form in joined if len(form) > 2)))
     return forms, tuple(form[:_LOGIN_LETTERS] for form in forms if len(form) >= _LOGIN_LETTERS)
-
-
-def _steps(count: int, most: int) -> float:
-    """0 for one, and a step towards 1 for each doubling."""
-    return int(log2(min(max(count, 1), most))) / log2(most)
 
 
 def _log_odds(probability: float) -> float:
