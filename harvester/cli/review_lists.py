@@ -46,9 +46,8 @@ def lists(
         if output_format is OutputFormat.JSONL:
             print_json(one._asdict() | {"owner": one.owner and one.owner.inverted()})
         else:
-            print_text(
-                f"{one.waiting:>5,} of {one.entries:<5,}  {one.url}  {one.owner or ''}".rstrip()
-            )
+            counts = f"{one.waiting:>5,} of {one.entries:>5,} to review"
+            print_text(f"{counts}  {one.url}  {one.owner or ''}".rstrip())
 
 
 @command.command("list")
