@@ -86,6 +86,17 @@ def test_a_known_author_speaks_for_an_entry_but_not_as_its_editor(uni, source):
     assert uni.work(0).ownership > before == uni.work(1).ownership
 
 
+def test_a_stranger_s_chapter_waits_on_the_list_of_its_volume_s_editor(uni):
+    edited = {"editors": record("", "I. Roth").authors, "type": "chapter"}
+    chapters = {
+        n: record(title(n), name, **edited) for n, name in enumerate(["Ole Weit", "I. Roth"])
+    }
+    uni.see("/~roth/", chapters | dict.fromkeys(range(2, 9), "Ida Roth"), owner="Ida Roth")
+    assert uni.work(0).ownership < LIKELY_OWN < uni.work(1).ownership
+    uni.employ("Weit;Ole")
+    assert uni.work(0).ownership > LIKELY_OWN
+
+
 def test_a_work_without_authors_waits(uni):
     uni.see("/list", {0: "Ida Roth", 1: ""})
     assert uni.waiting() == ["no-author"]

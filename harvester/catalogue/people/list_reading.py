@@ -57,6 +57,6 @@ def listed_work(record: Mapping[str, Any], hit: Mapping[str, Any]) -> ListedWork
     guess = hit.get("owner") if is_guessed else None
     names = record.get("author") or record.get("editor") or ()
     makers = tuple([Name.from_csl(name) for name in names if name != guess])
-    return ListedWork(
-        fold(record.get("title", "")), makers, hit.get("own", _UNJUDGED_PAGE), bool(guess)
-    )
+    editors = tuple(map(Name.from_csl, record.get("editor", ()))) if record.get("author") else ()
+    title, own = fold(record.get("title", "")), hit.get("own", _UNJUDGED_PAGE)
+    return ListedWork(title, makers, own, bool(guess), editors)

@@ -42,12 +42,14 @@ class ListedWork(NamedTuple):
     """`makers` are its printed authors, or lacking those its editors. `own` is the hit's.
 
     `implies_owner`: the page leaves out its owner's name, as in "(with A and B)".
+    `volume_editors` are those of the volume that it stands in.
     """
 
     title: str
     makers: tuple[Name, ...]
     own: float
     implies_owner: bool = False
+    volume_editors: tuple[Name, ...] = ()
 
 
 class ListEvidence:
@@ -107,7 +109,13 @@ class ListEvidence:
             for entry in self.entries
         ]
         share, judged = self._share(known), self.alone()
-        for features in judged:
+        for entry, keys, is_known, features in zip(
+            self.entries, self._keys, known, judged, strict=True
+        ):
+            is_ours = is_known or entry.implies_owner or not keys.isdisjoint(self._hosts)
+            if not is_ours and self._is_edited_here(entry):
+                # It stands on the list for its volume's sake, so the list does not speak for it.
+                features.update(always=0, hosted=0, page=min(features["page"], 0))
             strangers = acquaintance_with(own_lists) * min(1 - share, features["strangers"])
             features["strangers"] = strangers
             # A department's own list is scattered too, but over people whom we know.
@@ -119,6 +127,10 @@ class ListEvidence:
         plain = [index for index in self._signed if first_judgement[index] >= PLAINLY_OWN]
         titles = Counter(key for index in plain for key in self._keys[index])
         return {key for key, count in titles.items() if count >= 3 or key in self._hosts}
+
+    def _is_edited_here(self, entry: ListedWork) -> bool:
+        hosts = self._hosts.union(map(name_key, filter(None, [self.owner])))
+        return not hosts.isdisjoint(map(name_key, entry.volume_editors))
 
     def _share(self, marks: Sequence[bool]) -> float:
         return round(4 * sum(marks[i] for i in self._signed) / max(len(self._signed), 1)) / 4
