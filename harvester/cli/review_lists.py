@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from harvester.cli.deciding import Note, Person, deciding, read_changes
+from harvester.cli.filters import UnitOption, open_for, selection_from
 from harvester.cli.options import (
     ConfigOption,
     DatabaseOption,
@@ -26,6 +27,7 @@ Url = Annotated[str, typer.Argument(metavar="URL", help="The address of a public
 @command.command()
 def lists(
     limit: Annotated[int, typer.Option(metavar="N", min=1, help="How many to print.")] = 50,
+    unit: UnitOption = "",
     db: DatabaseOption = None,
     config_file: ConfigOption = None,
     output_format: FormatOption = OutputFormat.TEXT,
@@ -38,8 +40,8 @@ def lists(
     """
     from harvester.catalogue.query.list_review import waiting_lists
 
-    with open_catalogue(config_file, db) as catalogue:
-        found = waiting_lists(catalogue, 0, limit)
+    with open_for(selection_from("", unit=unit), config_file, db) as catalogue:
+        found = waiting_lists(catalogue, 0, limit, unit)
     if not found and output_format is OutputFormat.TEXT:
         print_text("No list has waiting works.")
     for one in found:

@@ -41,7 +41,12 @@ def test_an_old_address_leads_to_its_one_bearer_or_offers_all(uni):
 
 def test_units_and_what_is_set_aside_can_be_selected(uni):
     unit = "uni-erlenfurt.de/geo"
-    assert uni.site.texts("/units", ".directory li") == [f"{unit} 1"]
+    assert uni.site.texts("/units", ".directory li") == [f"{unit} 1 Lists"]
+    assert (
+        len(uni.site.texts("/review/lists", "tbody tr", unit=unit))
+        == 2
+        < len(uni.site.texts("/review/lists", "tbody tr"))
+    )
     for address in ("/works", "/review"):
         assert uni.site.texts(address, ".work-title", unit=unit) == [title(4)]
     found = httpx.get(f"{uni.site.url}/api/works", params={"unit": unit}).json()

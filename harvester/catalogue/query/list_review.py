@@ -9,6 +9,7 @@ from sqlalchemy import Connection, Select, func, select
 
 from citation_styles import Name, Record
 from harvester.catalogue.query.sent import is_in_queue
+from harvester.catalogue.query.units import in_unit
 from harvester.catalogue.query.works import Sighting, Work, load_works, read_sighting
 from harvester.catalogue.schema.evidence import SightingKind, pages, sightings
 from harvester.catalogue.schema.people import list_standings
@@ -52,34 +53,36 @@ class ListContents(NamedTuple):
 
 
 def waiting_lists(
-    catalogue: Catalogue, offset: int = 0, limit: int | None = None
+    catalogue: Catalogue, offset: int = 0, limit: int | None = None, unit: str = ""
 ) -> list[WaitingList]:
-    """Those with the most waiting works first."""
-    counts = _waiting_by_page().subquery()
-    query = (
-        select(*pages.c["url", "title", "entries"], counts.c.waiting)
-        .add_columns(*list_standings.c["owner", "ownership"])
-        .join_from(counts, pages, pages.c.url_key == counts.c.url_key)
-        .outerjoin(list_standings, list_standings.c.url_key == pages.c.url_key)
-        .order_by(counts.c.waiting.desc(), pages.c.url)
-        .offset(offset)
-        .limit(limit)
-    )
+    """Those with the most waiting works first. With a `unit`, only its works count."""
     with catalogue.reading() as connection:
+        counts = _waiting_by_page(connection, unit).subquery()
+        query = (
+            select(*pages.c["url", "title", "entries"], counts.c.waiting)
+            .add_columns(*list_standings.c["owner", "ownership"])
+            .join_from(counts, pages, pages.c.url_key == counts.c.url_key)
+            .outerjoin(list_standings, list_standings.c.url_key == pages.c.url_key)
+            .order_by(counts.c.waiting.desc(), pages.c.url)
+            .offset(offset)
+            .limit(limit)
+        )
         return [
             WaitingList(url, title, entries, waiting, owner and Name.from_csl(owner), ownership)
             for url, title, entries, waiting, owner, ownership in connection.execute(query)
         ]
 
 
-def count_waiting_lists(catalogue: Catalogue) -> int:
+def count_waiting_lists(catalogue: Catalogue, unit: str = "") -> int:
     with catalogue.reading() as connection:
-        query = select(func.count()).select_from(_waiting_by_page().subquery())
+        query = select(func.count()).select_from(_waiting_by_page(connection, unit).subquery())
         return connection.execute(query).scalar_one()
 
 
-def _waiting_by_page() -> Select[Any, Any]:
+def _waiting_by_page(connection: Connection, unit: str) -> Select[Any, Any]:
     waiting = select(works.c.id).where(is_in_queue())
+    if unit:
+        waiting = waiting.where(in_unit(connection, unit))
     return (
         select(sightings.c.url_key, func.count(sightings.c.work_id.distinct()).label("waiting"))
         .where(sightings.c.kind == SightingKind.LIST, ~sightings.c.gone)
