@@ -8,4 +8,5 @@ def own_warcs(folder: Path) -> list[Path]:
 
 
 def saved_reports(folder: Path) -> list[Path]:
-    return sorted([*folder.glob("night-*Z.*"), *folder.glob("latest.json")])
+    patterns = ("night-*Z.*", "latest.json", "latest-delivery.json")
+    return sorted(path for pattern in patterns for path in folder.glob(pattern))

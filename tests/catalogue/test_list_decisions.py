@@ -142,6 +142,45 @@ def test_forgetting_a_person_leaves_a_verdict_on_the_rest_of_their_section(catal
     assert "Weiß" not in str(actions_on_list(catalogue, URL))
 
 
+def forget_eva(catalogue):
+    target = Exclusions([("person", "Weiß, Eva")])
+    erase(catalogue, target, find_traces(catalogue, target))
+
+
+def test_a_verdict_outlasts_the_erasure_of_all_entries_and_can_be_undone(catalogue):
+    see_list(catalogue, "/liste", [record("Seehunde und ihre Ruheplätze", "Eva Weiß")])
+    rejection = decide(catalogue, list_decisions.judge_list, False)
+    mistake = decide(catalogue, list_decisions.set_fields, {"type": "thesis"}, [])
+    forget_eva(catalogue)
+    undo(catalogue, mistake, "jutta")
+    assert [action.id for action in actions_on_list(catalogue, URL)] == [rejection]
+    see_list(catalogue, "/liste", [TIDES], on_night=1)
+    assert statuses(catalogue, TIDES) == ["rejected"]
+    assert works(catalogue)[TIDES.title].record.type == TIDES.type
+    undo(catalogue, rejection, "jutta")
+    assert statuses(catalogue, TIDES) == ["new"]
+
+
+@pytest.mark.parametrize("forgotten", [("person", "Weiß, Eva"), ("url", URL)])
+def test_a_verdict_goes_with_a_page_that_is_itself_forgotten(catalogue, forgotten):
+    theirs = record("Seehunde und ihre Ruheplätze", "Eva Weiß")
+    store_list(catalogue, Provenance(URL, night(0)), "Eva Weiß", [(Hit(text=theirs.raw), theirs)])
+    merge_pending(catalogue)
+    decide(catalogue, list_decisions.judge_list, True)
+    target = Exclusions([forgotten])
+    erase(catalogue, target, find_traces(catalogue, target))
+    assert tables_containing(catalogue, URL) == []
+
+
+def test_a_forgotten_name_leaves_the_fields_that_were_set_for_a_section(catalogue):
+    see_list(catalogue, "/liste", [TIDES])
+    values = {"genre": "Dissertation, betreut von Eva Weiß", "place": "Husum"}
+    decide(catalogue, list_decisions.set_fields, values, [])
+    forget_eva(catalogue)
+    assert tables_containing(catalogue, "Weiß") == []
+    assert works(catalogue)[TIDES.title].record.place == "Husum"
+
+
 def test_a_rule_that_says_never_rejects_the_list_while_it_stands(catalogue):
     see_list(catalogue, "/liste", [TIDES])
     never = PageOptions(rules=(PageRule(pattern="*/liste", take="never"),))
@@ -226,8 +265,7 @@ def test_a_forgotten_person_leaves_a_joined_entry_and_its_other_part_returns(cat
     whole = redrawing.joined([part.hit for part in parts])
     made = [(whole, replace(TIDES, raw=whole.text))]
     decide(catalogue, redrawing.redraw, [part.key for part in parts], made, 0)
-    target = Exclusions([("person", "Weiß, Eva")])
-    erase(catalogue, target, find_traces(catalogue, target))
+    forget_eva(catalogue)
     assert tables_containing(catalogue, "Seehunde") == []
     see_list(catalogue, "/liste", [TIDES], on_night=1)
     assert list(works(catalogue)) == [TIDES.title]

@@ -121,6 +121,7 @@ def test_a_name_that_is_a_word_leaves_the_reports(library):
     reports.mkdir()
     for day, text in enumerate(["Nichts Neues", "Lang, Eva: Sieltore"]):
         (reports / f"night-{day}Z.html").write_text(f'<html lang="en">{text}')
+    (reports / "latest-delivery.json").write_text('{"warnings": ["authors corrected to Eva Lang"]}')
     erase(library, "Lang, Eva")
     assert [path.name for path in reports.iterdir()] == ["night-0Z.html"]
 

@@ -18,15 +18,19 @@ from harvester.catalogue.schema.works import (
     decisions,
 )
 from harvester.catalogue.store.exclusions import Exclusions
+from harvester.catalogue.store.lasting_decisions import lasting_decisions
 from harvester.catalogue.store.sql import among, insert_rows, update_rows
 
 _ABOUT_ONE_WORK = (
     *(DecisionKind.APPROVE, DecisionKind.REJECT, DecisionKind.REOPEN),
     *(DecisionKind.CORRECT, DecisionKind.MERGE),
 )
+_ABOUT_LATER_ENTRIES = (DecisionKind.ACCEPT_LIST, DecisionKind.REJECT_LIST, DecisionKind.SET_FIELDS)
 
 
-def erase_decisions(connection: Connection, target: Exclusions, erased: set[int]) -> None:
+def erase_decisions(
+    connection: Connection, target: Exclusions, erased: set[int], their_pages: Collection[int]
+) -> None:
     bindings = decision_sightings
     _bequeath(connection, erased)
     # These are still bound to the parts that were split off, which would otherwise inherit them.
@@ -37,15 +41,40 @@ def erase_decisions(connection: Connection, target: Exclusions, erased: set[int]
     ]
     connection.execute(decisions.delete().where(among(connection, decisions.c.id, spent)))
     connection.execute(bindings.delete().where(among(connection, bindings.c.sighting_id, erased)))
-    connection.execute(
-        decisions.delete().where(decisions.c.id.not_in(select(bindings.c.decision_id)))
-    )
+    is_unbound = decisions.c.id.not_in(select(bindings.c.decision_id))
+    stays = among(connection, decisions.c.id, _for_later_entries(connection, target, their_pages))
+    connection.execute(decisions.delete().where(is_unbound, ~stays))
     changes = [
         {"id": row.id, "details": details}
         for row in connection.execute(select(*decisions.c["id", "details"])).all()
         if (details := _scrubbed(row.details, target)) != row.details
     ]
     update_rows(connection, decisions, "id", changes)
+
+
+def works_given_the_name(connection: Connection, target: Exclusions) -> set[str]:
+    """Those with a field that names the person, and that a reviewer set for their section."""
+    ids = [
+        decision.id
+        for some in lasting_decisions(connection, DecisionKind.SET_FIELDS).values()
+        for decision in some
+        if _fields_naming(decision.details, target)
+    ]
+    query = select(sightings.c.work_id).join(decision_sightings)
+    is_covered = among(connection, decision_sightings.c.decision_id, ids)
+    return set(filter(None, connection.scalars(query.where(is_covered))))
+
+
+def _for_later_entries(
+    connection: Connection, target: Exclusions, their_pages: Collection[int]
+) -> list[int]:
+    """Decisions on a list outlast its entries, unless the page itself is to be forgotten."""
+    return [
+        decision.id
+        for page, some in lasting_decisions(connection, *_ABOUT_LATER_ENTRIES).items()
+        for decision in some
+        if page not in their_pages and not target.is_named_in(decision.details["url"])
+    ]
 
 
 def _bequeath(connection: Connection, erased: Collection[int]) -> None:
@@ -82,8 +111,17 @@ def _scrubbed(details: dict[str, Any], target: Exclusions) -> dict[str, Any]:
         details = details | {"note": ""}
     if "section" in details:
         details = details | {"section": target.without_names(details["section"])}
+        if named := _fields_naming(details, target):
+            record = replace(Record.from_csl(details["record"]), **dict.fromkeys(named, ""))
+            fields = [name for name in details["fields"] if name not in named]
+            details |= {"fields": fields, "record": record.to_csl()}
     records = details.keys() & {"record", "before"}
     return details | {name: _scrubbed_record(details[name], target) for name in records}
+
+
+def _fields_naming(details: dict[str, Any], target: Exclusions) -> list[str]:
+    record, names = Record.from_csl(details.get("record", {})), details.get("fields", ())
+    return [name for name in names if target.is_named_in(str(getattr(record, name)))]
 
 
 def _scrubbed_record(stored: dict[str, Any], target: Exclusions) -> dict[str, Any]:

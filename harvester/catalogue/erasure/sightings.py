@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Connection, Row, Select, select
 
 from citation_styles import Record
 from extractor.pages.hit import Hit
-from harvester.catalogue.erasure.decisions import erase_decisions
+from harvester.catalogue.erasure.decisions import erase_decisions, works_given_the_name
 from harvester.catalogue.erasure.people import erase_people, erase_person_decisions
 from harvester.catalogue.matching.recognition import Claim
 from harvester.catalogue.merging import merge_sightings
@@ -24,7 +24,7 @@ from harvester.catalogue.schema.evidence import (
 from harvester.catalogue.schema.services import oai_checkpoints
 from harvester.catalogue.schema.works import items, works
 from harvester.catalogue.store.database import Catalogue
-from harvester.catalogue.store.exclusions import Exclusions
+from harvester.catalogue.store.exclusions import Exclusions, describe_page
 from harvester.catalogue.store.redrawn import redrawn_sightings
 from harvester.catalogue.store.sightings import record_columns
 from harvester.catalogue.store.sql import among, update_rows
@@ -40,7 +40,8 @@ class Traces:
     `urls` are the captures that hold any of it, and `warc_paths` the archives known to have them.
     `holdings` are the archive system's own records among the sightings. `hits` are what remains of
     the surviving hits that name the person in their context, by sighting. `imported_holdings` are
-    fingerprints. `doubtful_work_ids` may be the person's, and stay.
+    fingerprints. `doubtful_work_ids` may be the person's, and stay. `their_pages` are the keys of
+    the person's own lists.
     """
 
     sighting_ids: set[int] = field(default_factory=set)
@@ -54,6 +55,7 @@ class Traces:
     hits: dict[int, Hit] = field(default_factory=dict)
     imported_holdings: set[str] = field(default_factory=set)
     doubtful_work_ids: set[str] = field(default_factory=set)
+    their_pages: set[int] = field(default_factory=set)
 
     def note_sighting(self, row: Row[Any], record: Record) -> None:
         self.sighting_ids.add(row.id)
@@ -91,6 +93,8 @@ def find_traces(
             ):
                 traces.note_sighting(row, record)
                 orphaned.add(row.document_key)
+                if target.is_named_in(describe_page(hit, row.title or "")):
+                    traces.their_pages.add(row.url_key)
             else:
                 still_linked.add(row.document_key)
                 surviving.add(row.work_id)
@@ -98,6 +102,7 @@ def find_traces(
                     traces.hits[row.id] = rest
                     traces.note_capture(row)
         traces.work_ids = traces.touched_work_ids - surviving
+        traces.touched_work_ids |= works_given_the_name(connection, target)
         traces.doubtful_work_ids = {id_ for id_ in claims.keys() & surviving if claims[id_]}
         _find_documents(connection, target, orphaned - still_linked, traces)
     return traces
@@ -161,7 +166,7 @@ def erase(catalogue: Catalogue, target: Exclusions, traces: Traces) -> None:
     with catalogue.writing() as connection:
         erased = among(connection, sightings.c.id, traces.sighting_ids)
         erase_person_decisions(connection, target)
-        erase_decisions(connection, target, traces.sighting_ids)
+        erase_decisions(connection, target, traces.sighting_ids, traces.their_pages)
         touched = select(sightings.c.id).where(
             among(connection, sightings.c.document_key, traces.document_keys)
             | among(connection, sightings.c.work_id, traces.touched_work_ids)

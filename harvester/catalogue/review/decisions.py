@@ -28,6 +28,7 @@ from harvester.catalogue.store.redrawn import restore_entries
 from harvester.catalogue.store.sightings import mark_list_changed
 from harvester.catalogue.store.sql import among, insert_rows
 from harvester.core.errors import HarvesterError
+from harvester.core.urls import url_key
 
 
 class DecisionError(HarvesterError):
@@ -203,7 +204,7 @@ def undo(catalogue: Catalogue, action_id: str, person: str) -> None:
     """Take back an action. Later decisions that build on it must be undone first."""
     bindings = (
         select(*decisions.c["id", "action", "kind"], decision_sightings.c.sighting_id)
-        .join(decision_sightings)
+        .outerjoin(decision_sightings)  # A list's verdict outlasts its erased entries.
         .where(decisions.c.undone_at.is_(None))
         .order_by(decisions.c.id.desc())
     )
@@ -211,7 +212,7 @@ def undo(catalogue: Catalogue, action_id: str, person: str) -> None:
         own = connection.execute(bindings.where(decisions.c.action == action_id)).all()
         if not own:
             raise DecisionError(f"{action_id}: no such decision is in force")
-        concerned = {row.sighting_id for row in own}
+        concerned = {row.sighting_id for row in own} - {None}
         touching = bindings.where(among(connection, decision_sightings.c.sighting_id, concerned))
         layers = {(_layer(row.kind), row.sighting_id) for row in own if _layer(row.kind)}
         if own[0].kind == DecisionKind.REDRAW:  # What was decided about its entries would be lost.
@@ -232,8 +233,8 @@ def undo(catalogue: Catalogue, action_id: str, person: str) -> None:
         if own[0].kind == DecisionKind.REDRAW:
             restore_entries(connection, own[0].id)
         if own[0].kind in LIST_DECISIONS:
-            page = select(sightings.c.url_key).where(sightings.c.id == own[0].sighting_id)
-            mark_list_changed(connection, connection.execute(page).scalar_one())
+            details = select(decisions.c.details).where(decisions.c.id == own[0].id)
+            mark_list_changed(connection, url_key(connection.execute(details).scalar_one()["url"]))
         merge_sightings(connection, concerned)
 
 
