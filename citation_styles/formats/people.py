@@ -6,23 +6,27 @@ from collections.abc import Callable
 
 from citation_styles.formats.text import one_line, without_markup
 from citation_styles.names import parse_name, parse_names
-from citation_styles.names.person import SUFFIXES, is_initials, is_organisation, without_marks
+from citation_styles.names.person import (
+    MAY_BE_GIVEN,
+    SUFFIXES,
+    is_initials,
+    is_organisation,
+    without_marks,
+)
 from citation_styles.record import Name
-from citation_styles.text.word_lists import read_words
 
 OTHERS = Name(literal="et al.")
 """Ends a list that is cut short, until `build_record` turns it into the flag `et_al`."""
 
 _MAX_NAME_CHARACTERS = 500
-_GIVEN_NAMES = read_words("given-names") | read_words("given-or-family-names")
 _SEPARATOR = re.compile(r"[;\n]\s*+(?:(?:and|und|&) )?|\|\|?")
 _MORE_THAN_GIVEN_NAMES = re.compile(r"[,&/(]| (?:and|und|et|u\.) ")
 _LIFE = r",? \(?\d{4}-(?:\d{4})?\)?$"
 _ADDITIONS = re.compile(rf"\b(?:Prof|Dr)\.(?:-Ing\.)? |{_LIFE}")
 _REMARK = re.compile(rf" \((?:\d++|[^() ]++ [^()]++)\)$|{_LIFE}")
 _AND_OTHERS = re.compile(r"(?:et al|u\. ?a|(?:and )?others)\.?,?", re.IGNORECASE)
-# In lower case only, since "U. A." are initials.
-_ENDS_IN_OTHERS = re.compile(r"[,;]?\s(?:et\.? al|u\. ?a|and others|\.\.|…)\.?,?\s*+$")
+# "u. a." in lower case only, since "U. A." are initials.
+ENDS_IN_OTHERS = re.compile(r"(?:[,;]?\s|[,;])(?:(?i:et\.? al|and others)|u\. ?a|\.\.|…)\.?,?\s*+$")
 
 
 def tidy_name(text: str) -> str:
@@ -54,7 +58,7 @@ def stands_for_others(name: Name) -> bool:
 
 def with_others(text: str, read: Callable[[str], list[Name]]) -> list[Name]:
     """What `read` makes of the text, and OTHERS for an "et al." at its end."""
-    ending = _ENDS_IN_OTHERS.search(text)
+    ending = ENDS_IN_OTHERS.search(text)
     return [*read(text[: ending.start()]), OTHERS] if ending else read(text)
 
 
@@ -83,7 +87,7 @@ def _names_on_line(text: str) -> list[Name]:
 def _is_whole_name(text: str) -> bool:
     """As "Ida Roth" is, but neither half of "Eskola Roth, Ida Maria"."""
     first, _, last = text.strip().lower().partition(" ")
-    return first in _GIVEN_NAMES and last not in _GIVEN_NAMES and len(last.strip(".")) > 1
+    return first in MAY_BE_GIVEN and last not in MAY_BE_GIVEN and len(last.strip(".")) > 1
 
 
 def _is_marked_as_organisation(text: str) -> bool:

@@ -21,7 +21,7 @@ _GLUED_TO_INITIAL = re.compile(
     r"(?<=\.)(?=[^\W\d_]{2,}(?![\w.])|[A-Z][aeiou]\.?$(?<!Yu\.)(?<!Ya\.))"
 )
 _STOP_BEFORE_INITIALS = re.compile(r"(?<=[a-z]{3})\.(?=[A-Z]{1,2}\b)")
-_PATRONYMIC = ("вич", "вна", "ична")
+_PATRONYMIC = ("вич", "вна", "ична", "івна")
 _GLUED_NAME = re.compile(r"(?!Mac|Van|Del|Fitz)([A-Z][a-zß-ÿ]{2,})([A-Z][a-zß-ÿ]+)")
 _BARE_INITIALS = re.compile(r"[A-Z]{2,3}\.")
 _SPACED_HYPHEN = re.compile(r"(?<=[\w.])(?: [-‐]|[-‐] |‐)(?=\w)")
@@ -185,15 +185,15 @@ def _take_suffix(words: list[str]) -> tuple[list[str], str]:
 
 
 def _name(family: list[str], given: list[str], suffix: str) -> Name:
-    given_text = " ".join([word if is_initials(word) else _from_capitals(word) for word in given])
+    given_text = " ".join([word if is_initials(word) else from_capitals(word) for word in given])
     # The full stop that ends the field is no part of "Ann" or "AB".
     if given and (not is_initials(given[-1]) or _BARE_INITIALS.fullmatch(given[-1])):
         given_text = given_text.rstrip(".")
-    family_text = " ".join(map(_from_capitals, family)).rstrip(".")
+    family_text = " ".join(map(from_capitals, family)).rstrip(".")
     return Name(family=family_text, given=given_text, suffix=suffix)
 
 
-def _from_capitals(word: str) -> str:
+def from_capitals(word: str) -> str:
     if word.istitle() or not word.replace("ß", "").removeprefix("Mc").isupper():
         return word
     return _INNER_CAPITAL.sub(lambda match: match[0].upper(), word.title())

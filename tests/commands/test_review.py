@@ -76,6 +76,8 @@ def test_a_value_that_cannot_be_right_is_refused(name, text):
         ("Eva Weiß, Can Kaya et al.", ["Weiß, Eva", "Kaya, Can"]),
         ("Weiß E, Kaya C", ["Weiß, E", "Kaya, C"]),
         ("Weiß, Eva, u. a.", ["Weiß, Eva"]),
+        ("Weiß, Eva;ET AL.", ["Weiß, Eva"]),
+        ("Kaya, Can; Weiß, U. A.", ["Kaya, Can", "Weiß, U. A."]),
         ("Prado Quiroga, Gabriel José", ["Prado Quiroga, Gabriel José"]),
     ],
 )

@@ -5,21 +5,19 @@ from dataclasses import dataclass, field, replace
 
 from citation_styles import Name
 from citation_styles.names import PARTICLES, parse_name
-from citation_styles.text.word_lists import read_words
+from citation_styles.names.person import MAY_BE_GIVEN, from_capitals
 from extractor.papers.cue_phrases import terms
 from extractor.papers.header.roles import roles_of
 
 SUFFIX = re.compile(r"(?:Jr|Sr|II|III|IV)\.?")
 
 _WORD = re.compile(r"(?:(?:d|l|al|el|de|van)['’-])?([^\W\d_])(?:[^\W\d_]|[.'’‘-])*")
-_GIVEN_NAMES = read_words("given-names") | read_words("given-or-family-names")
 _LINKS = ("y", "e", "i")
 _EAST_ASIAN = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\uac00-\ud7af々]+")
 _GRAMMATICAL = re.compile(r"..*[はをがのと的与和及]..*")
 _SYLLABLE_IN_CAPITALS = re.compile(r"[A-Z]*[AEIOUY][A-Z]*")
 # "LI Wei" and "GUO Lan" start with a family name, "AJ Quill" with initials.
 _FAMILY_IN_CAPITALS = re.compile(r"[DFGHLQSWXY][EIU]|[B-Z]H?[AEIOU]{1,3}N?G?(?<=...)")
-_PATRONYMIC = re.compile(r".+(?:вич|вна|ична|івна)", re.IGNORECASE)
 # "Untersuchung von Mauern" has the shape of a name with a particle.
 _GERMAN_NOUN = re.compile(r"\w{4,}(?:ung|ungen|heit|keit|schaft|ation|lyse) (?:von|der|zu[mr]?) ")
 _MAX_WORDS = 6
@@ -51,8 +49,6 @@ class Person:
             whole = "".join(words)
             cut = len(words[0]) if len(words) == 2 else 1 if len(whole) < 4 else 2
             return Name(family=whole[:cut], given=whole[cut:])
-        if [bool(_PATRONYMIC.fullmatch(word)) for word in words[1:]] == [False, True]:
-            return Name(family=words[0].title(), given=" ".join(words[1:]).title())
         if len(words) > 3 and words[-1] == "V" and len(words[-2]) > 2:
             return replace(Person(" ".join(words[:-1])).name, suffix="V")
         if re.sub("Mc|Jr", "", self.printed).isupper():
@@ -74,7 +70,7 @@ def is_east_asian(text: str) -> bool:
 
 
 def is_given_name(word: str) -> bool:
-    return word.lower().partition("-")[0] in _GIVEN_NAMES
+    return word.lower().partition("-")[0] in MAY_BE_GIVEN
 
 
 def is_post(text: str) -> bool:
@@ -129,4 +125,4 @@ def _title_case(word: str) -> str:
         return word
     if word.lower() in PARTICLES and len(word) > 2:
         return word.lower()
-    return re.sub(r"(?<=\bMc)\w", lambda letter: letter[0].upper(), word.title())
+    return from_capitals(word)

@@ -7,10 +7,11 @@ from datetime import UTC, datetime
 from typing import Any
 
 from citation_styles import Record
+from citation_styles.formats.people import ENDS_IN_OTHERS
 from citation_styles.names import parse_name, parse_names
+from citation_styles.names.person import ONLY_GIVEN
 from citation_styles.record import FIELDS, FLAGS, ROLES, Name
 from citation_styles.text import identifiers
-from citation_styles.text.word_lists import read_words
 from harvester.core.errors import UsageError
 from harvester.core.urls import is_web_url
 
@@ -28,7 +29,6 @@ _RANGES = {
     "month": range(1, 13),
     "day": range(1, 32),
 }
-_AND_OTHERS = re.compile(r"[\s,;](?:et\.? al|u\. ?a|and others)\.?\s*$", re.IGNORECASE)
 _JOINS_NAMES = re.compile(r" (?:and|und|&|/) ")
 _IDENTIFIERS: dict[str, Callable[[str], str]] = {
     "doi": identifiers.normalize_doi,
@@ -63,7 +63,7 @@ def field_text(record: Record, name: str) -> str:
 def field_values(texts: Mapping[str, str]) -> dict[str, Any]:
     """As `field_value` for each. An "et al." after the names is kept as a field of its own."""
     values = {name: field_value(name, text) for name, text in texts.items()}
-    if any(_AND_OTHERS.search(texts.get(name, "")) for name in ("authors", "editors")):
+    if any(ENDS_IN_OTHERS.search(texts.get(name, "")) for name in ("authors", "editors")):
         values["et_al"] = True
     return values
 
@@ -87,7 +87,7 @@ def field_value(name: str, text: str) -> Any:
     if len(text) > MAX_LENGTH:
         raise FieldError(name, f"longer than {MAX_LENGTH:,} characters")
     if name in (*ROLES, "keywords"):
-        listed = text if name == "keywords" else _AND_OTHERS.sub("", text).rstrip(" ,")
+        listed = text if name == "keywords" else ENDS_IN_OTHERS.sub("", text).rstrip(" ,")
         parts = [" ".join(part.split()) for part in re.split(r"[;\n]", listed) if part.strip()]
         return parts if name == "keywords" else [one for part in parts for one in _names(part)]
     text = " ".join(text.split())
@@ -122,7 +122,7 @@ def _is_one_inverted_name(text: str) -> bool:
         return False
     words = text.partition(",")[0].split()
     has_initial = any(len(word.strip(".")) <= 2 and word.isupper() for word in words)
-    return len(words) < 2 or not (has_initial or words[0].lower() in read_words("given-names"))
+    return len(words) < 2 or not (has_initial or words[0].lower() in ONLY_GIVEN)
 
 
 def _flag(name: str, text: str) -> bool:
