@@ -1,10 +1,10 @@
 """Fit the weights by which a lesson picks its changes, and print figures cross-validated by site.
 
-    python -m training.teaching CORPUS HELD_OUT [READINGS...] [--write]
+    python -m training.teaching HELD_OUT [READINGS...] [--write]
 
 HELD_OUT is what `training.citations` writes: a lesson must learn from the faults that the reader
 makes on sites that it has not seen. Those are few, so READINGS add a weaker reader's: the output
-of `harvester page CORPUS/lists/*.html --format jsonl`, as the first release prints it.
+of the first release's `harvester page --format jsonl` for the pages that `training.pages` writes.
 """
 
 import argparse
@@ -85,26 +85,14 @@ def as_read_by(readings: Path, pages: Sequence[dict[str, Any]]) -> Iterator[dict
         yield page | {"records": records}
 
 
-def read_lists(
-    corpus: Path, pages: Iterable[dict[str, Any]]
-) -> Iterator[tuple[int, list[LabelledHit]]]:
+def read_cases(pages: Iterable[dict[str, Any]], random: Random) -> Iterator[Case]:
     for page in pages:
-        folder, _, name = page["page"].partition("/")
-        labels = json.loads((corpus / folder / f"{name.partition('.')[0]}.json").read_text("utf-8"))
-        texts = ["".join(words_of(one["hit"]["text"])) for one in page["records"]]
-        entries = []
-        for entry in labels["entries"]:
-            title = "".join(words_of(entry["title"]))
-            holders = [
-                one for one, text in zip(page["records"], texts, strict=True) if title in text
-            ]
-            if len(holders) == 1 and holders[0]["record"].get("title"):
-                hit, record = (
-                    Hit.from_json(holders[0]["hit"]),
-                    Record.from_csl(holders[0]["record"]),
-                )
-                entries.append(LabelledHit(hit, record, entry))
-        yield page["fold"], entries
+        entries = [
+            LabelledHit(Hit.from_json(one["hit"]), Record.from_csl(one["record"]), one["labels"])
+            for one in page["records"]
+            if one["labels"] and one["record"].get("title")
+        ]
+        yield from cases_of(page["fold"], entries, random)
 
 
 def cases_of(fold: int, entries: Sequence[LabelledHit], random: Random) -> Iterator[Case]:
@@ -177,7 +165,6 @@ def ceiling(cases: Sequence[Case]) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", type=Path)
     parser.add_argument("held_out", type=Path)
     parser.add_argument("readings", type=Path, nargs="*")
     parser.add_argument("--write", action="store_true", help="replace the shipped weights")
@@ -185,9 +172,7 @@ def main() -> None:
     pages = json_lines(arguments.held_out)
     readers = {path: list(as_read_by(path, pages)) for path in arguments.readings}
     by_file = {
-        path: [
-            case for one in read_lists(arguments.corpus, read) for case in cases_of(*one, random)
-        ]
+        path: list(read_cases(read, random))
         for path, read in ({arguments.held_out: pages} | readers).items()
     }
     cases = [case for some in by_file.values() for case in some]
