@@ -9,13 +9,13 @@ import json
 import sys
 from pathlib import Path
 
-_THRESHOLDS = (0.0, 0.7, 0.78, 0.8, 0.85, 0.9, 0.95)
+_THRESHOLDS = (0.0, 0.6, 0.7, 0.75, 0.78, 0.8, 0.85, 0.9, 0.95)
 
 
 def main() -> None:
     pages = map(json.loads, Path(sys.argv[1]).read_text("utf-8").splitlines())
-    # Only these labels give type, volume and pages.
-    lists = [page for page in pages if page["page"].startswith("lists/")]
+    # The real pages whose labels give type, volume and pages.
+    lists = [page for page in pages if page["page"].startswith(("lists/", "further/"))]
     judged = [
         (found["record"]["custom"]["confidence"], all(found["right"].values()))
         for page in lists

@@ -132,7 +132,8 @@ def _names_in(text: str, keywords: Keywords) -> list[Candidate]:
         degree = _DEGREE.search(classes, start, end)
         if degree and len(words[end - 1].strip(".")) < 5:  # As "M. Sc", and not "J. Smith".
             end = degree.start()
-        name = parse_name(" ".join(words[start:end]))
+        # One word stays one: "JabRef" is no name that has lost its space.
+        name = parse_name(" ".join(words[start:end])) if end - start > 1 else Name(words[start])
         before, after = classes[:start].rstrip("."), classes[match.end() :]
         signs = {
             "alone": not (before + after).strip("hkfp.,IJyd-" + "g" * possessives),
