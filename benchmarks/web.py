@@ -1,6 +1,6 @@
 """How quickly `harvester serve` answers on a large catalogue, alone and while a harvest writes.
 
-python -m benchmarks.web --keep FOLDER
+python -m benchmarks.web --keep FOLDER [--postgresql URL]
 
 The server, the writer and this client are three processes. Times are by the clock, from sending
 a request to the last byte of its reply, so the machine should be otherwise idle.
@@ -26,18 +26,19 @@ from urllib.parse import urlencode
 
 import requests
 
-from benchmarks.catalogue import build_catalogue, measure_growth
+from benchmarks.catalogue import build_catalogue, invented_lists, measure_growth
 from benchmarks.synthetic_records import sighting_of, works
 from extractor.pages.hit import Hit
 from harvester.catalogue.merging import merge_pending
 from harvester.catalogue.query.works import Work, count_works, iter_works_with_ids, work_ids
 from harvester.catalogue.store.database import Catalogue
 from harvester.catalogue.store.sightings import store_list
+from harvester.catalogue.store.upkeep import copy_catalogue
 from harvester.core.captures import Provenance
 from harvester.web.addresses import author_address, source_address
 
 _SIGHTINGS_FOR_100_000_WORKS = 232_000
-_ENTRIES_PER_LIST = 100
+_ENTRIES_PER_LIST, _LISTS_PER_MERGE = 100, 40
 
 
 def addresses(work: Work, rng: random.Random) -> Iterator[tuple[str, str]]:
@@ -76,24 +77,27 @@ def measure(url: str, sample: list[Work]) -> None:
             errors += not reply.ok
     for kind, taken in times.items():
         median, high = statistics.median(taken), statistics.quantiles(taken, n=20)[-1]
-        print(f"  {kind}: median {median:.0f} ms, 95th percentile {high:.0f} ms ({len(taken)})")
+        print(
+            f"  {kind}: median {median:.0f} ms, 95th percentile {high:.0f}, worst {max(taken):.0f}"
+        )
     print(f"  errors: {errors}", flush=True)
 
 
-def keep_harvesting(path: Path) -> None:
+def keep_harvesting(location: str) -> None:
     """Store and merge lists of new works without a pause."""
     rng, fresh = random.Random(2), works(10**6, seed=2)
-    with Catalogue.open(path) as catalogue:
+    with Catalogue.open(location) as catalogue:
         for number in count():
             records = [sighting_of(work, rng) for work in islice(fresh, _ENTRIES_PER_LIST)]
             place = Provenance(f"https://new.example.edu/{number}", datetime.now(UTC))
             store_list(catalogue, place, "New", [(Hit(text=r.raw), r) for r in records])
-            merge_pending(catalogue)
+            if number % _LISTS_PER_MERGE == 0:
+                merge_pending(catalogue)
 
 
 @contextmanager
-def serving(path: Path) -> Iterator[str]:
-    command = [sys.executable, "-m", "harvester", "serve", f"--db={path}", "--port=0"]
+def serving(location: str) -> Iterator[str]:
+    command = [sys.executable, "-m", "harvester", "serve", f"--db={location}", "--port=0"]
     with subprocess.Popen([*command, "--format=jsonl"], stdout=subprocess.PIPE) as server:
         try:
             yield json.loads(server.stdout.readline())["url"]
@@ -101,17 +105,17 @@ def serving(path: Path) -> Iterator[str]:
             server.terminate()
 
 
-def run(path: Path, rounds: int) -> None:
-    with Catalogue.open(path) as catalogue:
+def run(location: str, rounds: int) -> None:
+    with Catalogue.open(location) as catalogue:
         before = count_works(catalogue)
         ids = random.Random(0).sample(work_ids(catalogue), 2 * rounds)
         sample = list(iter_works_with_ids(catalogue, ids))
-        with serving(path) as url:
+        with serving(location) as url:
             requests.get(f"{url}/works/{ids[0]}").raise_for_status()  # Waits for the vectors.
             print(f"{before:,} works")
             measure(url, sample[:rounds])
             writer = multiprocessing.get_context("spawn").Process(
-                target=keep_harvesting, args=[path]
+                target=keep_harvesting, args=[location]
             )
             writer.start()
             try:
@@ -129,14 +133,18 @@ def main() -> None:
     parser.add_argument("--sightings", type=int, default=_SIGHTINGS_FOR_100_000_WORKS)
     parser.add_argument("--rounds", type=int, default=60, help="works visited in each phase")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="keep and reuse the catalogue")
+    parser.add_argument("--postgresql", metavar="URL", help="serve a copy in this empty database")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         path = (arguments.keep or Path(scratch)) / f"c{arguments.sightings}.db"
         if not path.exists():
-            build_catalogue(path, arguments.sightings)
+            build_catalogue(path, invented_lists(arguments.sightings))
             with Catalogue.open(path) as catalogue:
                 measure_growth(catalogue)
-        run(Path(shutil.copy(path, Path(scratch) / "served.db")), arguments.rounds)
+        if arguments.postgresql:
+            with Catalogue.open(path) as source, Catalogue.open(arguments.postgresql) as copy:
+                copy_catalogue(source, copy)
+        run(arguments.postgresql or shutil.copy(path, f"{scratch}/served.db"), arguments.rounds)
 
 
 if __name__ == "__main__":

@@ -97,10 +97,12 @@ sightings = Table(
     # The start of the title: merging in this order brings duplicates into one batch.
     Column("merge_order", HarvestedText, nullable=False),
     Column("pending", Boolean, nullable=False),
-    Column("work_id", String(16), ForeignKey("works.id"), index=True),
+    Column("work_id", String(16), ForeignKey("works.id")),
     # Of a list's entry: the probability that it is the institution's own.
     Column("ownership", Float),
     Index(None, "site", "work_id"),
+    # Rows are wide. Settling persons reads a work's own lists from this index alone.
+    Index(None, "work_id", "ownership", "url_key"),
 )
 # SQLite uses a partial index only for a query that repeats its condition word for word.
 IS_PENDING = sightings.c.pending == true()

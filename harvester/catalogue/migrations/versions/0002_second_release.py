@@ -131,6 +131,9 @@ def _judge_lists() -> None:
 def _know_persons() -> None:
     """Every name is to be settled by the next merge."""
     op.create_index("ix_decisions_kind", "decisions", ["kind"])
+    op.drop_index("ix_sightings_work_id", "sightings")
+    columns = ["work_id", "ownership", "url_key"]
+    op.create_index("ix_sightings_work_id_ownership_url_key", "sightings", columns)
     op.create_table(
         "persons",
         sa.Column("id", sa.String(16), nullable=False),
