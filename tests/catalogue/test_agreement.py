@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from benchmarks.synthetic_records import sightings
+from harvester.catalogue import merging
 from harvester.catalogue.merging import merge_pending
 from harvester.catalogue.query.selection import Selection
 from harvester.catalogue.query.works import iter_works
@@ -43,6 +44,23 @@ def test_one_list_settles_nothing_and_an_issue_number_outranks_all(catalogue):
     assert work_titled(catalogue, TITLES[4]).record.type == "article-journal"
 
 
+def test_a_page_votes_until_its_last_mention_of_the_venue_is_read_otherwise(catalogue):
+    def see_b(*containers):
+        entries = [
+            record(title, container=container, type="paper-conference", raw=title)
+            for title, container in zip(TITLES[3:], containers, strict=True)
+        ]
+        see_list(catalogue, "/b", entries)
+        return work_titled(catalogue, TITLES[0]).record.type
+
+    see_list(catalogue, "/a", PAGES["/a"])
+    see_list(catalogue, "/c", PAGES["/c"])
+    venue, other = f"{NAME} (WATT)", "Workshop on Dikes"
+    assert see_b(venue, venue) == see_b(venue, other) == "paper-conference"
+    assert see_b(other, other) == "article-journal"
+    assert see_b(other, venue) == "paper-conference"
+
+
 def test_proceedings_are_not_taken_for_the_journal_of_their_name(catalogue):
     for number, title in enumerate(TITLES[:2]):
         see_list(catalogue, f"/{number}", [record(title, container="Wattenmeer", issue="2")])
@@ -74,7 +92,7 @@ def outcome(path, pages, merge_each):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_the_order_of_pages_does_not_matter(tmp_path, seed):
+def test_the_order_of_pages_and_the_size_of_batches_do_not_matter(tmp_path, seed, monkeypatch):
     chance = random.Random(seed)
     entries = [entry for _, entry in sightings(80, seed=seed)]
     # A vague entry, and two works that it fits equally.
@@ -89,3 +107,5 @@ def test_the_order_of_pages_does_not_matter(tmp_path, seed):
     for attempt in range(2):
         chance.shuffle(pages)
         assert outcome(tmp_path / f"{attempt}.db", pages, merge_each=True) == at_once
+    monkeypatch.setattr(merging, "_BATCH_SIZE", 5)
+    assert outcome(tmp_path / "small.db", pages, merge_each=False) == at_once

@@ -2,7 +2,12 @@ from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
 import pytest
+from sqlalchemy import event
 
+from benchmarks.synthetic_records import sightings
+from harvester.catalogue.merging import merge_pending
+from harvester.catalogue.query.works import work_ids
+from harvester.catalogue.review.decisions import deciding
 from harvester.catalogue.store.database import Catalogue, CatalogueError
 from tests.support.harvests import all_works, record, see_list
 
@@ -42,6 +47,22 @@ def test_a_writer_that_never_pauses_lets_another_in(catalogue_location):
             is_served.set()
             passed = len(turns) - before
     assert passed <= 1
+
+
+def test_merging_commits_more_often_while_somebody_is_deciding(catalogue):
+    def commits_for(path):
+        entries = [entry for _, entry in sightings(250, seed=len(path))]
+        see_list(catalogue, path, entries, merge=False)
+        commits.clear()
+        merge_pending(catalogue)
+        return len(commits)
+
+    commits = []
+    event.listen(catalogue.engine, "commit", commits.append)
+    alone = commits_for("/Borkum")
+    with deciding(catalogue, "librarian") as action:
+        action.approve(work_ids(catalogue)[0])
+    assert commits_for("/Amrum") >= alone + 2
 
 
 def test_a_second_harvest_on_sqlite_is_told_why_it_cannot_run(tmp_path):

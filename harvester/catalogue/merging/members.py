@@ -24,6 +24,11 @@ from harvester.catalogue.store.sql import among, insert_tuples, update_rows
 
 # Its confidences were no probabilities. This share of what it was sure of needed no correction.
 _FIRST_PARSER, _CLEAN_IN_FIRST_RELEASE = "8", 0.77
+_MEMBERS = select(
+    *sightings.c["id", "key", "kind", "parser_version", "work_id", "url_key", "link_key"],
+    *sightings.c["document_key", "gone", "holding", "first_seen", "last_seen", "ownership"],
+)
+_AS_MATCHED = func.coalesce(sightings.c.completed_record, sightings.c.record)
 
 
 @dataclass
@@ -144,22 +149,18 @@ def _other_bearers_of_dois(connection: Connection, members: list[Member]) -> lis
 
 
 def _similar_works(connection: Connection, sighting_ids: Collection[int]) -> set[str]:
-    own, shared = evidence.blocking_keys.alias(), evidence.blocking_keys
-    own_keys = select(own.c.key).where(among(connection, own.c.sighting_id, sighting_ids))
-    return set[str]().union(*load_blocks(connection, shared.c.key.in_(own_keys)).values())
+    table = evidence.blocking_keys
+    query = select(table.c.key).where(among(connection, table.c.sighting_id, sighting_ids))
+    return set[str]().union(
+        *load_blocks(connection, sorted(set(connection.scalars(query)))).values()
+    )
 
 
 def _load(
     connection: Connection, condition: ColumnElement[bool], as_parsed: bool = False
 ) -> Iterator[Member]:
-    matched = func.coalesce(sightings.c.completed_record, sightings.c.record)
-    query = select(
-        *sightings.c["id", "key", "kind", "parser_version"],
-        sightings.c.record if as_parsed else matched,
-        *sightings.c["work_id", "url_key", "link_key", "document_key", "gone", "holding"],
-        *sightings.c["first_seen", "last_seen", "ownership"],
-    ).where(condition)
-    for id_, key, kind, parser, stored, *rest in connection.execute(query).all():
+    query = _MEMBERS.add_columns(sightings.c.record if as_parsed else _AS_MATCHED).where(condition)
+    for id_, key, kind, parser, *rest, stored in connection.execute(query).all():
         record = Record.from_csl(stored)
         if kind == SightingKind.LIST and parser == _FIRST_PARSER:
             record.confidence = min(record.confidence, _CLEAN_IN_FIRST_RELEASE)

@@ -6,13 +6,11 @@ from datetime import UTC, datetime
 from sqlalchemy import func, select
 
 from citation_styles import Record
-from harvester.catalogue.matching import blocking_keys
-from harvester.catalogue.merging.blocks import load_blocks
-from harvester.catalogue.schema import evidence
+from harvester.catalogue.merging.blocks import candidates_for
 from harvester.catalogue.schema.services import institution_works
 from harvester.catalogue.schema.works import works
 from harvester.catalogue.store.database import Catalogue
-from harvester.catalogue.store.sql import among, insert_rows, update_rows
+from harvester.catalogue.store.sql import insert_rows, update_rows
 
 _BATCH_SIZE = 500
 _LISTED = institution_works.c
@@ -40,16 +38,10 @@ def with_candidates(catalogue: Catalogue) -> Iterator[tuple[Record, dict[str, Re
         query = select(_LISTED.record).where(_LISTED.id > last).order_by(_LISTED.id)
         with catalogue.reading() as connection:
             batch = list(map(Record.from_csl, connection.scalars(query.limit(_BATCH_SIZE))))
-            keys = [blocking_keys(record) for record in batch]
-            wanted = among(connection, evidence.blocking_keys.c.key, set().union(*keys))
-            blocks = load_blocks(connection, wanted)
-            near = among(connection, works.c.id, set().union(*blocks.values()))
-            rows = connection.execute(select(*works.c["id", "record"]).where(near))
-            records = {work_id: Record.from_csl(record) for work_id, record in rows}
+            candidates = candidates_for(connection, batch)
         if not batch:
             return
-        for record, own_keys in zip(batch, keys, strict=True):
-            yield record, {id_: records[id_] for key in own_keys for id_ in blocks.get(key, ())}
+        yield from zip(batch, candidates, strict=True)
         last = batch[-1].id
 
 

@@ -19,6 +19,7 @@ from harvester.catalogue.store.sql import among
 
 # A paper's header fills in and confirms; where the two differ, the entry is more often right.
 PAPER_WEIGHT = 0.7
+_NAMED = documents.alias()
 _NEVER_A_FULL_TEXT = (Kind.SLIDES, Kind.POSTER, Kind.CV, Kind.PUBLICATION_LIST)
 
 
@@ -39,8 +40,7 @@ class HeldDocument(NamedTuple):
 
 def load_documents(connection: Connection, keys: Collection[int]) -> dict[int, HeldDocument]:
     """The documents with these keys, and all others with the same bytes."""
-    named = documents.alias()
-    digests = select(named.c.sha256).where(among(connection, named.c.url_key, keys))
+    digests = select(_NAMED.c.sha256).where(among(connection, _NAMED.c.url_key, keys))
     query = (
         select(*documents.c["url_key", "url", "sha256", "gone"], files.c.record)
         .join(files)

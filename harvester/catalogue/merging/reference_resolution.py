@@ -12,7 +12,7 @@ from sqlalchemy import ColumnElement, Connection, select
 
 from citation_styles import Record
 from harvester.catalogue.matching import Relation, best_match, blocking_keys, judge, read_profile
-from harvester.catalogue.merging.blocks import load_blocks
+from harvester.catalogue.merging.blocks import candidates_for, load_blocks
 from harvester.catalogue.schema import evidence
 from harvester.catalogue.schema.evidence import files, sightings
 from harvester.catalogue.schema.links import (
@@ -71,14 +71,10 @@ def resolve_to_works(connection: Connection, work_ids: Collection[str]) -> None:
 
 def match_references(connection: Connection, references: Sequence[Record]) -> list[str | None]:
     """The work, if any, of each reference of a paper that is not in the catalogue."""
-    keys = [blocking_keys(reference) for reference in references]
-    blocks = _blocks(connection, set[int]().union(*keys))
-    records = _records(connection, works.c.id, set[str]().union(*blocks.values()))
     found = []
-    for reference, own_keys in zip(references, keys, strict=True):
-        ids = sorted({work_id for key in own_keys for work_id in blocks.get(key, ())})
-        best = best_match(reference, [records[work_id] for work_id in ids])
-        found.append(None if best is None else ids[best])
+    for reference, near in zip(references, candidates_for(connection, references), strict=True):
+        best = best_match(reference, list(near.values()))
+        found.append(None if best is None else list(near)[best])
     return found
 
 
@@ -107,14 +103,10 @@ def _sharing_a_key(connection: Connection, condition: ColumnElement[bool]) -> _P
         references[key].append(reference_id)
     return {
         (reference_id, work_id)
-        for key, block in _blocks(connection, references).items()
+        for key, block in load_blocks(connection, references).items()
         for work_id in block
         for reference_id in references[key]
     }
-
-
-def _blocks(connection: Connection, keys: Collection[int]) -> dict[int, set[str]]:
-    return load_blocks(connection, among(connection, evidence.blocking_keys.c.key, keys))
 
 
 def _fitting(connection: Connection, pairs: _Pairs) -> _Pairs:

@@ -18,6 +18,7 @@ from harvester.catalogue.schema.works import (
 )
 from harvester.catalogue.store.sql import among
 
+_BOUND = decision_sightings.alias()
 _STATUS_AFTER = {
     DecisionKind.APPROVE: WorkStatus.APPROVED,
     DecisionKind.REJECT: WorkStatus.REJECTED,
@@ -122,9 +123,8 @@ class Rulings:
 
 
 def load_rulings(connection: Connection, sighting_ids: Collection[int]) -> Rulings:
-    bound = decision_sightings.alias()
-    concerned = select(bound.c.decision_id).where(
-        among(connection, bound.c.sighting_id, sighting_ids)
+    concerned = select(_BOUND.c.decision_id).where(
+        among(connection, _BOUND.c.sighting_id, sighting_ids)
     )
     query = (
         select(*decisions.c["id", "kind", "details"], *decision_sightings.c["sighting_id", "apart"])

@@ -12,7 +12,6 @@ from citation_styles.text.folding import fold
 from harvester.catalogue.matching.name_keys import name_key
 from harvester.catalogue.merging.derivation import Derived, derive
 from harvester.catalogue.merging.grouping import Group, Grouping
-from harvester.catalogue.merging.indexes import update_indexes
 from harvester.catalogue.merging.institution import (
     ever_dispatched,
     is_plainly_foreign,
@@ -21,7 +20,9 @@ from harvester.catalogue.merging.institution import (
 )
 from harvester.catalogue.merging.list_rulings import ownership_of, status_by_lists
 from harvester.catalogue.merging.papers import load_copies
+from harvester.catalogue.merging.reference_resolution import resolve_to_works
 from harvester.catalogue.merging.rulings import Rulings
+from harvester.catalogue.query.search import store_terms
 from harvester.catalogue.schema.evidence import SightingKind, sightings
 from harvester.catalogue.schema.works import WorkStatus, items, work_authors, work_pairs, works
 from harvester.catalogue.store.sql import (
@@ -60,7 +61,11 @@ def save_works(
     moves += [{"id": member.id, "work_id": None} for member in grouping.loose if member.work_id]
     update_rows(connection, sightings, "id", moves)
     _replace_pairs(connection, grouping, retired)
-    update_indexes(connection, {id_: work.record for id_, work in changed.items()}, retired)
+    if records := {id_: work.record for id_, work in changed.items()} | dict.fromkeys(
+        retired, Record()
+    ):
+        store_terms(connection, records)
+        resolve_to_works(connection, records)
 
 
 def _row(group: Group, derived: Derived, rulings: Rulings) -> dict[str, Any]:

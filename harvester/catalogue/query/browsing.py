@@ -19,7 +19,7 @@ from harvester.catalogue.query.works import Work, load_works
 from harvester.catalogue.schema.evidence import sightings
 from harvester.catalogue.schema.works import work_authors, works
 from harvester.catalogue.store.database import Catalogue
-from harvester.catalogue.store.sql import among
+from harvester.catalogue.store.sql import among, count_rows
 
 # Counting authors and sites takes a look-up for each work, so it is done for no more than these.
 MAX_WORKS_FOR_DETAILED_FACETS = 2500
@@ -126,8 +126,7 @@ def found_ids(catalogue: Catalogue, search: Search, limit: int | None = None) ->
 
 def count_found(catalogue: Catalogue, search: Search) -> int:
     with catalogue.reading() as connection:
-        query = select(func.count()).select_from(works).where(*_all_conditions(connection, search))
-        return connection.execute(query).scalar_one()
+        return count_rows(connection, works, *_all_conditions(connection, search))
 
 
 def found_revisions(catalogue: Catalogue, search: Search, limit: int | None) -> list[Revision]:
@@ -189,6 +188,6 @@ def _count_facets(
         facets["confident"][False] += count - confident_count
         for name, value in zip(_FACET_COLUMNS, values, strict=True):
             facets[name][value] += count
-    sent = connection.scalar(select(func.count()).select_from(works).where(*conditions, is_sent()))
-    facets["sent"] = Counter({True: sent or 0, False: facets["status"].total() - (sent or 0)})
+    sent = count_rows(connection, works, *conditions, is_sent())
+    facets["sent"] = Counter({True: sent, False: facets["status"].total() - sent})
     return {name: +counts for name, counts in facets.items()}

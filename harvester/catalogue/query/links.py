@@ -9,7 +9,7 @@ from sqlalchemy import Connection, Select, exists, func, select
 
 from citation_styles import Record
 from harvester.catalogue.query.selection import Selection
-from harvester.catalogue.query.works import resolve_id
+from harvester.catalogue.query.works import NEWEST_FIRST, resolve_id
 from harvester.catalogue.schema.links import file_references, reference_fits
 from harvester.catalogue.schema.works import items, works
 from harvester.catalogue.store.database import Catalogue
@@ -95,8 +95,7 @@ def cited_by(
             .join(works, works.c.id == items.c.work_id)
             .where(reference_fits.c.work_id == resolve_id(connection, work_id))
             .where(*selection.conditions(connection))
-            .order_by(works.c.year.desc().nulls_last(), *works.c["sort_title", "id"])
-            .order_by(file_references.c.position)
+            .order_by(*NEWEST_FIRST, file_references.c.position)
         )
         rows = connection.execute(query).all()
     citations = []

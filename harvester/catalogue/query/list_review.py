@@ -1,6 +1,5 @@
 """Publication lists as units of review."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -15,6 +14,7 @@ from harvester.catalogue.schema.evidence import SightingKind, pages, sightings
 from harvester.catalogue.schema.people import list_standings
 from harvester.catalogue.schema.works import DecisionKind, decision_sightings, decisions, works
 from harvester.catalogue.store.database import Catalogue
+from harvester.catalogue.store.sql import count_rows
 from harvester.core.urls import url_key
 
 
@@ -75,8 +75,7 @@ def waiting_lists(
 
 def count_waiting_lists(catalogue: Catalogue, unit: str = "") -> int:
     with catalogue.reading() as connection:
-        query = select(func.count()).select_from(_waiting_by_page(connection, unit).subquery())
-        return connection.execute(query).scalar_one()
+        return count_rows(connection, _waiting_by_page(connection, unit).subquery())
 
 
 def _waiting_by_page(connection: Connection, unit: str) -> Select[Any, Any]:
@@ -98,13 +97,10 @@ def list_contents(catalogue: Catalogue, url: str) -> ListContents | None:
             return None
         query = select(sightings).filter_by(url_key=key, kind=SightingKind.LIST, gone=False)
         rows = connection.execute(query.order_by(*sightings.c["position", "id"])).all()
-        found = _works_by_id(connection, [row.work_id for row in rows if row.work_id])
+        ids = [row.work_id for row in rows if row.work_id]
+        found = {work.id: work for work in load_works(connection, ids)}
     entries = [ListEntry(read_sighting(row), found.get(row.work_id)) for row in rows]
     return ListContents(page.url, page.title, page.last_seen, entries)
-
-
-def _works_by_id(connection: Connection, ids: Sequence[str]) -> dict[str, Work]:
-    return {work.id: work for work in load_works(connection, ids)}
 
 
 def is_approved_itself(catalogue: Catalogue, work_id: str) -> bool:

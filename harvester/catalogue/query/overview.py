@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Select, func, select
+from sqlalchemy import Select, func, select
 
 from harvester.catalogue.matching import Relation
 from harvester.catalogue.query.sent import is_in_queue
@@ -12,7 +12,7 @@ from harvester.catalogue.query.works import Work, load_works, unstructured_condi
 from harvester.catalogue.schema.evidence import IS_PENDING, files, pages, sightings
 from harvester.catalogue.schema.works import WorkStatus, work_pairs, works
 from harvester.catalogue.store.database import Catalogue
-from harvester.catalogue.store.sql import among
+from harvester.catalogue.store.sql import among, count_rows
 from harvester.core.captures import Failure
 from harvester.core.urls import url_key
 
@@ -50,11 +50,6 @@ def totals(catalogue: Catalogue) -> Totals:
     # In the order of the index, which saves sorting.
     kinds = works.c["status", "year", "type", "source", "held", "has_file"]
     with catalogue.reading() as connection:
-
-        def count(source: Any, *conditions: ColumnElement[bool]) -> int:
-            query = select(func.count()).select_from(source).where(*conditions)
-            return connection.execute(query).scalar_one()
-
         rows = connection.execute(select(*kinds, func.count().label("n")).group_by(*kinds)).all()
         alive = [row for row in rows if row.status in _ALIVE]
         return Totals(
@@ -65,10 +60,10 @@ def totals(catalogue: Catalogue) -> Totals:
             foreign=sum(row.n for row in rows if row.status == WorkStatus.FOREIGN),
             held=sum(row.n for row in alive if row.held),
             with_file=sum(row.n for row in alive if row.has_file),
-            lists=count(pages, pages.c.entries > 0),
-            sightings=count(sightings),
-            unmerged_sightings=count(sightings, IS_PENDING),
-            files=count(files),
+            lists=count_rows(connection, pages, pages.c.entries > 0),
+            sightings=count_rows(connection, sightings),
+            unmerged_sightings=count_rows(connection, sightings, IS_PENDING),
+            files=count_rows(connection, files),
         )
 
 
@@ -85,9 +80,8 @@ def queue_lengths(catalogue: Catalogue) -> QueueLengths:
         _doubtful(),
         select(sightings.c.id).where(*unstructured_conditions()),
     )
-    counts = (select(func.count()).select_from(queue.subquery()) for queue in queues)
     with catalogue.reading() as connection:
-        return QueueLengths(*(connection.execute(count).scalar_one() for count in counts))
+        return QueueLengths(*(count_rows(connection, queue.subquery()) for queue in queues))
 
 
 def about_lists(catalogue: Catalogue, problems: Iterable[Failure]) -> list[Failure]:

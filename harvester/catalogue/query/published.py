@@ -10,7 +10,7 @@ from citation_styles import Record
 from harvester.catalogue.schema.evidence import SightingKind, sightings
 from harvester.catalogue.schema.works import WorkStatus, works
 from harvester.catalogue.store.database import Catalogue
-from harvester.catalogue.store.sql import among
+from harvester.catalogue.store.sql import among, count_rows
 
 _EVER_APPROVED = works.c.was_approved == true()
 _APPROVED = works.c.status == WorkStatus.APPROVED
@@ -66,8 +66,7 @@ def publications(catalogue: Catalogue, scope: Scope, after: int, limit: int) -> 
 
 def count_publications(catalogue: Catalogue, scope: Scope) -> int:
     with catalogue.reading() as connection:
-        query = select(func.count()).select_from(works).where(*scope.conditions())
-        return connection.execute(query).scalar_one()
+        return count_rows(connection, works, *scope.conditions())
 
 
 def publication(catalogue: Catalogue, work_id: str) -> Publication | None:

@@ -29,7 +29,7 @@ from harvester.catalogue.query.word_forms import WordForms, forms_of
 from harvester.catalogue.schema.search import FIELDS, work_terms
 from harvester.catalogue.schema.works import works
 from harvester.catalogue.store.database import Catalogue
-from harvester.catalogue.store.sql import among, upsert_rows
+from harvester.catalogue.store.sql import among, count_rows, upsert_rows
 from harvester.core.errors import UsageError
 
 MAX_QUERY_LENGTH = 1000
@@ -75,8 +75,7 @@ def search_works(
 def count_matches(catalogue: Catalogue, query: str, selection: Selection = _EVERY_WORK) -> int:
     with catalogue.reading() as connection:
         conditions = [matches(connection, query), *selection.conditions(connection)]
-        total = select(func.count()).select_from(works).where(*conditions)
-        return connection.execute(total).scalar_one()
+        return count_rows(connection, works, *conditions)
 
 
 def matches(connection: Connection, query: str) -> ColumnElement[bool]:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from sqlalchemy import select
 
 from harvester.catalogue.query.selection import Selection
+from harvester.catalogue.query.works import NEWEST_FIRST
 from harvester.catalogue.schema.evidence import SightingKind
 from harvester.catalogue.schema.people import list_names, persons, staff
 from harvester.catalogue.schema.works import works
@@ -20,10 +21,7 @@ class WorkFacts(NamedTuple):
 
 
 def work_facts(catalogue: Catalogue, selection: Selection) -> list[WorkFacts]:
-    """Newest year first, then by title."""
-    query = select(*works.c["id", "year", "type", "held", "source"]).order_by(
-        works.c.year.desc().nulls_last(), works.c.sort_title, works.c.id
-    )
+    query = select(*works.c["id", "year", "type", "held", "source"]).order_by(*NEWEST_FIRST)
     with catalogue.reading() as connection:
         rows = connection.execute(query.where(*selection.conditions(connection)))
         return [

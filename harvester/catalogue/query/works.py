@@ -25,12 +25,13 @@ from harvester.catalogue.schema.works import (
 )
 from harvester.catalogue.store.database import Catalogue
 from harvester.catalogue.store.provenance import provenance_of
-from harvester.catalogue.store.sql import among
+from harvester.catalogue.store.sql import among, count_rows
 from harvester.core.captures import Provenance
 from harvester.core.errors import HarvesterError
 
 _BATCH_SIZE = 500
 _EVERY_WORK = Selection()
+NEWEST_FIRST = (works.c.year.desc().nulls_last(), works.c.sort_title, works.c.id)
 
 
 class UnknownWorkError(HarvesterError):
@@ -102,8 +103,7 @@ class Work:
 
 def count_works(catalogue: Catalogue) -> int:
     with catalogue.reading() as connection:
-        query = select(func.count()).select_from(works).where(*_EVERY_WORK.conditions(connection))
-        return connection.execute(query).scalar_one()
+        return count_rows(connection, works, *_EVERY_WORK.conditions(connection))
 
 
 def count_new_works(catalogue: Catalogue, since: datetime, sites: Collection[str]) -> int:
@@ -119,10 +119,8 @@ def count_new_works(catalogue: Catalogue, since: datetime, sites: Collection[str
 
 
 def work_ids(catalogue: Catalogue, selection: Selection = _EVERY_WORK) -> list[str]:
-    """Newest year first, then by title."""
-    order = (works.c.year.desc().nulls_last(), works.c.sort_title, works.c.id)
     with catalogue.reading() as connection:
-        query = select(works.c.id).where(*selection.conditions(connection)).order_by(*order)
+        query = select(works.c.id).where(*selection.conditions(connection)).order_by(*NEWEST_FIRST)
         return list(connection.scalars(query))
 
 

@@ -1,6 +1,5 @@
 """Storing what a crawl has read, and what it still has to fetch."""
 
-import hashlib
 import json
 import zlib
 from collections.abc import Callable, Iterable
@@ -9,6 +8,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import RowMapping, select
 
+from harvester.catalogue.matching.blocking import hash_key
 from harvester.catalogue.schema.crawl import crawl_frontier, crawl_visits
 from harvester.catalogue.schema.evidence import pages, unavailable_links
 from harvester.catalogue.store.database import Catalogue
@@ -50,14 +50,14 @@ def save_checkpoint(
 ) -> None:
     """All or nothing, so that a page is never done while its links are missing."""
     read = {row["url_key"]: row for row in map(_visit_row, visits)}
-    targets = [_target_row(_number_for(crawl), *each) for each in progress]
+    targets = [_target_row(hash_key(crawl), *each) for each in progress]
     with catalogue.writing() as connection:
         upsert_rows(connection, crawl_visits, list(read.values()))
         upsert_rows(connection, crawl_frontier, targets)
 
 
 def load_progress(catalogue: Catalogue, crawl: str) -> list[Progress]:
-    query = select(crawl_frontier).where(crawl_frontier.c.crawl == _number_for(crawl))
+    query = select(crawl_frontier).where(crawl_frontier.c.crawl == hash_key(crawl))
     with catalogue.reading() as connection:
         return [
             Progress(
@@ -70,7 +70,7 @@ def load_progress(catalogue: Catalogue, crawl: str) -> list[Progress]:
 
 def drop_progress(catalogue: Catalogue, crawl: str, due_by: datetime | None = None) -> None:
     """Drop all of a crawl's targets, or only those that are done and due again by that time."""
-    delete = crawl_frontier.delete().where(crawl_frontier.c.crawl == _number_for(crawl))
+    delete = crawl_frontier.delete().where(crawl_frontier.c.crawl == hash_key(crawl))
     with catalogue.writing() as connection:
         connection.execute(
             delete.where(crawl_frontier.c.done_until <= due_by) if due_by else delete
@@ -141,7 +141,7 @@ def _unpack(packed: bytes) -> Outlook:
 def _target_row(crawl_key: int, target: Target, done_until: datetime | None) -> dict[str, Any]:
     return {
         "crawl": crawl_key,
-        "key": _number_for(target.key),
+        "key": hash_key(target.key),
         "url": target.url,
         "kind": target.kind.value,
         "score": target.score,
@@ -149,8 +149,3 @@ def _target_row(crawl_key: int, target: Target, done_until: datetime | None) -> 
         "trail": () if done_until else target.trail,
         "done_until": done_until,
     }
-
-
-def _number_for(text: str) -> int:
-    digest = hashlib.blake2b(text.encode(errors="backslashreplace"), digest_size=8).digest()
-    return int.from_bytes(digest, signed=True)

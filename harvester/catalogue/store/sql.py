@@ -8,28 +8,34 @@ from typing import Any
 
 from sqlalchemy import (
     ARRAY,
+    BindParameter,
     Column,
     ColumnElement,
     Connection,
     Dialect,
-    FunctionElement,
+    FromClause,
     Insert,
     Select,
     Table,
+    Text,
     Update,
     any_,
     bindparam,
+    func,
     literal,
+    select,
     type_coerce,
 )
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
+from sqlalchemy.sql.operators import custom_op
 
 from harvester.catalogue.schema.base import Json
 
 Values = Mapping[str, Any]
 
+_IN = custom_op[bool]("IN", is_comparison=True)
 _WANTED = "wanted_key"
 _json_with = cache(Json)
 
@@ -40,10 +46,10 @@ def among(
     """`column IN values` as one parameter, since databases limit how many there may be."""
     if connection.dialect.name == "postgresql":
         return column == any_(literal(list(values), ARRAY(column.type)))
-    return column.bool_op("IN")(_Elements(json.dumps(list(values))))
+    return column.operate(_IN, _Elements(None, json.dumps(list(values)), Text, unique=True))
 
 
-class _Elements(FunctionElement[Any]):
+class _Elements(BindParameter[str]):
     """Those of a JSON array. Building this subquery from its parts takes ten times as long."""
 
     inherit_cache = True
@@ -51,12 +57,17 @@ class _Elements(FunctionElement[Any]):
 
 @compiles(_Elements)
 def _select_elements(elements: _Elements, compiler: SQLCompiler, **options: Any) -> str:
-    return f"(SELECT value FROM json_each({compiler.process(elements.clauses, **options)}))"
+    return f"(SELECT value FROM json_each({compiler.visit_bindparam(elements, **options)}))"
 
 
 def only_keys(column: Column[Any], *keys: str) -> ColumnElement[Any]:
     """A column of JSON objects, without their other keys."""
     return type_coerce(column, _json_with(keys)).label(column.name)
+
+
+def count_rows(connection: Connection, source: FromClause, *conditions: ColumnElement[bool]) -> int:
+    query = select(func.count()).select_from(source).where(*conditions)
+    return connection.execute(query).scalar_one()
 
 
 def first_batch(connection: Connection, query: Select[Any, Any], size: int) -> list[Any]:
