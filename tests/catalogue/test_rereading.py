@@ -7,10 +7,12 @@ import pytest
 from sqlalchemy import select
 
 from citation_styles import Record
+from harvester.catalogue.merging import merge_pending
 from harvester.catalogue.query.works import get_work
 from harvester.catalogue.schema.agreement import outdated_pages
 from harvester.catalogue.schema.evidence import SightingKind, pages
 from harvester.catalogue.store.database import Catalogue
+from harvester.catalogue.store.reparsing import replace_records, stored_lists
 from harvester.catalogue.store.sightings import NewSighting, store_records
 from harvester.core.captures import Provenance
 from tests.release.fixture import FOLDER
@@ -93,11 +95,62 @@ def test_an_entry_that_was_read_as_two_waits_if_either_was_sent(library):
     assert library.waiting() == ["doubtful-match"]
 
 
-def test_a_sent_work_outlasts_a_reading_without_a_title(library):
+def test_a_work_outlasts_a_reading_without_a_title_and_waits(library):
     see_list(library.catalogue, "/a", ENTRIES[:1])
-    library.deliver()
     see_list(library.catalogue, "/a", [Record(raw=ENTRIES[0].raw)], 1)
     assert [work.record.title for work in all_works(library.catalogue)] == [TITLES[0]]
+    assert library.waiting() == ["low-confidence"]
+
+
+@pytest.mark.parametrize("reading", [None, Record(raw="?")])
+def test_a_sent_work_outlasts_a_reparse_that_finds_none(library, reading):
+    catalogue = library.catalogue
+    see_list(catalogue, "/a", [misread(ENTRIES[0])])
+    (sent,) = all_works(catalogue)
+    assert library.deliver().delivered == 1
+    upgrade(catalogue)
+    replace_records(catalogue, next(stored_lists(catalogue)), [reading])
+    merge_pending(catalogue)
+    assert get_work(catalogue, sent.id).record.title == sent.record.title
+    see_list(catalogue, "/a", ENTRIES[:1], 1)
+    assert work_titled(catalogue, TITLES[0]).id == sent.id
+    assert library.deliver().delivered == 0
+
+
+def test_a_page_that_was_down_at_the_upgrade_sends_nothing_again(library):
+    see_list(library.catalogue, "/a", [misread(ENTRIES[0])])
+    assert library.deliver().delivered == 1
+    upgrade(library.catalogue)
+    see_list(library.catalogue, "/a", [], 1)
+    see_list(library.catalogue, "/a", ENTRIES[:1], 2)
+    assert (library.deliver().delivered, len(all_works(library.catalogue))) == (0, 1)
+
+
+@pytest.mark.parametrize("is_corrected", [True, False])
+def test_of_two_entries_that_were_read_as_one_the_sent_one_inherits(library, is_corrected):
+    catalogue, both = library.catalogue, f"{ENTRIES[0].raw} {ENTRIES[1].raw}"
+    first, second = (replace(entry, raw=both) for entry in ENTRIES[:2])
+    see_list(catalogue, "/a", [first if is_corrected else second])
+    (sent,) = all_works(catalogue)
+    if is_corrected:
+        library.decide("correct", sent.id, {"title": TITLES[1]})
+    assert library.deliver().delivered == 1
+    upgrade(catalogue)
+    replace_records(catalogue, next(stored_lists(catalogue)), [first])
+    merge_pending(catalogue)
+    see_list(catalogue, "/a", ENTRIES[:2], 1)
+    assert [one.text for one in get_work(catalogue, sent.id).sightings] == [ENTRIES[1].raw]
+    assert library.deliver().delivered == 1
+
+
+def test_what_is_left_of_a_sent_entry_waits(library):
+    series = "Schriften des Vereins für Deichkunde"
+    see_list(library.catalogue, "/a", [replace(ENTRIES[0], raw=f"{series} 4 {ENTRIES[0].raw}")])
+    assert library.deliver().delivered == 1
+    upgrade(library.catalogue)
+    rest = record(series, raw=f"{series} 4 Salzwiesen Jutta Brühlmann 2021 Zum Verlag")
+    see_list(library.catalogue, "/a", [rest], 1)
+    assert library.waiting() == ["doubtful-match"]
 
 
 def test_a_new_entry_by_the_same_authors_succeeds_nothing(library):

@@ -13,6 +13,7 @@ from harvester.catalogue.schema.evidence import SightingKind, documents, files, 
 from harvester.catalogue.schema.works import decision_sightings
 from harvester.catalogue.store.database import Catalogue
 from harvester.catalogue.store.documents import paper_columns
+from harvester.catalogue.store.rereading import kept_reading
 from harvester.catalogue.store.sightings import mark_list_changed, record_columns
 from harvester.catalogue.store.sql import among, update_rows
 from harvester.core.urls import url_key
@@ -53,7 +54,7 @@ def stored_lists(catalogue: Catalogue) -> Iterator[StoredList]:
 def replace_records(
     catalogue: Catalogue, stored: StoredList, records: Sequence[Record | None]
 ) -> int:
-    """Returns how many records changed. A work that someone decided about is never lost."""
+    """Returns how many records changed. No work is lost."""
     ids = stored.sighting_ids
     with catalogue.writing() as connection:
         bound = decision_sightings.c.sighting_id
@@ -64,7 +65,7 @@ def replace_records(
         rows = [
             {
                 "id": id_,
-                **record_columns(record or Record(raw=hit.text)),
+                **record_columns(_better_reading(old[id_], record or Record(raw=hit.text))),
                 "gone": record is None or not stored.is_present,
                 "pending": True,
             }
@@ -74,6 +75,10 @@ def replace_records(
         update_rows(connection, sightings, "id", rows)
         mark_list_changed(connection, url_key(stored.url))
     return sum(row["record"] != old[row["id"]] for row in rows)
+
+
+def _better_reading(stored_record: dict[str, Any], new: Record) -> Record:
+    return new if new.title else kept_reading(stored_record) or new
 
 
 def _borrows_from_above(stored_record: dict[str, Any]) -> bool:

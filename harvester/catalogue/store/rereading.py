@@ -6,7 +6,8 @@ with it, and that keeps its work, its decisions and its deliveries.
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, bindparam, select
 
@@ -15,14 +16,22 @@ from citation_styles.text.folding import fold
 from harvester.catalogue.schema.agreement import former_works, outdated_pages
 from harvester.catalogue.schema.evidence import SightingKind, sightings
 from harvester.catalogue.schema.ledger import deliveries
-from harvester.catalogue.schema.works import decision_sightings
+from harvester.catalogue.schema.works import works
 from harvester.catalogue.store.sql import among, update_rows, upsert_rows
 
 # The share of the shorter text's phrases that the other must have.
 _LEAST_OVERLAP = 0.7
 # A phrase that more entries have, such as "proceedings of the", points to none of them.
 _COMMON = 50
+# The confidence that is left to a record which today's reader does not confirm.
+_UNCONFIRMED = 0.1
 _RENEW = outdated_pages.delete().where(outdated_pages.c.url_key == bindparam("page"))
+_STORED = (
+    select(*sightings.c["id", "key", "kind", "text", "record", "gone", "work_id"])
+    .add_columns(works.c.record.label("merged"), deliveries.c.record.label("sent"))
+    .select_from(sightings.outerjoin(works).outerjoin(deliveries))
+    .where(sightings.c.url_key == bindparam("page"))
+)
 
 
 class _Reading(NamedTuple):
@@ -46,22 +55,21 @@ def succeed_old_sightings(
     page. Call `conclude` with the result once they are stored."""
     if not connection.execute(_RENEW, {"page": page}).rowcount:
         return None
-    query = select(*sightings.c["id", "key", "kind", "text", "record", "gone", "work_id"])
-    stored = {row.key: row for row in connection.execute(query.where(sightings.c.url_key == page))}
+    stored = {row.key: row for row in connection.execute(_STORED, {"page": page})}
     old = {
         key: row
         for key, row in stored.items()
-        if row.kind == SightingKind.LIST and not row.gone and key not in entries
+        if row.kind == SightingKind.LIST and key not in entries
+    }
+    new = {
+        key: _read(text, record.title)
+        for key, (text, record) in entries.items()
+        if key not in stored or stored[key].gone
     }
     overlaps = sorted(
-        _overlaps(
-            {key: _read(row.text, row.record.get("title", "")) for key, row in old.items()},
-            {
-                key: _read(text, record.title)
-                for key, (text, record) in entries.items()
-                if key not in stored or stored[key].gone
-            },
-        ),
+        _overlaps({key: _read(row.text, _known_title(row)) for key, row in old.items()}, new),
+        # One that had gone may be back, but takes no heir from one that was there.
+        key=lambda pair: (not old[pair[2]].gone, pair),
         reverse=True,
     )
     heirs: dict[str, str] = {}
@@ -74,12 +82,13 @@ def succeed_old_sightings(
     update_rows(connection, sightings, "id", renamed)
     successors = set(heirs.values())
     return Succession(
-        left=[row.id for key, row in old.items() if key not in heirs],
+        left=[row.id for key, row in old.items() if key not in heirs and not row.gone],
         former=[
             (new_key, old[old_key].work_id)
-            for (_, has_old_title, _), _, old_key, new_key in overlaps
-            if has_old_title and old[old_key].work_id
-            if old_key not in heirs or new_key not in successors
+            for (_, has_old_title, is_part_of_old), _, old_key, new_key in overlaps
+            if old[old_key].work_id
+            if (has_old_title and (old_key not in heirs or new_key not in successors))
+            or (is_part_of_old and old_key not in heirs and new_key not in successors)
         ],
     )
 
@@ -97,18 +106,28 @@ def conclude(connection: Connection, succession: Succession) -> None:
 
 
 def records_to_keep(connection: Connection, untitled: list[str]) -> dict[str, Record]:
-    """By key. A work that was decided about or sent is not lost to a reading without a title."""
+    """By key, for entries that are now read without a title."""
     if not untitled:
         return {}
-    is_decided = select(decision_sightings).where(
-        decision_sightings.c.sighting_id == sightings.c.id
-    )
-    is_sent = select(deliveries).where(deliveries.c.work_id == sightings.c.work_id)
     query = select(*sightings.c["key", "record"]).where(
-        among(connection, sightings.c.key, untitled), is_decided.exists() | is_sent.exists()
+        among(connection, sightings.c.key, untitled)
     )
     rows = connection.execute(query)
-    return {row.key: Record.from_csl(row.record) for row in rows if row.record.get("title")}
+    return {row.key: kept for row in rows if (kept := kept_reading(row.record))}
+
+
+def kept_reading(stored: dict[str, Any]) -> Record | None:
+    """A work is not lost to a reading without a title, but it no longer goes out unreviewed."""
+    record = Record.from_csl(stored)
+    doubted = replace(record, confidence=min(record.confidence, _UNCONFIRMED))
+    return doubted if record.title else None
+
+
+def _known_title(row: Any) -> str:
+    """Of a text that holds two works, the one that was sent, or that a reviewer made of it."""
+    own: str = row.record.get("title", "")
+    titles = (record.get("title", "") for record in (row.sent, row.merged) if record)
+    return next((title for title in titles if title and fold(title) in fold(row.text)), own)
 
 
 def _read(text: str, title: str) -> _Reading:
