@@ -57,7 +57,8 @@ class _Elements(BindParameter[str]):
 
 @compiles(_Elements)
 def _select_elements(elements: _Elements, compiler: SQLCompiler, **options: Any) -> str:
-    return f"(SELECT value FROM json_each({compiler.visit_bindparam(elements, **options)}))"
+    array = compiler.visit_bindparam(elements, **options)  # type: ignore[no-untyped-call]
+    return f"(SELECT value FROM json_each({array}))"
 
 
 def only_keys(column: Column[Any], *keys: str) -> ColumnElement[Any]:
