@@ -14,6 +14,7 @@ import typer
 
 from harvester import __version__
 from harvester.cli import commands
+from harvester.cli.option_groups import unfold_option_groups
 from harvester.cli.output import report_error
 from harvester.core.cycle_collector import collect_rarely
 from harvester.core.errors import HarvesterError, explain
@@ -48,6 +49,7 @@ def build_app(names: Iterable[str]) -> typer.Typer:
             # Given outright, the first line is wrapped in the list of commands instead of cut off.
             summary = (module.command.__doc__ or "").partition("\n")[0]
             app.command(name, short_help=summary)(module.command)
+    unfold_option_groups(app)
     return app
 
 

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from harvester.cli.options import OutputFormat, open_catalogue
-from harvester.cli.output import print_json, print_text
+from harvester.cli.options import Common
 from harvester.core.errors import UsageError
 from harvester.core.login_name import login_name
 from harvester.core.phrases import one_line
@@ -16,32 +15,41 @@ from harvester.core.phrases import one_line
 if TYPE_CHECKING:
     from harvester.catalogue.review.decisions import Action
 
-Person = Annotated[
-    str, typer.Option("--by", metavar="NAME", help="Who decides. Default: your login name.")
-]
 Note = Annotated[str, typer.Option(metavar="TEXT", help="Why. It is never exported.")]
 
 
+@dataclass
+class Deciding(Common):
+    by: Annotated[
+        str, typer.Option("--by", metavar="NAME", help="Who decides. Default: your login name.")
+    ] = ""
+
+    @property
+    def reviewer(self) -> str:
+        return self.by or login_name()
+
+    def offer_undo(self, action_id: str) -> None:
+        self.remark(f"To take this back: harvester review undo {action_id}")
+
+
 @contextmanager
-def deciding(
-    config_file: Path | None, db: str | None, person: str, output_format: OutputFormat
-) -> Iterator["Action"]:
+def deciding(common: Deciding) -> Iterator["Action"]:
     """Afterwards, prints the works as the decision has left them."""
     from harvester.catalogue.query.sent import sent_among
     from harvester.catalogue.review import decisions
 
-    with open_catalogue(config_file, db) as catalogue:
-        with decisions.deciding(catalogue, person or login_name()) as action:
+    with common.open_catalogue() as catalogue:
+        with decisions.deciding(catalogue, common.reviewer) as action:
             yield action
         works = decisions.works_concerned(catalogue, action)
         sent = sent_among(catalogue, [work.id for work in works])
-    if output_format is OutputFormat.JSONL:
-        print_json({"decision": action.id, "works": [work.id for work in works]})
-        return
-    for work in works:
-        remark = "  (has gone out already)" if work.id in sent else ""
-        print_text(f"{work.id}  {work.status:<8}  {one_line(work.record)}{remark}")
-    print_text(f"To take this back: harvester review undo {action.id}")
+    lines = [
+        f"{work.id}  {work.status:<8}  {one_line(work.record)}"
+        + ("  (has gone out already)" if work.id in sent else "")
+        for work in works
+    ]
+    common.print("\n".join(lines), {"decision": action.id, "works": [work.id for work in works]})
+    common.offer_undo(action.id)
 
 
 def read_changes(changes: Sequence[str]) -> dict[str, Any]:

@@ -1,13 +1,15 @@
 """The options that choose works."""
 
 import re
-from contextlib import ExitStack
-from pathlib import Path
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from harvester.cli.options import open_catalogue
+from harvester.cli.option_groups import OptionGroup
+from harvester.cli.options import Location
 from harvester.core.errors import UsageError
 from harvester.core.urls import site_of
 
@@ -26,56 +28,44 @@ SiteOption = Annotated[str, typer.Option(metavar="HOST", help="Seen on this host
 ApprovedOption = Annotated[bool, typer.Option("--approved", help="Only approved works.")]
 
 
-def selection_from(
-    year: str,
-    author: str = "",
-    site: str = "",
-    approved: bool = False,
-    person: str = "",
-    unit: str = "",
-) -> "Selection":
-    from harvester.catalogue.query.selection import Selection
-    from harvester.catalogue.schema.works import WorkStatus
+@dataclass
+class Filters(OptionGroup):
+    year: YearsOption = ""
+    author: AuthorOption = ""
+    person: PersonOption = ""
+    unit: UnitOption = ""
+    site: SiteOption = ""
+    approved: ApprovedOption = False
 
-    first_year, last_year = _years(year)
-    return Selection(
-        statuses=[WorkStatus.APPROVED] if approved else Selection.statuses,
-        first_year=first_year,
-        last_year=last_year,
-        author=author,
-        person=person,
-        unit=unit,
-        site=site_of(site) or site,
-    )
+    def selection(self) -> "Selection":
+        from harvester.catalogue.query.selection import Selection
+        from harvester.catalogue.schema.works import WorkStatus
 
-
-def open_with_people(config_file: Path | None, db: str | None) -> "Catalogue":
-    """With persons and units as the staff list has them now."""
-    from harvester.catalogue.merging.refresh import update_people
-    from harvester.catalogue.store.database import Catalogue
-    from harvester.core.config import load_config
-
-    config = load_config(config_file, db)
-    with ExitStack() as on_error:
-        catalogue = on_error.enter_context(Catalogue.open(config.db))
-        update_people(catalogue, config.delivery)
-        on_error.pop_all()
-    return catalogue
+        first_year, last_year = _years(self.year)
+        return Selection(
+            statuses=[WorkStatus.APPROVED] if self.approved else Selection.statuses,
+            first_year=first_year,
+            last_year=last_year,
+            author=self.author,
+            person=self.person,
+            unit=self.unit,
+            site=site_of(self.site) or self.site,
+        )
 
 
-def open_for(selection: "Selection", config_file: Path | None, db: str | None) -> "Catalogue":
+@contextmanager
+def open_for(selection: "Selection", location: Location) -> Iterator["Catalogue"]:
     """Raises HarvesterError if the selection's person or unit is unknown."""
     from harvester.catalogue.query.people import get_person
     from harvester.catalogue.query.units import is_unit
 
-    if not (selection.person or selection.unit):
-        return open_catalogue(config_file, db)
-    with open_with_people(config_file, db) as catalogue:
+    needs_people = selection.person or selection.unit
+    with location.open_with_people() if needs_people else location.open_catalogue() as catalogue:
         if selection.person:
             get_person(catalogue, selection.person)
         if selection.unit and not is_unit(catalogue, selection.unit):
             raise UsageError(f"--unit {selection.unit}: no such unit; see 'harvester people units'")
-    return open_catalogue(config_file, db)
+        yield catalogue
 
 
 def _years(text: str) -> tuple[int | None, int | None]:

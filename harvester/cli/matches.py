@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from harvester.cli.options import OutputFormat
+from harvester.cli.options import Common
 from harvester.cli.output import print_json, print_text
 
 if TYPE_CHECKING:
@@ -19,11 +19,11 @@ LimitOption = Annotated[
 ]
 
 
-def print_matches(matches: Iterable["Match"], output_format: OutputFormat, scored: bool) -> None:
+def print_matches(matches: Iterable["Match"], common: Common, scored: bool) -> None:
     from harvester.core.phrases import one_line
 
     for match in matches:
-        if output_format is OutputFormat.JSONL:
+        if common.wants_json:
             print_json(replace(match.record, custom={"score": match.score}).to_csl())
         else:
             score = f"{match.score:.3f}  " if scored else ""

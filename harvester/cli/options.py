@@ -1,13 +1,22 @@
 """Options that several commands share."""
 
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from harvester.cli.option_groups import OptionGroup
+from harvester.cli.output import print_json, print_text, report_error
+from harvester.core.config import load_config
+
 if TYPE_CHECKING:
     from harvester.catalogue.store.database import Catalogue
+    from harvester.core.config.model import Config
 
 
 class OutputFormat(StrEnum):
@@ -56,9 +65,65 @@ EncodingOption = Annotated[
 ]
 
 
-def open_catalogue(config_file: Path | None, db: str | None, create: bool = False) -> "Catalogue":
-    """For a command that needs nothing else of the configuration."""
-    from harvester.catalogue.store.database import Catalogue
-    from harvester.core.config import load_config
+OutputOption = Annotated[
+    Path | None, typer.Option("--output", "-o", metavar="FILE", help="Default: standard output.")
+]
 
-    return Catalogue.open(load_config(config_file, db).db, create=create)
+
+@dataclass
+class Location(OptionGroup):
+    """Where the catalogue and the configuration are."""
+
+    db: DatabaseOption = None
+    config_file: ConfigOption = None
+
+    @cached_property
+    def config(self) -> "Config":
+        return load_config(self.config_file, self.db)
+
+    def open_catalogue(self, create: bool = False) -> "Catalogue":
+        from harvester.catalogue.store.database import Catalogue
+
+        return Catalogue.open(self.config.db, create=create)
+
+    @contextmanager
+    def open_with_people(self) -> Iterator["Catalogue"]:
+        """With persons and units as the staff list has them now."""
+        from harvester.catalogue.merging.refresh import update_people
+
+        with self.open_catalogue() as catalogue:
+            update_people(catalogue, self.config.delivery)
+            yield catalogue
+
+
+@dataclass
+class Common(Location):
+    """What most commands take."""
+
+    output_format: FormatOption = OutputFormat.TEXT
+
+    @property
+    def wants_json(self) -> bool:
+        return self.output_format is OutputFormat.JSONL
+
+    def print(self, text: str, data: Any) -> None:
+        """Whichever was asked for."""
+        if self.wants_json:
+            print_json(data)
+        elif text:
+            print_text(text)
+
+    def remark(self, text: str) -> None:
+        """For people only."""
+        if not self.wants_json:
+            print_text(text)
+
+    def finish(
+        self, text: str, summary: Mapping[str, Any], failures: Sequence[object] = ()
+    ) -> None:
+        """End a command: its failures, its summary, and its exit status."""
+        for failure in failures:
+            report_error(str(failure))
+        self.print(text, {**summary, "failed": len(failures)})
+        if failures:
+            raise typer.Exit(1)

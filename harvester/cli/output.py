@@ -3,12 +3,12 @@
 import json
 import re
 import sys
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, BinaryIO
 
-import typer
-
-from harvester.cli.options import OutputFormat
+from harvester.core.atomic_files import atomic_write
 
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 # Valid in JSON, but line-based readers take them for line ends.
@@ -39,18 +39,12 @@ def report_error(message: str) -> None:
     print(f"harvester: {printable(message)}", file=sys.stderr)
 
 
-def finish(
-    output_format: OutputFormat,
-    text: str,
-    summary: Mapping[str, Any],
-    failures: Sequence[object] = (),
-) -> None:
-    """End a command: its failures, its summary in the format asked for, and its exit status."""
-    for failure in failures:
-        report_error(str(failure))
-    if output_format is OutputFormat.JSONL:
-        print_json({**summary, "failed": len(failures)})
-    elif text:
-        print_text(text)
-    if failures:
-        raise typer.Exit(1)
+@contextmanager
+def output_stream(path: Path | None) -> Iterator[BinaryIO]:
+    """Standard output, or a file that appears whole. A device or pipe must not be replaced."""
+    if path is None:
+        yield sys.stdout.buffer
+        return
+    is_special = path.exists() and not path.is_file()
+    with path.open("wb") if is_special else atomic_write(path) as stream:
+        yield stream

@@ -1,22 +1,14 @@
 """The subcommands of `harvester review` that are about lists."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from harvester.cli.deciding import Note, Person, deciding, read_changes
-from harvester.cli.filters import UnitOption, open_for, selection_from
-from harvester.cli.options import (
-    ConfigOption,
-    DatabaseOption,
-    FormatOption,
-    OutputFormat,
-    open_catalogue,
-)
+from harvester.cli.deciding import Deciding, Note, deciding, read_changes
+from harvester.cli.filters import Filters, UnitOption, open_for
+from harvester.cli.options import Common, FormatOption, Location, OutputFormat
 from harvester.cli.output import print_json, print_text
 from harvester.core.errors import HarvesterError, UsageError
-from harvester.core.login_name import login_name
 from harvester.core.phrases import counted, one_line
 
 command = typer.Typer()
@@ -26,11 +18,9 @@ Url = Annotated[str, typer.Argument(metavar="URL", help="The address of a public
 
 @command.command()
 def lists(
+    common: Common,
     limit: Annotated[int, typer.Option(metavar="N", min=1, help="How many to print.")] = 50,
     unit: UnitOption = "",
-    db: DatabaseOption = None,
-    config_file: ConfigOption = None,
-    output_format: FormatOption = OutputFormat.TEXT,
 ) -> None:
     """List the publication lists, those with the most waiting works first.
 
@@ -40,20 +30,19 @@ def lists(
     """
     from harvester.catalogue.query.list_review import waiting_lists
 
-    with open_for(selection_from("", unit=unit), config_file, db) as catalogue:
+    with open_for(Filters(unit=unit).selection(), common) as catalogue:
         found = waiting_lists(catalogue, 0, limit, unit)
-    if not found and output_format is OutputFormat.TEXT:
-        print_text("No list has waiting works.")
+    if not found:
+        common.remark("No list has waiting works.")
     for one in found:
-        if output_format is OutputFormat.JSONL:
-            print_json(one._asdict() | {"owner": one.owner and one.owner.inverted()})
-        else:
-            counts = f"{one.waiting:>5,} of {one.entries:>5,} to review"
-            print_text(f"{counts}  {one.url}  {one.owner or ''}".rstrip())
+        counts = f"{one.waiting:>5,} of {one.entries:>5,} to review"
+        text = f"{counts}  {one.url}  {one.owner or ''}".rstrip()
+        common.print(text, one._asdict() | {"owner": one.owner and one.owner.inverted()})
 
 
 @command.command("list")
 def list_(
+    common: Deciding,
     url: Url,
     accept: Annotated[bool, typer.Option("--accept", help="Approve its works.")] = False,
     reject: Annotated[
@@ -72,10 +61,6 @@ def list_(
         typer.Option(metavar="NAME", help="Whose page it is: a name, a person's id, or ''."),
     ] = None,
     note: Note = "",
-    by: Person = "",
-    db: DatabaseOption = None,
-    config_file: ConfigOption = None,
-    output_format: FormatOption = OutputFormat.TEXT,
 ) -> None:
     """Decide on a whole list or one section, later entries included. Without options, show it.
 
@@ -92,10 +77,10 @@ def list_(
     if section and not (accept or reject or changes):
         raise UsageError("--section goes with --accept, --reject or --set")
     if not (accept or reject or changes or owner is not None):
-        _show(url, config_file, db, output_format)
+        _show(url, common)
         return
     values = read_changes(changes or ())
-    with deciding(config_file, db, by, output_format) as action:
+    with deciding(common) as action:
         if owner is not None:
             name_list_owner(action, url, owner)
         if values:
@@ -104,11 +89,11 @@ def list_(
             judge_list(action, url, accept, section or (), note)
 
 
-def _show(url: str, config_file: Path | None, db: str | None, output_format: OutputFormat) -> None:
+def _show(url: str, common: Common) -> None:
     from harvester.catalogue.query.list_review import list_contents
     from harvester.catalogue.review.history import actions_on_list
 
-    with open_catalogue(config_file, db) as catalogue:
+    with common.open_catalogue() as catalogue:
         contents, actions = list_contents(catalogue, url), actions_on_list(catalogue, url)
     if not contents:
         raise HarvesterError(f"{url}: the catalogue has no list at this address")
@@ -116,24 +101,21 @@ def _show(url: str, config_file: Path | None, db: str | None, output_format: Out
     for sighting, work in contents.entries:
         headings = sighting.hit.headings if sighting.hit else []
         id_, status = (work.id, work.status.value) if work else (sighting.key, "unstructured")
-        if output_format is OutputFormat.JSONL:
+        if common.wants_json:
             print_json({"id": id_, "status": status, "headings": headings, "text": sighting.text})
             continue
         if headings != above:
             print_text(" > ".join(above := headings))
         print_text(f"  {id_}  {status:<8}  {one_line(work.record if work else sighting.record)}")
-    for action in actions if output_format is OutputFormat.TEXT else ():
-        print_text(f"In force: {action.id}  {', '.join(action.kinds)}, by {action.made_by}")
+    for action in actions:
+        common.remark(f"In force: {action.id}  {', '.join(action.kinds)}, by {action.made_by}")
 
 
 @command.command()
 def teach(
+    common: Deciding,
     url: Url,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show the changes.")] = False,
-    by: Person = "",
-    db: DatabaseOption = None,
-    config_file: ConfigOption = None,
-    output_format: FormatOption = OutputFormat.TEXT,
 ) -> None:
     """Apply what a list's corrections show to its other entries, and to later ones.
 
@@ -143,14 +125,14 @@ def teach(
     """
     from harvester.catalogue.review import decisions, list_decisions
 
-    with open_catalogue(config_file, db) as catalogue:
+    with common.open_catalogue() as catalogue:
         lesson, decision = list_decisions.preview_lesson(catalogue, url), None
         if lesson.examples and not dry_run:
-            with decisions.deciding(catalogue, by or login_name()) as action:
+            with decisions.deciding(catalogue, common.reviewer) as action:
                 list_decisions.teach(action, url)
             decision = action.id
     mends = {mend.work.id if mend.work else mend.key: mend.changes for mend in lesson.sure}
-    if output_format is OutputFormat.JSONL:
+    if common.wants_json:
         changes = [{"id": id_, **one._asdict()} for id_, some in mends.items() for one in some]
         print_json({"decision": decision, "works": list(mends), "changes": changes})
         return
@@ -167,15 +149,11 @@ def teach(
             f"'harvester serve' offers {counted(len(lesson.possible), 'less certain change')}."
         )
     if decision:
-        print_text(f"To take this back: harvester review undo {decision}")
+        common.offer_undo(decision)
 
 
 @command.command()
-def examples(
-    db: DatabaseOption = None,
-    config_file: ConfigOption = None,
-    output_format: FormatOption = OutputFormat.JSONL,
-) -> None:
+def examples(location: Location, output_format: FormatOption = OutputFormat.JSONL) -> None:
     """Print every corrected entry as a training example, one JSON object per line.
 
     \b
@@ -185,7 +163,7 @@ def examples(
     from harvester.catalogue.review.list_decisions import corrected_entries
     from harvester.catalogue.teaching import field_places
 
-    with open_catalogue(config_file, db) as catalogue:
+    with location.open_catalogue() as catalogue:
         found = corrected_entries(catalogue)
     for url, example in found:
         places = sorted(

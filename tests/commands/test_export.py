@@ -1,3 +1,5 @@
+import os
+
 import pytest
 import rispy
 
@@ -64,6 +66,13 @@ def test_mistakes_get_one_line(run_harvester, tmp_path, options, status, message
     result = run_harvester("export", *options)
     (line,) = result.stderr.splitlines()
     assert (result.returncode, message in line) == (status, True), line
+
+
+def test_a_named_pipe_is_written_to_and_not_replaced(run_harvester, tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    with os.fdopen(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
+        assert run_harvester("export", "--format", "ris", "-o", pipe).returncode == 0
+        assert pipe.is_fifo() and DIKES.title.encode() in reader.read()
 
 
 def test_an_unknown_extension_is_not_taken_for_json(run_harvester, tmp_path):

@@ -3,14 +3,7 @@ from typing import Annotated
 
 import typer
 
-from harvester.cli.options import (
-    ConfigOption,
-    DatabaseOption,
-    FormatOption,
-    OutputFormat,
-    open_catalogue,
-)
-from harvester.cli.output import finish, print_json, print_text
+from harvester.cli.options import Common
 
 command = typer.Typer(
     no_args_is_help=True,
@@ -36,12 +29,7 @@ def _ask_password() -> str:
 
 
 @command.command()
-def add(
-    name: Name,
-    db: DatabaseOption = None,
-    config_file: ConfigOption = None,
-    output_format: FormatOption = OutputFormat.TEXT,
-) -> None:
+def add(common: Common, name: Name) -> None:
     """Add an account. The password is asked for, or read from standard input.
 
     \b
@@ -50,18 +38,13 @@ def add(
     """
     from harvester.catalogue.review.accounts import add_account
 
-    with open_catalogue(config_file, db) as catalogue:
+    with common.open_catalogue() as catalogue:
         add_account(catalogue, name, _ask_password())
-    finish(output_format, f"Added {name}.", {"added": name})
+    common.finish(f"Added {name}.", {"added": name})
 
 
 @command.command()
-def password(
-    name: Name,
-    db: DatabaseOption = None,
-    config_file: ConfigOption = None,
-    output_format: FormatOption = OutputFormat.TEXT,
-) -> None:
+def password(common: Common, name: Name) -> None:
     """Set a new password, and sign the account out everywhere.
 
     \b
@@ -70,18 +53,13 @@ def password(
     """
     from harvester.catalogue.review.accounts import set_password
 
-    with open_catalogue(config_file, db) as catalogue:
+    with common.open_catalogue() as catalogue:
         set_password(catalogue, name, _ask_password())
-    finish(output_format, f"Changed the password of {name}.", {"changed": name})
+    common.finish(f"Changed the password of {name}.", {"changed": name})
 
 
 @command.command()
-def token(
-    name: Name,
-    db: DatabaseOption = None,
-    config_file: ConfigOption = None,
-    output_format: FormatOption = OutputFormat.TEXT,
-) -> None:
+def token(common: Common, name: Name) -> None:
     """Print a new token for the API. It cannot be shown again.
 
     \b
@@ -90,18 +68,13 @@ def token(
     """
     from harvester.catalogue.review.accounts import issue_token
 
-    with open_catalogue(config_file, db) as catalogue:
+    with common.open_catalogue() as catalogue:
         secret = issue_token(catalogue, name)
-    finish(output_format, secret, {"token": secret})
+    common.finish(secret, {"token": secret})
 
 
 @command.command()
-def revoke(
-    name: Name,
-    db: DatabaseOption = None,
-    config_file: ConfigOption = None,
-    output_format: FormatOption = OutputFormat.TEXT,
-) -> None:
+def revoke(common: Common, name: Name) -> None:
     """Revoke all of an account's tokens.
 
     \b
@@ -110,18 +83,13 @@ def revoke(
     """
     from harvester.catalogue.review.accounts import revoke_tokens
 
-    with open_catalogue(config_file, db) as catalogue:
+    with common.open_catalogue() as catalogue:
         count = revoke_tokens(catalogue, name)
-    finish(output_format, f"Tokens revoked: {count}.", {"revoked": count})
+    common.finish(f"Tokens revoked: {count}.", {"revoked": count})
 
 
 @command.command()
-def remove(
-    name: Name,
-    db: DatabaseOption = None,
-    config_file: ConfigOption = None,
-    output_format: FormatOption = OutputFormat.TEXT,
-) -> None:
+def remove(common: Common, name: Name) -> None:
     """Remove an account with its sessions and tokens. Its decisions stay.
 
     \b
@@ -130,7 +98,7 @@ def remove(
     """
     from harvester.catalogue.review.accounts import has_accounts, remove_account
 
-    with open_catalogue(config_file, db) as catalogue:
+    with common.open_catalogue() as catalogue:
         remove_account(catalogue, name)
         was_last = not has_accounts(catalogue)
     consequence = (
@@ -138,15 +106,11 @@ def remove(
         " it asks nobody on this machine to sign in, and refuses to serve other machines."
     )
     text = f"Removed {name}.{consequence if was_last else ''}"
-    finish(output_format, text, {"removed": name, "was_last": was_last})
+    common.finish(text, {"removed": name, "was_last": was_last})
 
 
 @command.command("list")
-def list_(
-    db: DatabaseOption = None,
-    config_file: ConfigOption = None,
-    output_format: FormatOption = OutputFormat.TEXT,
-) -> None:
+def list_(common: Common) -> None:
     """List the accounts.
 
     \b
@@ -155,12 +119,10 @@ def list_(
     """
     from harvester.catalogue.review.accounts import list_accounts
 
-    with open_catalogue(config_file, db) as catalogue:
+    with common.open_catalogue() as catalogue:
         accounts = list_accounts(catalogue)
-    if not accounts and output_format is OutputFormat.TEXT:
-        print_text("There are no accounts.")
+    if not accounts:
+        common.remark("There are no accounts.")
     for name, created, tokens in accounts:
-        if output_format is OutputFormat.JSONL:
-            print_json({"name": name, "created": created.isoformat(), "tokens": tokens})
-        else:
-            print_text(f"{name:<24} since {created:%Y-%m-%d}, tokens: {tokens}")
+        text = f"{name:<24} since {created:%Y-%m-%d}, tokens: {tokens}"
+        common.print(text, {"name": name, "created": created.isoformat(), "tokens": tokens})

@@ -1,5 +1,3 @@
-"""`harvester dedupe`: bibliography files in, one record per work out."""
-
 import sys
 from pathlib import Path
 from typing import Annotated

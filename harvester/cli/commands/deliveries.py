@@ -2,13 +2,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from harvester.cli.options import (
-    ConfigOption,
-    DatabaseOption,
-    FormatOption,
-    OutputFormat,
-    open_catalogue,
-)
+from harvester.cli.options import Common
 from harvester.cli.output import print_json, print_text
 
 if TYPE_CHECKING:
@@ -22,13 +16,11 @@ TargetOption = Annotated[str, typer.Option(metavar="NAME", help="Only this targe
 @command.callback(invoke_without_command=True)
 def show(
     context: typer.Context,
+    common: Common,
     unknown: Annotated[
         bool, typer.Option("--unknown", help="Only those whose outcome is unknown.")
     ] = False,
     target: TargetOption = "",
-    db: DatabaseOption = None,
-    config_file: ConfigOption = None,
-    output_format: FormatOption = OutputFormat.TEXT,
 ) -> None:
     """List what was sent, or settle an unknown outcome.
 
@@ -38,30 +30,28 @@ def show(
       harvester deliveries settle 3fa9c1d2e07b --stored
     """
     if context.invoked_subcommand:
-        if db or config_file or target:
+        if common.db or common.config_file or target:
             context.fail(f"put the options after `{context.invoked_subcommand}`")
         return
     from harvester.catalogue.schema.ledger import DeliveryState
-    from harvester.catalogue.store.database import Catalogue
-    from harvester.core.config import load_config
     from harvester.delivery.changes import ledger_with_changes
 
-    config = load_config(config_file, db)
-    with Catalogue.open(config.db) as catalogue:
+    with common.open_catalogue() as catalogue:
         listed = [
             (entry, change)
-            for entry, change in ledger_with_changes(catalogue, config)
+            for entry, change in ledger_with_changes(catalogue, common.config)
             if target in ("", entry.target)
             and (entry.state is DeliveryState.UNKNOWN or not unknown)
         ]
     for entry, change in listed:
-        _print(entry, change, output_format)
-    if not listed and output_format is OutputFormat.TEXT:
-        print_text("No such deliveries." if unknown or target else "Nothing has been sent yet.")
+        _print(entry, change, common)
+    if not listed:
+        common.remark("No such deliveries." if unknown or target else "Nothing has been sent yet.")
 
 
 @command.command()
 def settle(
+    common: Common,
     work_id: Annotated[str, typer.Argument(metavar="ID", help="The work, as the ledger lists it.")],
     stored: Annotated[
         bool,
@@ -74,9 +64,6 @@ def settle(
     again: Annotated[
         bool, typer.Option("--again", help="With --not-stored: although it has a receipt.")
     ] = False,
-    db: DatabaseOption = None,
-    config_file: ConfigOption = None,
-    output_format: FormatOption = OutputFormat.TEXT,
 ) -> None:
     """Say whether the archive has a deposit, after looking for it there.
 
@@ -86,17 +73,17 @@ def settle(
     """
     from harvester.delivery import settling
 
-    with open_catalogue(config_file, db) as catalogue:
+    with common.open_catalogue() as catalogue:
         entry = settling.settle(
             catalogue, work_id, stored=stored, target=target, remote_id=remote_id, again=again
         )
-    _print(entry, "", output_format)
+    _print(entry, "", common)
 
 
-def _print(entry: "LedgerEntry", change: str, output_format: OutputFormat) -> None:
+def _print(entry: "LedgerEntry", change: str, common: Common) -> None:
     from harvester.delivery.report import describe
 
-    if output_format is OutputFormat.JSONL:
+    if common.wants_json:
         names = ("work_id", "target", "follow_up", "state", "remote_id", "url", "reason", "files")
         time = entry.time.isoformat(timespec="seconds")
         shown = {"time": time, "description": describe(entry), "changed": change}

@@ -1,5 +1,3 @@
-import sys
-from contextlib import nullcontext
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -7,23 +5,17 @@ from typing import Annotated
 
 import typer
 
-from harvester.cli.filters import (
-    ApprovedOption,
-    AuthorOption,
-    PersonOption,
-    SiteOption,
-    UnitOption,
-    YearsOption,
-    open_for,
-    selection_from,
-)
-from harvester.cli.options import ConfigOption, DatabaseOption
+from harvester.cli.filters import Filters, open_for
+from harvester.cli.options import Location, OutputOption
+from harvester.cli.output import output_stream
 from harvester.core.errors import UsageError
 
 _FORMAT_NAMES = "csl-json, jsonl, bibtex, ris, endnote, endnote-xml, csv, dc or mods"
 
 
 def command(
+    filters: Filters,
+    location: Location,
     format_name: Annotated[
         str | None,
         typer.Option(
@@ -32,19 +24,10 @@ def command(
             help=f"{_FORMAT_NAMES}. Default: by the output's extension, or csl-json without one.",
         ),
     ] = None,
-    output: Annotated[
-        Path | None,
-        typer.Option("--output", "-o", metavar="FILE", help="Default: standard output."),
-    ] = None,
-    year: YearsOption = "",
-    author: AuthorOption = "",
-    person: PersonOption = "",
-    unit: UnitOption = "",
-    site: SiteOption = "",
+    output: OutputOption = None,
     since: Annotated[
         str, typer.Option(metavar="DATE", help="New or changed since this ISO date (UTC).")
     ] = "",
-    approved: ApprovedOption = False,
     missing: Annotated[
         bool, typer.Option("--missing", help="Only works that the archive does not hold.")
     ] = False,
@@ -54,8 +37,6 @@ def command(
     unstructured: Annotated[
         bool, typer.Option("--unstructured", help="The hits that are no work, instead.")
     ] = False,
-    db: DatabaseOption = None,
-    config_file: ConfigOption = None,
 ) -> None:
     """Write the catalogue's works in a bibliographic format.
 
@@ -65,32 +46,29 @@ def command(
     """
     from citation_styles.formats import write_records
     from harvester.catalogue.schema.works import WorkStatus
-    from harvester.core.atomic_files import atomic_write
-    from harvester.core.config import load_config
     from harvester.core.file_store import FileStore
     from harvester.reports.export import export_unstructured, export_works
 
-    if unstructured and (year or author or approved or person or unit or foreign):
+    if unstructured and (foreign or filters != Filters(site=filters.site)):
         raise UsageError("--unstructured: such hits have no year, author or approval to filter by")
-    if foreign and approved:
+    if foreign and filters.approved:
         raise UsageError("--foreign: what is approved is not set aside")
     format_name = _choose_format(format_name, output)
     selection = replace(
-        selection_from(year, author, site, approved, person, unit),
+        filters.selection(),
         since=_time(since),
         held=False if missing else None,
     )
     if foreign:
         selection = replace(selection, statuses=[WorkStatus.FOREIGN])
-    config = load_config(config_file, db)
     with (
-        open_for(selection, config_file, db) as catalogue,
-        atomic_write(output) if output else nullcontext(sys.stdout.buffer) as stream,
+        open_for(selection, location) as catalogue,
+        output_stream(output) as stream,
     ):
         if unstructured:
             records = export_unstructured(catalogue, selection)
         else:
-            records = export_works(catalogue, selection, FileStore(config.files_location))
+            records = export_works(catalogue, selection, FileStore(location.config.files_location))
         write_records(records, format_name, stream)
 
 

@@ -1,5 +1,3 @@
-"""`harvester extract`"""
-
 from pathlib import Path
 from typing import Annotated
 

@@ -3,8 +3,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from harvester.cli.options import ConfigOption, DatabaseOption, FormatOption, OutputFormat
-from harvester.cli.output import finish, print_json, print_text
+from harvester.cli.options import Common
 from harvester.core.errors import UsageError
 from harvester.core.phrases import counted
 
@@ -13,6 +12,7 @@ if TYPE_CHECKING:
 
 
 def command(
+    common: Common,
     url: Annotated[
         str, typer.Option("--url", metavar="URL", help="A page or file; with a final /, all below.")
     ] = "",
@@ -29,9 +29,6 @@ def command(
         bool, typer.Option("--lift", help="Let it be harvested again. Nothing is restored.")
     ] = False,
     show: Annotated[bool, typer.Option("--list", help="List what is being kept out.")] = False,
-    db: DatabaseOption = None,
-    config_file: ConfigOption = None,
-    output_format: FormatOption = OutputFormat.TEXT,
 ) -> None:
     """Erase a URL, a site or a person for good, and keep it out from now on.
 
@@ -39,9 +36,7 @@ def command(
     Example:
       harvester forget --person "Weiß, Eva" --dry-run
     """
-    from harvester.catalogue.store.database import Catalogue
     from harvester.catalogue.store.exclusions import ExclusionKind
-    from harvester.core.config import load_config
     from harvester.privacy.forget import exclusion_value, forget, kept_out
     from harvester.privacy.forget import lift as lift_exclusion
 
@@ -53,26 +48,22 @@ def command(
         )
     if work_ids and (lift or not person):
         raise UsageError("--work goes with --person, and not with --lift")
-    config = load_config(config_file, db)
-    with Catalogue.open(config.db) as catalogue:
+    with common.open_catalogue() as catalogue:
         if show:
-            return _list(kept_out(catalogue), output_format)
+            return _list(kept_out(catalogue), common)
         kind, value = given[0][0], exclusion_value(*given[0])
         if lift:
             lift_exclusion(catalogue, kind, value)
-            return finish(output_format, f"{value} may be harvested again.", {"lifted": value})
-        result = forget(catalogue, config, kind, value, dry_run, work_ids or ())
-    return finish(output_format, _describe(result, dry_run), asdict(result), result.failures)
+            return common.finish(f"{value} may be harvested again.", {"lifted": value})
+        result = forget(catalogue, common.config, kind, value, dry_run, work_ids or ())
+    return common.finish(_describe(result, dry_run), asdict(result), result.failures)
 
 
-def _list(entries: list[tuple[str, str]], output_format: OutputFormat) -> None:
-    if not entries and output_format is OutputFormat.TEXT:
-        print_text("Nothing is kept out.")
+def _list(entries: list[tuple[str, str]], common: Common) -> None:
+    if not entries:
+        common.remark("Nothing is kept out.")
     for kind, value in entries:
-        if output_format is OutputFormat.JSONL:
-            print_json({"kind": kind, "value": value})
-        else:
-            print_text(f"{kind:<7} {value}")
+        common.print(f"{kind:<7} {value}", {"kind": kind, "value": value})
 
 
 def _describe(result: "Forgotten", dry_run: bool) -> str:

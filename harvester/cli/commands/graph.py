@@ -1,14 +1,11 @@
-import sys
-from contextlib import nullcontext
 from enum import StrEnum
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from harvester.cli.filters import ApprovedOption, YearsOption, selection_from
-from harvester.cli.options import ConfigOption, DatabaseOption, open_catalogue
-from harvester.cli.output import print_text
+from harvester.cli.filters import ApprovedOption, Filters, YearsOption
+from harvester.cli.options import Location, OutputOption
+from harvester.cli.output import output_stream, print_text
 from harvester.core.errors import UsageError
 
 
@@ -18,21 +15,17 @@ class GraphFormat(StrEnum):
 
 
 def command(
+    location: Location,
     graph_format: Annotated[
         GraphFormat | None,
         typer.Option("--format", help="Default: csv if the output ends in .csv, else graphml."),
     ] = None,
-    output: Annotated[
-        Path | None,
-        typer.Option("--output", "-o", metavar="FILE", help="Default: standard output."),
-    ] = None,
+    output: OutputOption = None,
     isolated: Annotated[
         bool, typer.Option("--isolated", help="Include works that neither cite nor are cited.")
     ] = False,
     year: YearsOption = "",
     approved: ApprovedOption = False,
-    db: DatabaseOption = None,
-    config_file: ConfigOption = None,
 ) -> None:
     """Write the citations among the catalogue's works as GraphML or CSV.
 
@@ -41,17 +34,16 @@ def command(
       harvester graph -o citations.graphml
     """
     from harvester.catalogue.query.links import citation_graph
-    from harvester.core.atomic_files import atomic_write
     from harvester.reports.linking.graph import write_csv, write_graphml
 
     is_named_csv = output is not None and output.suffix.lower() == ".csv"
     is_csv = graph_format is GraphFormat.CSV if graph_format else is_named_csv
     if is_csv and isolated:
         raise UsageError("--isolated: CSV lists only citations; use --format graphml")
-    selection = selection_from(year, approved=approved)
-    with open_catalogue(config_file, db) as catalogue:
+    selection = Filters(year=year, approved=approved).selection()
+    with location.open_catalogue() as catalogue:
         graph = citation_graph(catalogue, selection, isolated)
-    with atomic_write(output) if output else nullcontext(sys.stdout.buffer) as stream:
+    with output_stream(output) as stream:
         (write_csv if is_csv else write_graphml)(graph, stream)
     if output:
         print_text(

@@ -3,8 +3,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from harvester.cli.options import ConfigOption, DatabaseOption, FormatOption, OutputFormat
-from harvester.cli.output import finish
+from harvester.cli.options import Common
+from harvester.cli.output import output_stream
 from harvester.core.errors import UsageError
 
 if TYPE_CHECKING:
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 
 def command(
+    common: Common,
     source: Annotated[
         str,
         typer.Argument(metavar="ID_OR_FILE", help="A work, or a PDF, PostScript or HTML file."),
@@ -25,9 +26,6 @@ def command(
             help="Where `serve` runs, for cited works that have no copy and no identifier.",
         ),
     ] = "",
-    db: DatabaseOption = None,
-    config_file: ConfigOption = None,
-    output_format: FormatOption = OutputFormat.TEXT,
 ) -> None:
     """Copy a paper, with its anchors and references made clickable.
 
@@ -36,23 +34,21 @@ def command(
       harvester linked-text 3fa9c1d2e07b -o linked.pdf
       harvester linked-text article.html -o linked.html
     """
-    from harvester.core.atomic_files import atomic_write
-    from harvester.core.config import load_config
     from harvester.library import Library
 
     path = Path(source)
     if path.exists() and output.exists() and path.samefile(output):
         raise UsageError(f"{output}: this is the original; name another file for the copy")
     if source.isalnum() and not path.is_file():
-        with Library(db, config=config_file) as library:
+        with Library(common.db, config=common.config_file) as library:
             linked = library.linked_text(source, base_url=base_url)
     else:
-        linked = _link_file(path, load_config(config_file, db), base_url, needs_catalogue=bool(db))
-    with atomic_write(output) as stream:
+        linked = _link_file(path, common.config, base_url, needs_catalogue=bool(common.db))
+    with output_stream(output) as stream:
         stream.write(linked.data)
     counts = {"anchors": linked.anchors, "references": linked.references}
     text = f"Wrote {output}; linked anchors: {linked.anchors:,}, references: {linked.references:,}"
-    finish(output_format, text, {"output": str(output), "media_type": linked.media_type, **counts})
+    common.finish(text, {"output": str(output), "media_type": linked.media_type, **counts})
 
 
 def _link_file(path: Path, config: "Config", base_url: str, needs_catalogue: bool) -> "LinkedText":

@@ -3,10 +3,11 @@ from typing import Annotated
 import typer
 
 from harvester.cli.harvest import harvest
-from harvester.cli.options import ConfigOption, DatabaseOption, FormatOption, OutputFormat
+from harvester.cli.options import Common
 
 
 def command(
+    common: Common,
     url: Annotated[str, typer.Argument(metavar="URL", help="The repository's OAI-PMH base URL.")],
     set_spec: Annotated[
         str | None, typer.Option("--set", metavar="SPEC", help="Harvest this set only.")
@@ -24,9 +25,6 @@ def command(
         bool,
         typer.Option("--trust-list", help="Like --full, and accept a suspiciously short list."),
     ] = False,
-    db: DatabaseOption = None,
-    config_file: ConfigOption = None,
-    output_format: FormatOption = OutputFormat.TEXT,
 ) -> None:
     """Harvest a repository over OAI-PMH; later runs fetch only changes and deletions.
 
@@ -34,12 +32,11 @@ def command(
     Example:
       harvester oai https://repository.example.edu/oai --holdings
     """
-    from harvester.core.config import load_config
 
     harvest(
         "oai",
-        load_config(config_file, db),
-        output_format,
+        common.config,
+        common.output_format,
         url=url,
         set=set_spec,
         prefix=prefix,

@@ -1,5 +1,3 @@
-"""`harvester page`: the publications on saved web pages."""
-
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -74,16 +72,12 @@ def command(
 def _options(config_file: Path | None, keep: list[str], *, explain: bool) -> "PageOptions":
     from dataclasses import replace
 
-    from citation_styles import StyleError, load_styles
     from extractor.pages.keywords import OTHER_KINDS
+    from harvester.core.stages import StageOptions
 
     if unknown := set(keep).difference(OTHER_KINDS):
         raise UsageError(f"--keep {min(unknown)}: use one of {', '.join(sorted(OTHER_KINDS))}")
-    config = load_config(config_file, None)
-    try:
-        options = config.pages.options(load_styles(config.citations.styles))
-    except StyleError as error:
-        raise UsageError(str(error)) from None
+    options = StageOptions.from_config(load_config(config_file)).pages
     return replace(options, keep=options.keep.union(keep), explain=explain)
 
 

@@ -1,5 +1,3 @@
-"""harvester parse"""
-
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated

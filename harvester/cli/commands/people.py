@@ -1,14 +1,12 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from harvester.cli.filters import open_with_people
-from harvester.cli.options import ConfigOption, DatabaseOption, FormatOption, OutputFormat
+from harvester.cli.deciding import Deciding
+from harvester.cli.options import Common
 from harvester.cli.output import print_json, print_text
-from harvester.core.login_name import login_name
 from harvester.core.phrases import one_line
 
 if TYPE_CHECKING:
@@ -29,17 +27,12 @@ command = typer.Typer(
 
 PersonId = Annotated[str, typer.Argument(metavar="PERSON", help="An id, as `find` gives it.")]
 WorkIds = Annotated[list[str], typer.Argument(metavar="WORK", help="Works' ids.")]
-Reviewer = Annotated[
-    str, typer.Option("--by", metavar="NAME", help="Who decides. Default: your login name.")
-]
 
 
 @command.command()
 def find(
+    common: Common,
     words: Annotated[list[str], typer.Argument(metavar="NAME", help="Its words, in any order.")],
-    db: DatabaseOption = None,
-    config_file: ConfigOption = None,
-    output_format: FormatOption = OutputFormat.TEXT,
 ) -> None:
     """List the persons of a name, those with most works first.
 
@@ -49,24 +42,16 @@ def find(
     """
     from harvester.catalogue.query.people import find_authors
 
-    with open_with_people(config_file, db) as catalogue:
+    with common.open_with_people() as catalogue:
         found = find_authors(catalogue, " ".join(words))
     for author in found:
-        if output_format is OutputFormat.JSONL:
-            print_json({"id": author.id, "name": author.name, "works": author.works})
-        else:
-            print_text(_line(author))
-    if not found and output_format is OutputFormat.TEXT:
-        print_text("Nobody has this name.")
+        common.print(_line(author), {"id": author.id, "name": author.name, "works": author.works})
+    if not found:
+        common.remark("Nobody has this name.")
 
 
 @command.command()
-def show(
-    person_id: PersonId,
-    db: DatabaseOption = None,
-    config_file: ConfigOption = None,
-    output_format: FormatOption = OutputFormat.TEXT,
-) -> None:
+def show(common: Common, person_id: PersonId) -> None:
     """Show a person's identifiers, units, spellings, namesakes and works.
 
     \b
@@ -77,10 +62,10 @@ def show(
     from harvester.catalogue.query.selection import Selection
     from harvester.catalogue.query.works import iter_works
 
-    with open_with_people(config_file, db) as catalogue:
+    with common.open_with_people() as catalogue:
         person = get_person(catalogue, person_id)
         works = list(iter_works(catalogue, Selection(person=person.id)))
-    if output_format is OutputFormat.JSONL:
+    if common.wants_json:
         ids = {"works": [w.id for w in works], "namesakes": [one.id for one in person.namesakes]}
         print_json(person._asdict() | ids | {"name": person.name.inverted()})
         return
@@ -101,11 +86,7 @@ def show(
 
 
 @command.command()
-def units(
-    db: DatabaseOption = None,
-    config_file: ConfigOption = None,
-    output_format: FormatOption = OutputFormat.TEXT,
-) -> None:
+def units(common: Common) -> None:
     """List the units that have works, as `--unit` takes them.
 
     \b
@@ -114,28 +95,24 @@ def units(
     """
     from harvester.catalogue.query.units import all_units
 
-    with open_with_people(config_file, db) as catalogue:
+    with common.open_with_people() as catalogue:
         counts = all_units(catalogue)
     for unit, works in sorted(counts.items()):
-        if output_format is OutputFormat.JSONL:
-            print_json({"unit": unit, "works": works})
-        else:
-            print_text(f"{works:>7,}  {unit}")
-    if not counts and output_format is OutputFormat.TEXT:
-        print_text("No work has a unit. Units come from the staff list and the lists' addresses.")
+        common.print(f"{works:>7,}  {unit}", {"unit": unit, "works": works})
+    if not counts:
+        common.remark(
+            "No work has a unit. Units come from the staff list and the lists' addresses."
+        )
 
 
 @command.command()
 def confirm(
+    common: Deciding,
     person_id: PersonId,
     work_ids: WorkIds,
     printed: Annotated[
         str, typer.Option("--as", metavar="NAME", help="The name in the works, if it is another.")
     ] = "",
-    by: Reviewer = "",
-    db: DatabaseOption = None,
-    config_file: ConfigOption = None,
-    output_format: FormatOption = OutputFormat.TEXT,
 ) -> None:
     """Say that works are this person's.
 
@@ -145,20 +122,13 @@ def confirm(
     """
     from harvester.catalogue.review.person_decisions import confirm_person
 
-    with _deciding(config_file, db, by, output_format, [person_id]) as action:
+    with _deciding(common, [person_id]) as action:
         for work_id in work_ids:
             confirm_person(action, person_id, work_id, printed)
 
 
 @command.command()
-def deny(
-    person_id: PersonId,
-    work_ids: WorkIds,
-    by: Reviewer = "",
-    db: DatabaseOption = None,
-    config_file: ConfigOption = None,
-    output_format: FormatOption = OutputFormat.TEXT,
-) -> None:
+def deny(common: Deciding, person_id: PersonId, work_ids: WorkIds) -> None:
     """Say that works are not this person's.
 
     \b
@@ -167,18 +137,15 @@ def deny(
     """
     from harvester.catalogue.review.person_decisions import deny_person
 
-    with _deciding(config_file, db, by, output_format, [person_id]) as action:
+    with _deciding(common, [person_id]) as action:
         deny_person(action, person_id, work_ids)
 
 
 @command.command()
 def merge(
+    common: Deciding,
     person_id: PersonId,
     others: Annotated[list[str], typer.Argument(metavar="OTHER", help="Further persons' ids.")],
-    by: Reviewer = "",
-    db: DatabaseOption = None,
-    config_file: ConfigOption = None,
-    output_format: FormatOption = OutputFormat.TEXT,
 ) -> None:
     """Make one person of several, under the first one's name. All their ids stay valid.
 
@@ -188,20 +155,13 @@ def merge(
     """
     from harvester.catalogue.review.person_decisions import merge_persons
 
-    with _deciding(config_file, db, by, output_format, [person_id]) as action:
+    with _deciding(common, [person_id]) as action:
         for other in others:
             merge_persons(action, person_id, other)
 
 
 @command.command()
-def split(
-    person_id: PersonId,
-    work_ids: WorkIds,
-    by: Reviewer = "",
-    db: DatabaseOption = None,
-    config_file: ConfigOption = None,
-    output_format: FormatOption = OutputFormat.TEXT,
-) -> None:
+def split(common: Deciding, person_id: PersonId, work_ids: WorkIds) -> None:
     """Give some of a person's works to a new person of the same name.
 
     \b
@@ -211,31 +171,22 @@ def split(
     from harvester.catalogue.review.person_decisions import split_person
 
     concerned = [person_id]
-    with _deciding(config_file, db, by, output_format, concerned) as action:
+    with _deciding(common, concerned) as action:
         concerned.append(split_person(action, person_id, work_ids))
 
 
 @contextmanager
-def _deciding(
-    config_file: Path | None,
-    db: str | None,
-    reviewer: str,
-    output_format: OutputFormat,
-    person_ids: list[str],
-) -> Iterator["Action"]:
+def _deciding(common: Deciding, person_ids: list[str]) -> Iterator["Action"]:
     from harvester.catalogue.query.people import get_person
     from harvester.catalogue.review.decisions import deciding
 
-    with open_with_people(config_file, db) as catalogue:
-        with deciding(catalogue, reviewer or login_name()) as action:
+    with common.open_with_people() as catalogue:
+        with deciding(catalogue, common.reviewer) as action:
             yield action
         people = [get_person(catalogue, person_id) for person_id in person_ids]
-    if output_format is OutputFormat.JSONL:
-        print_json({"decision": action.id, "persons": [person.id for person in people]})
-        return
-    for person in people:
-        print_text(f"{person.id}  {person.works:>5,}  {person.name.inverted()}")
-    print_text(f"To take this back: harvester review undo {action.id}")
+    lines = [f"{person.id}  {person.works:>5,}  {person.name.inverted()}" for person in people]
+    common.print("\n".join(lines), {"decision": action.id, "persons": [one.id for one in people]})
+    common.offer_undo(action.id)
 
 
 def _line(author: "Author") -> str:

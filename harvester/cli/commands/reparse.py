@@ -3,18 +3,15 @@ from typing import Annotated
 
 import typer
 
-from harvester.cli.options import ConfigOption, DatabaseOption, FormatOption, OutputFormat
-from harvester.cli.output import finish
+from harvester.cli.options import Common
 from harvester.core.phrases import counted
 
 
 def command(
+    common: Common,
     papers: Annotated[
         bool, typer.Option("--papers", help="Also read every stored file again.")
     ] = False,
-    db: DatabaseOption = None,
-    config_file: ConfigOption = None,
-    output_format: FormatOption = OutputFormat.TEXT,
 ) -> None:
     """Parse and merge the stored hits again, keeping all decisions.
 
@@ -24,16 +21,13 @@ def command(
     Example:
       harvester reparse --papers
     """
-    from harvester.catalogue.store.database import Catalogue
-    from harvester.core.config import load_config
     from harvester.sources.reparse import reparse
 
-    config = load_config(config_file, db)
-    with Catalogue.open(config.db) as catalogue:
-        summary = reparse(catalogue, config, papers)
+    with common.open_catalogue() as catalogue:
+        summary = reparse(catalogue, common.config, papers)
     text = (
         f"Read {counted(summary.entries, 'entry')} and {counted(summary.files, 'file')} again; "
         f"{counted(summary.changed, 'entry')} changed. "
         f"The catalogue holds {counted(summary.works, 'work')}."
     )
-    finish(output_format, text, asdict(summary), summary.failures)
+    common.finish(text, asdict(summary), summary.failures)

@@ -1,14 +1,13 @@
-"""harvester replay"""
-
 from typing import Annotated
 
 import typer
 
 from harvester.cli.harvest import harvest
-from harvester.cli.options import ConfigOption, DatabaseOption, FormatOption, OutputFormat
+from harvester.cli.options import Common
 
 
 def command(
+    common: Common,
     paths: Annotated[
         list[str] | None,
         typer.Argument(
@@ -31,9 +30,6 @@ def command(
     restart: Annotated[
         bool, typer.Option("--restart", help="Start afresh instead of resuming.")
     ] = False,
-    db: DatabaseOption = None,
-    config_file: ConfigOption = None,
-    output_format: FormatOption = OutputFormat.TEXT,
 ) -> None:
     """Harvest from web archives, without the network.
 
@@ -43,12 +39,11 @@ def command(
     Example:
       harvester replay /data/crawl-2019/ --domain example.edu
     """
-    from harvester.core.config import load_config
 
     harvest(
         "warc",
-        load_config(config_file, db),
-        output_format,
+        common.config,
+        common.output_format,
         path=paths or (),
         domain=domains or (),
         scheduler=scheduler,

@@ -1,7 +1,5 @@
 import re
-import sys
 from collections.abc import Iterator
-from contextlib import nullcontext
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -10,15 +8,14 @@ import typer
 
 from harvester.cli.filters import (
     ApprovedOption,
+    Filters,
     PersonOption,
     UnitOption,
     YearsOption,
     open_for,
-    open_with_people,
-    selection_from,
 )
-from harvester.cli.options import ConfigOption, DatabaseOption, FormatOption, OutputFormat
-from harvester.cli.output import finish, json_line, printable
+from harvester.cli.options import Common, Location, OutputOption
+from harvester.cli.output import json_line, output_stream, printable
 
 if TYPE_CHECKING:
     from harvester.catalogue.query.selection import Selection
@@ -43,9 +40,6 @@ class ReportFormat(StrEnum):
     JSONL = "jsonl"
 
 
-_Output = Annotated[
-    Path | None, typer.Option("--output", "-o", metavar="FILE", help="Default: standard output.")
-]
 _Format = Annotated[
     ReportFormat | None, typer.Option("--format", help="Default: by the output's extension.")
 ]
@@ -54,6 +48,7 @@ _Language = Annotated[str, typer.Option(metavar="CODE", help="en or de.")]
 
 def _table_command(name: str, summary: str, example: str) -> None:
     def run(
+        location: Location,
         year: YearsOption = "",
         person: PersonOption = "",
         unit: UnitOption = "",
@@ -67,23 +62,19 @@ def _table_command(name: str, summary: str, example: str) -> None:
             ),
         ] = "",
         language: _Language = "en",
-        output: _Output = None,
+        output: OutputOption = None,
         report_format: _Format = None,
-        db: DatabaseOption = None,
-        config_file: ConfigOption = None,
     ) -> None:
-        from harvester.core.atomic_files import atomic_write
-        from harvester.core.config import load_config
         from harvester.core.config.reports import csl_style
         from harvester.reports.registry import tables_of
 
-        chosen = csl_style(style) or load_config(config_file, db).reports.csl_style
-        selection = selection_from(year, approved=approved, person=person, unit=unit)
+        chosen = csl_style(style) or location.config.reports.csl_style
+        selection = Filters(year=year, person=person, unit=unit, approved=approved).selection()
         extension = output.suffix.lower().lstrip(".") if output else ""
         form = report_format or next((f for f in ReportFormat if f == extension), ReportFormat.TEXT)
         with (
-            open_for(selection, config_file, db) as catalogue,
-            atomic_write(output) if output else nullcontext(sys.stdout.buffer) as stream,
+            open_for(selection, location) as catalogue,
+            output_stream(output) as stream,
         ):
             tables = tables_of(name, catalogue, selection, chosen, language)
             stream.writelines(_written(name, tables, form, language, catalogue, selection))
@@ -129,13 +120,11 @@ def _written(
 
 @command.command()
 def letters(
+    common: Common,
     folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="Where the drafts go.")],
     person: PersonOption = "",
     unit: UnitOption = "",
     language: _Language = "en",
-    db: DatabaseOption = None,
-    config_file: ConfigOption = None,
-    output_format: FormatOption = OutputFormat.TEXT,
 ) -> None:
     """Draft a letter to each author. No mail is sent, and no draft is overwritten.
 
@@ -148,13 +137,11 @@ def letters(
     from harvester.catalogue.query.tallies import own_person_ids
     from harvester.catalogue.query.units import unit_key
     from harvester.core.atomic_files import atomic_write
-    from harvester.core.config import load_config
     from harvester.core.phrases import counted
     from harvester.reports.letters import draft_letter
 
-    config, written, kept = load_config(config_file, db), [], []
-    selection = selection_from("", unit=unit)
-    opened = open_for(selection, config_file, db) if unit else open_with_people(config_file, db)
+    written, kept = [], []
+    opened = open_for(Filters(unit=unit).selection(), common) if unit else common.open_with_people()
     with opened as catalogue:
         for person_id in [person] if person else own_person_ids(catalogue):
             author = get_person(catalogue, person_id)
@@ -165,11 +152,11 @@ def letters(
             if path.exists():
                 kept.append(str(path))
                 continue
-            letter = draft_letter(catalogue, config, author, language)
+            letter = draft_letter(catalogue, common.config, author, language)
             folder.mkdir(parents=True, exist_ok=True)
             with atomic_write(path) as stream:
                 stream.write(letter.text.encode(errors="replace"))
             written.append(str(path))
     text = f"Wrote {counted(len(written), 'letter')} into {folder}."
     text += f" {len(kept):,} were there already." if kept else ""
-    finish(output_format, text, {"written": written, "kept": kept})
+    common.finish(text, {"written": written, "kept": kept})

@@ -2,43 +2,22 @@ from typing import Annotated
 
 import typer
 
-from harvester.cli.filters import (
-    ApprovedOption,
-    AuthorOption,
-    PersonOption,
-    SiteOption,
-    UnitOption,
-    YearsOption,
-    open_for,
-    selection_from,
-)
+from harvester.cli.filters import Filters, open_for
 from harvester.cli.matches import MAX_COUNT, LimitOption, print_matches
-from harvester.cli.options import (
-    ConfigOption,
-    DatabaseOption,
-    FormatOption,
-    OutputFormat,
-)
+from harvester.cli.options import Common
 from harvester.cli.output import print_text
 
 
 def command(
+    filters: Filters,
+    common: Common,
     words: Annotated[
         list[str], typer.Argument(metavar="WORD", help="A work must have all of them.")
     ],
-    year: YearsOption = "",
-    author: AuthorOption = "",
-    person: PersonOption = "",
-    unit: UnitOption = "",
-    site: SiteOption = "",
-    approved: ApprovedOption = False,
     limit: LimitOption = 20,
     offset: Annotated[
         int, typer.Option(min=0, max=MAX_COUNT, metavar="N", help="How many to skip.")
     ] = 0,
-    db: DatabaseOption = None,
-    config_file: ConfigOption = None,
-    output_format: FormatOption = OutputFormat.TEXT,
 ) -> None:
     """Search titles, authors, keywords and abstracts.
 
@@ -50,11 +29,11 @@ def command(
     """
     from harvester.catalogue.query.search import count_matches, search_works
 
-    query, selection = " ".join(words), selection_from(year, author, site, approved, person, unit)
-    with open_for(selection, config_file, db) as catalogue:
+    query, selection = " ".join(words), filters.selection()
+    with open_for(selection, common) as catalogue:
         matches = search_works(catalogue, query, selection, offset, limit)
-        print_matches(matches, output_format, scored=False)
-        if output_format is OutputFormat.TEXT:
+        print_matches(matches, common, scored=False)
+        if not common.wants_json:
             total = count_matches(catalogue, query, selection)
             if not total:
                 print_text("No work has all these words.")

@@ -1,12 +1,6 @@
 from dataclasses import asdict
 
-from harvester.cli.options import (
-    ConfigOption,
-    DatabaseOption,
-    FormatOption,
-    OutputFormat,
-    open_catalogue,
-)
+from harvester.cli.options import Common
 from harvester.cli.output import print_json, print_text
 from harvester.core.phrases import command_of
 
@@ -27,11 +21,7 @@ _LABELS = {
 }
 
 
-def command(
-    db: DatabaseOption = None,
-    config_file: ConfigOption = None,
-    output_format: FormatOption = OutputFormat.TEXT,
-) -> None:
+def command(common: Common) -> None:
     """Show what the catalogue holds, what waits, and the last runs.
 
     \b
@@ -41,9 +31,9 @@ def command(
     from harvester.catalogue.query.overview import totals
     from harvester.catalogue.store.runs import recent_runs
 
-    with open_catalogue(config_file, db) as catalogue:
+    with common.open_catalogue() as catalogue:
         figures, runs = asdict(totals(catalogue)), recent_runs(catalogue, _RUNS_SHOWN)
-    if output_format is OutputFormat.JSONL:
+    if common.wants_json:
         past = [
             {"name": r.name, "started": r.started.isoformat(), "summary": r.summary} for r in runs
         ]
