@@ -12,10 +12,10 @@ from citation_styles.formats.entries import (
     oversized_entry,
 )
 from citation_styles.formats.incoming import build_record
-from citation_styles.formats.people import read_name_line, written_name
+from citation_styles.formats.people import read_name_lines, written_name
 from citation_styles.formats.tagged import TaggedEntry, tagged_lines
 from citation_styles.formats.type_names import csl_type, type_names
-from citation_styles.record import Name, Record
+from citation_styles.record import Record
 
 _TEXT_TAGS = {
     "id": "F",
@@ -108,16 +108,14 @@ def endnote_record(
         fields | {"type_label": label},
         csl_type=kind,
         raw=raw,
-        authors=_names(authors),
-        editors=_names(editors),
-        translators=[n for n in _names(translators) if n.given or kind != "paper-conference"],
+        authors=read_name_lines(authors),
+        editors=read_name_lines(editors),
+        translators=[
+            n for n in read_name_lines(translators) if n.given or kind != "paper-conference"
+        ],
         keywords=keywords,
         links=links,
     )
-
-
-def _names(lines: list[str]) -> list[Name]:
-    return [name for line in lines for name in read_name_line(line)]
 
 
 def _numbered(kind: str, series: str) -> str:

@@ -8,10 +8,10 @@ from lxml import etree
 
 from citation_styles.formats import outgoing
 from citation_styles.formats.markup import XSI, Element, add_element, add_text, written_collection
-from citation_styles.formats.mods_reading import IDENTIFIER_TYPES, from_element, read
+from citation_styles.formats.mods_reading import IDENTIFIER_TYPES, read
 from citation_styles.record import Name, Record
 
-__all__ = ["NAMESPACE", "SCHEMA", "from_element", "read", "to_element", "write"]
+__all__ = ["NAMESPACE", "SCHEMA", "read", "to_element", "write"]
 
 NAMESPACE = "http://www.loc.gov/mods/v3"
 SCHEMA = "http://www.loc.gov/standards/mods/v3/mods-3-7.xsd"

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from citation_styles.formats.text import one_line, without_markup
 from citation_styles.names import parse_name, parse_names
@@ -62,9 +62,9 @@ def with_others(text: str, read: Callable[[str], list[Name]]) -> list[Name]:
     return [*read(text[: ending.start()]), OTHERS] if ending else read(text)
 
 
-def read_name_line(text: str) -> list[Name]:
-    """A line that should hold one name. It is split only where it plainly holds several."""
-    return with_others(tidy_name(text), _names_on_line)
+def read_name_lines(lines: Iterable[str]) -> list[Name]:
+    """Each should hold one name. It is split only where it plainly holds several."""
+    return [name for line in lines for name in with_others(tidy_name(line), _names_on_line)]
 
 
 def _names_on_line(text: str) -> list[Name]:

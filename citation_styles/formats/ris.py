@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from citation_styles.formats import outgoing
 from citation_styles.formats.entries import BrokenEntry
 from citation_styles.formats.incoming import build_record
-from citation_styles.formats.people import read_name_line, written_name
+from citation_styles.formats.people import read_name_lines, written_name
 from citation_styles.formats.tagged import TaggedEntry, delimited_entries, tagged_lines
 from citation_styles.formats.type_names import csl_type, type_names
 from citation_styles.record import Name, Record
@@ -81,7 +81,7 @@ def _record(entry: TaggedEntry) -> Record:
     fields[numbered] = fields[numbered] or number
     if kind == "book":
         _move_book_fields(entry, fields)
-    authors, editors = _names(entry.lines("AU", "A1")), _editors(entry, kind)
+    authors, editors = read_name_lines(entry.lines("AU", "A1")), _editors(entry, kind)
     if label.upper() == "EDBOOK" and authors and not entry.first("A3", "ED"):
         authors, editors = [], authors
     return build_record(
@@ -91,7 +91,9 @@ def _record(entry: TaggedEntry) -> Record:
         authors=authors,
         editors=editors,
         # For a conference, EndNote has the sponsor here.
-        translators=[n for n in _names(entry.lines("A4")) if n.given or kind != "paper-conference"],
+        translators=[
+            n for n in read_name_lines(entry.lines("A4")) if n.given or kind != "paper-conference"
+        ],
         keywords=entry.lines("KW"),
         links=[url for line in entry.lines("UR", "L2", "LK") for url in line.split("; ")],
     )
@@ -104,14 +106,12 @@ def _container(entry: TaggedEntry, kind: str) -> str:
     return entry.first("JF") if kind.startswith("article") else ""
 
 
-def _names(lines: Iterable[str]) -> list[Name]:
-    return [name for line in lines for name in read_name_line(line)]
-
-
 def _editors(entry: TaggedEntry, kind: str) -> list[Name]:
     if kind == "book":
-        return _names(entry.lines("A3") or entry.lines("ED") or entry.lines("A2"))
-    return _names(entry.lines("ED") if kind == "article-journal" else entry.lines("A2", "ED"))
+        return read_name_lines(entry.lines("A3") or entry.lines("ED") or entry.lines("A2"))
+    return read_name_lines(
+        entry.lines("ED") if kind == "article-journal" else entry.lines("A2", "ED")
+    )
 
 
 def _move_book_fields(entry: TaggedEntry, fields: dict[str, str]) -> None:

@@ -12,7 +12,7 @@ from citation_styles.formats.entries import BrokenEntry, FormatError
 from citation_styles.formats.incoming import build_record
 from citation_styles.formats.latex import from_latex
 from citation_styles.formats.people import OTHERS, read_name_list, read_separated, written_name
-from citation_styles.formats.table import Row, Table, as_text, read_table
+from citation_styles.formats.table import BYTE_ORDER_MARK, Row, Table, as_text, csv_line, read_table
 from citation_styles.formats.text import one_line, without_markup
 from citation_styles.formats.type_names import csl_type, is_csl_type, meanings, word_list
 from citation_styles.record import Name, Record
@@ -25,8 +25,6 @@ _COLUMNS = (
     *("license", "keywords", "abstract", "raw", "sources"),
     *("translators", "series_number", "peer_reviewed"),
 )
-# The mark tells Excel the encoding. A `sep=` line would make it ignore the mark.
-_BYTE_ORDER_MARK = "\ufeff"
 _PREPRINT = "preprint"  # CSL says "article", which in any other table means a journal's
 # A table with one of these was written by a program that puts semicolons between names.
 _PROGRAMS_COLUMNS = ("zotero_type", "jabref_type", "sources")
@@ -96,7 +94,7 @@ def _with_a_row_per_work(text: str) -> str:
     except csv.Error as error:
         raise FormatError(str(error)) from None
     names = list(dict.fromkeys(name for work in works for name in work))[:_MAX_FIELDS]
-    return "".join(map(_line, [names, *([w.get(name, "") for name in names] for w in works)]))
+    return "".join(map(csv_line, [names, *([w.get(name, "") for name in names] for w in works)]))
 
 
 def _entry(row: Row, table: Table) -> Record | BrokenEntry:
@@ -163,9 +161,9 @@ def _in_common_terms(cells: Mapping[str, str]) -> dict[str, str]:
 
 
 def write(records: Iterable[Record]) -> Iterator[str]:
-    yield _BYTE_ORDER_MARK + _line(word_list("columns")[column][0] for column in _COLUMNS)
+    yield BYTE_ORDER_MARK + csv_line(word_list("columns")[column][0] for column in _COLUMNS)
     for record in records:
-        yield _line(_cells(record))
+        yield csv_line(_cells(record))
 
 
 def _cells(record: Record) -> Iterator[str]:
@@ -188,9 +186,3 @@ def _cells(record: Record) -> Iterator[str]:
 
 def _names(names: list[Name], is_cut: bool) -> str:
     return "; ".join([*map(written_name, names), *([OTHERS.literal] if is_cut else [])])
-
-
-def _line(cells: Iterable[str]) -> str:
-    line = io.StringIO()
-    csv.writer(line, delimiter=";", quoting=csv.QUOTE_ALL).writerow(cells)
-    return line.getvalue()

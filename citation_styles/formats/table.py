@@ -1,14 +1,18 @@
 """Tables as spreadsheet programs save them: any delimiter, and a header that need not be first."""
 
 import csv
+import io
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
 from citation_styles.formats.entries import BrokenEntry, FormatError
 from citation_styles.formats.text import one_line
 from citation_styles.text.folding import fold
+
+# The mark tells Excel the encoding. A `sep=` line would make it ignore the mark.
+BYTE_ORDER_MARK = "\ufeff"
 
 _DELIMITERS = ";,\t|"
 _HEADER_WITHIN_LINES = 50
@@ -69,6 +73,12 @@ def read_table(text: str, columns: Columns) -> Table:
 def as_text(cell: str) -> str:
     """The cell, behind an apostrophe if a spreadsheet would otherwise not keep it as text."""
     return f"'{cell}" if _NOT_KEPT_AS_TEXT.match(cell) else cell
+
+
+def csv_line(cells: Iterable[str]) -> str:
+    line = io.StringIO()
+    csv.writer(line, delimiter=";", quoting=csv.QUOTE_ALL).writerow(cells)
+    return line.getvalue()
 
 
 def _unguarded(cell: str) -> str:

@@ -10,7 +10,7 @@ import typer
 from harvester.cli.options import Common
 from harvester.core.errors import UsageError
 from harvester.core.login_name import login_name
-from harvester.core.phrases import one_line
+from harvester.core.phrases import short_reference
 
 if TYPE_CHECKING:
     from harvester.catalogue.review.decisions import Action
@@ -44,7 +44,7 @@ def deciding(common: Deciding) -> Iterator["Action"]:
         works = decisions.works_concerned(catalogue, action)
         sent = sent_among(catalogue, [work.id for work in works])
     lines = [
-        f"{work.id}  {work.status:<8}  {one_line(work.record)}"
+        f"{work.id}  {work.status:<8}  {short_reference(work.record)}"
         + ("  (has gone out already)" if work.id in sent else "")
         for work in works
     ]

@@ -10,7 +10,7 @@ import typer
 from harvester.cli.options import OutputFormat
 from harvester.cli.output import print_json, print_text, report_error
 from harvester.core.errors import HarvesterError
-from harvester.core.phrases import counted
+from harvester.core.phrases import counted, tally
 
 if TYPE_CHECKING:
     from harvester.core.config.model import Config
@@ -89,12 +89,10 @@ def _lines(summary: "Summary") -> Iterator[str]:
             "see 'harvester export --unstructured'."
         )
     if summary.problems:
-        counts = ", ".join(
-            f"{count:,} {status}" for status, count in summary.problems.most_common()
-        )
+        counts = tally(summary.problems.most_common())
         yield f"Passed over: {counts}. '--format jsonl' gives the URLs."
     if skipped := summary.details.get("skipped"):
-        yield f"Left out: {', '.join(f'{n:,} {why}' for why, n in skipped.items())}."
+        yield f"Left out: {tally(skipped.items())}."
     for warning in summary.warnings:
         yield f"Warning: {warning}"
     if summary.works:

@@ -20,11 +20,11 @@ LimitOption = Annotated[
 
 
 def print_matches(matches: Iterable["Match"], common: Common, scored: bool) -> None:
-    from harvester.core.phrases import one_line
+    from harvester.core.phrases import short_reference
 
     for match in matches:
         if common.wants_json:
             print_json(replace(match.record, custom={"score": match.score}).to_csl())
         else:
             score = f"{match.score:.3f}  " if scored else ""
-            print_text(f"{match.record.id}  {score}{one_line(match.record)}")
+            print_text(f"{match.record.id}  {score}{short_reference(match.record)}")

@@ -9,7 +9,7 @@ from harvester.cli.filters import Filters, UnitOption, open_for
 from harvester.cli.options import Common, FormatOption, Location, OutputFormat
 from harvester.cli.output import print_json, print_text
 from harvester.core.errors import HarvesterError, UsageError
-from harvester.core.phrases import counted, one_line
+from harvester.core.phrases import counted, short_reference
 
 command = typer.Typer()
 
@@ -106,7 +106,9 @@ def _show(url: str, common: Common) -> None:
             continue
         if headings != above:
             print_text(" > ".join(above := headings))
-        print_text(f"  {id_}  {status:<8}  {one_line(work.record if work else sighting.record)}")
+        print_text(
+            f"  {id_}  {status:<8}  {short_reference(work.record if work else sighting.record)}"
+        )
     for action in actions:
         common.remark(f"In force: {action.id}  {', '.join(action.kinds)}, by {action.made_by}")
 

@@ -18,3 +18,9 @@ def licence_key(terms: str) -> str:
     if match := _CREATIVE_COMMONS.fullmatch(terms):
         return f"{match[1]}/{match[2]}{match[3] or ''}"
     return terms.rstrip("/")
+
+
+def stock_licence(terms: str) -> str:
+    """As in "by-nc", for the licences of version 4.0, which archive systems have built in."""
+    match = re.fullmatch(r"licenses/([a-z-]+)/4\.0", licence_key(terms))
+    return match[1] if match else ""

@@ -65,6 +65,10 @@ def is_address(host: str) -> bool:
     return True
 
 
+def is_loopback(host: str) -> bool:
+    return ip_address(host).is_loopback if is_address(host) else host == "localhost"
+
+
 def _alternatives(http_url: str) -> tuple[str, ...]:
     origin = origin_of(http_url)
     rest = http_url.removeprefix("http://")

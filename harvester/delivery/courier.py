@@ -9,7 +9,7 @@ from harvester.catalogue.store.database import Catalogue
 from harvester.catalogue.store.ledger import LedgerEntry
 from harvester.core.errors import HarvesterError
 from harvester.core.fingerprints import fingerprint
-from harvester.core.phrases import one_line
+from harvester.core.phrases import short_reference
 from harvester.delivery.deposit import Deposit
 from harvester.delivery.policy import Policy, find_work
 from harvester.delivery.report import Delivered, DeliveryReport, Problem, TargetReport, describe
@@ -90,7 +90,7 @@ class Courier:
         try:
             deposit = self._policy.deposit(work, self._target)
         except HarvesterError as error:
-            self._report.failed.append(Problem(work.id, one_line(work.record), str(error)))
+            self._report.failed.append(Problem(work.id, short_reference(work.record), str(error)))
             return
         entry = self._intent(deposit)
         if self._dry_run:

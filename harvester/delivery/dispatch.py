@@ -11,7 +11,7 @@ from harvester.catalogue.store.database import Catalogue
 from harvester.catalogue.store.ledger import delivery_lock, entries_by_work
 from harvester.core.config.model import Config
 from harvester.core.errors import UsageError
-from harvester.core.phrases import one_line
+from harvester.core.phrases import short_reference
 from harvester.delivery.changes import warn_of_changes
 from harvester.delivery.courier import Courier
 from harvester.delivery.policy import Policy
@@ -95,7 +95,7 @@ def _sort_out(catalogue: Catalogue, policy: Policy, report: DeliveryReport) -> d
         for target in ruling.due:
             due[target.name].append(work.id)
         if ruling.wait:
-            report.waiting.append(Waiting(work.id, one_line(work.record), ruling.wait))
+            report.waiting.append(Waiting(work.id, short_reference(work.record), ruling.wait))
         was_sent = any(entry.may_be_stored for entry in policy.ledger.get(work.id, ()))
         report.already_held += work.held and work.source.is_harvested and not was_sent
     return due

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from harvester.catalogue.store.ledger import LedgerEntry
-from harvester.core.phrases import one_line
+from harvester.core.phrases import short_reference
 from harvester.delivery.deposit import deposit_key
 from harvester.delivery.waiting import Wait
 
@@ -80,7 +80,7 @@ class DeliveryReport:
 
 
 def describe(entry: LedgerEntry) -> str:
-    described = one_line(entry.record) if entry.record else "(erased)"
+    described = short_reference(entry.record) if entry.record else "(erased)"
     return (
         f"Files to add to {deposit_key(entry.work_id)}: {described}"
         if entry.follow_up

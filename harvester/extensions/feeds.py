@@ -7,6 +7,7 @@ from scrapy.exporters import CsvItemExporter
 from scrapy.extensions.feedexport import FeedExporter
 
 from citation_styles import Record
+from citation_styles.formats.outgoing import date_text
 from citation_styles.formats.table import as_text
 from harvester.catalogue.store.sightings import sighting_key
 from harvester.core.items import DocumentItem, ListItem
@@ -38,8 +39,7 @@ class RecordCsvExporter(CsvItemExporter):
 
     def export_item(self, item: dict[str, Any]) -> None:
         record = Record.from_csl(item)
-        date = (f"{part:02}" for part in (record.year, record.month, record.day) if part)
-        cells = item | item.get("custom", {}) | {"issued": "-".join(date)}
+        cells = item | item.get("custom", {}) | {"issued": date_text(record)}
         for role, names in (("author", record.authors), ("editor", record.editors)):
             cells[role] = "; ".join(name.inverted() for name in names)
         self.fields_to_export = self.fields_to_export or _COLUMNS

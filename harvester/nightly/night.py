@@ -19,7 +19,7 @@ from harvester.core.captures import Failure
 from harvester.core.config.model import Config
 from harvester.core.config.section import locate
 from harvester.core.errors import HarvesterError, UsageError, explain
-from harvester.core.phrases import command_of, one_line
+from harvester.core.phrases import command_of, short_reference
 from harvester.core.stages import StageOptions
 from harvester.core.summary import Summary
 from harvester.delivery import check_delivery, check_target_names, deliver
@@ -152,7 +152,7 @@ class _Night:
         merge_pending(self._catalogue)
         new = iter_works(self._catalogue, Selection(created_since=self.outcome.started, held=False))
         self.outcome.new_works = {
-            work.id: one_line(work.record) for work in new if work.source.is_harvested
+            work.id: short_reference(work.record) for work in new if work.source.is_harvested
         }
 
     def enrich(self) -> None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from urllib.parse import urlencode
 
 from harvester.core.atomic_files import atomic_write
-from harvester.core.phrases import counted
+from harvester.core.phrases import counted, tally
 from harvester.core.urls import is_web_url
 from harvester.delivery.report import Delivered
 from harvester.nightly.outcome import Outcome
@@ -59,7 +59,7 @@ def text_report(outcome: Outcome) -> str:
     figures = outcome.figures()
     lines = [
         _title(outcome),
-        ", ".join(f"{figures[name]:,} {label}" for name, label in _HEADLINE.items()) + ".",
+        tally((label, figures[name]) for name, label in _HEADLINE.items()) + ".",
         _effort(outcome),
     ]
     limit = None if outcome.dry_run else _TEXT_LINES_PER_SECTION
@@ -108,8 +108,7 @@ def _effort(outcome: Outcome) -> str:
     if outcome.enriched:
         text += f" Authorities completed {outcome.enriched:,}."
     if problems := outcome.problems:
-        counts = ", ".join(f"{count:,} {status}" for status, count in problems.most_common())
-        text += f" Passed over: {counts}."
+        text += f" Passed over: {tally(problems.most_common())}."
     return text
 
 

@@ -14,7 +14,13 @@ from harvester.catalogue.erasure.namesakes import has_namesake
 from harvester.catalogue.erasure.sightings import Traces
 from harvester.catalogue.matching.recognition import ForgottenPerson
 from harvester.catalogue.matching.spelling import spelling_of
-from harvester.catalogue.query.works import UnknownWorkError, Work, get_work, iter_works_with_ids
+from harvester.catalogue.query.works import (
+    UnknownWorkError,
+    WithdrawnWorkError,
+    Work,
+    get_work,
+    iter_works_with_ids,
+)
 from harvester.catalogue.store import ledger, upkeep
 from harvester.catalogue.store.crawl_state import forget_crawl_state
 from harvester.catalogue.store.database import Catalogue
@@ -132,10 +138,10 @@ def _work_to_erase(catalogue: Catalogue, work_id: str) -> Work | None:
     """None if an interrupted run has erased it already."""
     try:
         return get_work(catalogue, work_id)
-    except UnknownWorkError as error:
-        if "withdrawn" not in str(error):
-            raise UsageError(f"--work {error}") from None
+    except WithdrawnWorkError:
         return None
+    except UnknownWorkError as error:
+        raise UsageError(f"--work {error}") from None
 
 
 def _exclusions_of_person(

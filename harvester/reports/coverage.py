@@ -10,7 +10,7 @@ from harvester.catalogue.query.tallies import work_facts
 from harvester.catalogue.query.works import iter_works_with_ids
 from harvester.catalogue.store.database import Catalogue
 from harvester.core.errors import UsageError
-from harvester.core.phrases import one_line
+from harvester.core.phrases import short_reference
 from harvester.reports.tables import Cell, Table
 
 _PLACES = ("on_sites", "in_openalex", "in_archive")
@@ -42,9 +42,9 @@ def coverage_tables(catalogue: Catalogue, selection: Selection) -> list[Table]:
     def works() -> Iterator[tuple[Cell, ...]]:
         ids = sorted(places, key=lambda work_id: order.index(places[work_id]))
         for work in iter_works_with_ids(catalogue, ids):
-            yield work.id, one_line(work.record), work.record.doi, *places[work.id]
+            yield work.id, short_reference(work.record), work.record.doi, *places[work.id]
         for record in unknown:
-            yield "", one_line(record), record.doi, *_ONLY_IN_OPENALEX
+            yield "", short_reference(record), record.doi, *_ONLY_IN_OPENALEX
 
     totals = [(*where, counts[where]) for where in order if any(where)]
     return [

@@ -8,7 +8,7 @@ from harvester.catalogue.matching import Reason, Relation
 from harvester.catalogue.query.works import Work
 from harvester.catalogue.review.corrections import field_text
 from harvester.core.file_store import FileStore
-from harvester.core.phrases import one_line
+from harvester.core.phrases import short_reference
 from harvester.reports.dossier import Dossier
 
 _ORIGIN_DIGITS = 8
@@ -17,7 +17,7 @@ _MORE = "    "
 
 def dossier_lines(dossier: Dossier, store: FileStore) -> Iterator[str]:
     work = dossier.work
-    yield _flat(f"{work.id}  {one_line(work.record)}")
+    yield _flat(f"{work.id}  {short_reference(work.record)}")
     yield _flags(
         work.status,
         f"{work.ownership:.0%} likely to be ours",
@@ -72,7 +72,7 @@ def _items(work: Work, store: FileStore) -> Iterator[str]:
 def _relatives(dossier: Dossier, relation: Relation) -> Iterator[str]:
     for relative in dossier.work.relatives:
         if relative.relation == relation and (record := dossier.relatives.get(relative.work_id)):
-            yield f"{record.id}  {one_line(record)}"
+            yield f"{record.id}  {short_reference(record)}"
             yield _MORE + Reason(relative.reason).wording
 
 
@@ -102,7 +102,7 @@ def _references(dossier: Dossier) -> Iterator[str]:
 
 def _citations(dossier: Dossier) -> Iterator[str]:
     for citation in dossier.citations:
-        yield f"{citation.record.id}  {one_line(citation.record)}"
+        yield f"{citation.record.id}  {short_reference(citation.record)}"
         yield from _quoted(citation.sentences)
 
 

@@ -13,7 +13,7 @@ from harvester.catalogue.query.works import Item, Work, iter_works
 from harvester.catalogue.store import ledger
 from harvester.catalogue.store.database import Catalogue
 from harvester.catalogue.store.documents import stored_paper
-from harvester.core.phrases import one_line
+from harvester.core.phrases import short_reference
 from harvester.reports.export import open_copies
 from harvester.reports.tables import Cell, Table
 
@@ -46,7 +46,7 @@ def full_text_tables(catalogue: Catalogue, selection: Selection) -> list[Table]:
             for copy in copies_of(catalogue, work) or [Copy()]:
                 yield (
                     work.id,
-                    one_line(record),
+                    short_reference(record),
                     *copy,
                     *conditions,
                     _IS_MANUSCRIPT.get(copy.version),

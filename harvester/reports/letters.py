@@ -9,6 +9,7 @@ from typing import NamedTuple
 from jinja2 import StrictUndefined, TemplateError
 from jinja2.sandbox import SandboxedEnvironment
 
+from citation_styles.formats.text import one_line
 from citation_styles.text.decoding import decode_text
 from harvester.catalogue.query.people import Person
 from harvester.catalogue.query.selection import Selection
@@ -44,7 +45,7 @@ def draft_letter(catalogue: Catalogue, config: Config, person: Person, language:
     selection = Selection(person=person.id)
     records = [work.record for work in iter_works(catalogue, selection)]
     formatted = references(records, config.reports.csl_style, language)
-    lines = {work_id: _on_one_line(reference) for work_id, reference in formatted}
+    lines = {work_id: one_line(str(reference)) for work_id, reference in formatted}
     files, manuscripts = [], []
     for work in works_lacking_text(catalogue, selection):
         held = [copy for copy in copies_of(catalogue, work) if copy.sha256]
@@ -52,13 +53,13 @@ def draft_letter(catalogue: Catalogue, config: Config, person: Person, language:
             continue
         # The publisher's version is seldom the author's to give.
         if copy := next((copy for copy in held if copy.version != "published"), None):
-            files.append(AskedFile(work.id, copy.sha256, lines[work.id], _on_one_line(copy.url)))
+            files.append(AskedFile(work.id, copy.sha256, lines[work.id], one_line(copy.url)))
         elif is_in_a_periodical(work.record):
             manuscripts.append(lines[work.id])
     text = _fill(
         config.reports.letters,
         f"{language}.txt",
-        name=_on_one_line(person.name),
+        name=one_line(str(person.name)),
         references=list(lines.values()),
         files=files,
         manuscripts=manuscripts,
@@ -78,10 +79,6 @@ def files_named_in(letter: str) -> list[tuple[str, str]]:
             "quotes all: keep only the lines of those that are permitted"
         )
     return list(counts)
-
-
-def _on_one_line(text: object) -> str:
-    return " ".join(str(text).split())
 
 
 def _fill(folder: Path | None, template: str, **values: object) -> str:

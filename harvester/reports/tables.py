@@ -1,11 +1,9 @@
 """A report as tables of plain values, whose names the front ends translate."""
 
-import csv
-import io
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from citation_styles.formats.table import as_text
+from citation_styles.formats.table import BYTE_ORDER_MARK, as_text, csv_line
 
 
 class StyledText(NamedTuple):
@@ -42,9 +40,6 @@ def plain(cell: Cell) -> str:
 
 def csv_lines(table: Table) -> Iterator[bytes]:
     """In the dialect of the CSV export, which a spreadsheet opens as it is."""
-    yield "\ufeff".encode()
+    yield BYTE_ORDER_MARK.encode()
     for row in (table.columns, *table.rows):
-        line = io.StringIO()
-        cells = (as_text(plain(cell)) for cell in row)
-        csv.writer(line, delimiter=";", quoting=csv.QUOTE_ALL).writerow(cells)
-        yield line.getvalue().encode(errors="replace")
+        yield csv_line(as_text(plain(cell)) for cell in row).encode(errors="replace")

@@ -1,10 +1,10 @@
 """Under which names the server answers, and whether other machines can reach it."""
 
 import socket
-from ipaddress import IPv4Address, IPv6Address, ip_address
 from urllib.parse import urlsplit
 
 from harvester.core.config.web import WebConfig
+from harvester.core.sites import is_address, is_loopback
 
 
 class Exposure:
@@ -14,7 +14,7 @@ class Exposure:
         self._names = {name.strip("[]").lower() for name in (config.host, *config.hosts)}
         if config.url:
             self._names.add(urlsplit(config.url).hostname or "")
-        self.is_public = not all(map(_is_loopback, self._names))
+        self.is_public = not all(map(is_loopback, self._names))
         if self.is_public:
             self._names.add(socket.gethostname().lower())
 
@@ -27,17 +27,4 @@ class Exposure:
             return False
         if not name or parts.netloc != host_header or "@" in host_header:
             return False
-        is_address = self.is_public and _address(name) is not None
-        return is_address or name in self._names or _is_loopback(name)
-
-
-def _is_loopback(name: str) -> bool:
-    address = _address(name)
-    return address.is_loopback if address else name == "localhost"
-
-
-def _address(name: str) -> IPv4Address | IPv6Address | None:
-    try:
-        return ip_address(name)
-    except ValueError:
-        return None
+        return (self.is_public and is_address(name)) or name in self._names or is_loopback(name)

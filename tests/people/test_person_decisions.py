@@ -105,7 +105,7 @@ def test_the_owner_of_a_list_is_named_and_unnamed(any_uni):
     assert (uni.numbers(), uni.first_authors(5)) == ([0, 1, 2, 3, 4], "abbbb")
     assert list(map(str, uni.work(4).record.authors)) == ["Andreas Müller", "Can Kaya"]
     standing = list_standing(uni.catalogue, url)
-    assert standing == (Name("Müller", "Andreas"), uni.person(1), True, 1, ["uni-erlenfurt.de/ag"])
+    assert standing == (Name("Müller", "Andreas"), True, 1, ["uni-erlenfurt.de/ag"])
     undo(uni.catalogue, action, "Rehbein")
     assert (uni.numbers(), uni.work(3).record.authors) == ([0, 1], [])
     uni.rule(name_list_owner, url, "")

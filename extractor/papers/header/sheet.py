@@ -13,7 +13,6 @@ from extractor.papers.layout import Line, Page, same_size
 
 # In multiples of the type size.
 _CELL_GAP = 1.4
-_BLOCK_STEP = 1.75
 _SAME_ROW = 0.55
 _BASELINE = attrgetter("baseline")
 
@@ -73,7 +72,7 @@ class Sheet:
                 found |= {cell, under}
         return found
 
-    def blocks(self, cells: list[Line], step: float = _BLOCK_STEP) -> list[list[Line]]:
+    def blocks(self, cells: list[Line], step: float) -> list[list[Line]]:
         """Runs of these cells that stand closely under each other in one size."""
         blocks: list[list[Line]] = []
         by_last: dict[Line, list[Line]] = {}

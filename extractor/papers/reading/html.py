@@ -15,34 +15,13 @@ from extractor.papers.reading.typesetting import Paragraph, Run, typeset
 
 _BASE = Font("html", 10.0)
 _SKIPPED = {
-    "script",
-    "style",
-    "noscript",
-    "template",
-    "nav",
-    "button",
-    "select",
-    "svg",
-    "head",
-    "iframe",
+    *("script", "style", "noscript", "template", "head", "iframe"),
+    *("nav", "button", "select", "svg"),
 }
 _BLOCKS = {
-    *(
-        "p",
-        "div",
-        "li",
-        "dt",
-        "dd",
-        "tr",
-        "td",
-        "th",
-        "blockquote",
-        "pre",
-        "section",
-        "article",
-        "header",
-    ),
-    *("footer", "aside", "figure", "figcaption", "caption", "address", "center", "hr", "ul", "ol"),
+    *("p", "div", "blockquote", "pre", "address", "center", "hr"),
+    *("ul", "ol", "li", "dt", "dd", "tr", "td", "th", "caption"),
+    *("section", "article", "header", "footer", "aside", "figure", "figcaption"),
 }
 _HEADING_SIZES = {"h1": 20.0, "h2": 16.0, "h3": 13.5, "h4": 12.0, "h5": 11.0, "h6": 10.0}
 _FONT_SIZES = (6.5, 8.0, 10.0, 11.5, 15.0, 20.0, 30.0)

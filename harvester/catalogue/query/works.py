@@ -38,6 +38,10 @@ class UnknownWorkError(HarvesterError):
     """No work has this id, or its evidence was withdrawn."""
 
 
+class WithdrawnWorkError(UnknownWorkError):
+    """A work had this id."""
+
+
 @dataclass(frozen=True)
 class Sighting:
     """`provenance.time` is when it was last seen."""
@@ -154,7 +158,7 @@ def resolve_id(connection: Connection, work_id: str) -> str:
         if row.status != WorkStatus.RETIRED:
             return current
         current = row.merged_into
-    raise UnknownWorkError(f"{work_id}: this work was withdrawn")
+    raise WithdrawnWorkError(f"{work_id}: this work was withdrawn")
 
 
 def load_works(connection: Connection, ids: Sequence[str]) -> list[Work]:

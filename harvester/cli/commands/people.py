@@ -7,7 +7,7 @@ import typer
 from harvester.cli.deciding import Deciding
 from harvester.cli.options import Common
 from harvester.cli.output import print_json, print_text
-from harvester.core.phrases import one_line
+from harvester.core.phrases import short_reference
 
 if TYPE_CHECKING:
     from harvester.catalogue.query.people import Author
@@ -76,7 +76,7 @@ def show(common: Common, person_id: PersonId) -> None:
         "Units": person.units,
         "Spellings": [f"{name} ({count:,})" for name, count in person.spellings.most_common()],
         "Namesakes": [_line(author) for author in person.namesakes],
-        "Works": [f"{work.id}  {one_line(work.record)}" for work in works],
+        "Works": [f"{work.id}  {short_reference(work.record)}" for work in works],
     }
     for heading, lines in sections.items():
         if lines:

@@ -9,7 +9,7 @@ from harvester.cli.filters import WorkId
 from harvester.cli.options import Common
 from harvester.cli.output import print_json, print_text
 from harvester.core.errors import UsageError
-from harvester.core.phrases import one_line
+from harvester.core.phrases import short_reference
 
 command = typer.Typer(
     no_args_is_help=True,
@@ -209,5 +209,5 @@ def duplicates(common: Common) -> None:
             print_json({"works": [first.id, second.id], "score": score, "reason": reason})
             continue
         for work in (first, second):
-            print_text(f"{work.id}  {one_line(work.record)}")
+            print_text(f"{work.id}  {short_reference(work.record)}")
         print_text(f"  {Reason(reason).wording}\n")

@@ -10,7 +10,7 @@ from harvester.delivery.deposit import Deposit
 from harvester.delivery.targets.base import Attempt, Receipt, TargetError, UnavailableError
 from harvester.delivery.targets.dspace_fields import dspace_fields
 from harvester.delivery.targets.packing import xml_document, zipped
-from harvester.delivery.targets.sword import SwordServer, document_in
+from harvester.delivery.targets.sword import STATE_UNKNOWN, SwordServer, document_in
 
 _METS = "http://www.loc.gov/METS/"
 _XLINK = "http://www.w3.org/1999/xlink"
@@ -102,8 +102,7 @@ class DSpace(SwordServer):
         try:
             statement = self._get(_link(receipt, _STATEMENT, "application/atom+xml"), "feed")
         except TargetError:
-            warning = "its state could not be read; check that it is in review"
-            return Receipt(edit_url, page, warnings=[warning])
+            return Receipt(edit_url, page, warnings=[STATE_UNKNOWN])
         mentioned = {value for element in statement.iter("{*}*") for value in element.values()}
         names = {value.rpartition("/")[2] for value in mentioned}
         files = names & attempt.entry.files.keys()

@@ -6,7 +6,7 @@ from harvester.core.config.model import Config
 from harvester.delivery.deposit import Deposit
 from harvester.delivery.targets.base import Attempt, Receipt, TargetError
 from harvester.delivery.targets.eprints_record import eprints_xml
-from harvester.delivery.targets.sword import SwordServer, document_in
+from harvester.delivery.targets.sword import STATE_UNKNOWN, SwordServer, document_in
 
 _CONTENT_TYPE = "application/vnd.eprints.data+xml; charset=utf-8"
 
@@ -40,7 +40,7 @@ class EPrints(SwordServer):
             item_id,
             url,
             self._confirmed_files(url, deposit),
-            warnings=[] if states else ["its state could not be read; check that it is in review"],
+            warnings=[] if states else [STATE_UNKNOWN],
             is_public=any(state.get("href", "").endswith("/archive") for state in states),
         )
 

@@ -1,14 +1,13 @@
 """A deposit in the fields of EPrints' publication flavour."""
 
 import base64
-import re
 
 from lxml import etree
 
 from citation_styles import Name
 from citation_styles.formats.markup import Element, add_element, add_text
 from citation_styles.formats.outgoing import date_text, web_links
-from harvester.core.licences import licence_key
+from harvester.core.licences import stock_licence
 from harvester.delivery.deposit import Deposit, DepositFile
 from harvester.delivery.provenance import provenance_lines
 from harvester.delivery.targets.packing import (
@@ -21,7 +20,6 @@ from harvester.delivery.word_lists import language_code, two_letter_code
 
 _NAMESPACE = "http://eprints.org/ep2/data/2.0"
 _TRANSLATOR = "http://www.loc.gov/loc.terms/relators/TRL"
-_STOCK_LICENCE = re.compile(r"licenses/([a-z-]+)/4\.0")
 _CONTAINERS = {"book_section": "book_title", "conference_item": "event_title"}
 # EPrints has no type for a preprint, which must not pass for a journal's article.
 _STATES = {"article": "unpub", "manuscript": "unpub"}
@@ -117,14 +115,14 @@ def _add_person(field: Element, name: Name) -> Element:
 
 def _add_document(documents: Element, file: DepositFile, language: str, with_data: bool) -> None:
     document = add_element(documents, "document")
-    stock = _STOCK_LICENCE.fullmatch(licence_key(file.license))
+    stock = stock_licence(file.license)
     facts = {
         "main": file.name,
         "format": "text",
         "mime_type": file.media_type,
         "language": language,
         "security": "public" if file.may_be_shown else "staffonly",
-        "license": f"cc_{stock[1].replace('-', '_')}_4" if stock else "",
+        "license": f"cc_{stock.replace('-', '_')}_4" if stock else "",
         "formatdesc": "" if stock else file.license,
     }
     for name, value in facts.items():

@@ -1,18 +1,16 @@
 """A deposit as an InvenioRDM draft."""
 
 import html
-import re
 from typing import Any
 
 from citation_styles import Name, Record
 from citation_styles.formats.outgoing import date_text
 from harvester.core.config.delivery import InvenioTarget
-from harvester.core.licences import licence_key
+from harvester.core.licences import stock_licence
 from harvester.delivery.deposit import Deposit
 from harvester.delivery.targets.packing import host_citation, remarks, series_statement
 from harvester.delivery.word_lists import language_code
 
-_STOCK_LICENCE = re.compile(r"licenses/([a-z-]+)/4\.0")
 # DataCite's code for a value that is not known.
 _UNAVAILABLE = "(:unav)"
 
@@ -93,8 +91,8 @@ def _related_identifiers(record: Record) -> list[dict[str, Any]]:
 
 
 def _licence(terms: str) -> dict[str, Any]:
-    if stock := _STOCK_LICENCE.fullmatch(licence_key(terms)):
-        return {"id": f"cc-{stock[1]}-4.0"}
+    if stock := stock_licence(terms):
+        return {"id": f"cc-{stock}-4.0"}
     return _filled({"title": {"en": terms}, "link": terms.startswith("http") and terms})
 
 

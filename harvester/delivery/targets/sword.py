@@ -14,6 +14,8 @@ from harvester.core.config.model import Config
 from harvester.delivery.targets.base import Target, TargetError
 from harvester.delivery.targets.connection import Connection, read_secret
 
+STATE_UNKNOWN = "its state could not be read; check that it is in review"
+
 
 class SwordServer(Target):
     _connection: Connection

@@ -19,21 +19,15 @@ from harvester.core.workers.pool import WorkerError, WorkerPool
 from harvester.reports.linking.marking import LINKABLE_FORMATS, LinkedText, add_links
 from harvester.reports.linking.plan import LinkingError, first_link, identifier_link
 
-_EVERY_WORK = Selection()
 _MEDIA_TYPES = {kind.media_type for kind in LINKABLE_FORMATS}
 
 _Result = TypeVar("_Result")
 
 
 def linked_text(
-    catalogue: Catalogue,
-    store: FileStore,
-    pool: WorkerPool,
-    work_id: str,
-    base_url: str = "",
-    selection: Selection = _EVERY_WORK,
+    catalogue: Catalogue, store: FileStore, pool: WorkerPool, work_id: str, base_url: str = ""
 ) -> LinkedText:
-    """A copy of the work's full text, in which references lead to the selected works.
+    """A copy of the work's full text, in which references lead to the catalogue's works.
 
     `base_url` is where the web application is served, for works with no copy and no identifier.
     """
@@ -41,7 +35,7 @@ def linked_text(
     work = get_work(catalogue, work_id)
     item, paper = _best_file(catalogue, work)
     with catalogue.reading() as connection:
-        listed = references_in(connection, item.sha256 or "", work.id, selection)
+        listed = references_in(connection, item.sha256 or "", work.id, Selection())
     # Until merging has caught up with a new reading of the file, its list may be another.
     cited = {reference.record.raw: reference.work_id for reference in listed}
     ids = [cited.get(reference.raw) for reference in paper.references]

@@ -2,14 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from ipaddress import ip_address
 from itertools import chain
 from pathlib import Path
 
 from harvester.core.captures import Failure
 from harvester.core.config.crawl import CrawlConfig
 from harvester.core.normal_urls import normal_url, origin_of
-from harvester.core.sites import Site, is_address, parse_sites
+from harvester.core.sites import Site, is_loopback, parse_sites
 from harvester.sources.crawl_logs import LogEntry, read_crawl_log, select_documents
 from harvester.sources.sites.scope import Scope
 
@@ -30,13 +29,9 @@ def logged_documents(
 
 def scope_of_log(urls: Sequence[str], domains: Sequence[Site], config: CrawlConfig) -> Scope:
     origins = Counter(map(origin_of, urls))
-    local = [origin for origin in origins if _is_loopback(origin.host)]
+    local = [origin for origin in origins if is_loopback(origin.host)]
     # Whoever hands in a log of 127.0.0.1 means their own machine. But among other hosts, a private
     # address may be one that the logged crawler was lured to.
     is_local_log = 2 * sum(origins[origin] for origin in local) >= len(urls)
     named = [*domains, *parse_sites(map(str, local if is_local_log else ()))]
     return Scope(config, parse_sites(map(str, origins)), named)
-
-
-def _is_loopback(host: str) -> bool:
-    return host == "localhost" or (is_address(host) and ip_address(host).is_loopback)

@@ -68,7 +68,7 @@ def teach(services: Shared, person: Person, listed: Listed, mend: _Ticked = []) 
     possible = list_decisions.preview_lesson(services.catalogue, listed.url).possible
     offered = {f"{one.key}:{one.work.revision if one.work else 0}": one for one in possible}
     if not offered.keys() >= set(mend):
-        raise ConflictError(f"{listed.url}: this list has changed in the meantime")
+        raise _changed(listed)
     with deciding(services.catalogue, person) as action:
         # First, so that the lesson is the one that was shown.
         list_decisions.teach(action, listed.url)
@@ -90,7 +90,7 @@ def mark_entries(
     if not block:
         raise DecisionError("tick some entries or lines first")
     if len(chosen) != len(set(block)):
-        raise ConflictError(f"{listed.url}: this list has changed in the meantime")
+        raise _changed(listed)
     position = sum(bool(one.entry) for one in blocks[: blocks.index(chosen[0])])
     hits = new_entries(blocks, chosen, as_one=how == "one")
     return _redraw(
@@ -115,7 +115,7 @@ def cut(
             except DecisionError as error:
                 values = {"listed": listed, "sighting": sighting, "text": text}
                 return render(request, "cut.html", 422, problem=str(error), **values)
-    raise ConflictError(f"{listed.url}: this list has changed in the meantime")
+    raise _changed(listed)
 
 
 @router.post("/{verdict}")
@@ -129,6 +129,10 @@ def judge(
     with deciding(services.catalogue, person) as action:
         list_decisions.judge_list(action, listed.url, verdict == "accept", form.section, form.note)
     return onward(list_address(listed.url), action.id)
+
+
+def _changed(listed: ListContents) -> ConflictError:
+    return ConflictError(f"{listed.url}: this list has changed in the meantime")
 
 
 def _redraw(

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import replace
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, NamedTuple, Self
 
 from fastapi import Query, Request
 
@@ -24,6 +24,11 @@ class Paging(NamedTuple):
     offset: int
     total: int
     size: int = PAGE_SIZE
+
+    @classmethod
+    def within(cls, offset: int, total: int) -> Self:
+        """From the start again, if decisions have shortened the list meanwhile."""
+        return cls(offset if offset < total else 0, total)
 
 
 def listing_values(

@@ -40,7 +40,7 @@ Listed = Annotated[ListContents, Depends(_contents)]
 @router.get("/lists")
 def lists(request: Request, services: Shared, offset: Offset = 0, unit: str = "") -> Response:
     total = list_review.count_waiting_lists(services.catalogue, unit)
-    paging = Paging(offset if offset < total else 0, total)
+    paging = Paging.within(offset, total)
     found = list_review.waiting_lists(services.catalogue, paging.offset, PAGE_SIZE, unit)
     lengths = queue_lengths(services.catalogue)
     return render(request, "lists.html", lists=found, paging=paging, lengths=lengths, unit=unit)

@@ -17,7 +17,7 @@ router = APIRouter(prefix="/review", dependencies=[Depends(recall_action)])
 @router.get("/duplicates")
 def duplicates(request: Request, services: Shared, offset: Offset = 0) -> Response:
     lengths = queue_lengths(services.catalogue)
-    paging = _paging(offset, lengths.doubtful_pairs)
+    paging = Paging.within(offset, lengths.doubtful_pairs)
     pairs = doubtful_pairs(services.catalogue, paging.offset, PAGE_SIZE)
     return render(request, "duplicates.html", pairs=pairs, lengths=lengths, paging=paging)
 
@@ -41,7 +41,7 @@ def compare(request: Request, services: Shared, filters: Chosen) -> Response:
 @router.get("/unstructured")
 def unstructured(request: Request, services: Shared, offset: Offset = 0) -> Response:
     lengths = queue_lengths(services.catalogue)
-    paging = _paging(offset, lengths.unstructured)
+    paging = Paging.within(offset, lengths.unstructured)
     found = unstructured_sightings(services.catalogue, offset=paging.offset, limit=PAGE_SIZE)
     return render(request, "unstructured.html", sightings=found, lengths=lengths, paging=paging)
 
@@ -56,7 +56,3 @@ def history(request: Request, services: Shared, offset: Offset = 0) -> Response:
         lengths=queue_lengths(services.catalogue),
         paging=Paging(offset, offset + len(actions)),
     )
-
-
-def _paging(offset: int, total: int) -> Paging:
-    return Paging(offset if offset < total else 0, total)
