@@ -112,7 +112,8 @@ def _scrubbed(details: dict[str, Any], target: Exclusions) -> dict[str, Any]:
     if "section" in details:
         details = details | {"section": target.without_names(details["section"])}
         if named := _fields_naming(details, target):
-            record = replace(Record.from_csl(details["record"]), **dict.fromkeys(named, ""))
+            blanks: dict[str, Any] = dict.fromkeys(named, "")
+            record = replace(Record.from_csl(details["record"]), **blanks)
             fields = [name for name in details["fields"] if name not in named]
             details |= {"fields": fields, "record": record.to_csl()}
     records = details.keys() & {"record", "before"}
