@@ -157,6 +157,12 @@ def test_the_cost_follows_what_changed(tmp_path):
     assert large_night <= 1.5 * small_night
 
 
+def test_a_like_family_name_does_not_count_as_staff(uni):
+    uni.each_alone("Tim Bauer", "Anna Mueller")
+    uni.employ("Baur;Tim", "Müller;Anna")
+    assert uni.waiting() == ["no-staff-author"]
+
+
 def test_the_initial_of_a_known_namesake_does_not_count_as_staff(uni):
     uni.each_alone("Thomas C. Oltrogge; Can Kaya", "T. C. Oltrogge; C. Kaya", "Tanja Oltrogge")
     uni.employ("Oltrogge;Tanja")

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from citation_styles import Name
 from harvester.catalogue.matching.name_keys import family_key, may_be_same_person
+from harvester.catalogue.matching.spelling import spelling_of
 
 # What was written here often appears in the year after its author left.
 YEARS_IN_PRESS = 1
@@ -41,4 +42,9 @@ class StaffList:
     def named(self, name: Name) -> list[StaffMember]:
         """All who could be meant."""
         namesakes = self._by_family.get(family_key(name), ())
-        return [one for one in namesakes if may_be_same_person(name, one.name)]
+        is_family = spelling_of(name).family.is_same
+        return [
+            one
+            for one in namesakes
+            if is_family(spelling_of(one.name).family) and may_be_same_person(name, one.name)
+        ]
