@@ -76,7 +76,7 @@ def measure(url: str, sample: list[Work]) -> None:
             times["approving"].append(1000 * (time.perf_counter() - started))
             errors += not reply.ok
     for kind, taken in times.items():
-        median, high = statistics.median(taken), statistics.quantiles(taken, n=20)[-1]
+        median, *_, high = statistics.quantiles(taken, n=20, method="inclusive")[9:]
         print(
             f"  {kind}: median {median:.0f} ms, 95th percentile {high:.0f}, worst {max(taken):.0f}"
         )
