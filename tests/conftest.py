@@ -1,11 +1,16 @@
+import gc
 import os
 import shutil
-import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from tests.support.forked import run_module
+
+# The cores are taken by pytest's workers, and waiting threads of NumPy's would spin on them.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+gc.set_threshold(50_000)
 
 settings.register_profile(
     "seeded",
@@ -27,18 +32,10 @@ def _isolated_from_the_users_settings(monkeypatch):
 
 @pytest.fixture
 def run_harvester(tmp_path):
-    """Run the installed command in the test's own folder; returns the CompletedProcess."""
+    """Run the command in the test's own folder; returns the CompletedProcess."""
 
     def run(*arguments, stdin=None, env=None):
-        result = subprocess.run(
-            [Path(sys.executable).with_name("harvester"), *map(str, arguments)],
-            cwd=tmp_path,
-            input=stdin,
-            env=os.environ | (env or {}),
-            capture_output=True,
-            encoding="utf-8",
-            check=False,
-        )
+        result = run_module("harvester", [*map(str, arguments)], tmp_path, env, stdin)
         assert "Traceback" not in result.stderr, result.stderr
         return result
 
@@ -91,6 +88,14 @@ def catalogue(catalogue_location):
 
 def pytest_addoption(parser):
     parser.addoption("--fail-on-skip", action="store_true", help="treat a skipped test as failed")
+
+
+def pytest_collection_finish():
+    if "sqlalchemy" in sys.modules:
+        from tests.support import shortcuts
+
+        shortcuts.install()
+    gc.freeze()
 
 
 def pytest_sessionfinish(session):

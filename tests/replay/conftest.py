@@ -7,26 +7,17 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.forked import Forked
-
 PROGRAMS = Path(sys.executable).parent
 
 
 @pytest.fixture
-def replay(run_harvester, tmp_path):
+def replay(run_harvester):
     """Run `harvester replay`; returns its summary, with `exit` and `stderr` added."""
 
     def run(*arguments, env=None):
-        arguments = ["replay", *map(str, arguments), "--format", "jsonl"]
-        if env:
-            result = run_harvester(*arguments, env=env)
-            status, stdout, stderr = result.returncode, result.stdout, result.stderr
-        else:
-            with Forked("harvester", arguments, tmp_path, dict(os.environ)) as process:
-                stdout, stderr = process.communicate(timeout=240)
-            status = process.poll()
-            assert "Traceback" not in stderr, stderr
-        return json.loads(stdout or "{}") | {"exit": status, "stderr": stderr}
+        result = run_harvester("replay", *arguments, "--format", "jsonl", env=env)
+        summary = json.loads(result.stdout or "{}")
+        return summary | {"exit": result.returncode, "stderr": result.stderr}
 
     return run
 
