@@ -15,8 +15,6 @@ from harvester.catalogue.migrations import FORMAT_VERSIONS
 from harvester.catalogue.query.works import get_work, iter_works
 from harvester.catalogue.review.accounts import add_account
 from harvester.catalogue.review.decisions import deciding, decisions_about, undo
-from harvester.catalogue.schema import whole_schema
-from harvester.catalogue.schema.base import HarvestedText, Json
 from harvester.catalogue.store import ledger
 from harvester.catalogue.store.database import Catalogue
 from harvester.catalogue.store.documents import stored_paper
@@ -28,6 +26,9 @@ from tests.support.university import WORKS, site
 FOLDER = Path(__file__).with_name("formats")
 ACCOUNT, PASSWORD = "librarian", "an invented password"
 _PAPERS_KEPT = 4
+_TEXT_COLUMNS = (
+    "SELECT t.name, c.name FROM sqlite_master t, pragma_table_info(t.name) c WHERE c.type = 'TEXT'"
+)
 
 
 def describe(catalogue, work_id):
@@ -80,13 +81,12 @@ def _decide(catalogue):
     return [work.id for work in works]
 
 
-def _relocate(path, folder):
+def relocate(path, folder):
     """The fixture should not tell where it was made."""
     with closing(sqlite3.connect(path, isolation_level=None)) as database:
-        for table in whole_schema().sorted_tables:
-            for name in (c.name for c in table.c if isinstance(c.type, HarvestedText | Json)):
-                change = f'UPDATE {table.name} SET "{name}" = replace("{name}", ?, ?)'
-                database.execute(change, (folder, "/srv/harvester"))
+        for table, column in database.execute(_TEXT_COLUMNS).fetchall():
+            change = f'UPDATE {table} SET "{column}" = replace("{column}", ?, ?)'
+            database.execute(change, (folder, "/srv/harvester"))
         database.execute("VACUUM")
 
 
@@ -99,7 +99,7 @@ def main():
             ids = _decide(catalogue)
             _run(harvester, "nightly", "--no-harvest")
             works = {work_id: describe(catalogue, work_id) for work_id in ids}
-        _relocate(harvester.db, folder)
+        relocate(harvester.db, folder)
         with Library(harvester.db) as library:
             cited = next(id_ for id_ in ids if works[id_]["id"] == id_ and library.cited_by(id_))
         export = json.loads(_run(harvester, "export"))
