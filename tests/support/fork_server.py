@@ -40,7 +40,8 @@ def _import_all():
         for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
             if not any(part in module.name for part in _NOT_PRELOADED):
                 importlib.import_module(module.name)
-    importlib.import_module("scrapy.cmdline")
+    for name in ("scrapy.cmdline", "psycopg", "sqlalchemy.dialects.postgresql.psycopg"):
+        importlib.import_module(name)
 
 
 def _warm_up():
@@ -88,7 +89,7 @@ def _serve(listener):
 
 def _become(line):
     """Take on what the client asks for. Returns the module to run."""
-    os.setsid()
+    os.setpgid(0, 0)
     _, received, _, _ = socket.recv_fds(line, 1, 8)
     with Connection(line.detach()) as client:
         module, sys.argv[1:], cwd, env, numbers = client.recv()
