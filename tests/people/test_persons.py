@@ -51,6 +51,22 @@ def test_an_id_outlasts_a_fuller_name_and_a_joining(any_uni):
         assert (person.id, str(person.name), person.works) == (uni.person(2), "Anna Lena Müller", 3)
 
 
+def test_a_later_name_of_the_same_letters_does_not_take_a_persons_place(uni):
+    uni.employ(f"De Witt;Anna;{ORCID}")
+    uni.each_alone("De Witt, Anna")
+    uni.see("/new", {1: "Dewitt, Anna"})
+    assert (uni.first_authors(2), get_person(uni.catalogue, uni.person(0)).orcid) == ("ab", ORCID)
+
+
+def test_the_id_from_a_former_name_goes_to_no_namesake(any_uni):
+    uni = any_uni
+    uni.employ(f"Weiß;Eva;{ORCID}")
+    uni.employ(f"Roth;Eva;{ORCID}")
+    uni.each_alone("Eva Roth")
+    uni.see("/new", {1: "Eva Weiß"})
+    assert (uni.first_authors(2), get_person(uni.catalogue, uni.person(0)).orcid) == ("ab", ORCID)
+
+
 @pytest.mark.parametrize(
     ("authors", "staff", "identified"),
     [

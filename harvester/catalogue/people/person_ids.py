@@ -6,9 +6,10 @@ gives the same ids, and an undone merge restores both.
 
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from itertools import count
 
+from harvester.catalogue.matching.name_keys import name_key
 from harvester.catalogue.matching.spelling import spelling_of
 from harvester.catalogue.people.person import Mention, Person
 
@@ -21,10 +22,12 @@ def assign_ids(
     of_mentions: Mapping[Mention, str],
     of_staff: Mapping[str, str],
     successors: Mapping[str, str],
+    held_by_others: Callable[[list[str]], set[str]],
 ) -> dict[str, str]:
     """Set each person's `id`, given the earlier ids. Returns those that retire, with their heirs.
 
-    `successors` are the ids that had retired before.
+    `successors` are the ids that had retired before. `held_by_others` says which of some ids
+    belong to persons beyond these, who may have changed their name.
     """
     claims: dict[str, Counter[Person]] = defaultdict(Counter)
     for person in people:
@@ -46,11 +49,11 @@ def assign_ids(
         own = _own_ids(person) if len(ids) > 1 else []
         person.id = person.id or min(ids, key=lambda claim: (claim[1] not in own, claim))[1]
         retired |= {earlier: person.id for _, earlier in ids if earlier != person.id}
-    taken |= claims.keys()
-    for person in people:
-        if not person.id:
-            person.id = next(_free_ids(person, taken, successors, of_mentions))
-            taken.add(person.id)
+    wanted = {person: _own_ids(person) for person in people if not person.id}
+    taken |= claims.keys() | held_by_others([id_ for own in wanted.values() for id_ in own])
+    for person, own in wanted.items():
+        person.id = next(_free_ids(person, own, taken, successors, of_mentions))
+        taken.add(person.id)
     return retired
 
 
@@ -61,21 +64,25 @@ def cut_id(*parts: object) -> str:
 
 def _free_ids(
     person: Person,
+    own: Sequence[str],
     taken: Collection[str],
     successors: Mapping[str, str],
     of_mentions: Mapping[Mention, str],
 ) -> Iterator[str]:
     """A retired id returns only to somebody who leaves the person that it led to."""
     left = {of_mentions.get(mention) for mention in person.mentions}
-    own = [id_ for id_ in _own_ids(person) if id_ not in taken]
-    yield from (id_ for id_ in own if id_ in successors and successors[id_] in left)
-    yield from (id_ for id_ in own if id_ not in successors)
-    spare = (cut_id(_own_ids(person)[0], number) for number in count())
+    free = [id_ for id_ in own if id_ not in taken]
+    yield from (id_ for id_ in free if id_ in successors and successors[id_] in left)
+    yield from (id_ for id_ in free if id_ not in successors)
+    spare = (cut_id(own[0], number) for number in count())
     yield from (id_ for id_ in spare if id_ not in taken and id_ not in successors)
 
 
 def _own_ids(person: Person) -> list[str]:
-    name = spelling_of(person.name)
-    if person.staff or name.is_full or person.name.literal:
-        return [cut_id(name.family.spelt, *(word.spelt for word in name.given[:1]))]
-    return sorted(cut_id(name.family.spelt, m.order, m.position) for m in person.mentions)
+    name = person.name
+    spelling = spelling_of(name)
+    # With the key, since De Witt and Dewitt are spelt alike and settled apart.
+    family = name_key(name), spelling.family.spelt
+    if person.staff or spelling.is_full or name.literal:
+        return [cut_id(*family, *(word.spelt for word in spelling.given[:1]))]
+    return sorted(cut_id(*family, m.order, m.position) for m in person.mentions)

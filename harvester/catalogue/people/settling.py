@@ -110,7 +110,13 @@ def _save(
         .where(among(connection, authorships.c.name_key, keys))
     )
     stored = connection.execute(query.order_by(*authorships.primary_key)).all()
-    retired = assign_ids(people, _earlier_ids(stored, mentions), of_staff, successors)
+
+    def held_by_others(ids: list[str]) -> set[str]:
+        held = connection.scalars(select(persons.c.id).where(among(connection, persons.c.id, ids)))
+        return set(held) - earlier.keys()
+
+    of_mentions = _earlier_ids(stored, mentions)
+    retired = assign_ids(people, of_mentions, of_staff, successors, held_by_others)
 
     rows = {person.id: _person_row(person) for person in people}
     for id_, heir in (successors | retired).items():
