@@ -10,12 +10,12 @@ _BANDS = (0, 0.5, 0.8, 0.9, 0.97, 1.01)
 
 
 def observations(pages: list[list[Outcome]]) -> dict[str, list[tuple[float, bool]]]:
-    """For `own` and `sureness`: what was said of each likely entry, and whether it held."""
+    """For `own` and `sureness`: what was said of each entry that was taken, and whether it held."""
     said: dict[str, list[tuple[float, bool]]] = {"own": [], "sureness": []}
     for found in pages:
         sections = {o.section for o in found if o.verdict in ("whole", "miscut")}
-        for entry, _, verdict, _, section in found:
-            if entry.exists >= 0.5 and verdict != "ignored":
+        for entry, is_taken, verdict, _, section in found:
+            if is_taken and verdict != "ignored":
                 said["own"].append((entry.own, section in sections))
                 if section in sections:
                     said["sureness"].append((entry.sureness, verdict == "whole"))

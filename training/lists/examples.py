@@ -16,7 +16,7 @@ from training.lists.locating import Place
 from training.pages import FOLDS
 
 _CHANGED_PER_PAGE = 3
-_INVENTED_PER_FOLD = 1600
+_INVENTED_PER_FOLD = 1200
 _MOST_UNLABELLED_LINES = 400
 _MOST_FRAME_LINES = 60
 

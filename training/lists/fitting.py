@@ -21,7 +21,7 @@ _WIDTH, _TOKEN_WIDTH = 64, 16
 _LEAST_SITES = 25
 _BATCH_LINES = 1200
 _LEARNING_RATE = 6e-3
-_SHARE_PER_EPOCH = {"labelled": 0.8, "changed": 0.2, "crawled": 0.25, "invented": 0.18}
+_SHARE_PER_EPOCH = {"labelled": 0.8, "changed": 0.2, "crawled": 0.25, "invented": 0.2}
 _TOKEN_DROPOUT = 0.3
 _TOKEN_EPS, _TOKEN_DECAY = 5e-4, 0.5
 # How often a page is shown without a group of columns.

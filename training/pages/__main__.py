@@ -16,6 +16,7 @@ def main() -> None:
         folder = arguments.folder / origin
         folder.mkdir(parents=True, exist_ok=True)
         (folder / f"{name}.html").write_bytes(body)
+        labels.setdefault("source", {"path": f"{name}.html"})
         (folder / f"{name}.json").write_text(json.dumps(labels, ensure_ascii=False), "utf-8")
 
 

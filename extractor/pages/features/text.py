@@ -12,10 +12,10 @@ from extractor.pages.keywords import Keywords, Reading
 
 NUMBERING = re.compile(
     r"(?:[\[(（【][A-Za-z]{0,4}[-. ]?\d{1,3}[a-z]?[\])）】][.:]?|\[[A-Za-z+]{1,8}\d{1,4}[a-z]?\]"
-    rf"|(?!{YEAR_DIGITS})[A-Z]{{0,2}}\d{{1,4}}(?:\.\)|[、．]|[.)](?![\d-])(?! {MONTH_NAME}\.? \d))"
+    rf"|(?!{YEAR_DIGITS})[A-Z]{{0,2}}\d{{1,4}}(?:\.\)|[、．）]|[.)](?![\d-])(?! {MONTH_NAME}\.? \d))"
     r"|[A-Z]{1,2}\.\d{1,3}[.:)]?(?= )|\d{1,3}(?= [A-Z](?:\.|[a-z]+,))|#\d{1,4}"
     # Word exports its square bullet as a section sign.
-    r"|[•·▪■●○◦►▶»♦◆・➢✓*]|[-–](?= \w)|§(?!§| ?\d{1,4}[a-z]?[ ,–-])) ?"
+    r"|[•·▪■●○◦►▶»♦◆・➢✓*①-⑳]|[-–](?= \w)|§(?!§| ?\d{1,4}[a-z]?[ ,–-])) ?"
 )
 LABEL = re.compile(r"([^\W\d_][^:：.,;\d]{0,24}(?::innen)?) ?[:：](?!innen) ?")
 ONLY_YEARS = re.compile(rf"\W*{YEAR_DIGITS}(?:\W{{1,3}}\d{{2,4}})?年?\W*")

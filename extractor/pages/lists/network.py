@@ -21,8 +21,8 @@ REACHES = (1, 2, 1, 3)
 """How far to either side each layer looks."""
 KINDS = ("own", "others", "talk", "poster", "patent", "software", "supervised")
 FIELDS = ("", "title", "authors", "venue")
-# Where the first member sees no more than this, the others are not asked.
-_HOPELESS = 0.02
+# Where the first member has no more doubt than this, the others are not asked.
+_NO_DOUBT = 0.03
 
 
 class Role(IntEnum):
@@ -102,7 +102,7 @@ class Network:
             embedded = member["tokens"].take(tokens.T, axis=0).sum(axis=0) * weights
             inputs = np.hstack([table.values, np.add.reduceat(embedded, table.starts)])
             answers.append(_answer(member, inputs, groups))
-            if len(answers) == 1 and answers[0].roles[:, TITLES].max() < _HOPELESS:
+            if len(answers) == 1 and _doubt(answers[0]) < _NO_DOUBT:
                 break
         return Labels(*(np.mean(heads, axis=0) for heads in zip(*answers, strict=True)))
 
@@ -118,6 +118,13 @@ def token_weights(table: Table) -> Floats:
     weights = np.repeat(sizes**-0.5, sizes).astype(np.float32)
     weights[table.starts] = weights[table.starts - 1] = 0.5
     return weights
+
+
+def _doubt(labels: Labels) -> float:
+    """The largest about any line, of those that may cite something other than others' works."""
+    cited = labels.roles[:, Role.OPENING :]
+    matters = cited.sum(axis=1) * (1 - labels.kinds[:, KINDS.index("others")])
+    return float(np.minimum(matters, 1 - cited.max(axis=1) * labels.kinds.max(axis=1)).max())
 
 
 class _Groups:
