@@ -41,11 +41,11 @@ class Passage(NamedTuple):
     def only(self, start: int, end: int) -> "Passage":
         return self.without([(0, start), (end, len(self.text))])
 
-    def stripped(self, leading: str = " ", trailing: str = " ") -> "Passage":
+    def stripped(self) -> "Passage":
         text = self.text
-        if text and text[0] not in leading and text[-1] not in trailing:
+        if text and " " not in (text[0], text[-1]):
             return self
-        return self.only(len(text) - len(text.lstrip(leading)), len(text.rstrip(trailing)))
+        return self.only(len(text) - len(text.lstrip(" ")), len(text.rstrip(" ")))
 
     def then(self, other: "Passage", *, on_new_line: bool = False) -> "Passage":
         """This passage and `other`, with a space between them."""
