@@ -55,7 +55,15 @@ def test_entries_without_authors_are_the_owners():
     assert list(map(families, got)) == [["Brodersen"]] * 3 + [["Brodersen", "Thormählen"]]
 
 
-@pytest.mark.parametrize("title", ["Publications | Oakhurst Lab", "Coastal Research Group"])
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Publications | Oakhurst Lab",
+        "Coastal Research Group",
+        "Publikationen - Angewandte Informatik",
+        "Publikationen | Uni Erlenfurt-Süd",
+    ],
+)
 def test_a_group_is_no_owner(title):
     first, *_ = records(page("<h2>Papers</h2>" + render("with co-authors"), title=title))
     assert families(first) == ["Quellmalz", "Ferrowick"]
