@@ -36,12 +36,14 @@ _REFERENCE_SIGNS = (
         rb"[,(;:.](?:(?:(?<!\.) ?|(?<!z\.) )[A-Z]\.[,A-Z -]"  # Not "Ph.D." or "z. B.".
         rb"|(?<=,) (?:" + _NAME + rb"(?= ?[,)|]| [au]nd)|[A-Z][a-z]++ [A-Z]{1,2}[,.])"
         rb"| ?\d{1,4}(?:\)[,:] ?\d|(?:-|\xe2\x80\x93)\d{1,4}[.,| ])|(?<=\()[12]\d\d\d\)"
-        rb"| (?:pp?|S|[Vv]ol|n[or]?)\. ?\d| \d{2,4} (?:S\.|Seiten|pages|pp?\.))"
+        rb"| (?:pp?|[Ssv]|[Vv]ol|n[or]?)\. ?\d| \d{2,4} (?:S\.|Seiten|pages|pp?\.)"
+        rb"|(?<=\d\()\d\d?\)|(?<=[a-z]:) [A-Z][a-z]++,? [12]\d\d\d"  # "4(2)", "Bonn: Dietz 2023"
+        rb"|(?:(?<=[a-z] [A-Z],)|(?<=[a-z] [A-Z][A-Z.],)) [A-Z])"  # "Teles CM, J"
     ),
     re.compile(rb"(?:and|with|und|mit) (?:[A-Z]\. ?[A-Z]|" + _NAME + rb"(?= ?[,.)|(]))"),
 )
 # The brackets of East Asian titles, their numbers of volumes and issues, and Cyrillic initials.
-_OTHER_SCRIPTS_SIGN = re.compile(r"[『《]|[\d月][号號期巻卷호권]|[ ,.(][А-Я]\.")
+_OTHER_SCRIPTS_SIGN = re.compile(r"[『《]|[\d月][号號期巻卷호권]|\d：\d+-\d|[ ,.(][А-Я]\.")
 _REFERENCE_WORDS = (b"doi.org/10", b"arxiv.org/", b" et al", b"Proceedings", b"Journal of", b"ISBN")
 _WORK_SIGNS = (b".pdf", b"Abstract", b"doi.org/10", b"arxiv.org/", b"ISBN", b". Submitted")
 _LINE_END = re.compile(rb"<(?:br|/[pdth]|/li|/span(?=><))[^<>]*+>")
@@ -82,7 +84,8 @@ def looks_promising(source: bytes, url: str, keywords: Keywords) -> bool:
     # A list of one's own books or law articles shows little but titles and years.
     if 0 in other_words and len(years) >= _MIN_YEARS:
         return True
-    if names_works or "contents" in keys:
+    # A page about one work has but one year.
+    if years and (names_works or "contents" in keys or b"ISBN" in source or b"Abstract<" in source):
         return _reference_signs(source, years) > 0
     return len(years) >= _MIN_YEARS and _reference_signs(source, years) >= _ENOUGH_SIGNS
 
