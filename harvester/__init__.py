@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from harvester.library import Library
     from harvester.reports.linking.marking import LinkedText
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["Citation", "HarvesterError", "Library", "LinkedText", "Match", "Reference"]
 
 # Imported on first use, since every command and every worker process loads this package.
