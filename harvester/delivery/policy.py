@@ -38,6 +38,7 @@ from harvester.delivery.targets import Target, configured_targets
 from harvester.delivery.waiting import Wait, WaitReason
 
 _CONTAINED = ("article-journal", "paper-conference", "chapter")
+_EARLY_VERSIONS = frozenset({"article", "report", "thesis"})
 _DELIVERABLE_SOURCES = (SightingKind.LIST, SightingKind.PAPER, SightingKind.IMPORT)
 # A file that failed for a passing reason is waited for until one of these is used up.
 _FILE_PATIENCE, _FILE_RETRIES = timedelta(days=7), 4
@@ -179,7 +180,7 @@ class Policy:
             return Wait(WaitReason.NOT_APPROVED)
         confidence, minimum = work.record.confidence, self._rules.min_confidence
         if confidence >= minimum:
-            return None
+            return self._twin(work)
         if work.ownership**2 < confidence:  # It is the smaller of the two factors.
             return doubtful_ownership(work)
         values = {"confidence": f"{confidence:g}", "minimum": f"{minimum:g}"}
@@ -192,6 +193,19 @@ class Policy:
             is_weaker = other.source is SightingKind.LIST and _rank(other) < _rank(work)
             if self._is_done_with(other) or not is_weaker:
                 return Wait(WaitReason.DOUBTFUL_MATCH, {"other": other.id})
+        return None
+
+    def _twin(self, work: Work) -> Wait | None:
+        """Lists often give a conference and the journal that printed its papers as two works."""
+        ids = [one.work_id for one in work.relatives if one.relation == Relation.VERSION]
+        for other in iter_works_with_ids(self._catalogue, ids) if ids else ():
+            if (
+                fingerprint(other.record) == fingerprint(work.record)
+                and _EARLY_VERSIONS.isdisjoint((work.record.type, other.record.type))
+                and other.status is not WorkStatus.REJECTED
+                and (self._is_done_with(other) or (_rank(other), other.id) > (_rank(work), work.id))
+            ):
+                return Wait(WaitReason.TWIN, {"other": other.id})
         return None
 
     def _edited_from_another(self, work: Work) -> Wait | None:

@@ -23,6 +23,7 @@ class WaitReason(StrEnum):
     OUTSIDE_EMPLOYMENT = "outside-employment"
     OTHER_AFFILIATION = "other-affiliation"
     LOW_CONFIDENCE = "low-confidence"
+    TWIN = "twin"
     NOT_APPROVED = "not-approved"
 
 
@@ -44,6 +45,7 @@ _WORDING = {
     WaitReason.OUTSIDE_EMPLOYMENT: "appeared in {year}, when {person} was not employed here",
     WaitReason.OTHER_AFFILIATION: "names only other institutions, such as {affiliation}",
     WaitReason.LOW_CONFIDENCE: "has confidence {confidence}, below {minimum}; check its {field}",
+    WaitReason.TWIN: "has the title, year and first author of {other}, which appeared elsewhere",
     WaitReason.NOT_APPROVED: "is not approved yet",
 }
 

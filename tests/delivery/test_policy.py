@@ -142,6 +142,16 @@ def test_of_a_doubtful_pair_only_the_surer_goes_out_and_only_if_the_other_is_ope
     assert (library.deliver().delivered, library.waiting()) == (0, ["doubtful-match"])
 
 
+def test_a_conference_paper_beside_its_article_waits_for_an_approval(library):
+    title = "Counting seals on sandbanks from the air"
+    library.add(title, container="Journal of Seals", volume="3", pages="1-9", confidence=0.96)
+    paper = {"type": "paper-conference", "container": "Proc. Ocean Sensing", "pages": "40-44"}
+    see_list(library.catalogue, "/other", [record(title, **paper, confidence=0.95)])
+    assert (library.deliver().delivered, library.waiting()) == (1, ["twin"])
+    approve_all(library)
+    assert library.deliver().delivered == 1
+
+
 def test_a_doubtful_match_waits_even_if_approved(library):
     first = library.add("Editorial", authors="Jutta Brühlmann", container="")
     entry = record("Editorial", authors="Jutta Brühlmann", container="Küstenforschung")
