@@ -143,6 +143,14 @@ def test_of_two_entries_that_were_read_as_one_the_sent_one_inherits(library, is_
     assert library.deliver().delivered == 1
 
 
+def test_an_entry_whose_title_was_edited_meanwhile_waits(library):
+    see_list(library.catalogue, "/a", [replace(ENTRIES[2], year=1999)])
+    assert library.deliver().delivered == 1
+    upgrade(library.catalogue)
+    see_list(library.catalogue, "/a", [record(TITLES[2].replace("Frühen", "Späten"))], 1)
+    assert library.waiting() == ["doubtful-match"]
+
+
 def test_what_is_left_of_a_sent_entry_waits(library):
     series = "Schriften des Vereins für Deichkunde"
     see_list(library.catalogue, "/a", [replace(ENTRIES[0], raw=f"{series} 4 {ENTRIES[0].raw}")])

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from rapidfuzz.fuzz import ratio
 from sqlalchemy import Connection, bindparam, select
 
 from citation_styles import Record
@@ -21,6 +22,8 @@ from harvester.catalogue.store.sql import among, update_rows, upsert_rows
 
 # The share of the shorter text's phrases that the other must have.
 _LEAST_OVERLAP = 0.7
+# Titles this alike, in percent, may be one that was edited on the page.
+_ALIKE = 85
 # A phrase that more entries have, such as "proceedings of the", points to none of them.
 _COMMON = 50
 # The confidence that is left to a record which today's reader does not confirm.
@@ -157,3 +160,6 @@ def _overlaps(
             if any(titles) or not (entry.title and earlier.title):
                 shorter = min(len(entry.phrases), len(earlier.phrases))
                 yield titles, len(entry.phrases & earlier.phrases) / shorter, old_key, new_key
+            elif ratio(entry.title, earlier.title) >= _ALIKE:
+                # It may as well be the next part, so it waits but inherits nothing.
+                yield (False, True, False), 0.0, old_key, new_key
