@@ -26,7 +26,7 @@ demo: $(INSTALLED) $(SAMPLE)
 	@echo "Export it:   $(BIN)/harvester export --db demo/catalogue.db --format bibtex"
 
 test: $(INSTALLED)
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile -rsf $(PYTEST_OPTIONS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal -rsf $(PYTEST_OPTIONS)
 
 # Installs and starts a real InvenioRDM. Needs micromamba, 2 GB of disk and 2 GB of memory.
 test-invenio: $(INSTALLED)

@@ -1,10 +1,8 @@
 import json
-import os
-import subprocess
-import sys
 
 from sickle import Sickle
 
+from tests.support.forked import run_module
 from tests.support.university import BY_KEY
 
 
@@ -19,12 +17,8 @@ def test_the_command_and_the_spider_share_their_checkpoint(
 
     repository.put_work(BY_KEY["heat"])
     crawl = ["crawl", "oai", "-a", f"url={server.url('/oai')}", "-O", "out.jsonl"]
-    subprocess.run(
-        [sys.executable, "-m", "scrapy", *crawl],
-        cwd=tmp_path,
-        env=os.environ | {"SCRAPY_SETTINGS_MODULE": "harvester.settings"},
-        check=True,
-    )
+    env = {"SCRAPY_SETTINGS_MODULE": "harvester.settings"}
+    run_module("scrapy", crawl, tmp_path, env).check_returncode()
     exported = (tmp_path / "out.jsonl").read_text("utf-8").splitlines()
     last_week = [BY_KEY[key].title for key in ("heat", "mills", "zoll")]
     assert [json.loads(line)["title"] for line in exported] == last_week

@@ -8,6 +8,14 @@ from tests.web.library import furnish
 from tests.web.serving import serving
 
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+# Each window would also render the address bar's pop-ups, which takes as long as a test.
+_UNUSED = (
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,"
+    "InitialWebUI,WebUIReloadButton,SpareRendererForSitePerProcess,RenderDocument,"
+    # This option replaces Playwright's own, so what it turns off and matters here is repeated.
+    "PaintHolding,HttpsUpgrades,DestroyProfileOnBrowserClose,MediaRouter,OptimizationHints,"
+    "AvoidUnnecessaryBeforeUnloadCheckSync,NetworkTimeServiceQuerying,PreconnectToSearch,AimEnabled"
+)
 
 
 @pytest.fixture(scope="session")
@@ -56,7 +64,8 @@ def browser(need_program):
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(
-            executable_path=need_program("chromium"), args=[*_QUIET, "--disable-gpu"]
+            executable_path=need_program("chromium"),
+            args=[*_QUIET, "--disable-gpu", f"--disable-features={_UNUSED}"],
         )
 
 
