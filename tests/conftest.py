@@ -61,12 +61,25 @@ def _postgresql_server():
         yield url
 
 
-@pytest.fixture
-def postgresql_url(_postgresql_server):
-    """An empty database on a real server."""
+@pytest.fixture(scope="session")
+def _postgresql_template(_postgresql_server):
+    from harvester.catalogue.store.database import Catalogue
     from tests.support import postgresql
 
     with postgresql.empty_database(_postgresql_server) as url:
+        Catalogue.open(url).close()
+        yield url.rpartition("/")[2]
+
+
+@pytest.fixture
+def postgresql_url(_postgresql_server, request):
+    """An empty database on a real server. For the `catalogue` fixture it has its tables."""
+    from tests.support import postgresql
+
+    template = "template1"
+    if "catalogue" in request.fixturenames:
+        template = request.getfixturevalue("_postgresql_template")
+    with postgresql.empty_database(_postgresql_server, template) as url:
         yield url
 
 

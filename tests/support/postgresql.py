@@ -47,10 +47,10 @@ def running_server(programs):
 
 
 @contextmanager
-def empty_database(server_url):
+def empty_database(server_url, template="template1"):
     name = f"test_{uuid.uuid4().hex}"
     with psycopg.connect(f"{server_url}/postgres", autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name}")
+        connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
         try:
             yield f"{server_url}/{name}"
         finally:
