@@ -9,7 +9,7 @@ import json
 import sys
 from pathlib import Path
 
-_THRESHOLDS = (0.0, 0.6, 0.7, 0.75, 0.78, 0.8, 0.85, 0.9, 0.95)
+_THRESHOLDS = (0.0, 0.7, 0.78, 0.82, 0.85, 0.9, 0.95)
 
 
 def main() -> None:

@@ -107,7 +107,7 @@ TargetConfig = BagItTarget | SafTarget | DSpaceTarget | OpusTarget | InvenioTarg
 
 class DeliveryConfig(Section):
     send: Literal["approved", "confident"] = "confident"
-    min_confidence: float = Field(default=0.78, ge=0, le=1)
+    min_confidence: float = Field(default=0.82, ge=0, le=1)
     max_per_night: int = Field(default=1000, ge=0)
     send_uncleared_files: bool = False
     staff_list: ConfigPath | None = None
