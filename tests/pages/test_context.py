@@ -117,3 +117,21 @@ def test_a_title_counts_wherever_it_has_strayed_but_in_a_drawing():
 def test_the_owner_is_found_among_other_words(title, top):
     first, *_ = records(page(f"{top}<h2>Papers</h2>" + render("with co-authors"), title=title))
     assert first.authors[0] == Name("Oakhurst", "Mirela")
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        *(f"{lead} {OWNER}" for lead in ("Literatur zu", "Publications on", "Travaux sur")),
+        *(f"{lead} Prof. Dr. {OWNER}" for lead in ("Festschrift für", "Essays in honour of")),
+        *(f"{OWNER} Kolleg", f"{OWNER} Institute", f"Centre {OWNER}"),
+    ],
+)
+def test_a_subject_or_patron_is_no_owner(title):
+    content = f"<h1>{title}</h1><h2>Publications</h2>" + render("with co-authors")
+    assert not any("Oakhurst" in families(one) for one in records(page(content, title=title)))
+
+
+def test_a_page_about_its_owner_keeps_her():
+    content = f"<h1>About {OWNER}</h1><h2>Publications</h2>" + render("with co-authors")
+    assert families(records(page(content, title=f"About {OWNER}"))[0])[0] == "Oakhurst"

@@ -5,13 +5,14 @@
 
 import json
 import re
+import tomllib
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from itertools import islice
 from math import exp
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from citation_styles import Name
 from citation_styles.names.person import MAY_BE_GIVEN, PARTICLES, is_organisation, parse_name
@@ -34,6 +35,8 @@ _POSSESSIVE = re.compile(r"['’]s?(?= |$)|[の的](?=\w)")
 _COPYRIGHT = re.compile(r"(?:©|Ⓒ|Copyright)[\s©\d,–-]*([^|·]{4,60})")
 # These count only if they hold wherever the name stands.
 AGAINST = frozenset({"after a group", "before a group", "in a sentence", "in a series"})
+# In the title or main heading, this outweighs all else.
+_NOT_THE_OWNER = "subject or patron"
 _TOP_LINES, _LONGEST_LINE, _MOST_WORDS = 3, 120, 5
 # So many letters of a name are enough in an address, where it is often cut short.
 _LOGIN_LETTERS = 6
@@ -68,11 +71,14 @@ def candidates(
             for name, signs in _names_in(segment, keywords):
                 is_set_off = not signs.isdisjoint(("alone", "works of", "honoured"))
                 here = {f"{place}, alone" if is_set_off else place}
+                if _NOT_THE_OWNER in signs and place not in ("title", "h1"):
+                    continue
                 key = fold(name.family).removesuffix("s")  # As in "Ann Ashs Seite".
                 spellings.setdefault(key, []).append(Candidate(name, signs | here))
     text = "\n".join(line.text for line in lines)
     mails = " ".join(a.href for line in lines for a in line.anchors if "@" in a.href).lower()
-    return [_as_one(same, address, text, mails, keywords) for same in spellings.values()]
+    found = (_as_one(same, address, text, mails, keywords) for same in spellings.values())
+    return [one for one in found if _NOT_THE_OWNER not in one.signs]
 
 
 def _as_one(
@@ -137,6 +143,7 @@ def _names_in(text: str, keywords: Keywords) -> list[Candidate]:
         before, after = classes[:start].rstrip("."), classes[match.end() :]
         signs = {
             "alone": not (before + after).strip("hkfp.,IJyd-" + "g" * possessives),
+            _NOT_THE_OWNER: _is_subject_or_patron(words[: match.start()], words[match.end() :]),
             "lower case": is_lower,
             "possessive": possessives,
             "honoured": before.endswith("h") or after.lstrip(",").startswith("h"),
@@ -149,6 +156,17 @@ def _names_in(text: str, keywords: Keywords) -> list[Candidate]:
         if end - start <= _MOST_WORDS and len(name.family) > 1:
             found.append(Candidate(name, frozenset(s for s, holds in signs.items() if holds)))
     return found
+
+
+def _is_subject_or_patron(before: list[str], after: list[str]) -> bool:
+    """As in "Works on Ann Ash" and "Ann Ash Institute". "About Ann Ash" is her own page."""
+    lead = [fold(word) for word in before if not word.endswith(".") and word not in ("Prof", "Dr")]
+    lead = lead[:-1] if lead[-1:] in (["of"], ["von"], ["a"]) else lead  # "in honour of"
+    is_subject = len(lead) > 1 and lead[-1] in _words()["about"]
+    neighbours = [word for word in (*before[-1:], *after[:1]) if word[0].isupper()]
+    return is_subject or any(
+        is_organisation(word) or fold(word) in _words()["named_after"] for word in neighbours
+    )
 
 
 def _parts(token: str, keywords: Keywords) -> tuple[str, ...]:
@@ -180,7 +198,7 @@ def _class_of(word: str, after: str, keywords: Keywords) -> str:
 def _shape(name: Name, keywords: Keywords) -> set[str]:
     classes = classes_of(str(name), keywords)
     if "C" in classes or "K" in classes:
-        has_family = name.family[0] in _family_characters()
+        has_family = name.family[0] in _words()["family_characters"]
         script = "hangul" if name.family > "\uac00" else "kanji"
         size = f"{script}, {min(len(str(name)), 5)} long"
         return {
@@ -203,8 +221,8 @@ def _shape(name: Name, keywords: Keywords) -> set[str]:
 
 
 @cache
-def _family_characters() -> str:
-    return Path(__file__).with_name("family-characters.txt").read_text("utf-8")
+def _words() -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name("owner.toml").read_text("utf-8"))
 
 
 @cache
