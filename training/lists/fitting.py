@@ -16,12 +16,12 @@ from extractor.pages.lists.network import FIELDS, KINDS, REACHES, Role, token_we
 from training.lists.examples import Example
 
 EPOCHS = 30
-_WIDTH, _TOKEN_WIDTH = 64, 16
+_WIDTH, _TOKEN_WIDTH = 64, 24
 # Rarer words would let the network recognise a site, and a reader recognise a name.
 _LEAST_SITES = 25
 _BATCH_LINES = 1200
 _LEARNING_RATE = 6e-3
-_SHARE_PER_EPOCH = {"labelled": 0.8, "changed": 0.2, "crawled": 0.25, "invented": 0.2}
+_SHARE_PER_EPOCH = {"labelled": 0.8, "changed": 0.25, "crawled": 0.4, "invented": 0.2}
 _TOKEN_DROPOUT = 0.3
 _TOKEN_EPS, _TOKEN_DECAY = 5e-4, 0.5
 # How often a page is shown without a group of columns.
