@@ -12,7 +12,8 @@ from extractor.pages.keywords import Keywords, Reading
 
 NUMBERING = re.compile(
     r"(?:[\[(（【][A-Za-z]{0,4}[-. ]?\d{1,3}[a-z]?[\])）】][.:]?|\[[A-Za-z+]{1,8}\d{1,4}[a-z]?\]"
-    rf"|(?!{YEAR_DIGITS})[A-Z]{{0,2}}\d{{1,4}}(?:\.\)|[、．）]|[.)](?![\d-])(?! {MONTH_NAME}\.? \d))"
+    rf"|(?!{YEAR_DIGITS})[A-Z]{{0,2}}\d{{1,4}}"
+    rf"(?:\.\)|[、．）]|[.)](?![\d-])(?! {MONTH_NAME}\.? \d))"
     r"|[A-Z]{1,2}\.\d{1,3}[.:)]?(?= )|\d{1,3}(?= [A-Z](?:\.|[a-z]+,))|#\d{1,4}"
     # Word exports its square bullet as a section sign.
     r"|[•·▪■●○◦►▶»♦◆・➢✓*①-⑳]|[-–](?= \w)|§(?!§| ?\d{1,4}[a-z]?[ ,–-])) ?"
