@@ -27,21 +27,25 @@ Piece = list[str]
 _ET_AL = re.compile(rf"(?<![\w'’-]){read_alternatives('et-al-words')}", re.IGNORECASE)
 _NOISE = re.compile(rf"{_ET_AL.pattern}|(?<![\w'’-]){read_alternatives('name-noise')}", re.I)
 _OTHER_ET_AL = re.compile(r"…|\.\.\.|\. \. \.|(?:[ ,，、]|\w\w)(?:等|他|ほか|외)\W*$")
-_ASIDE = re.compile(r"\([^()]{0,200}\)|\[[^\[\]]{0,200}\]")
+_ASIDE = re.compile(r"[(（][^()（）]{0,200}[)）]|\[[^\[\]]{0,200}\]")
 _INITIAL_AND_NAME = re.compile(r"(?:[A-Z]\.[ -]?){1,3}[A-Z][^\W\dA-Z]{2,}[,)]")
 _BRACKETS = re.compile(r"[()\[\]{}\"“”„«»:]")
-_LIST_SEPARATOR = re.compile(r"[;；/|·•∙…]|\.\.\.|\. \. \.| [-–—] ")
+_LIST_SEPARATOR = re.compile(r"[;；/|·•∙]| [-–—] ")
+_ELLIPSIS = re.compile(r"…|\.\.\.(?!\.)|\. \. \.")
+# At the end of a list of full names, "Yu." has the list's full stop and is no initial.
+_LAST_YU = re.compile(r"(?<=[a-z]{2} Y[ua])(?<![oe]v Y.)(?<![oe]va Y.)(?<!ko Y.)\.$")
 _CONJUNCTION = re.compile(rf"&|(?<![^ ,.]){read_alternatives('conjunctions')}(?=,? )")
 # These also join the two halves of an Iberian family name.
 _SHORT_CONJUNCTION = re.compile(r" [eyia] (?=\w\.|\w+,| ?\w+ \w)")
 _BETWEEN_FULL_NAMES = re.compile(r"(?<=\w)( [^\W\d]+) [eyia] (?=[^\W\d]+ \w)")
 _EAST_ASIAN_SEPARATOR = re.compile(r"[,，、;；/·・ㆍ․‧∙･&（）]|(?<![A-Za-z])\.| and ")
 _EAST_ASIAN_NOISE = re.compile(
-    r"(?:(?<=[ ,，、])|(?<=\w\w))(?:等|他|ほか|외|主编|編著|编著|共著|共編|編|编|著)\W*$"
+    r"(?:(?<=[ ,，、])|(?<=\w\w))"
+    r"(?:等|他|ほか|외|主[编編]|[編编]著|監修|[編编著]|氏?(?:との?)?共[著編]|合[著作])\W*$|氏(?=[,，、・])"
 )
 _REPEAT_MARK = re.compile(
     r"\s*(?:[-–—―_]{2,}|[–—―](?=\s*[.,:(/;]|\s*$)"
-    r"|(?:[Dd]ers|[Dd]ies|Id|Ead)\.|(?:[Dd]ers|[Dd]erselbe|[Dd]ieselben?|[Ii]dem|[Ee]adem)\b)"
+    r"|(?:[Dd]ers|[Dd]ies|DIES|Id|Ead)\.|(?:[Dd]ers|DERS|[Dd]erselbe|[Dd]ieselben?|[Ii]dem|[Ee]adem)\b)"
 )
 
 
@@ -60,11 +64,13 @@ def parse_names(text: str) -> list[Name]:
     """Everyone named in `text`, without roles, degrees, footnote marks and "et al."."""
     text = without_marks(text)
     text = text[repeats_previous(text) :]
-    text = _NOISE.sub(",", _ASIDE.sub(_unless_names, text) if text[:1] not in "([" else text)
-    text = _EAST_ASIAN_NOISE.sub("", _BRACKETS.sub(" ", text)).strip(" ,;").lstrip("-–—•· ")
+    text = _NOISE.sub(",", _ASIDE.sub(_unless_names, text) if text[:1] not in "([（" else text)
+    text = _BRACKETS.sub(" ", text if text.isascii() else _EAST_ASIAN_NOISE.sub("", text))
+    text = text.strip(" ,;").lstrip("-–—•· ")
     if EAST_ASIAN.search(text):
         return _east_asian_names(text)
-    parts = _LIST_SEPARATOR.split(text)
+    text = text if ".," in text else _LAST_YU.sub("", text)
+    parts = _LIST_SEPARATOR.split(_ELLIPSIS.sub(",", text))
     separated = len(parts) > 1
     names = [name for part in parts for name in _names_in(part, separated)]
     return turn_stragglers(turn_if_family_first(names, text), text)
@@ -125,18 +131,20 @@ def _pieces(group: str) -> list[Piece]:
 
 def _split_run(words: Piece) -> list[Piece]:
     """Restore the commas in "A. Ash B. Birch", "Ash A. Birch B." and "Ann Ash Tim Birch"."""
-    if len(words) < 4:
+    if len(words) < 4 or all(word.isupper() and "." not in word for word in words):
         return [words]
     if [is_dotted_initial(word) for word in words] == [False, True, False] * 2:
         return [words[:3], words[3:]]
-    if [word.lower() in MAY_BE_GIVEN for word in words] == [True, False] * (len(words) // 2):
+    is_given = [word.lower() in MAY_BE_GIVEN for word in words]
+    # Nobody has six names without a particle among them.
+    if len(words) % 2 == 0 and (len(words) > 4 or is_given == [True, False] * 2):
         pairs = [words[start : start + 2] for start in range(0, len(words), 2)]
-        if not any(is_initials(family) or is_particle(family) for _, family in pairs):
+        if not any(is_initials(word) or is_particle(word) or word.islower() for word in words):
             return pairs
     initials_first = is_initials(words[0])
     last = words[-2] if words[-1] in SUFFIXES else words[-1]
     if initials_first == is_initials(last):
-        return [words]
+        return _split_before_given_names(words)
     pieces = [[words[0]]]
     for word in words[1:]:
         previous = pieces[-1][-1]
@@ -145,6 +153,23 @@ def _split_run(words: Piece) -> list[Piece]:
             pieces.append([])
         pieces[-1].append(word)
     return pieces
+
+
+def _split_before_given_names(words: Piece) -> list[Piece]:
+    """No family name is followed by a given name and then by another family name."""
+    pieces = [words[:1]]
+    for previous, word, following in zip(words, words[1:], [*words[2:], ""], strict=False):
+        is_between = all(_may_be_family(other) for other in (previous, following))
+        if len(pieces[-1]) > 1 and word.lower() in MAY_BE_GIVEN and is_between:
+            pieces.append([])
+        pieces[-1].append(word)
+    return pieces
+
+
+def _may_be_family(word: str) -> bool:
+    return word.istitle() and not (
+        word.lower() in MAY_BE_GIVEN or is_initials(word) or is_particle(word)
+    )
 
 
 def _only_family_names(groups: list[list[Piece]]) -> bool:
@@ -200,6 +225,8 @@ def _is_inverted(piece: Piece, following: Piece, alone: bool, natural: bool) -> 
 
     `natural` says that an earlier name of the list needed no comma.
     """
+    if alone and len(piece) > 1 and not any(map(is_initials, (piece[0], piece[-1], following[-1]))):
+        return not is_organisation(" ".join(following))
     has_initials = any(is_initials(word) and not is_particle(word) for word in piece)
     # A particle comes before the family name, so the "DA" of "Ash DA" is two initials.
     has_initials |= len(piece) > 1 and is_initials(piece[-1]) and not piece[0].isupper()
@@ -212,7 +239,9 @@ def _is_inverted(piece: Piece, following: Piece, alone: bool, natural: bool) -> 
         return False
     if alone:
         return True
-    if len(following) == 1 or _is_given_with_initial(following) or _is_one_word(following[::-1]):
+    # "Ulmen, Otto von" ends in a particle, but "Ngoc Do" in a family name.
+    has_particle = following[-1].islower() and _is_one_word(following[::-1])
+    if len(following) == 1 or _is_given_with_initial(following) or has_particle:
         return not natural or _is_one_word(piece)
     # "Le Zhang, Bin Hu" are two people.
     return not natural and _is_one_word(piece) and (len(piece) == 1 or piece[0].islower())

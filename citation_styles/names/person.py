@@ -18,7 +18,7 @@ _ORGANISATION_WORD = re.compile(read_alternatives("organisation-words"))
 _LETTERS = re.compile(r"[^\W\d_]+")
 _MARKS = re.compile(r"[*∗⋆†‡§¶#✉♯♦◊^+⁰¹²³⁴-⁹]+|(?<![\dA-Z-])\d{1,2}(?:, ?\d{1,2})*(?![\w-])")
 _GLUED_TO_INITIAL = re.compile(
-    r"(?<=\.)(?=[^\W\d_]{2,}(?![\w.])|[A-Z][aeiou]\.?$(?<!Yu\.)(?<!Ya\.))"
+    r"(?<=\.)(?=(?:[OD]['’])?[^\W\d_]{2,}(?![\w.])|[A-Z][aeiou]\.?$(?<!Yu\.)(?<!Ya\.))"
 )
 _STOP_BEFORE_INITIALS = re.compile(r"(?<=[a-z]{3})\.(?=[A-Z]{1,2}\b)")
 _PATRONYMIC = ("вич", "вна", "ична", "івна")
@@ -163,7 +163,11 @@ def _trailing_family_start(words: list[str]) -> int:
         word = words[index]
         if is_particle(word) and not is_initials(word):
             return index
-        if index == last - 1 and (word.lower() in _IBERIAN_NAMES or word.endswith("ez")):
+        is_iberian = word.lower() in _IBERIAN_NAMES or word.endswith("ez")
+        if is_iberian and (index == last - 1 or words[index + 1] in ("de", "del")):
+            return index
+        # Who abbreviates a given name hardly spells out the next.
+        if index == last - 1 and is_dotted_initial(words[index - 1]) and not _is_given(word):
             return index
         if word.isupper() and not is_initials(word) and not words[0].isupper():
             return index

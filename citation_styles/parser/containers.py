@@ -6,7 +6,9 @@ from citation_styles.parser.labels import Fields, Label, Segment, best_of
 from citation_styles.parser.venues import is_publisher
 from citation_styles.record import Record
 
-_BEFORE_VENUE = re.compile(r"^(?:the (?=[A-Z])|(?:[Pp]resented|[Aa]ccepted) (?:at|to) (?:the )?)")
+_BEFORE_VENUE = re.compile(
+    r"^(?:the (?=[A-Z])|(?:[Pp]resented|[Aa]ccepted) (?:at|to) (?:the )?|(?:\w+ )?\d{4} [·•|] )"
+)
 _BEHIND_VENUE = re.compile(
     r"(?<=.{4}),? \(?(?:held )?(?:[Ii]n conjunction|[Cc]o-?located) with .*"
     r"|(?<=.{12})(?:\. Schriftenreihe|, (?:special|symposium) issue) .*"

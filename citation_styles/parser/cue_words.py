@@ -10,6 +10,7 @@ def _any_word_of(name: str) -> re.Pattern[str]:
 
 
 EDITOR_ROLE = _any_word_of("editor-roles")
+HELPER_ROLE = re.compile(rf"\b{read_alternatives('helper-roles')}\W*$", re.IGNORECASE)
 CONFERENCE = _any_word_of("conference-words")
 JOURNAL = _any_word_of("journal-words")
 COLLECTION = _any_word_of("collection-words")

@@ -29,6 +29,8 @@ _TEXT_ATTRIBUTES = {
     Label.NUMBER: "number",
 }
 _PAGE_RANGE = re.compile(r"([A-Za-z]{0,2})(\d+) ?[-‐‑‒–—−~]+ ?([A-Za-z]{0,2})(\d+)")
+_RANGE_IN_THOUSANDS = re.compile(r"(\d\d?),\d{3}[-–]\1,\d{3}")
+_WORDED_VOLUME = re.compile(r"(?:v|\d\d?;)?(\d+)(?:\. ?J[Gg])?")
 _LETTERED_VOLUME = re.compile(r"([A-E]) ?(\d+)")
 _GROUP = re.compile(r"(?i)collaborat|consortium|group|team|investigators")
 _WITH = re.compile(r"(?i)\b(?:with|mit|avec|con)\W*$")
@@ -45,7 +47,8 @@ def record_from_segments(
     record = Record(raw=text)
     fields: Fields = {}
     for segment in segments:
-        fields.setdefault(segment.label, []).append(segment)
+        if not _names_helper(text, segment):
+            fields.setdefault(segment.label, []).append(segment)
     choose_container(fields)
     _join_editors(text, fields)
     for label, attribute in _TEXT_ATTRIBUTES.items():
@@ -68,6 +71,12 @@ def record_from_segments(
     remarks = " ".join(text[s.start : s.end] for s in fields.get(Label.OTHER, ()))
     record.type = stated_type(record, remarks, in_book=Label.BOOKTITLE in fields)
     return record
+
+
+def _names_helper(text: str, segment: Segment) -> bool:
+    start = segment.start
+    is_later_name = segment.label is Label.AUTHORS and start > 0
+    return is_later_name and bool(cue_words.HELPER_ROLE.search(text, max(start - 20, 0), start))
 
 
 def _join_editors(text: str, fields: Fields) -> None:
@@ -96,6 +105,9 @@ def _set_names(record: Record, fields: Fields) -> None:
             or _are_neighbours(segment, best, fields)
         ]
         names = [name for part in parts for name in parse_names(text[part.start : part.end])]
+        if not text.islower():
+            # A lone word in lower case is what remains of a remark.
+            names = [name for name in names if name.given or not name.family.islower()]
         if names:
             setattr(record, label, list(dict.fromkeys(names)) if len(parts) > 1 else names)
             record.field_confidence[label.value] = min(part.confidence for part in parts)
@@ -129,6 +141,10 @@ def _set_collaborations_apart(record: Record) -> None:
 
 
 def _tidy_numbers(record: Record) -> None:
+    if match := _WORDED_VOLUME.fullmatch(record.volume):
+        record.volume = match[1]
+    if _RANGE_IN_THOUSANDS.fullmatch(record.pages):
+        record.pages = record.pages.replace(",", "")
     if ", " in record.pages and (match := _PAGE_RANGE.search(record.pages)):
         record.pages = match[0]
     if match := _PAGE_RANGE.fullmatch(record.pages):

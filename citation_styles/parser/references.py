@@ -1,7 +1,7 @@
 """Reference strings to records."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from citation_styles.names import repeats_previous
@@ -20,7 +20,7 @@ from citation_styles.text.tidying import with_plain_spaces
 if TYPE_CHECKING:
     from citation_styles.parser.tagger.model import Tagger, Tagging
 
-PARSER_VERSION = "10"
+PARSER_VERSION = "11"
 """Changes whenever the same text may give another record."""
 MAX_LENGTH = 10_000
 TAGGER = "tagger"
@@ -36,11 +36,14 @@ Reference = str | tuple[str, Sequence[Span]]
 
 
 class Printed(NamedTuple):
-    """A reference with its hints. The fields in `fixed` lie there, whatever the tagger thinks."""
+    """A reference with its hints."""
 
     text: str
     hints: Sequence[Hint] = ()
-    fixed: Sequence[Segment] = ()
+
+
+Layout = Callable[[Sequence[Printed], Sequence[Sequence[Segment]]], Mapping[int, Segment]]
+"""From a page's entries and the tagger's fields to the titles that lie elsewhere, by index."""
 
 
 class Explanation(NamedTuple):
@@ -88,21 +91,30 @@ def read_fields(
     styles: Sequence[Style] = (),
     tagger: "Tagger | None" = None,
     max_length: int = MAX_LENGTH,
+    layout: Layout | None = None,
 ) -> list[Explanation]:
-    """For a caller who knows more about the types, and will call `set_type` itself."""
+    """For a caller who knows more about the types, and will call `set_type` itself.
+
+    With a `layout`, the entries are a web page's list, and are read in each other's company.
+    """
     # NumPy and the weights are loaded only by those who parse.
-    from citation_styles.parser.tagger.decoding import tag_list
+    from citation_styles.parser.tagger.decoding import tag_list, with_title
     from citation_styles.parser.tagger.model import shipped_tagger
 
     texts = [readable(entry.text) if len(entry.text) <= max_length else "" for entry in entries]
     tokens = [tokenize(text, entry.hints) for text, entry in zip(texts, entries, strict=True)]
-    taggings = tag_list(tagger or shipped_tagger(), tokens, [entry.fixed for entry in entries])
+    tagger = tagger or shipped_tagger()
+    taggings, scores = tag_list(tagger, tokens, is_one_page=bool(layout))
+    fields = list(map(_segments, texts, tokens, taggings))
+    for index, title in (layout(entries, fields) if layout else {}).items():
+        taggings[index] = with_title(tagger, scores[index], tokens[index], title)
+        fields[index] = _segments(texts[index], tokens[index], taggings[index])
     all_styles = (*styles, *built_in_styles())
     explanations: list[Explanation] = []
-    for entry, text, words, tagging in zip(entries, texts, tokens, taggings, strict=True):
-        if entry.fixed:
-            tagging = tagging._replace(prose=0)
-        explanation = _explain(text, words, tagging, () if entry.fixed else all_styles)
+    for index, entry in enumerate(entries):
+        explanation = _explain(
+            texts[index], tokens[index], taggings[index], fields[index], all_styles
+        )
         record = explanation.record
         repeat_names(
             record, explanation.segments, explanations[-1].record if explanations else None
@@ -133,8 +145,13 @@ def explain_lines(lines: Iterable[str], styles: Sequence[Style]) -> Iterator[Exp
     yield from explain_references(part, styles=styles)
 
 
-def _explain(text: str, tokens: Tokens, tagging: "Tagging", styles: Sequence[Style]) -> Explanation:
-    segments = find_segments(text, tokens, tagging.labels, tagging.certainties)
+def _segments(text: str, tokens: Tokens, tagging: "Tagging") -> list[Segment]:
+    return find_segments(text, tokens, tagging.labels, tagging.certainties)
+
+
+def _explain(
+    text: str, tokens: Tokens, tagging: "Tagging", segments: list[Segment], styles: Sequence[Style]
+) -> Explanation:
     prose, decided_by = tagging.prose, TAGGER
     style, reading = _first_match(text, tokens, styles)
     if reading:

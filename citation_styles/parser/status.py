@@ -20,8 +20,10 @@ def set_status(record: Record, segments: Sequence[Segment]) -> None:
     text = record.raw
     source = next((segment.start for segment in segments if segment.label in _SOURCES), len(text))
     rest = [s for s in segments if s.label not in (Label.TITLE, Label.AUTHORS, Label.EDITORS)]
+    # Searching is slow, and what comes before the rest is most of the text.
+    start = next((s.start for s in rest if not text[s.start : s.end].isdigit()), 0)
     for status, cue in _CUES.items():
-        if not cue.search(text):
+        if not cue.search(text, max(start - 3, 0)):
             continue
         for name in ("container", "publisher", "place", "genre", "series"):
             setattr(record, name, _without(cue, getattr(record, name)))

@@ -11,7 +11,12 @@ from citation_styles.text.identifiers import Identifier, find_identifiers
 _COMBINING = r"\u0300-\u036f\u0900-\u0963\u0981-\u0dff\u00ad"
 # Text copied from a PDF often has its accents before their letters: "G¨odel".
 _LOOSE_ACCENT = r"[´¨˜¸˘˚˝^](?=[^\W\d_])"
-_WORD = re.compile(rf"(\d+|[^\W\d_]+(?:(?:[{_COMBINING}]+|{_LOOSE_ACCENT})[^\W\d_]*)*)")
+# A change to or from these scripts ends a word.
+_UNSPACED = r"\u3005\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff"
+_LETTER = rf"[^\W\d_{_UNSPACED}]"
+_WORD = re.compile(
+    rf"(\d+|{_LETTER}+(?:(?:[{_COMBINING}]+|{_LOOSE_ACCENT}){_LETTER}*)*|[{_UNSPACED}]+)"
+)
 _HINT_BITS = {"italic": 1, "bold": 2, "link": 4, "title": 64, "authors": 128, "venue": 256}
 EMPHASIS_MASK, ROLE_MASK = 7, 448
 BREAK_BEFORE, _BREAK_AFTER, _SPAN_START, _SPAN_END = 8, 16, 32, 512

@@ -20,7 +20,7 @@ _LONGEST_PUBLISHER = 45
 _ACRONYM = re.compile(r"(?<![^\W\d])[^\W\d]*[A-Z][^\W\d]*[A-Z][^\W\d]*")
 
 
-def venue_names(kind: str) -> list[str]:
+def _venue_names(kind: str) -> list[str]:
     lines = read_entries(DATA_FOLDER / "venues" / f"{kind}.txt")
     return [name.strip() for line in lines for name in line.split(";")]
 
@@ -62,11 +62,11 @@ def _initials(words: list[str]) -> str:
 def _by_initials() -> dict[str, list[tuple[list[str], str]]]:
     venues = defaultdict(list)
     for kind, csl_type in _TYPES.items():
-        for words in map(_words, venue_names(kind)):
+        for words in filter(None, map(_words, _venue_names(kind))):
             venues[_initials(words)].append((words, csl_type))
     return dict(venues)
 
 
 @cache
 def _acronyms() -> dict[str, str]:
-    return {name: csl_type for kind, csl_type in _TYPES.items() for name in venue_names(kind)}
+    return {name: csl_type for kind, csl_type in _TYPES.items() for name in _venue_names(kind)}

@@ -143,7 +143,7 @@ def test_names_that_ran_together_keep_a_record_from_being_confident():
     text = "{}. 2019. Counting moss with drones. Journal of Roofs 4(2): 1-9."
     apart, fused = (
         "Annabel Ashgrove, Otto Ulmen, Ilse Tanner",
-        "Annabel Ashgrove Otto Ulmen Ilse Tanner",
+        "Tjalf Ashgrove Wibo Ulmen Tanner",
     )
     assert parse_reference(text.format(apart)).confidence > 0.8
     assert parse_reference(text.format(fused)).confidence <= 0.5

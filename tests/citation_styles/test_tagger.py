@@ -6,8 +6,10 @@ import pytest
 from citation_styles.parser.labels import LABELS, Label
 from citation_styles.parser.tagger import crf
 from citation_styles.parser.tagger.batch import Batch
+from citation_styles.parser.tagger.features import company_of
 from citation_styles.parser.tagger.model import shipped_tagger
 from citation_styles.parser.tagger.network import Layer, run_layer
+from citation_styles.parser.tokens import tokenize
 
 LENGTHS = [3, 9, 1, 3]
 
@@ -61,3 +63,11 @@ def test_the_tagger_gives_the_best_path_whether_or_not_it_has_rivals():
     joined[:, LABELS.index(Label.PROSE)] = -np.inf
     best = crf.best_paths(joined, tagger.weights["transitions"], Batch([4] * len(scores)))
     assert [tagging.labels for tagging in tagger.decode(scores)] == best.reshape(-1, 4).tolist()
+
+
+def test_a_lists_company_tells_what_recurs():
+    entries = [tokenize(f"Ash: {title}, 2020") for title in ("Moss", "Moss", "Fern. Two", "Elm")]
+    company = company_of(entries)
+    assert company.words["Ash"] > company.words["Moss"] and "Fern" not in company.words
+    assert ": " in company.gaps and ". " not in company.gaps
+    assert company_of(entries[:2]) is None

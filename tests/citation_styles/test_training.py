@@ -1,12 +1,14 @@
+from collections import Counter
 from itertools import islice
 from random import Random
 
 import numpy as np
 import pytest
+from scipy.special import expit
 
 from citation_styles.parser.labels import LABELS, Label
 from citation_styles.parser.tagger.batch import Batch
-from citation_styles.parser.tagger.features import FEATURES
+from citation_styles.parser.tagger.features import FEATURES, company_of
 from citation_styles.parser.tagger.model import FORBIDDEN, Tagger
 from citation_styles.parser.tokens import tokenize
 from extractor.pages import Hit
@@ -16,9 +18,12 @@ from training.citations.csl import style_layouts
 from training.citations.examples import Example, Piece
 from training.citations.fitting import encode, fit, initial_weights, penalties_of, untrained
 from training.citations.gradients import Lesson, gradients
+from training.citations.lists import page_of
 from training.citations.mixture import Mixture
 from training.citations.pools import build_grammar
-from training.citations.vocabulary import build_vocabulary, count_features
+from training.citations.regression import calibrated, fit_confidence
+from training.citations.vocabulary import build_vocabulary, count_features, extended
+from training.pages import LabelledPage
 
 
 def example(**fields):
@@ -44,7 +49,8 @@ REFERENCES = [
         ),
     )
 ]
-TEXTS = {"sentence": ["Moss grows."], "affiliation": ["Eastmoor"], "byline": [], "title": []}
+BYLINES = ["Ann Ashgrove and B. Birchall", "Institute of Moss"]
+TEXTS = {"sentence": ["Moss grows."], "affiliation": ["Eastmoor"], "byline": BYLINES, "title": []}
 
 
 def test_the_sets_conventions_are_brought_into_line():
@@ -111,3 +117,32 @@ def test_a_labelled_entry_fixes_what_its_labels_say_and_leaves_the_rest_open():
     [town] = [piece for piece in example.pieces if piece.text == "Oslo"]
     assert Label.PLACE in town.rivals and Label.TITLE not in town.rivals
     assert aligned(hit, labels | {"authors": ["Birchall"]}) is None
+
+
+def test_new_features_change_nothing_until_they_are_learnt():
+    vocabulary, hiding = build_vocabulary(count_features(REFERENCES * 2), {"Ann": 0})
+    base = untrained(vocabulary, 1)
+    wider, wider_hiding = extended(base, hiding, Counter({"wmousse": 5, "wrare": 1}))
+    tokens = [tokenize("Ann Ashgrove: mousse, rare")] * 4
+    known = wider.vocabulary.encode(tokens[:1])[:, 0] > 0
+    assert known[2:].tolist() == [True, False]
+    assert len(wider_hiding) == len(wider.weights["embedding"])
+    np.testing.assert_array_equal(wider.score(tokens, company_of(tokens)), base.score(tokens))
+
+
+def test_a_hit_that_runs_on_into_the_next_entry_is_no_example():
+    titles = ["Moss on the north walls of old houses", "Lichen on the slate roofs of Eastmoor"]
+    entries = [{"title": t, "authors": [], "year": None, "container": None} for t in titles]
+    source = LabelledPage("written", "en-moss", b"", {"entries": entries})
+    page = page_of(source, [Hit(text=titles[0]), Hit(text=". ".join(titles))])
+    assert [example.text for example in page.examples] == titles[:1]
+
+
+def test_confidence_is_fitted_and_then_scaled_to_held_out_verdicts():
+    random = np.random.default_rng(0)
+    table = np.column_stack((np.ones(600), random.normal(size=600))).astype(np.float32)
+    model = fit_confidence(table, table[:, 1] > 0, np.ones(600), seed=1)
+    assert ((model.scores(table) > 0) == (table[:, 1] > 0)).mean() > 0.95
+    by_chance = random.random(600) < 0.8
+    [scaled] = calibrated([model], model.scores(table), by_chance, np.ones(600))
+    assert expit(scaled.scores(table)) == pytest.approx(0.8, abs=0.08)

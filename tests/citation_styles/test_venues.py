@@ -65,3 +65,20 @@ def test_the_host_of_a_workshop_is_no_part_of_its_name():
 def test_a_late_yearbook_has_the_year_in_which_it_came_out():
     text = "Ulmen, Otto: Das Dach, in: Jahrbuch für Baukunde 50, 2020 (erschienen 2022), S. 58-79."
     assert parse_reference(text).year == 2022
+
+
+@pytest.mark.parametrize(
+    ("label", "printed", "value"),
+    [
+        ("volume", "v97", "97"),
+        ("volume", "23. Jg", "23"),
+        ("pages", "10,312–10,320", "10312-10320"),
+    ],
+)
+def test_numbers_lose_what_clings_to_them(label, printed, value):
+    assert getattr(record_of(printed, (label, printed)), label) == value
+
+
+def test_a_supervisor_is_no_author():
+    text = "Moss on slate. PhD thesis, supervised by Ann Ashgrove."
+    assert not record_of(text, ("title", "Moss on slate"), ("authors", "Ann Ashgrove")).authors

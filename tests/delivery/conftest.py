@@ -1,5 +1,3 @@
-import shutil
-
 import pytest
 
 from harvester.catalogue.store.database import Catalogue
@@ -12,11 +10,9 @@ from tests.support.opus_server import OpusServer
 
 
 @pytest.fixture
-def library(tmp_path, monkeypatch, sqlite_template):
+def library(tmp_path, monkeypatch):
     monkeypatch.setenv(SECRET_VARIABLE, SECRET)
-    if not (path := tmp_path / "catalogue.db").exists():
-        shutil.copy(sqlite_template, path)
-    with Catalogue.open(path) as catalogue:
+    with Catalogue.open(tmp_path / "catalogue.db", create=True) as catalogue:
         yield Library(catalogue, tmp_path)
 
 

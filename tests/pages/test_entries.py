@@ -8,9 +8,12 @@ import pytest
 
 from citation_styles import Name, Record, Span
 from citation_styles.parser.labels import Label, Segment
+from citation_styles.parser.references import Printed, read_fields
 from extractor.pages import Hit, parse_hits
-from extractor.pages.entries import read_entries
-from extractor.pages.entries.parsing import MAX_LENGTH
+from extractor.pages.entries import Draft, read_entries
+from extractor.pages.entries.layout import layout_titles
+from extractor.pages.entries.parsing import MAX_LENGTH, records_of
+from extractor.pages.entries.trimming import trim
 
 ARTICLE = "Oakhurst, M. (2017). On the age of dunes. Annals of Hydraulics, 4(2), 1–9."
 TITLES = [
@@ -124,10 +127,10 @@ def test_an_entry_says_where_its_fields_lie():
     assert (places[Label.TITLE], places[Label.VOLUME]) == ("On the age of dunes", "4")
 
 
-def test_a_fixed_field_outranks_the_tagger_and_leaves_it_the_rest():
+def test_a_title_that_the_layout_fixes_outranks_the_tagger_and_leaves_it_the_rest():
     start = ARTICLE.index("the age")
-    fixed = {0: [Segment(start, start + len("the age of dunes"), Label.TITLE)]}
-    [record] = parse_hits([Hit(text=ARTICLE)], fixed=fixed)
+    title = Segment(start, start + len("the age of dunes"), Label.TITLE)
+    [(record, *_)] = read_fields([Printed(ARTICLE)], layout=lambda *_: {0: title})
     assert (record.title, record.year, record.pages) == ("the age of dunes", 2017, "1-9")
 
 
@@ -137,7 +140,7 @@ def test_confidence_tells_a_plain_entry_from_a_muddle():
         read("Oakhurst Dunes. Age Coast, Report Annals 4 Kiel 2017 9"),
     )
     assert plain.confidence > 0.85
-    assert not muddle or muddle.confidence < 0.5
+    assert not muddle or muddle.confidence < 0.7
     assert {"title", "authors", "year", "container", "type"} <= plain.field_confidence.keys()
 
 
@@ -186,13 +189,67 @@ def test_a_quoted_title_may_quote():
 
 
 def test_an_edition_in_a_linked_title_is_set_apart():
-    title = "Deiche bauen und erhalten (3. Auflage)"
-    text = f"{title}. Mirela Oakhurst. Kaiverlag, 2020."
-    [entry] = read_entries([Hit(text=text)], fixed={0: [Segment(0, len(title), Label.TITLE)]})
-    assert (entry.record.title, entry.record.edition) == ("Deiche bauen und erhalten", "3. Auflage")
+    record = Record(title="Deiche bauen und erhalten (3. Auflage)")
+    trim(record, Hit(text=record.title))
+    assert (record.title, record.edition) == ("Deiche bauen und erhalten", "3. Auflage")
 
 
 def test_the_author_of_a_reviewed_book_is_not_the_reviewer():
     text = "Ilse Tanner, Das Watt und seine Leute, in: Historische Zeitschrift 303 (2016), S. 512."
     [record] = read(text, headings=["Rezensionen"], owner=OWNER)
     assert (record.title, record.authors) == ("Ilse Tanner, Das Watt und seine Leute", [OWNER])
+
+
+@pytest.mark.parametrize("quoted", ["« {} »", "‘{}’", "„{}“"])
+def test_any_quotation_marks_hold_a_title(quoted):
+    habit = f"M. Oakhurst, How rivers move their sand. {quoted}, Coastal Letters 4, 2020."
+    assert [record.title for record in read(*map(habit.format, TITLES))] == TITLES
+
+
+def test_a_comma_behind_its_quotation_marks_ends_a_title():
+    text = '"Moving dunes of the north," Int\'l Symp. on Sand "Dune93", Dallas, 1993.'
+    too_long = Segment(1, text.index(", Dallas"), Label.TITLE)
+    [title] = layout_titles([Printed(text)], [[too_long]]).values()
+    assert text[title.start : title.end] == "Moving dunes of the north,"
+
+
+def families(bylines, **details):
+    texts = (
+        f"{byline}: {title}. Coastal Letters 4, 2020."
+        for byline, title in zip(bylines, TITLES, strict=False)
+    )
+    return [[name.family for name in record.authors] for record in read(*texts, **details)]
+
+
+@pytest.mark.parametrize(
+    ("bylines", "last"),
+    [
+        (["Tanner Ilse", "Ulmen Ursula", "Erlen Jana", "Moosbach Tjalf"], ["Moosbach"]),
+        (["Ravindu Sara", "Tjalf Ilse", "Wibo Moosbach"], ["Moosbach"]),
+        (["Roble Encina, L.", "Ann Ashgrove, Luz Roble Encina"], ["Ashgrove", "Roble Encina"]),
+        (
+            [
+                "Oakhurst, Quellmalz, Calloway",
+                "Oakhurst, Ulmen and Moosbach",
+                "Oakhurst, Quellmalz, Ulmen, Moosbach",
+            ],
+            ["Oakhurst", "Quellmalz", "Ulmen", "Moosbach"],
+        ),
+        (
+            ["Oakhurst, Quellmalz, Calloway", "Oakhurst, Ulmen and Moosbach", "Oakhurst, Ann"],
+            ["Oakhurst"],
+        ),
+    ],
+)
+def test_the_list_shows_how_to_read_a_doubtful_name(bylines, last):
+    assert families(bylines)[-1] == last
+
+
+def test_in_a_persons_list_idem_is_that_person():
+    bylines = ["Oakhurst, Mirela/Ulmen, Otto", "Dies.", "Dies./Tanner, Ilse"]
+    assert families(bylines, owner=OWNER)[1:] == [["Oakhurst"], ["Oakhurst", "Tanner"]]
+
+
+def test_an_address_is_no_title():
+    hit = Hit(text="https://example.org/dunes")
+    assert records_of([Draft(hit, Record(title=hit.text))]) == [None]

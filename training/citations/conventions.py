@@ -7,13 +7,16 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from citation_styles.parser.cue_words import EDITOR_ROLE
 from citation_styles.parser.labels import Label
 from training.citations.examples import Example, Piece
 
 _EDGES = re.compile(r"(\W*)(.*?)(\W*)\Z", re.S)
 _MARKUP = re.compile(r"</?\w+>")
 _IN = re.compile(r"\W*(?:[Ii]n|IN|[Dd]ans|[Ee]n|In the(?= Proc)|(?:To )?[Aa]ppear\w* in)\b:? ?")
+_EDITOR_ROLE = re.compile(
+    r"(?i)\b(?:eds|éds?|editors?|edited by|(?-i:ed)(?=\.)|(?-i:Ed)(?=\.\)|\.,)|hrsgg?|hgg?(?=[.)])"
+    r"|herausg\w*|a c(?:ura|\.) di|(?<=\()(?:ed|dir|coord|orgs?|red)|sous la direction)\b"
+)
 _NUMBER = r"(?:[A-Z]?\d+[A-Za-z]?|[IVXLC]+\b)(?:[-–/]\d+)?"
 _VOLUME_WORD = r"(?i:vol(?:ume)?|v|bd|band|jg|jahrgang|t|tome)"
 _ISSUE_WORD = r"(?i:no?|nr|nº|number|num|núm|issue|h|heft|fasc)"
@@ -71,13 +74,15 @@ def _with_roles(pieces: list[Piece]) -> Iterator[Piece]:
     for index, piece in enumerate(pieces):
         following = pieces[index + 1] if index + 1 < len(pieces) else Piece("")
         if piece.label == Label.AUTHORS and (
-            EDITOR_ROLE.search(piece.text)
-            or (following.label == Label.OTHER and EDITOR_ROLE.search(following.text[:12]))
+            _EDITOR_ROLE.search(piece.text)
+            or (following.label == Label.OTHER and _EDITOR_ROLE.search(following.text[:12]))
         ):
             yield piece._replace(label=Label.EDITORS)
         elif piece.label == Label.OTHER and _EDITION.fullmatch(piece.text):
             yield piece._replace(label=Label.EDITION)
-        elif piece.label == Label.OTHER and len(piece.text) < 22 and EDITOR_ROLE.search(piece.text):
+        elif (
+            piece.label == Label.OTHER and len(piece.text) < 22 and _EDITOR_ROLE.search(piece.text)
+        ):
             yield piece._replace(label=Label.EDITORS)
         elif piece.label == Label.OTHER and re.fullmatch(r"\W*et\.? al\W*", piece.text):
             yield piece._replace(label=pieces[index - 1].label)

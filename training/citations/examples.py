@@ -6,6 +6,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from citation_styles.parser.labels import Label
+from citation_styles.parser.tagger.features import Company
 from citation_styles.parser.tokens import Hint
 
 LINE_BREAK = "¶"
@@ -28,6 +29,7 @@ class Example:
 
     pieces: list[Piece]
     noisy: bool = False
+    company: Company | None = None
 
     @property
     def text(self) -> str:

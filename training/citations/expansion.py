@@ -2,6 +2,7 @@ r"""A small grammar for generating labelled text, read from the files in `gramma
 
 name = one | other       a rule; each indented line that follows adds alternatives
 name.de = ...            mostly used instead of `name` in a German example
+name.abroad = ...        the same for any language but English and German that has no rule
 3*text                   an alternative that is three times as likely
 <a|b|>                   a choice in place
 $name, $$name            a rule or a pool of values; with $$, the same throughout an example
@@ -25,6 +26,7 @@ _SYMBOL = re.compile(r"\\.|\$\$?[a-z_]*[a-z]|\{\w+:|\d+\*|[<>|}]|[^\\${}<>|]+")
 _EMPHASIS = {"i": "italic", "b": "bold", "a": "link", "h": "title"}
 _PLAIN = str.maketrans({"_": " ", "~": None})
 _OWN_LANGUAGE = 0.85
+_AT_HOME = ("en", "de")
 
 
 class Call(NamedTuple):
@@ -67,7 +69,10 @@ class Grammar:
 
     def expand(self, name: str, context: Context) -> list[Piece]:
         local = f"{name}.{context.language}"
-        if local in self._rules and context.random.random() < _OWN_LANGUAGE:
+        if local not in self._rules and context.language not in _AT_HOME:
+            local = f"{name}.abroad"
+        is_only = name not in self._rules and name not in self.pools
+        if local in self._rules and (is_only or context.random.random() < _OWN_LANGUAGE):
             name = local
         if name in self._rules:
             return self._choose(self._rules[name], context)

@@ -47,7 +47,8 @@ def encode(examples: Iterable[Example], vocabulary: Vocabulary) -> Iterator[Enco
     for example in examples:
         tokens = tokenize(example.text, example.spans)
         if 0 < len(tokens.words) <= MAX_WORDS:
-            yield Encoded(vocabulary.encode([tokens]), penalties_of(example, tokens), example.noisy)
+            rows = vocabulary.encode([tokens], example.company)
+            yield Encoded(rows, penalties_of(example, tokens), example.noisy)
 
 
 def penalties_of(example: Example, tokens: Tokens) -> Floats:

@@ -48,7 +48,15 @@ def _are_names_right(record: Record, labels: Labels) -> bool:
     ]
     wanted = list(map(_family, labels["authors"]))
     is_inferred = not {"authors", "editors"}.isdisjoint(record.inferred)
-    return names == wanted or (is_inferred and names[1:] == wanted)
+    return _are_same(names, wanted) or (is_inferred and _are_same(names[1:], wanted))
+
+
+def _are_same(names: list[str], wanted: list[str]) -> bool:
+    """Labels give an East Asian name whole or only its family name."""
+    return len(names) == len(wanted) and all(
+        name == other or (EAST_ASIAN.match(other) and name.startswith(other))
+        for name, other in zip(names, wanted, strict=True)
+    )
 
 
 def _family(name: str) -> str:

@@ -10,7 +10,9 @@ from training.citations.examples import LINE_BREAK, Example, Piece
 from training.citations.expansion import Context, Grammar
 from training.citations.markup import with_markup_habits
 
-_GERMAN_SHARE = 0.3
+# By their weights. "sv" stands for Scandinavia, and "fi" for Finnish, Hungarian and Turkish.
+_LANGUAGES = {"en": 106, "de": 56, "fr": 6, "es": 4, "it": 4, "pt": 3, "nl": 2, "pl": 3, "cs": 1}
+_LANGUAGES |= {"sv": 2, "fi": 2, "ru": 3, "ja": 4, "zh": 2, "ko": 2}
 # The shares of examples that lose their emphasis.
 _WITHOUT_HINTS, _PAGE_WITHOUT_HINTS = 0.55, 0.2
 # The rule that gives a new value for a field.
@@ -49,12 +51,13 @@ class Mixture:
             self._varied: 12,
             self._styled: 6,
             partial(self._generated, "bibliography_entry", _WITHOUT_HINTS): 24,
-            self._page_entry: 30,
+            self._page_entry: 32,
             partial(self._generated, "no_reference", _WITHOUT_HINTS): 4,
         }
         while True:
-            for maker in self._random.choices(list(makers), list(makers.values()), k=100):
-                language = "de" if self._random.random() < _GERMAN_SHARE else "en"
+            chosen = self._random.choices(list(makers), list(makers.values()), k=100)
+            languages = self._random.choices(list(_LANGUAGES), list(_LANGUAGES.values()), k=100)
+            for maker, language in zip(chosen, languages, strict=True):
                 yield maker(Context(self._random, language))
 
     def _real(self, _: Context) -> Example:

@@ -27,7 +27,9 @@ _ENGLISH = (
     _Habit("{family} {initials}", "{family} {initials}", (", ",), 2),
     _Habit("{family}, {bare}", "{family}, {bare}", (", ", "; "), 1),
     _Habit("{bare} {family}", "{bare} {family}", (", ",), 1),
-    _Habit("{family}", "{family}", (", ", "/", "; "), 0.5),
+    _Habit("{family}", "{family}", (", ", "/", "; "), 0.7),
+    _Habit("{family} {given}", "{family} {given}", (", ", "; "), 0.7),
+    _Habit("{given} {family}", "{given} {family}", ("; ", " · ", " ", " - "), 0.7),
 )
 _GERMAN = (
     _Habit("{family}, {given}", "{family}, {given}", ("/", " / ", "; ", "; ", "/ "), 10),
@@ -37,16 +39,21 @@ _GERMAN = (
     _Habit("{initials} {family}", "{initials} {family}", ("/", ", "), 3),
     _Habit("{family}, {initials}", "{initials} {family}", ("/", ", "), 1),
     _Habit("{family}", "{family}", ("/", " / "), 0.7),
+    _Habit("{family} {given}", "{family} {given}", ("/", ", "), 0.5),
 )
 _NATURAL = (_ENGLISH[0]._replace(weight=20), _ENGLISH[1])
 _LAST_SEPARATORS = {
-    "en": (" and ", " and ", ", and ", ", and ", " & ", ", & ", " et ", " e ", " y "),
+    "en": (" and ", " and ", ", and ", ", and ", " & ", ", & "),
     "de": (" und ", " und ", " & ", " u. ", ", und "),
+    **dict.fromkeys(("it", "pt"), (" e ", " & ")),
+    "fr": (" et ", " & "),
+    "es": (" y ", " & "),
+    "nl": (" en ", " & "),
+    "sv": (" och ", " og ", " & "),
+    "fi": (" ja ", " és ", " ve ", " & "),
 }
-_ET_AL = {
-    "en": (" et al.", ", et al.", " et al", " and others"),
-    "de": (" u.a.", " u. a.", " et al."),
-}
+_ET_AL = {"de": (" u.a.", " u. a.", " et al."), "ru": (" и др.",)}
+_ET_ALII = (" et al.", ", et al.", " et al", " and others")
 _MARKS = ("*", "*", "†", "**", "#", "1", "‡", "+")
 
 
@@ -65,9 +72,9 @@ def write_names(
     ]
     separator = random.choice(separators)
     if random.random() < 0.06:
-        return separator.join(names) + random.choice(_ET_AL[language])
+        return separator.join(names) + random.choice(_ET_AL.get(language, _ET_ALII))
     if count > 1 and random.random() < (0.7 if separator == ", " else 0.08):
-        last = random.choice(_LAST_SEPARATORS[language])
+        last = random.choice(_LAST_SEPARATORS.get(language, (", ",)))
         return separator.join(names[:-1]) + last + names[-1]
     return separator.join(names)
 

@@ -5,8 +5,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from string import ascii_uppercase
 
-from citation_styles.names import parse_names
-from citation_styles.parser.cue_words import ACRONYM, CONFERENCE
 from citation_styles.parser.labels import Label
 from citation_styles.record import Name
 from training.citations.examples import Example
@@ -17,8 +15,16 @@ _GRAMMAR_FOLDER = Path(__file__).with_name("grammar")
 _GERMAN = re.compile(r"\b(?:und|[Dd]er|[Dd]ie|[Zz]ur|zum|im|für|[Ee]ine|über)\b|ung\b|schrift")
 _EAST_ASIAN = re.compile(r"[\u3040-\ud7af]")
 _DAMAGED = re.compile(r" [.,]|//|[a-z]{22}|[a-z]{4}[A-Z][a-z]{3}")
-_FAMILY_NAME = re.compile(r"(?:[a-z]{2,3} )*(?:[OD]['’]|Ma?c)?[A-ZÀ-Ž][a-zß-ž]+")
-_GIVEN_NAME = re.compile(r"[^\W\d_][a-zà-ž]+(?:-[^\W\d_]+)?")
+# The product's own word lists are not used here, so that they can change without a new first stage.
+_MEETING = re.compile(r"Proc|Conf|Symp|Workshop|Congr|Meeting|Tagung|\b[A-Z][a-z]{0,4}[A-Z]{2}")
+_ORGANISATION = re.compile(
+    r"\b(?:of|for|für)\b|Institut|Ministe|Commi|Associat|Organi[sz]|Societ|Council|Group|Agency"
+)
+_FAMILY = r"(?:(?:van|von|de|der|da|di|ten) )*(?:[OD]['’]|Ma?c)?[A-ZÀ-Ž][a-zß-ž]+"
+_GIVEN = r"[A-ZÀ-Ž][a-zà-ž]+(?:-[^\W\d_]+)?"
+_BETWEEN_NAMES = re.compile(r"[,;&*\d]| and ")
+_FULL_NAME = re.compile(rf" *({_GIVEN}) (?:[A-Z]\.? )*({_FAMILY}) *")
+_BESIDE_INITIALS = re.compile(rf"\b({_FAMILY})(?=,? [A-Z]{{1,2}}\b)|(?<=[A-Z]\. )({_FAMILY})\b")
 
 
 def build_grammar(references: Sequence[Example], texts: Mapping[str, list[str]]) -> Grammar:
@@ -58,20 +64,23 @@ def _text_pools(references: Sequence[Example], texts: Mapping[str, list[str]]) -
         text for text in values(Label.BOOKTITLE) if ", " not in text and ". " not in text[8:]
     ]
     bylines = [*values(Label.AUTHORS), *texts["byline"]]
-    names = [name for text in bylines for name in parse_names(text)]
-    people = [name for name in names if name.given and len(name.family) > 1]
+    groups = [text for text in bylines if _ORGANISATION.search(text)]
+    bylines = [text for text in bylines if not _ORGANISATION.search(text)]
+    parts = (part for text in bylines for part in _BETWEEN_NAMES.split(text))
+    people = [found.groups() for found in map(_FULL_NAME.fullmatch, parts) if found]
+    families = (found[0] for text in bylines for found in _BESIDE_INITIALS.finditer(text))
     lists = {
         "real_title": plain_titles + texts["title"],
         "real_book": [text for text in values(Label.TITLE, books) if ". " not in text],
         "real_german_title": filter(_GERMAN.search, titles + volumes),
         "real_journal": journals,
         "real_german_journal": filter(_GERMAN.search, journals),
-        "real_proceedings": [v for v in volumes if CONFERENCE.search(v) or ACRONYM.search(v)],
+        "real_proceedings": filter(_MEETING.search, volumes),
         "real_publisher": [text for text in values(Label.PUBLISHER) if not re.search("[,;]", text)],
         "real_place": [text for text in values(Label.PLACE, clean) if len(text) < 28],
-        "real_family": [name.family for name in people if _FAMILY_NAME.fullmatch(name.family)],
-        "real_given": [m[0] for name in people if (m := _GIVEN_NAME.match(name.given))],
-        "real_organisation": [name.literal for name in names if 1 < len(name.literal) < 70],
+        "real_family": [*(family for _, family in people), *families],
+        "real_given": [given for given, _ in people],
+        "real_organisation": [text for text in groups if len(text) < 70 and "," not in text],
         "real_sentence": texts["sentence"],
         "real_affiliation": texts["affiliation"],
     }

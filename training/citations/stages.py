@@ -1,30 +1,31 @@
 """The tagger's two stages: references and templates first, then real lists among them."""
 
 import logging
-from collections.abc import Sequence
-from concurrent.futures import ProcessPoolExecutor
-from functools import partial
-from itertools import chain, cycle, islice
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
+import numpy as np
+
 from citation_styles.parser.tagger.batch import Floats
 from citation_styles.parser.tagger.features import Vocabulary
 from citation_styles.parser.tagger.model import Tagger
-from citation_styles.parser.tagger.network import Weights
 from training.citations.csl import style_layouts
 from training.citations.examples import Example
-from training.citations.fitting import Encoded, encode, fit, untrained
-from training.citations.lists import FOLDS, Page, variations
+from training.citations.fitting import encode, fit, untrained
+from training.citations.lists import PARTS, Page, variations
 from training.citations.mixture import Mixture
 from training.citations.pools import build_grammar
 from training.citations.sources import read_other_texts, read_references
-from training.citations.vocabulary import build_vocabulary, count_features, word_classes
+from training.citations.vocabulary import build_vocabulary, count_features, extended, word_classes
 
 _CSL_STYLES = 400
 _VOCABULARY_SAMPLE = 20_000
-_TUNING_RATE = 0.35
+_TUNING_RATE, _GENERAL_SHARE = 0.4, 0.45
+# Of the weights before and after tuning. Those before read bibliographies better.
+_SHARES = (0.45, 0.55)
 
 log = logging.getLogger(__name__)
 
@@ -58,32 +59,31 @@ def base_tagger(material: Material, total: int, seed: int) -> Tagger:
 
 def tuned_taggers(
     base: Tagger, material: Material, pages: Sequence[Page], total: int, seed: int
-) -> tuple[Tagger, dict[int, Tagger]]:
-    """The tagger that has seen all pages, and for each fold one that has not seen that."""
+) -> Iterator[Tagger]:
+    """For each part of the pages a tagger that has not seen it.
+
+    Some of the examples are like those of the first stage, so that it is not forgotten.
+    """
+    written = (example for page in pages if not page.is_real for example in page.examples)
+    start, hiding = extended(base, material.hiding, count_features(written))
     mixture = material.mixture(seed + 1)
-    general = list(islice(encode(mixture, base.vocabulary), total // 2))
-    real = {
-        fold: list(
-            islice(
-                encode(variations(own, mixture.grammar, seed), base.vocabulary),
-                round(total / 2 * len(own) / len(pages) * FOLDS / (FOLDS - 1)),
-            )
-        )
-        for fold in range(FOLDS)
-        if (own := [page for page in pages if page.fold == fold])
+    general = list(islice(encode(mixture, start.vocabulary), round(total * _GENERAL_SHARE)))
+    varied = []
+    for part in range(PARTS):
+        own = [page for page in pages if page.part == part]
+        examples = encode(variations(own, mixture.grammar, seed), start.vocabulary)
+        varied.append(list(islice(examples, (total - len(general)) // (PARTS - 1))))
+    for left_out in range(PARTS):
+        lesson = list(chain(general, *(varied[p] for p in range(PARTS) if p != left_out)))
+        Random(seed).shuffle(lesson)
+        tuned = fit(start, iter(lesson), len(lesson), hiding, seed, _TUNING_RATE)
+        yield averaged((start, tuned), _SHARES)
+
+
+def averaged(taggers: Sequence[Tagger], shares: Sequence[float] | None = None) -> Tagger:
+    """Taggers from one start stay so close that their mean knows what each has learnt."""
+    weights = {
+        name: np.average([t.weights[name] for t in taggers], 0, shares).astype(np.float32)
+        for name in taggers[0].weights
     }
-    lessons = [[e for fold in real if fold != left for e in real[fold]] for left in (*real, None)]
-    tune = partial(_tuned, base.weights, material.hiding, general, seed)
-    with ProcessPoolExecutor(2) as pool:
-        *held_out, whole = (Tagger(base.vocabulary, weights) for weights in pool.map(tune, lessons))
-    return whole, dict(zip(real, held_out, strict=True))
-
-
-def _tuned(
-    weights: Weights, hiding: Floats, general: list[Encoded], seed: int, real: list[Encoded]
-) -> Weights:
-    """Half of the examples are those of the first stage, so that it is not forgotten."""
-    Random(seed).shuffle(real)
-    examples = chain.from_iterable(zip(cycle(general), real))
-    start = Tagger(Vocabulary({}), weights)
-    return fit(start, examples, 2 * len(real), hiding, seed, _TUNING_RATE).weights
+    return Tagger(taggers[0].vocabulary, weights)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -10,10 +11,12 @@ from scipy.cluster.vq import kmeans2
 from citation_styles.parser.tagger import features
 from citation_styles.parser.tagger.batch import Floats
 from citation_styles.parser.tagger.features import Vocabulary, key_of
+from citation_styles.parser.tagger.model import Tagger
 from citation_styles.parser.tokens import tokenize
 from training.citations.examples import Example
 
 MAX_FEATURES = 50_000
+_MAX_NEW_FEATURES, _FEWEST_USES = 6000, 3
 _ENCODER = "google-bert/bert-base-multilingual-cased"
 _CLASSES = 500
 _DIMENSIONS = 128
@@ -59,8 +62,27 @@ def build_vocabulary(counts: Counter[str], classes: Mapping[str, int]) -> tuple[
     rows = {key_of(features.class_feature(word)): first_class + n for word, n in classes.items()}
     rows |= {key_of(name): row for row, (name, _) in enumerate(frequent, 1)}
     hiding = np.zeros(max(rows.values()) + 1, np.float32)
-    hiding[1:first_class] = [1.2 / (1.2 + count) for _, count in frequent]
+    hiding[1:first_class] = [_hiding(count) for _, count in frequent]
     return Vocabulary(rows), hiding
+
+
+def extended(tagger: Tagger, hiding: Floats, counts: Counter[str]) -> tuple[Tagger, Floats]:
+    """With blank rows for what only lists show: their company, and the features in `counts`."""
+    rows, embedding = tagger.vocabulary.rows, tagger.weights["embedding"]
+    shares = dict.fromkeys(chain(*map(features.company_features, "wg")), counts.total())
+    new = [
+        (key, count)
+        for name, count in (*shares.items(), *counts.most_common())
+        if count >= _FEWEST_USES and (key := key_of(name)) not in rows
+    ][:_MAX_NEW_FEATURES]
+    rows = {**rows, **{key: row for row, (key, _) in enumerate(new, len(embedding))}}
+    weights = tagger.weights | {"embedding": np.pad(embedding, ((0, len(new)), (0, 0)))}
+    chances = np.array([_hiding(count) for _, count in new], np.float32)
+    return Tagger(Vocabulary(rows), weights), np.concatenate((hiding, chances))
+
+
+def _hiding(count: int) -> float:
+    return 1.2 / (1.2 + count)
 
 
 def word_classes(seed: int) -> dict[str, int]:
@@ -80,4 +102,6 @@ def word_classes(seed: int) -> dict[str, int]:
     vectors = vectors @ np.linalg.eigh(vectors.T @ vectors).eigenvectors[:, -_DIMENSIONS:]
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
     _, classes = kmeans2(vectors, _CLASSES, iter=15, minit="points", seed=seed)
-    return dict(zip((words[row] for row in rows), classes.tolist(), strict=True))
+    known = dict(zip((words[row] for row in rows), classes.tolist(), strict=True))
+    # A title may capitalise any word, which then is still no name.
+    return {word.title(): number for word, number in known.items() if word.islower()} | known

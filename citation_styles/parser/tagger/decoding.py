@@ -1,5 +1,6 @@
-"""From the tokens of a list to a label for each word, under what is known beforehand."""
+"""From the tokens of a list to a label for each word."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import groupby
 from math import exp
@@ -9,29 +10,26 @@ import numpy as np
 from citation_styles.parser.labels import LABELS, Label, Segment
 from citation_styles.parser.tagger.batch import Floats
 from citation_styles.parser.tagger.crf import STAY
+from citation_styles.parser.tagger.features import company_of
 from citation_styles.parser.tagger.model import FORBIDDEN, Tagger, Tagging
 from citation_styles.parser.tokens import Tokens
 
 _TITLE = LABELS.index(Label.TITLE)
-_CONTAINERS = [LABELS.index(Label.JOURNAL), LABELS.index(Label.BOOKTITLE)]
 _MAX_RIVALS = 4
 _POSSIBLE = 0.1
 _USUAL, _UNSEEN_OPENING = 8, 0.3
 
 
 def tag_list(
-    tagger: Tagger, references: Sequence[Tokens], fixed: Sequence[Sequence[Segment]]
-) -> list[Tagging]:
-    """`fixed` holds, for each reference, the fields whose place is given."""
-    scores = tagger.score(references)
-    for index, segments in enumerate(fixed):
-        if segments:
-            scores[index] = _with_fixed(scores[index], references[index], segments)
+    tagger: Tagger, references: Sequence[Tokens], *, is_one_page: bool
+) -> tuple[list[Tagging], list[Floats]]:
+    """With the scores behind each tagging."""
+    scores = tagger.score(references, company_of(references) if is_one_page else None)
     taggings = tagger.decode(scores)
     unusual = _with_usual_opening(scores, taggings)
     for index, tagging in zip(unusual, tagger.decode(list(unusual.values())), strict=True):
         scores[index], taggings[index] = unusual[index], tagging
-    return [_with_one_title(tagger, *entry) for entry in zip(scores, taggings, strict=True)]
+    return [_with_one_title(tagger, *entry) for entry in zip(scores, taggings, strict=True)], scores
 
 
 def _with_usual_opening(scores: Sequence[Floats], taggings: Sequence[Tagging]) -> dict[int, Floats]:
@@ -47,19 +45,18 @@ def _with_usual_opening(scores: Sequence[Floats], taggings: Sequence[Tagging]) -
     return corrected
 
 
-def _with_fixed(scores: Floats, tokens: Tokens, segments: Sequence[Segment]) -> Floats:
-    """A fixed field lies there and nowhere else. Journal or book is still the tagger's choice."""
-    allowed = np.ones(scores.shape, bool)
-    labels = [LABELS.index(segment.label) for segment in segments]
-    columns = [_CONTAINERS if label in _CONTAINERS else [label] for label in labels]
-    allowed[:, [label for column in columns for label in column if label]] = False
-    starts, ends = np.array(tokens.starts), np.array(tokens.ends)
-    for segment, column in zip(segments, columns, strict=True):
-        words = np.flatnonzero((ends > segment.start) & (starts < segment.end))
-        allowed[words] = False
-        allowed[words[:, None], column] = True
-    allowed[:, STAY] = True
-    return np.where(allowed, scores, scores + np.float32(FORBIDDEN))
+def with_title(tagger: Tagger, scores: Floats, tokens: Tokens, title: Segment) -> Tagging:
+    """The best reading of a reference whose title lies there and nowhere else."""
+    start, end = bisect_right(tokens.ends, title.start), bisect_left(tokens.starts, title.end)
+    return tagger.decode([_with_title_at(scores, start, end)])[0]._replace(prose=0)
+
+
+def _with_title_at(scores: Floats, start: int, end: int) -> Floats:
+    forced = scores.copy()
+    forced[:, _TITLE] += FORBIDDEN
+    forced[start:end, :STAY] += FORBIDDEN
+    forced[start:end, _TITLE] = scores[start:end, _TITLE]
+    return forced
 
 
 def _with_one_title(tagger: Tagger, scores: Floats, tagging: Tagging) -> Tagging:
@@ -75,13 +72,7 @@ def _with_one_title(tagger: Tagger, scores: Floats, tagging: Tagging) -> Tagging
     if len(runs) < 2:
         return tagging
     runs = runs[:_MAX_RIVALS]
-    rivals = []
-    for start, end in (*runs, (runs[0][0], runs[1][1])):
-        rival = scores.copy()
-        rival[:, _TITLE] += FORBIDDEN
-        rival[start:end, :STAY] += FORBIDDEN
-        rival[start:end, _TITLE] = scores[start:end, _TITLE]
-        rivals.append(rival)
+    rivals = [_with_title_at(scores, *run) for run in (*runs, (runs[0][0], runs[1][1]))]
     transitions = tagger.weights["transitions"]
 
     def total(rival: Tagging) -> float:

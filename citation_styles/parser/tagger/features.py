@@ -3,7 +3,9 @@
 import re
 import unicodedata
 from array import array
-from collections.abc import Iterable, Iterator, Mapping
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import accumulate, chain, islice, pairwise, repeat
 from zlib import crc32
@@ -17,18 +19,24 @@ from citation_styles.text.folding import fold
 _WORD_FEATURES = 8
 SHAPE_FEATURES, AFFIX_FEATURES = slice(1, 3), slice(3, 7)
 CLASS_FEATURE = 7
-# Beside the word's own: three for the gap on either side, three for hints, two for its line, and
-# one for its enclosure.
-FEATURES = _WORD_FEATURES + 2 * 3 + 3 + 2 + 1
+# Beside the word's own: three for the gap on either side, three for hints, two for its line, one
+# for its enclosure, and two for what the other entries of its list print.
+FEATURES = _WORD_FEATURES + 2 * 3 + 3 + 2 + 1 + 2
 UNKNOWN = 0
 _MAX_DEPTH = 2
+_SHARES = (0, 0.2, 0.5, 0.85)
+_FEWEST_IN_COMPANY = 4
+_Enclosure = tuple[str, int]
+"""The quotation marks that are open at a word, and the number of open brackets."""
 
 _SCRIPTS = ((0x250, ""), (0x530, "c"), (0x3000, "o"), (0xAC00, "h"), (0xD7B0, "k"))
 _FIRST_UNSPACED = "\u3040"
 _HIRAGANA = re.compile("[\u3040-\u309f]")
 _ROMAN = re.compile(r"(?=.)C{0,3}(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3})")
 _SAME_PUNCTUATION = str.maketrans(
-    dict.fromkeys("“”„‟«»《》「」『』〈〉", '"')
+    dict.fromkeys("“”„‟«»", '"')
+    # In East Asia single marks hold a part, and double ones a journal or a book.
+    | dict(zip("〈〉｢｣《》≪≫【】〔〕", "「」「」『』『』[][]", strict=True))
     | dict.fromkeys("‘’‚‹›`´", "'")
     | dict.fromkeys("‐‑−", "-")
     | dict.fromkeys("‒—―", "–")
@@ -117,13 +125,12 @@ def lines_of(tokens: Tokens) -> list[tuple[int, int, int]]:
     return lines
 
 
-def enclosure_features(enclosure: tuple[int, int]) -> tuple[str, ...]:
+def enclosure_features(enclosure: _Enclosure) -> tuple[str, ...]:
     return (f"q{enclosure}",)
 
 
 @lru_cache(20_000)
-def _enclosure_after(enclosure: tuple[int, int], gap: str) -> tuple[int, int]:
-    """How deep in quotation marks and in brackets the word behind `gap` stands."""
+def _enclosure_after(enclosure: _Enclosure, gap: str) -> _Enclosure:
     quotes, brackets = enclosure
     gap = unicodedata.normalize("NFKC", gap.translate(_SAME_PUNCTUATION)).replace("''", '"')
     for index, character in enumerate(gap):
@@ -131,17 +138,47 @@ def _enclosure_after(enclosure: tuple[int, int], gap: str) -> tuple[int, int]:
             brackets = min(brackets + 1, _MAX_DEPTH)
         elif character in ")]":
             brackets = max(brackets - 1, 0)
+        elif character in "「『":
+            quotes = (quotes + character)[:_MAX_DEPTH]
+        elif character in "」』":
+            quotes = quotes[:-1]
         elif character == '"' or (character == "'" and len(gap) > 1):
             is_apart, is_followed = " " in gap[:index], " " not in gap[index:]
             # French sets a space on both sides of the mark.
             is_loose = (is_apart or gap == '" ') and not quotes
             opens = (is_followed and (is_apart or not quotes)) or is_loose
-            quotes = min(quotes + 1, _MAX_DEPTH) if opens else max(quotes - 1, 0)
+            quotes = f'{quotes}"'[:_MAX_DEPTH] if opens else quotes[:-1]
     return quotes, brackets
 
 
-def enclosures_of(tokens: Tokens) -> Iterator[tuple[int, int]]:
-    return islice(accumulate(tokens.gaps, _enclosure_after, initial=(0, 0)), 1, None)
+def enclosures_of(tokens: Tokens) -> Iterator[_Enclosure]:
+    return islice(accumulate(tokens.gaps, _enclosure_after, initial=("", 0)), 1, None)
+
+
+class Company:
+    """What recurs in a list is its template, or its owner's name, and hardly part of a title."""
+
+    def __init__(self, entries: Sequence[Tokens]) -> None:
+        self.words = self._shares([entry.words for entry in entries])
+        self.gaps = self._shares([entry.gaps for entry in entries])
+
+    @staticmethod
+    def _shares(entries: Sequence[Sequence[str]]) -> dict[str, int]:
+        """For all that recurs, how many of _SHARES its share of the other entries exceeds."""
+        counts = Counter(chain.from_iterable(map(set, entries)))
+        return {
+            text: bisect_left(_SHARES, (count - 1) / (len(entries) - 1))
+            for text, count in counts.items()
+            if count > 1
+        }
+
+
+def company_of(entries: Sequence[Tokens]) -> Company | None:
+    return Company(entries) if len(entries) >= _FEWEST_IN_COMPANY else None
+
+
+def company_features(kind: str) -> tuple[str, ...]:
+    return tuple(f"o{kind}{share}" for share in range(len(_SHARES) + 1))
 
 
 def key_of(feature: str) -> int:
@@ -160,17 +197,31 @@ class Vocabulary:
         self._hint = lru_cache(1024)(lambda hint: self._look_up(hint_features(hint)))
         self._line = lru_cache(lambda line: self._look_up(line_features(line)))
         self._enclosure = lru_cache(lambda depths: self._look_up(enclosure_features(depths)))
+        self._word_shares, self._gap_shares = (
+            [self._look_up((name,)) for name in company_features(kind)] for kind in "wg"
+        )
+        self._alone = self._look_up(("", ""))
 
     def _look_up(self, features: tuple[str, ...]) -> bytes:
         # Bytes, because joining them is the fastest way from Python into an array.
-        return array("i", map(self.rows.get, map(key_of, features), repeat(UNKNOWN))).tobytes()
+        keys = map(crc32, "\n".join(features).encode(errors="replace").split(b"\n"))
+        return array("i", map(self.rows.get, keys, repeat(UNKNOWN))).tobytes()
 
-    def encode(self, references: Iterable[Tokens]) -> NDArray[np.int32]:
+    def encode(
+        self, references: Iterable[Tokens], company: Company | None = None
+    ) -> NDArray[np.int32]:
         """Row numbers, shaped (word, FEATURES)."""
-        words = chain.from_iterable(map(self._features, references))
+        words = chain.from_iterable(self._features(tokens, company) for tokens in references)
         return np.frombuffer(b"".join(chain.from_iterable(words)), np.int32).reshape(-1, FEATURES)
 
-    def _features(self, tokens: Tokens) -> Iterator[tuple[bytes, ...]]:
+    def _features(self, tokens: Tokens, company: Company | None) -> Iterator[tuple[bytes, ...]]:
+        shared: tuple[Iterator[bytes], ...] = (repeat(self._alone),)
+        if company:
+            of_words, of_gaps = self._word_shares, self._gap_shares
+            shared = (
+                map(of_words.__getitem__, map(company.words.get, tokens.words, repeat(0))),
+                map(of_gaps.__getitem__, map(company.gaps.get, tokens.gaps, repeat(0))),
+            )
         return zip(
             map(self._word, tokens.words),
             map(self._before, tokens.gaps),
@@ -178,5 +229,6 @@ class Vocabulary:
             map(self._hint, tokens.hints),
             map(self._line, lines_of(tokens)),
             map(self._enclosure, enclosures_of(tokens)),
+            *shared,
             strict=False,
         )

@@ -12,7 +12,7 @@ from threadpoolctl import ThreadpoolController
 from citation_styles.parser.labels import LABELS, Label
 from citation_styles.parser.tagger import crf
 from citation_styles.parser.tagger.batch import Batch, Doubles, Floats
-from citation_styles.parser.tagger.features import Vocabulary
+from citation_styles.parser.tagger.features import Company, Vocabulary
 from citation_styles.parser.tagger.network import LAYER_NAMES, Layer, Weights, label_scores
 from citation_styles.parser.tokens import Tokens
 
@@ -66,11 +66,11 @@ class Tagger:
         arrays |= {"embedding": np.rint(embedding / scales).astype(np.int8), "scales": scales}
         np.savez(path, allow_pickle=False, keys=keys, rows=rows.astype(np.uint16), **arrays)
 
-    def score(self, references: Sequence[Tokens]) -> list[Floats]:
+    def score(self, references: Sequence[Tokens], company: Company | None = None) -> list[Floats]:
         """For each reference, the scores that `crf` decodes."""
         results = [np.empty((0, len(LABELS) + 1), np.float32)] * len(references)
         for indices, batch in _batches([len(tokens.words) for tokens in references]):
-            rows = self.vocabulary.encode(references[index] for index in indices)
+            rows = self.vocabulary.encode((references[index] for index in indices), company)
             # At these sizes a second BLAS thread only spins, and takes a core from another worker.
             with self._threads.limit(limits=1):
                 scores = label_scores(self.weights, self._layers, rows, batch)

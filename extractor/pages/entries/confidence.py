@@ -1,100 +1,64 @@
-"""The probability that a record needs no correction: a logistic model.
+"""The probability that a record needs no correction.
 
-It is fitted on records of sites that the tagger and the type model had not seen.
+The model is fitted on records of sites that the tagger and the type model had not seen. The order
+of the features is that of its weights: changing them means fitting again.
 """
 
+import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from math import log
-from statistics import fmean
+from collections.abc import Hashable, Sequence
 
 import numpy as np
 
 from citation_styles import Name, Record
 from citation_styles.parser.labels import LABELS, Label
-from citation_styles.parser.tagger.batch import Floats
+from citation_styles.parser.tagger.batch import Doubles, Floats
 from extractor.pages.entries.draft import Draft
-from extractor.pages.entries.models import Features, weigh
-from extractor.pages.entries.types import CONTAINED
+from extractor.pages.entries.models import Network
+from extractor.pages.entries.types import CONTAINED, TYPES
 
-_DOUBTED = {
-    label: LABELS.index(label)
-    for label in (
-        *(Label.TITLE, Label.AUTHORS, Label.EDITORS, Label.JOURNAL),
-        *(Label.DATE, Label.VOLUME, Label.PAGES, Label.OTHER),
-    )
-}
+_DOUBTED = [
+    LABELS.index(Label(name))
+    for name in ("title", "authors", "editors", "journal", "date", "volume", "pages", "other")
+]
 _ORDERED = (Label.AUTHORS, Label.TITLE, Label.JOURNAL, Label.BOOKTITLE)
+_INFERRED = ("authors", "year", "type")
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_RANGE = re.compile(r"\d ?[-–]+ ?\d")
 
 
-def set_confidences(entries: Sequence[Draft], weights: Floats) -> None:
-    chances = 1 / (1 + np.exp(-weigh(confidence_features(entries), weights)[:, 0]))
+def set_confidences(entries: Sequence[Draft], model: Network) -> None:
+    chances = 1 / (1 + np.exp(-model.scores(confidence_features(entries))))
     for entry, chance in zip(entries, chances.tolist(), strict=True):
         entry.record.confidence = chance if entry.record.title else 0.0
 
 
-def confidence_features(entries: Sequence[Draft]) -> list[Features]:
+def confidence_features(entries: Sequence[Draft]) -> Floats:
     """For the entries of one list, which is more often misread as a whole than in one place."""
-    table = [_doubts(entry) | dict.fromkeys(_signs(entry), 1.0) for entry in entries]
-    shared = ("any doubt", "title", "authors", "type", "no year", "no venue", "odd name")
-    means = {f"list {name}": fmean(row.get(name, 0) for row in table) for name in shared}
-    orders = list(map(_order, entries))
-    counts = Counter(orders)
-    return [
-        row | means | {"usual order": counts[order] / len(entries)}
-        for row, order in zip(table, orders, strict=True)
-    ]
-
-
-def _doubts(entry: Draft) -> dict[str, float]:
-    doubts = {
-        "type": 1 - entry.record.field_confidence.get("type", 1),
-        "cut": 1 - entry.hit.sureness,
-    }
-    if entry.tagging:
-        doubts |= {label: entry.tagging.doubts[index] for label, index in _DOUBTED.items()}
-        doubts["prose"] = entry.tagging.prose
-    doubts["any doubt"] = max(doubt for name, doubt in doubts.items() if name != Label.OTHER)
+    records = [entry.record for entry in entries]
+    doubts = np.array(list(map(_doubts, entries)), np.float32).clip(0, 1)
+    doubts = np.column_stack((doubts, doubts[:, :-1].max(axis=1)))
     # A small doubt tells much more than none, which only a logarithm shows.
-    scaled = {name: log(1 + 1000 * doubt) / 7 for name, doubt in doubts.items()}
-    return scaled | {f"much {name}": doubt for name, doubt in doubts.items()}
-
-
-def _signs(entry: Draft) -> Iterator[str]:
-    record, text = entry.record, entry.hit.text
-    people = record.authors or record.editors
-    counts = Counter(segment.label for segment in entry.segments)
-    remarks = sum(s.end - s.start for s in entry.segments if s.label is Label.OTHER)
-    signs = {
-        "always": True,
-        f"is {record.type}": True,
-        "only declared": not entry.tagging,
-        "declared": entry.hit.declared and entry.hit.declared.title,
-        "bare": is_bare(record),
-        "no year": not record.year,
-        "no names": not people,
-        "no venue": record.type in CONTAINED and not record.container,
-        "odd name": any(map(_is_odd, people)),
-        "long name": any(len(name.given.split()) > 1 and "." not in name.given for name in people),
-        "many names": len(people) > 8,
-        "editors": record.editors,
-        "status": record.status,
-        "pages": "-" in record.pages,
-        "volume": record.volume,
-        "short title": len(record.title) < 20,
-        "stop in title": ". " in record.title,
-        "bracket in title": "(" in record.title or "[" in record.title,
-        "comma in venue": "," in record.container,
-        "stop in venue": ". " in record.container and len(record.container) > 40,
-        "short venue": 0 < len(record.container) < 10,
-        "two venues": counts[Label.JOURNAL] + counts[Label.BOOKTITLE] > 1,
-        "two dates": counts[Label.DATE] > 1,
-        "two bylines": counts[Label.AUTHORS] > 1,
-        "long remarks": remarks > 60,
-        "long": len(text) > 400,
-    }
-    yield from (name for name, holds in signs.items() if holds)
-    yield from (f"inferred {name}" for name in record.inferred)
+    scaled = np.log1p(1000 * doubts) / 7
+    present = np.array(list(map(_present, records)), np.float32)
+    lengths = np.log1p([(len(r.title), len(r.container), len(r.raw)) for r in records])
+    columns = (
+        np.ones(len(entries)),
+        doubts,
+        scaled,
+        np.broadcast_to(scaled.mean(axis=0), scaled.shape),
+        present,
+        (1 - present) * present.mean(axis=0),
+        (lengths - lengths.mean(axis=0)).clip(0, 2),
+        (lengths.mean(axis=0) - lengths)[:, 0].clip(0, 2),
+        list(map(_signs, entries)),
+        _familiar_names(entries),
+        _share_alike(list(map(_order, entries))),
+        _share_alike([(entry.record.type, *entry.hit.headings) for entry in entries]),
+        _share_alike([record.container or index for index, record in enumerate(records)]) > 0,
+        np.full(len(entries), len(entries) ** -0.5),
+    )
+    return np.column_stack(columns).astype(np.float32)
 
 
 def is_bare(record: Record) -> bool:
@@ -103,11 +67,88 @@ def is_bare(record: Record) -> bool:
     return not (is_named or record.year or record.container or record.publisher or record.doi)
 
 
+def _doubts(entry: Draft) -> list[float]:
+    tagging = entry.tagging
+    return [
+        1 - entry.record.field_confidence.get("type", 1),
+        1 - entry.hit.sureness,
+        tagging.prose if tagging else 0,
+        *(tagging.doubts[label] if tagging else 0 for label in _DOUBTED),
+    ]
+
+
+def _present(record: Record) -> list[bool]:
+    people = record.authors or record.editors
+    return list(map(bool, (people, record.year, record.container, record.volume, record.pages)))
+
+
+def _signs(entry: Draft) -> list[bool]:
+    record, text = entry.record, entry.hit.text
+    title, venue, people = record.title, record.container, record.authors or record.editors
+    labels = [segment.label for segment in entry.segments]
+    remarks = " ".join([text[a:b] for a, b, label, _ in entry.segments if label is Label.OTHER])
+    unread = f"{remarks} {title} {venue}"
+    signs = (
+        *(record.type == name for name in TYPES),
+        *(name in record.inferred for name in _INFERRED),
+        not entry.tagging,
+        entry.hit.declared and entry.hit.declared.title,
+        is_bare(record),
+        record.type in CONTAINED and not venue,
+        any(map(_is_odd, people)),
+        any(" " in name.given and "." not in name.given for name in people),
+        any(" " in name.family for name in people),
+        len(people) > 8,
+        record.editors,
+        record.status,
+        record.doi,
+        record.publisher,
+        record.series,
+        not title.isascii(),
+        max(title, default="") > "\u0370",
+        len(title) < 20,
+        ". " in title,
+        ", " in title,
+        "(" in title or "[" in title,
+        title[-1:] in ")]" or title[-1:].isdigit() or title[:1].isdigit() or title[:1].islower(),
+        "," in venue,
+        ". " in venue and len(venue) > 40,
+        0 < len(venue) < 10,
+        labels.count(Label.JOURNAL) + labels.count(Label.BOOKTITLE) > 1,
+        labels.count(Label.DATE) > 1,
+        labels.count(Label.AUTHORS) > 1,
+        len(remarks) > 60,
+        any(year != str(record.year) for year in _YEAR.findall(unread)),
+        not record.pages and _RANGE.search(unread),
+        not record.volume and record.issue,
+    )
+    return list(map(bool, signs))
+
+
 def _is_odd(name: Name) -> bool:
     """Such names mostly come from a list that was split in the wrong places."""
-    words = f"{name.given} {name.family}".split()
-    is_long = sum(len(word) > 2 and "." not in word for word in words) > 3
+    is_long = name.given.count(" ") + name.family.count(" ") > 2 and "." not in name.given
     return is_long or (not name.given and name.family.isascii()) or len(name.family) < 2
+
+
+def _familiar_names(entries: Sequence[Draft]) -> list[tuple[float, float, float]]:
+    """For each entry: how usual the name is that it lacks, the same if it prints that name
+    nonetheless, and the share of its names that other entries have too.
+    """
+    families = [{n.family for n in e.record.authors or e.record.editors} for e in entries]
+    counts = Counter(family for names in families for family in sorted(names))
+    usual, count = counts.most_common(1)[0] if counts else ("", 0)
+    rows = []
+    for entry, names in zip(entries, families, strict=True):
+        lacks = (usual not in names) * count / len(entries)
+        known = sum(counts[name] > 1 for name in names) / max(len(names), 1)
+        rows.append((lacks, lacks * (usual in entry.hit.text), known))
+    return rows
+
+
+def _share_alike(values: Sequence[Hashable]) -> Doubles:
+    counts = Counter(values)
+    return np.array([(counts[value] - 1) / len(values) for value in values])
 
 
 def _order(entry: Draft) -> tuple[Label, ...]:

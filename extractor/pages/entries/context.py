@@ -58,9 +58,6 @@ def add_owners(entries: Sequence[Draft], keywords: Keywords) -> None:
     is_habit = 3 * (sum(joint) + sum(unnamed)) > len(printed)
     for entry, is_joint, is_unnamed in zip(printed, joint, unnamed, strict=True):
         if owner := entry.hit.owner:
-            # The page's title has shown which of the owner's names is the family's.
-            turned = Name(owner.given, owner.family)
-            entry.record.authors = [owner if n == turned else n for n in entry.record.authors]
             if not is_joint and _names_reviewed_author(entry, owner):
                 _take_names_into_title(entry)
                 _add_owner(entry.record, "authors", owner)

@@ -1,16 +1,17 @@
 """The steps from the hits of one list to records."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from citation_styles import Record
-from citation_styles.parser.labels import Segment
-from citation_styles.parser.references import Explanation, Printed, read_fields
+from citation_styles.parser.references import Printed, read_fields
 from extractor.pages.entries.context import add_owners, apply_headings
 from extractor.pages.entries.declared import apply_declared, declared_record, is_only_declared
 from extractor.pages.entries.draft import Draft
 from extractor.pages.entries.layout import layout_titles
 from extractor.pages.entries.links import apply_links, leads_to_work
+from extractor.pages.entries.names import agree_on_names
 from extractor.pages.entries.repeats import without_repeats
 from extractor.pages.entries.trimming import trim
 from extractor.pages.hit import Hit
@@ -23,22 +24,17 @@ if TYPE_CHECKING:
 MAX_LENGTH = 200_000
 """Enough for the thousands of authors of a paper in particle physics."""
 
-Fixed = Mapping[int, Sequence[Segment]]
-"""By the index of a hit: fields whose place in its text is given."""
+_ADDRESS = re.compile(r"\S*(?:@|://)\S*|www\.\S+")
 
 
-def parse_hits(
-    hits: Sequence[Hit], options: PageOptions = DEFAULT_OPTIONS, fixed: Fixed | None = None
-) -> list[Record | None]:
+def parse_hits(hits: Sequence[Hit], options: PageOptions = DEFAULT_OPTIONS) -> list[Record | None]:
     """One answer per hit: None for a repeat or for what proves to be no publication, and a record
     without a title for a reference that could not be structured.
     """
-    return records_of(read_entries(hits, options, fixed))
+    return records_of(read_entries(hits, options))
 
 
-def read_entries(
-    hits: Sequence[Hit], options: PageOptions = DEFAULT_OPTIONS, fixed: Fixed | None = None
-) -> list[Draft]:
+def read_entries(hits: Sequence[Hit], options: PageOptions = DEFAULT_OPTIONS) -> list[Draft]:
     """An entry for every hit, with its record and the place of each field."""
     if not hits:
         return []
@@ -48,7 +44,7 @@ def read_entries(
     from extractor.pages.entries.types import set_types
 
     models, keywords = shipped_models(), load_keywords(options.keyword_files)
-    entries = tag_entries(hits, options, fixed or {})
+    entries = tag_entries(hits, options)
     set_types(entries, models.types)
     complete(entries, keywords)
     set_confidences(entries, models.confidence)
@@ -56,16 +52,18 @@ def read_entries(
 
 
 def tag_entries(
-    hits: Sequence[Hit], options: PageOptions, fixed: Fixed, tagger: "Tagger | None" = None
+    hits: Sequence[Hit], options: PageOptions, tagger: "Tagger | None" = None
 ) -> list[Draft]:
     """With the fields that the entries print, and what their headings add."""
     keywords = load_keywords(options.keyword_files)
     printed = {
-        index: Printed(hit.text, (*hit.spans, *hit.marks), fixed.get(index, ()))
+        index: Printed(hit.text, (*hit.spans, *hit.marks))
         for index, hit in enumerate(hits)
         if not is_only_declared(hit)
     }
-    explanations = iter(_read(list(printed.values()), options, tagger))
+    explanations = iter(
+        read_fields(list(printed.values()), options.styles, tagger, MAX_LENGTH, layout_titles)
+    )
     headings = {heading for hit in hits for heading in hit.headings}
     readings = {heading: keywords.headings.read(heading) for heading in headings}
     entries = []
@@ -84,24 +82,13 @@ def tag_entries(
     return entries
 
 
-def _read(
-    entries: list[Printed], options: PageOptions, tagger: "Tagger | None"
-) -> list[Explanation]:
-    read = read_fields(entries, options.styles, tagger, MAX_LENGTH)
-    if titles := layout_titles(entries, read):
-        entries = [
-            e._replace(fixed=[titles[n]]) if n in titles else e for n, e in enumerate(entries)
-        ]
-        return read_fields(entries, options.styles, tagger, MAX_LENGTH)
-    return read
-
-
 def complete(entries: Sequence[Draft], keywords: Keywords) -> None:
     """Add what the page says elsewhere than in the entries' text."""
     for entry in entries:
         if entry.tagging and entry.hit.declared:
             apply_declared(entry.record, declared_record(entry.hit.declared))
         apply_links(entry.record, entry.hit.links, keywords)
+    agree_on_names([entry for entry in entries if entry.tagging])
     add_owners(entries, keywords)
 
 
@@ -112,7 +99,7 @@ def records_of(entries: Sequence[Draft]) -> list[Record | None]:
 def _is_publication(entry: Draft) -> bool:
     record, hit = entry.record, entry.hit
     if record.title:
-        return "@" not in record.title or " " in record.title
+        return not _ADDRESS.fullmatch(record.title)
     is_reference = record.year and (record.authors or record.editors or hit.owner)
     return bool(is_reference or "error" in record.custom) or any(
         leads_to_work(link.url) for link in hit.links

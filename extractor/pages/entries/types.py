@@ -1,9 +1,11 @@
-"""An entry's type, from its fields, its headings and its neighbours: a logistic model."""
+"""An entry's type, from its fields, its words and its headings: a logistic model."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from enum import IntEnum, auto
+from functools import lru_cache
+from itertools import repeat
+from math import log
 
 import numpy as np
 
@@ -20,7 +22,7 @@ from citation_styles.text.dates import YEAR
 from citation_styles.text.folding import fold
 from citation_styles.text.tidying import tidy
 from extractor.pages.entries.draft import Draft
-from extractor.pages.entries.models import Features, TypeModel, weigh
+from extractor.pages.entries.models import Features, TypeModel
 
 _HEADING_TYPES = {
     "article": "article-journal",
@@ -32,6 +34,7 @@ _HEADING_TYPES = {
     "review": "review-book",
     "preprint": "article",
 }
+_HEADING_KEYS = tuple(_HEADING_TYPES)
 _KIND_TYPES = {"talk": "speech", "poster": "speech", "supervised": "thesis"}
 TYPES = (*_HEADING_TYPES.values(), "document")
 CONTAINED = ("article-journal", "paper-conference", "chapter", "review-book")
@@ -39,28 +42,28 @@ _FIELDS = (
     *("container", "volume", "issue", "pages", "editors", "publisher", "place", "series"),
     *("genre", "number", "month", "isbn", "issn", "arxiv", "doi", "status", "edition"),
 )
-_MOST_WORDS = 20
-_LONGEST_REMARK = 80
-_VENUE_CUES = {
+_LONGEST_NAME, _LONGEST_REMARK = 150, 80
+_CUES = {
     "article-journal": cue_words.JOURNAL,
     "paper-conference": cue_words.CONFERENCE,
     "chapter": cue_words.COLLECTION,
     "book": cue_words.PUBLISHER,
     "report": cue_words.REPORT,
     "article": cue_words.PREPRINT,
-}
-_REMARK_CUES = {
     "thesis": cue_words.THESIS,
-    "report": cue_words.REPORT,
     "review-book": cue_words.REVIEW,
 }
-_SOURCE_CUES = {
-    "article-journal": cue_words.JOURNAL,
-    "paper-conference": cue_words.CONFERENCE,
-    "chapter": cue_words.COLLECTION,
-    "book": cue_words.PUBLISHER,
-}
-_NOT_SOURCE = (Label.TITLE, Label.AUTHORS, Label.EDITORS, Label.TRANSLATORS)
+_OF_SOURCE = ("article-journal", "paper-conference", "chapter", "book")
+_OF_VENUE = (*_OF_SOURCE, "report", "article")
+_OF_REMARK = ("thesis", "report", "review-book")
+_VENUES = (Label.JOURNAL, Label.BOOKTITLE)
+_NAMING = (*_VENUES, Label.SERIES, Label.GENRE)
+_SOURCE = frozenset({*_NAMING, Label.PUBLISHER, Label.PLACE, Label.NUMBER, Label.OTHER})
+_OPENS_REVIEW = re.compile(r"(?:Review of|Rez\.|Bespr\.) .{5,200}?[,:]")
+_OPENING_QUOTES = frozenset("\"'“„‘‚«»「")
+# Behind the publisher's prefix, an ISBN or the first letters tell books from journals.
+_DOI_KIND = re.compile(r"(10\.\d{4,5})(?:/|%2F)(978|[^\W\d]{0,2})")
+_ACRONYM = re.compile(r"[A-Z][a-z]{0,5}[A-Z]")
 _SHORT_YEAR = re.compile(r"['’‘`] ?\d\d\b|-\d\d$")
 
 
@@ -77,9 +80,8 @@ class Vote(IntEnum):
     KNOWN_VENUE = auto()
     KNOWN_ACRONYM = auto()
     HEADING_ALONE = auto()
-    SECTION = auto()
-    SAME_VENUE = auto()
-    SAME_FORM = auto()
+    SIDE_REMARK = auto()
+    TAGGER = auto()
 
 
 VOTES = len(Vote)
@@ -96,7 +98,7 @@ def set_types(entries: Sequence[Draft], model: TypeModel) -> None:
         if record.type == "dataset" or is_on_server or record.status == SUBMITTED:
             set_type(record, record.type)
             continue
-        if TYPES[best] != record.type and entry.innermost(tuple(_HEADING_TYPES)):
+        if TYPES[best] != record.type and entry.innermost(_HEADING_KEYS):
             record.inferred.append("type")
         if TYPES[best] in CONTAINED and not record.container:
             _find_container(entry)
@@ -122,8 +124,7 @@ def _find_container(entry: Draft) -> None:
 
 
 def _chances(entries: Sequence[Draft], model: TypeModel) -> Floats:
-    features, votes = type_evidence(entries)
-    scores = weigh(features, model.weights) + np.einsum("evt,v->et", votes, model.votes)
+    scores = model.scores(*type_evidence(entries))
     odds = np.exp(scores - scores.max(axis=1, keepdims=True))
     chances: Floats = odds / odds.sum(axis=1, keepdims=True)
     return chances
@@ -132,27 +133,17 @@ def _chances(entries: Sequence[Draft], model: TypeModel) -> Floats:
 def type_evidence(entries: Sequence[Draft]) -> tuple[list[Features], Floats]:
     """The features of each entry, and its votes as (entry, Vote, type)."""
     votes = np.zeros((len(entries), VOTES, len(TYPES)), np.float32)
-    groups, features = defaultdict(list), []
+    features = []
     for index, entry in enumerate(entries):
-        record, cast = entry.record, list(_votes(entry))
+        cast = list(_votes(entry))
         for vote, name in cast:
             votes[index, vote, TYPES.index(name)] = 1
         features.append(_features(entry, cast))
-        section = "\n".join(entry.hit.headings)
-        form = " ".join(segment.label for segment in entry.segments)
-        groups[Vote.SECTION, section].append(index)
-        groups[Vote.SAME_FORM, form].append(index)
-        if record.container:
-            groups[Vote.SAME_VENUE, record.container].append(index)
-    told = votes[:, _TELLING].max(axis=1)
-    is_silent = ~told.any(axis=1, keepdims=True)
+        if entry.tagging and entry.record.container:
+            journal = min(max(entry.tagging.journal, 0.002), 0.998)
+            votes[index, Vote.TAGGER, 0] = log(journal / (1 - journal)) / 3
+    is_silent = ~votes[:, _TELLING].max(axis=1).any(axis=1, keepdims=True)
     votes[:, Vote.HEADING_ALONE] = votes[:, Vote.HEADING] * is_silent
-    for (vote, _), group in groups.items():
-        if len(group) > 1:
-            # Where an entry's own words tell nothing, those of its like may.
-            said = told[group] if vote is Vote.SAME_FORM else votes[group, Vote.FIELDS]
-            shares = (said.sum(axis=0) - said) / (said.sum() + 1)
-            votes[group, vote] = shares * is_silent[group]
     return features, votes
 
 
@@ -162,7 +153,7 @@ def _votes(entry: Draft) -> Iterator[tuple[Vote, str]]:
         yield Vote.FIELDS, record.type
     if record.type in ("thesis", "review-book", "article"):
         yield Vote.OUTRIGHT, record.type
-    named = entry.innermost(tuple(_HEADING_TYPES))
+    named = entry.innermost(_HEADING_KEYS)
     for key in sorted(named):
         yield Vote.MIXED_HEADING if len(named) > 1 else Vote.HEADING, _HEADING_TYPES[key]
     # "Reviews" alone are in the sciences articles that survey a field.
@@ -174,65 +165,81 @@ def _votes(entry: Draft) -> Iterator[tuple[Vote, str]]:
 def _votes_of_source(entry: Draft) -> Iterator[tuple[Vote, str]]:
     """What is printed besides title and names."""
     record, text = entry.record, entry.hit.text
-    parts = (text[a:b] for a, b, label, _ in entry.segments if label not in _NOT_SOURCE)
-    source = " ".join(part[:_LONGEST_REMARK] for part in parts)
+    parts = [text[a:b][:_LONGEST_REMARK] for a, b, label, _ in entry.segments if label in _SOURCE]
     known = type_of_venue(record.container) or type_of_venue(record.series or record.publisher)
     if known:
         is_part = known == "book" and record.container and not type_of_venue(record.container)
         yield (Vote.SOURCE_WORD, "chapter") if is_part else (Vote.KNOWN_VENUE, known)
-    yield from ((Vote.KNOWN_ACRONYM, name) for name in sorted(types_of_acronyms(source)))
+    yield from ((Vote.KNOWN_ACRONYM, name) for name in sorted(types_of_acronyms(" ".join(parts))))
+    if _OPENS_REVIEW.search(text):
+        yield Vote.SIDE_REMARK, "review-book"
     if record.container:
-        yield from _cued(Vote.VENUE_WORD, _VENUE_CUES, record.container)
+        yield from _cued(Vote.VENUE_WORD, _OF_VENUE, [record.container[:_LONGEST_NAME]])
+        yield from _cued(Vote.SIDE_REMARK, _OF_REMARK, [record.genre[:_LONGEST_REMARK]])
     else:
-        yield from _cued(Vote.REMARK, _REMARK_CUES, source)
+        yield from _cued(Vote.REMARK, _OF_REMARK, parts)
     if not (known or (record.volume and record.issue)):
-        yield from _cued(Vote.SOURCE_WORD, _SOURCE_CUES, source)
+        yield from _cued(Vote.SOURCE_WORD, _OF_SOURCE, parts)
 
 
-def _cued(vote: Vote, cues: Mapping[str, re.Pattern[str]], text: str) -> list[tuple[Vote, str]]:
-    return [(vote, name) for name, cue in cues.items() if cue.search(text)]
+def _cued(vote: Vote, types: Sequence[str], texts: Sequence[str]) -> list[tuple[Vote, str]]:
+    return [(vote, name) for name in types if any(map(_has_cue, texts, repeat(name)))]
+
+
+@lru_cache(maxsize=20_000)
+def _has_cue(text: str, name: str) -> bool:
+    """Searching is slow, and lists name the same venues and publishers again and again."""
+    return bool(_CUES[name].search(text))
 
 
 def _features(entry: Draft, votes: Sequence[tuple[Vote, str]]) -> Features:
-    record, text = entry.record, entry.hit.text
+    record, text, stated = entry.record, entry.hit.text, entry.record.type
     present = [field for field in _FIELDS if getattr(record, field)]
-    headings = sorted(entry.innermost(tuple(_HEADING_TYPES)))
+    headings = sorted(entry.innermost(_HEADING_KEYS))
     names = [
-        *("always", f"stated {record.type}", f"stated {record.type} under {headings}"),
-        *(f"has {field}" for field in present),
-        *(f"stated {record.type} with {field}" for field in present),
-        *(f"under {key}" for keys in entry.heading_keys[:2] for key in keys),
+        *("always", f"stated {stated}"),
+        f"stated {stated} under {headings}",
+        f"years {len(set(YEAR.findall(text))) > 1} under {headings}",
+        *[f"has {field}" for field in present],
+        *[f"under {key}" for keys in entry.heading_keys[:2] for key in keys],
         f"fields {[field for field in present if field in _FIELDS[:6]]}",
         f"authors {min(len(record.authors), 3)}",
         f"cues {sorted({name for vote, name in votes if vote in _TELLING})}",
-        *(f"{vote.name} {name}" for vote, name in votes),
-        f"range {'-' in record.pages}",
-        f"doi {record.doi.partition('/')[0]}",
+        *[f"{vote} {name}" for vote, name in votes],
+        f"range {'-' in record.pages} {bool(record.container)}",
         *_words("heading", " ".join(entry.hit.headings[-1:])),
-        *_words("title", " ".join(record.title.split()[:2])),
+        *_words("title", " ".join(record.title.split(maxsplit=2)[:2])),
     ]
+    if doi := _DOI_KIND.search(" ".join([record.doi, *[link.url for link in entry.hit.links]])):
+        names += f"doi {doi[1]}", f"doi {doi[1]} {doi[2].lower()}", f"doi {doi[2].isdigit()}"
     for start, end, label, _ in entry.segments:
-        if label in (Label.JOURNAL, Label.BOOKTITLE):
+        if label in _VENUES:
             names += _signs_of_venue(text, start, end)
-        if label in (Label.JOURNAL, Label.BOOKTITLE, Label.SERIES, Label.GENRE):
+        if label in _NAMING:
             names += _words("venue", text[start:end])
         elif label in (Label.PUBLISHER, Label.OTHER) and end - start < _LONGEST_REMARK:
             names += _words(label, text[start:end])
-    features = dict.fromkeys(names, 1.0)
-    if entry.tagging and record.container:
-        journal = entry.tagging.journal
-        features |= {"journal": 2 * journal, "no journal": 2 - 2 * journal}
-    return features
+        elif label is Label.TITLE:
+            is_italic = (start, "italic") in [(span.start, span.kind) for span in entry.hit.spans]
+            is_quoted = text[max(start - 2, 0) : start].strip()[-1:] in _OPENING_QUOTES
+            names.append(f"title {is_italic} {is_quoted} {bool(record.container)}")
+    return dict.fromkeys(names)
 
 
 def _signs_of_venue(text: str, start: int, end: int) -> Iterator[str]:
-    is_acronym = bool(cue_words.ACRONYM.search(text, start, end))
-    is_dated = bool(YEAR.search(text, start, end + 5) or _SHORT_YEAR.search(text, start, end + 4))
+    is_acronym = bool(_ACRONYM.search(text, start, end))
+    is_dated = bool(YEAR.search(text, start, end + 5))
+    yield f"short year {bool(_SHORT_YEAR.search(text, start, end + 4))}"
     yield f"acronym {is_acronym} dated {is_dated}"
     yield f"acronym {is_acronym} words {min(text.count(' ', start, end), 4)}"
     yield f"after in {fold(text[max(start - 5, 0) : start]).endswith('in')}"
 
 
-def _words(field: str, text: str) -> Iterator[str]:
-    for word in fold(text).split()[:_MOST_WORDS]:
-        yield f"{field} {len(word) if word.isdecimal() else word[:7]}"
+def _words(field: str, text: str) -> list[str]:
+    """Their beginnings, and the end of a compound or of an East Asian phrase."""
+    words = fold(text[:_LONGEST_NAME]).split()
+    return [
+        *[f"{field} {len(word) if word.isdecimal() else word[:7]}" for word in words],
+        *[f"{field} -{word[-6:]}" for word in words if len(word) > 11],
+        *[f"{field} -{word[-size:]}" for word in words if word > "\u3040" for size in (1, 2, 3)],
+    ]
