@@ -83,12 +83,24 @@ def postgresql_url(_postgresql_server, request):
         yield url
 
 
+@pytest.fixture(scope="session")
+def sqlite_template(tmp_path_factory):
+    """An empty catalogue, which is quicker to copy than to create."""
+    from harvester.catalogue.store.database import Catalogue
+
+    path = tmp_path_factory.mktemp("template") / "catalogue.db"
+    Catalogue.open(path, create=True).close()
+    return path
+
+
 @pytest.fixture(params=["sqlite", "postgresql"])
 def catalogue_location(request, tmp_path):
     """What `--db` takes. A test that uses it runs once on each kind of database."""
-    if request.param == "sqlite":
-        return str(tmp_path / "catalogue.db")
-    return request.getfixturevalue("postgresql_url")
+    if request.param == "postgresql":
+        return request.getfixturevalue("postgresql_url")
+    if "catalogue" in request.fixturenames:
+        shutil.copy(request.getfixturevalue("sqlite_template"), tmp_path)
+    return str(tmp_path / "catalogue.db")
 
 
 @pytest.fixture

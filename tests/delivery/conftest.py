@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 from harvester.catalogue.store.database import Catalogue
@@ -10,9 +12,11 @@ from tests.support.opus_server import OpusServer
 
 
 @pytest.fixture
-def library(tmp_path, monkeypatch):
+def library(tmp_path, monkeypatch, sqlite_template):
     monkeypatch.setenv(SECRET_VARIABLE, SECRET)
-    with Catalogue.open(tmp_path / "catalogue.db", create=True) as catalogue:
+    if not (path := tmp_path / "catalogue.db").exists():
+        shutil.copy(sqlite_template, path)
+    with Catalogue.open(path) as catalogue:
         yield Library(catalogue, tmp_path)
 
 
