@@ -116,7 +116,7 @@ def test_the_bytes_outrank_a_wrong_declaration(encode):
 
 
 def test_users_add_keywords(tmp_path):
-    html = page("<h2>Machapisho</h2><p>Hiekka, A. (2015). Dyynien liike. Rannikko, 3, 9-14.", "Koti")
+    html = page("<h2>Machapisho</h2><p>Hiekka, A. (2015). Dyynit. Rannikko, 3, 9-14.", "Koti")
     assert found(html).hits == []
     (tmp_path / "sw.toml").write_text('publications = ["machapish*"]')
     assert len(found(html, keyword_files=(tmp_path / "sw.toml",)).hits) == 1
