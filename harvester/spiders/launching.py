@@ -16,6 +16,7 @@ from harvester.core.summary import Summary
 from harvester.spiders.base import HarvestSpider
 
 _INTERRUPTS = (signal.SIGINT, signal.SIGTERM)
+_STARTING_POLL_SECONDS = 0.01
 
 
 class Job(NamedTuple):
@@ -62,10 +63,16 @@ def drive(
     loop = asyncio.get_event_loop()
     interrupts: list[asyncio.Task[None]] = []
 
+    async def stop() -> None:
+        # Scrapy forgets a stop that comes before its engine runs.
+        while not all(crawler.crawling and crawler.engine.running for crawler in process.crawlers):
+            await asyncio.sleep(_STARTING_POLL_SECONDS)
+        await process.stop()
+
     def interrupt() -> None:
         for number in _INTERRUPTS:
             signal.signal(number, signal.SIG_DFL)
-        interrupts.append(loop.create_task(process.stop()))
+        interrupts.append(loop.create_task(stop()))
 
     def announce(spider: HarvestSpider) -> None:
         on_start(spider.run.summary)
@@ -81,6 +88,7 @@ def drive(
                 results.append(run.error or run.summary)
             except HarvesterError as error:
                 results.append(error)
+        await asyncio.gather(*interrupts)
         for number in _INTERRUPTS:
             loop.remove_signal_handler(number)
 

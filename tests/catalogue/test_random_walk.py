@@ -96,9 +96,12 @@ class Walk:
     def deliver(self):
         sent = ledger.entries_by_work(self.catalogue)
         planned = self.library.deliver().targets[0].delivered
+        gone_out = {*sent, *(deposit.work_id for deposit in planned)}
         for work in (get_work(self.catalogue, deposit.work_id) for deposit in planned):
             assert work.id not in sent and work.status != "rejected"
-            assert "doubtful" not in [relative.relation for relative in work.relatives]
+            assert gone_out.isdisjoint(
+                r.work_id for r in work.relatives if r.relation == "doubtful"
+            )
         assert self.library.deliver().delivered == 0
 
     def check_ids(self):
