@@ -1,10 +1,10 @@
 """Bytes as text. chardet tells the encoding."""
 
-from codecs import BOM_UTF8
-from functools import lru_cache
+import re
 from typing import NamedTuple
 
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_PLAIN_ASCII = re.compile(rb"[\x01-\x1a\x1c-\x7f]*+")
 # These can make markup of what looks like plain text.
 _NEVER = ("utf-7", "hz")
 # Short files in Windows-1252 pass for these, which hardly anybody writes.
@@ -34,8 +34,8 @@ def decode(data: bytes, encoding: str = "") -> Decoded:
 
 def encoding_of(data: bytes, named: str = "") -> str:
     """The codec for these bytes, or for a stream that begins with them."""
-    if _is_plain_utf8(data):
-        return "utf-8"  # nothing to tell, and an archive has millions of such pages
+    if _PLAIN_ASCII.fullmatch(data):
+        return "utf-8"  # nothing to tell, and an archive has millions of such headers
     import chardet
 
     codec = chardet.detect(
@@ -54,24 +54,6 @@ def decode_text(data: bytes, encoding: str = "") -> str:
     return decode(data, encoding).text
 
 
-def as_utf8(data: bytes, encoding: str = "") -> bytes:
-    """The text of `decode`, encoded again. Most pages need no such detour."""
-    if not _is_plain_utf8(data) or (b"\xef" in data and BOM_UTF8 in data):
-        return decode_text(data, encoding).encode()
-    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
-
-
-def _is_plain_utf8(data: bytes) -> bool:
-    """UTF-16 and ISO 2022 may be valid UTF-8 too, but have null or escape characters."""
-    if 0 in data or 0x1B in data or data.startswith(BOM_UTF8):
-        return False
-    try:
-        return data.isascii() or bool(data.decode())
-    except UnicodeDecodeError:
-        return False
-
-
-@lru_cache(maxsize=64)
 def known_encoding(name: str) -> str:
     """The codec that a name stands for, or "". As in a browser, Latin-1 means Windows-1252."""
     if not name:

@@ -1,9 +1,7 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from citation_styles.text.dates import is_year
-from citation_styles.text.decoding import as_utf8, decode
+from citation_styles.text.decoding import decode
 from citation_styles.text.identifiers import lone_doi
 from citation_styles.text.language import language_of
 
@@ -30,17 +28,8 @@ def test_unicode_is_no_guess_whatever_is_named(encoding, named):
     assert decode("Brühlmann, J.\r\n".encode(encoding), named) == ("Brühlmann, J.\n", "")
 
 
-@given(
-    st.text("ab \r\n\ufeffü泥，", max_size=30),
-    st.sampled_from(["utf-8", "utf-8-sig", "utf-16-le", "cp1252", "iso2022_jp"]),
-)
-def test_the_short_way_to_utf8_gives_the_same_text(text, encoding):
-    data = text.encode(encoding, "ignore")
-    assert as_utf8(data, encoding).decode() == decode(data, encoding).text
-
-
 def test_an_encoding_of_seven_bits_is_not_taken_for_ascii():
-    assert as_utf8("泥炭地の保全".encode("iso2022_jp")).decode() == "泥炭地の保全"
+    assert decode("泥炭地の保全".encode("iso2022_jp")).text == "泥炭地の保全"
 
 
 @pytest.mark.parametrize(

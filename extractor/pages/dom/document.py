@@ -8,7 +8,7 @@ from urllib.parse import urljoin
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 from w3lib.encoding import http_content_type_encoding
 
-from citation_styles.text.decoding import as_utf8
+from citation_styles.text.decoding import decode_text
 
 MAX_BYTES = 20_000_000
 MAX_DEPTH = 12_000
@@ -62,7 +62,7 @@ def parse_html(body: bytes, url: str, content_type: str = "") -> HtmlDocument:
 
 def source_of(body: bytes, content_type: str) -> bytes:
     """The page in UTF-8."""
-    return as_utf8(body, http_content_type_encoding(content_type) or "")
+    return decode_text(body, http_content_type_encoding(content_type) or "").encode()
 
 
 def join_url(base: str, href: str) -> str:
