@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import Connection, select
 
 from citation_styles import Record
-from citation_styles.record import ROLES
+from citation_styles.record import FIELDS, ROLES
 from harvester.catalogue.merging.rulings import load_rulings
 from harvester.catalogue.schema.evidence import sightings
 from harvester.catalogue.schema.works import (
@@ -53,12 +53,12 @@ def erase_decisions(
 
 
 def works_given_the_name(connection: Connection, target: Exclusions) -> set[str]:
-    """Those with a field that names the person, and that a reviewer set for their section."""
+    """Those with a field that names the person, and that a reviewer has set."""
+    setting = select(*decisions.c["id", "details"]).where(
+        decisions.c.kind.in_((DecisionKind.CORRECT, DecisionKind.SET_FIELDS))
+    )
     ids = [
-        decision.id
-        for some in lasting_decisions(connection, DecisionKind.SET_FIELDS).values()
-        for decision in some
-        if _fields_naming(decision.details, target)
+        id_ for id_, details in connection.execute(setting) if _set_fields_naming(details, target)
     ]
     query = select(sightings.c.work_id).join(decision_sightings)
     is_covered = among(connection, decision_sightings.c.decision_id, ids)
@@ -111,27 +111,26 @@ def _scrubbed(details: dict[str, Any], target: Exclusions) -> dict[str, Any]:
         details = details | {"note": ""}
     if "section" in details:
         details = details | {"section": target.without_names(details["section"])}
-        if named := _fields_naming(details, target):
-            blanks: dict[str, Any] = dict.fromkeys(named, "")
-            record = replace(Record.from_csl(details["record"]), **blanks)
-            fields = [name for name in details["fields"] if name not in named]
-            details |= {"fields": fields, "record": record.to_csl()}
+    if named := _set_fields_naming(details, target):
+        details = details | {"fields": [name for name in details["fields"] if name not in named]}
     records = details.keys() & {"record", "before"}
     return details | {name: _scrubbed_record(details[name], target) for name in records}
 
 
-def _fields_naming(details: dict[str, Any], target: Exclusions) -> list[str]:
-    record, names = Record.from_csl(details.get("record", {})), details.get("fields", ())
-    return [name for name in names if target.is_named_in(str(getattr(record, name)))]
+def _set_fields_naming(details: dict[str, Any], target: Exclusions) -> set[str]:
+    if "record" not in details:
+        return set()
+    return _texts_naming(Record.from_csl(details["record"]), target).intersection(details["fields"])
+
+
+def _texts_naming(record: Record, target: Exclusions) -> set[str]:
+    names = {"raw", *FIELDS}.difference(ROLES)
+    return {name for name in names if target.is_named_in(str(getattr(record, name)))}
 
 
 def _scrubbed_record(stored: dict[str, Any], target: Exclusions) -> dict[str, Any]:
     record = Record.from_csl(stored)
-    rest = replace(
-        record,
-        raw="" if target.is_named_in(record.raw) else record.raw,
-        pdf="" if target.is_named_in(record.pdf) else record.pdf,
-    )
+    rest = replace(record, **{n: getattr(Record(), n) for n in _texts_naming(record, target)})
     for role in ROLES:
         setattr(rest, role, [n for n in getattr(record, role) if not target.excludes_name(n)])
     return stored if rest == record else rest.to_csl()
