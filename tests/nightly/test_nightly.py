@@ -103,7 +103,9 @@ def test_old_warcs_and_reports_expire(configure, night, tmp_path):
     configure("[nightly]\nkeep_warcs_days = 30\nkeep_reports_days = 30")
     night()
     foreign = university.write_archive(tmp_path / "warcs")
-    old = [*tmp_path.glob("warcs/*.gz"), *tmp_path.glob("reports/night-*")]
+    # Reports are named by the second, in which the next night may begin too.
+    reports = [path.rename(path.with_stem("night-0Z")) for path in tmp_path.glob("reports/night-*")]
+    old = [*tmp_path.glob("warcs/*.gz"), *reports]
     for path in old:
         os.utime(path, (time.time() - 31 * 86_400,) * 2)
     night("--no-harvest")
