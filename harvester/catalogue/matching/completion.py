@@ -95,7 +95,7 @@ def _completes_names(full: list[Name], partial: list[Name]) -> bool:
 
 
 def _letters(names: list[Name]) -> int:
-    return sum(len(word) for name in names for word in spell(str(name)))
+    return len("".join(spell(" ".join(map(str, names)))))
 
 
 def _completes_venue(full: str, partial: str) -> bool:

@@ -1,7 +1,8 @@
 """Telling two words from a word and its typing error, which is seldom a word itself."""
 
 import gzip
-from collections.abc import Collection
+from bisect import bisect_left
+from collections.abc import Collection, Container
 from functools import cache, lru_cache
 from importlib.resources import files
 
@@ -43,7 +44,7 @@ def are_forms(x: str, y: str) -> bool:
     return any(len(stem) > 2 for stem in first & second)
 
 
-def _are_two_compounds(x: str, y: str, words: frozenset[str]) -> bool:
+def _are_two_compounds(x: str, y: str, words: Container[str]) -> bool:
     """No dictionary has Deichbau and Teichbau, but it has Deich and Teich."""
     for length in range(3, min(len(x), len(y)) - _SHORTEST_PART + 1):
         for shared, *rests in (
@@ -70,7 +71,7 @@ def _language_of(words: list[str]) -> str:
 
 
 @cache
-def _dictionary(language: str) -> frozenset[str]:
+def _dictionary(language: str) -> Container[str]:
     """The words of pyspellchecker's file of frequencies, which its own class is slow to load."""
     file = files("spellchecker") / "resources" / f"{language}.json.gz"
     words = gzip.decompress(file.read_bytes()).translate(None, b'{}":,0123456789')
@@ -78,4 +79,17 @@ def _dictionary(language: str) -> frozenset[str]:
     # ASCII is folded many times as fast.
     for letter in set(words.translate(None, bytes(range(128))).decode()):
         text = text.replace(letter, fold(letter) or " ")
-    return frozenset(fold_umlauts(text).split())
+    return _Hashes(fold_umlauts(text).split())
+
+
+class _Hashes:
+    """A set of words in a tenth of the memory."""
+
+    def __init__(self, words: list[str]) -> None:
+        import numpy as np
+
+        self._sorted = np.sort(np.fromiter(map(hash, words), np.int64, len(words))).data
+
+    def __contains__(self, word: object) -> bool:
+        place = bisect_left(self._sorted, hash(word))
+        return place < len(self._sorted) and self._sorted[place] == hash(word)

@@ -1,6 +1,6 @@
 """Two profiles compared field by field, and what each finding is worth."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from harvester.catalogue.matching.people import PeopleMatch, match_people
 from harvester.catalogue.matching.profile import Profile
@@ -75,11 +75,11 @@ class Evidence:
     isbn: Agreement
     date: Agreement
     both_are_brief: bool
+    points: float = field(init=False)
 
-    @property
-    def points(self) -> float:
+    def __post_init__(self) -> None:
         length = _LENGTH_POINTS[min(self.shared_words, len(_LENGTH_POINTS) - 1)]
-        return (
+        self.points = (
             _TITLE_POINTS[self.title]
             + (0.0 if self.title is TitleMatch.UNKNOWN else length)
             + _PEOPLE_POINTS[self.people]

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import compress
 from operator import attrgetter
 from typing import Any
@@ -34,12 +35,14 @@ _ECHO = 0.5
 _SURE = 0.5
 # These make sense only beside the venue that they were given with.
 _PLACEMENT = ("type", "volume", "issue", "pages", "series", "series_number", "issn")
+_DEPENDENT = {*_PLACEMENT, "publisher", "month", "day", "place", "et_al", "license", "status"}
 # Fields on which others depend are chosen first.
 _ORDER = tuple(dict.fromkeys(("title", "container", "year", "volume", "pdf", *FIELDS)))
 # The fields that a record's confidence is about.
 ESSENTIALS = ("title", "authors", "year", "type", "container", "volume", "pages")
 _values = attrgetter(*_ORDER)
 _essentials = attrgetter(*ESSENTIALS)
+_credibility = attrgetter("credibility")
 _FLAW = re.compile(r"(?:…|\.\.\.)\W*$|&#?\w+;|\ufffd|\w\?\w|Ã.")
 
 
@@ -66,9 +69,9 @@ def merge_records(
     origins: dict[str, int] = {}
     columns = list(zip(*map(_values, records), strict=True))
     for name, values in compress(zip(_ORDER, columns, strict=True), map(any, columns)):
-        eligible = [
-            i for i, value in enumerate(values) if value and _fits(records[i], name, merged)
-        ]
+        eligible = list(compress(range(len(records)), values))
+        if name in _DEPENDENT:
+            eligible = [index for index in eligible if _fits(records[index], name, merged)]
         if eligible:
             index = (
                 eligible[0]
@@ -159,22 +162,24 @@ def _most_credible(
         final = [index for index in printed if not records[index].status]
     elif name == "type":
         final = [index for index in printed if states_kind(records[index])]
-    claims, best, do_agree = [], None, True
+    claims, do_agree = [], True
     for index in final or printed or eligible:
         record = records[index]
         confidence = record.field_confidence.get(name, record.confidence or 1.0)
-        claim = _Claim(index, getattr(record, name), confidence, weights[index] * confidence)
-        claims.append(claim)
-        do_agree = do_agree and claim.value == claims[0].value
-        best = claim if not best or claim.credibility > best.credibility else best
-    return (best if best and do_agree else _best_supported(claims, COMPLETES.get(name))).index
+        claims.append(_Claim(index, getattr(record, name), confidence, weights[index] * confidence))
+        do_agree = do_agree and claims[-1].value == claims[0].value
+    if do_agree:
+        return max(claims, key=_credibility).index
+    return _best_supported(claims, COMPLETES.get(name)).index
 
 
 def _best_supported(claims: list[_Claim], completes: Completes | None) -> _Claim:
     readings: defaultdict[str, list[_Claim]] = defaultdict(list)
     for claim in claims:
         readings[_reading(claim.value)].append(claim)
-    best_claims = [max(alike, key=_presentation) for alike in readings.values()]
+    best_claims = [
+        max(alike, key=_presentation) if alike[1:] else alike[0] for alike in readings.values()
+    ]
     if len(best_claims) == 1:
         return best_claims[0]
 
@@ -200,7 +205,11 @@ def _text(value: Any) -> str:
 
 
 def _reading(value: Any) -> str:
-    text = _text(value)
+    return _folded(_text(value))
+
+
+@lru_cache(maxsize=256)
+def _folded(text: str) -> str:
     return text if len(text) > 1000 else fold_umlauts(text).replace(" ", "")
 
 

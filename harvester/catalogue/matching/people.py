@@ -1,7 +1,7 @@
 """How two lists of authors relate, whatever their order and the form of the names."""
 
 from collections.abc import Iterable, Set
-from enum import Enum, auto
+from enum import StrEnum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -23,7 +23,7 @@ class Person(NamedTuple):
     words: tuple[str, ...]
 
 
-class PeopleMatch(Enum):
+class PeopleMatch(StrEnum):
     EQUAL = auto()
     SUBSET = auto()
     MOST = auto()
@@ -93,24 +93,22 @@ def match_people(
 
 
 def _count_found(people: tuple[Person, ...], others: tuple[Person, ...], stray: Set[str]) -> int:
-    exact = set(others)
+    """In a team, initials are often those of the neighbour, and a family name is enough."""
+    team = {other.family for other in others} if len(people) + len(others) > 2 else ()
     return sum(
-        person in exact
+        person.family in team
         or person.family in stray
-        or any(_may_be_one(person, other, len(people) + len(others) > 2) for other in others)
+        or any(_may_be_one(person, other) for other in others)
         for person in people
     )
 
 
-def _may_be_one(a: Person, b: Person, is_in_team: bool) -> bool:
-    """In a team, initials are often those of the neighbour, and a family name is enough."""
+def _may_be_one(a: Person, b: Person) -> bool:
     if a.family != b.family:
         if a.family in b.words or b.family in a.words or _is_turned_round(a, b):
             return True
         if ratio(a.family, b.family) < 75:
             return False
-    elif is_in_team:
-        return True
     return not a.initials or not b.initials or not set(a.initials).isdisjoint(b.initials)
 
 

@@ -5,7 +5,7 @@ so the words are paired off, and those left over decide.
 """
 
 from collections.abc import Set
-from enum import Enum, auto
+from enum import StrEnum, auto
 
 from rapidfuzz.fuzz import partial_ratio, ratio
 
@@ -21,7 +21,7 @@ from harvester.catalogue.matching.telling_words import (
 from harvester.catalogue.matching.titles import Title
 
 
-class TitleMatch(Enum):
+class TitleMatch(StrEnum):
     EQUAL = auto()
     MISSPELLED = auto()
     SHORTENED = auto()  # one is cut off, or lacks a subtitle

@@ -1,7 +1,7 @@
 """Where a work appeared: the name of the venue, its kind, and the pages."""
 
 import re
-from enum import Enum, StrEnum, auto
+from enum import StrEnum, auto
 from functools import lru_cache
 
 from rapidfuzz.fuzz import ratio
@@ -34,7 +34,7 @@ class Kind(StrEnum):
     THESIS = "thesis"
 
 
-class Agreement(Enum):
+class Agreement(StrEnum):
     EQUAL = auto()
     CLOSE = auto()
     UNKNOWN = auto()

@@ -24,7 +24,7 @@ _BLOCKS = (
 def load_blocks(connection: Connection, keys: Collection[int]) -> dict[int, set[str]]:
     """Work ids under each of the keys, except those that too many works have."""
     rows = connection.execute(_BLOCKS.where(among(connection, _KEY, keys)))
-    return {key: set(block.split(",")) for key, block in rows}
+    return {key: set(block.split(",")) for key, block in rows.all()}
 
 
 def candidates_for(connection: Connection, records: Sequence[Record]) -> list[dict[str, Record]]:

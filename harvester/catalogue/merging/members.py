@@ -152,7 +152,7 @@ def _similar_works(connection: Connection, sighting_ids: Collection[int]) -> set
     table = evidence.blocking_keys
     query = select(table.c.key).where(among(connection, table.c.sighting_id, sighting_ids))
     return set[str]().union(
-        *load_blocks(connection, sorted(set(connection.scalars(query)))).values()
+        *load_blocks(connection, sorted(set(connection.scalars(query).all()))).values()
     )
 
 

@@ -64,14 +64,16 @@ class ListEvidence:
             {e.title: i for i, e in enumerate(entries) if e.makers or e.implies_owner}.values()
         )
         self._titles = Counter(key for index in self._signed for key in self._keys[index])
-        address = fold_umlauts(unquote(url).partition("://")[2]).split()
-        self._is_at_home = bool(owner and _stands_in(owner, address))
+        address = set(fold_umlauts(unquote(url).partition("://")[2]).split())
+        address |= {f"{word[:_LOGIN_LETTERS]}*" for word in address}
+        self._is_at_home = bool(owner and not address.isdisjoint(_login_names(owner)))
         # Whose page it is: its owner, a name in its address, or the author who keeps recurring.
         many = min(_LONG_LIST, max(_SHORT_LIST, 0.75 * len(self._signed)))
         self._hosts = {key for key, titles in self._titles.items() if titles >= many} | {
             name_key(name)
             for name in {name for entry in entries for name in entry.makers}
-            if (owner and name_key(name) == name_key(owner)) or _stands_in(name, address)
+            if (owner and name_key(name) == name_key(owner))
+            or not address.isdisjoint(_login_names(name))
         }
 
     @property
@@ -152,21 +154,15 @@ def shipped_weights() -> dict[str, Weights]:
     return dict(json.loads((files(__package__) / "data/ownership.json").read_text("utf-8")))
 
 
-def _stands_in(name: Name, address: Sequence[str]) -> bool:
-    """As in /~jbruehlmann/ or /team/jutta-bruehlmann/."""
-    if not name.given:  # More often a misread word than a person.
-        return False
-    forms, starts = _login_names(name)
-    return not forms.isdisjoint(address) or any(word[:_LOGIN_LETTERS] in starts for word in address)
-
-
 @lru_cache(maxsize=2**14)
-def _login_names(name: Name) -> tuple[frozenset[str], tuple[str, ...]]:
-    """The whole ones, and the starts of those that are long enough to be cut."""
+def _login_names(name: Name) -> tuple[str, ...]:
+    """As in /~jbruehlmann/ or /team/jutta-bruehlmann/. Of a long one its start, and a star."""
+    if not name.given:  # More often a misread word than a person.
+        return ()
     family, given = family_key(name), fold_umlauts(name.given).partition(" ")[0]
     joined = (given[:1] + family, given + family[:1], family + given[:1], given + family)
-    forms = frozenset((family, *(form for form in joined if len(form) > 2)))
-    return forms, tuple(form[:_LOGIN_LETTERS] for form in forms if len(form) >= _LOGIN_LETTERS)
+    forms = {family, *(form for form in joined if len(form) > 2)}
+    return tuple(f if len(f) < _LOGIN_LETTERS else f"{f[:_LOGIN_LETTERS]}*" for f in forms)
 
 
 def _log_odds(probability: float) -> float:

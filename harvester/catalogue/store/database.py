@@ -23,8 +23,8 @@ _SQLITE_PRAGMAS = (
     "foreign_keys = ON",
     "cache_size = -65536",
     # Each batch of a merge touches much the same index pages: copy them back only now and then.
-    "wal_autocheckpoint = 16000",
-    "journal_size_limit = 67108864",
+    "wal_autocheckpoint = 50000",
+    f"journal_size_limit = {384 << 20}",
 )
 
 

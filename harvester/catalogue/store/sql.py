@@ -1,11 +1,11 @@
 """Statements that SQLite and PostgreSQL spell differently, or that need batching."""
 
-import json
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache, lru_cache
 from operator import itemgetter
 from typing import Any
 
+from msgspec.json import encode
 from sqlalchemy import (
     ARRAY,
     BindParameter,
@@ -46,7 +46,7 @@ def among(
     """`column IN values` as one parameter, since databases limit how many there may be."""
     if connection.dialect.name == "postgresql":
         return column == any_(literal(list(values), ARRAY(column.type)))
-    return column.operate(_IN, _Elements(None, json.dumps(list(values)), Text, unique=True))
+    return column.operate(_IN, _Elements(None, encode(list(values)).decode(), Text, unique=True))
 
 
 class _Elements(BindParameter[str]):
