@@ -6,12 +6,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from itertools import compress
-from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
 from citation_styles.text.decoding import decode_text
 from citation_styles.text.folding import fold
+from citation_styles.text.memo import memoized
 
 TYPES = ("review", "preprint", "thesis", "report", "chapter", "conference", "book", "article")
 STATUSES = ("unfinished", "submitted", "forthcoming")
@@ -54,9 +54,6 @@ class Reading(NamedTuple):
     unknown: int
 
 
-_UNKNOWN_WORD = Reading(_NOTHING, 1)
-
-
 class Phrases:
     """Finds phrases in text, the longest first. A `*` at either end stands for any letters."""
 
@@ -75,7 +72,7 @@ class Phrases:
         self._inner_in_ascii = _any_of(filter(str.isascii, self._anywhere))
         self._first_letters = {stem[:_MIN_STEM] for stem in self._beginnings}
         self._last_letters = {stem[-_MIN_STEM:] for stem in self._endings}
-        self._read_word = lru_cache(maxsize=30_000)(self._reading_of)
+        self._read_word = memoized(self._reading_of, 50_000)
 
     def _add(self, phrase: str, key: str) -> None:
         if not (folded := fold(phrase)):
@@ -93,22 +90,18 @@ class Phrases:
 
     def read(self, text: str) -> Reading:
         words = _words_of(text)
-        if len(words) < 2:
-            return self._read_word(words[0]) if words else Reading(_NOTHING, 0)
         readings = list(map(self._read_word, words))
         if not self._most_words.keys().isdisjoint(words):
             self._read_phrases(words, readings)
-        keys, unknown = zip(*readings, strict=True)
-        return Reading(_NOTHING.union(*filter(None, keys)), sum(unknown))
+        keys, unknown = _NOTHING, len(words)
+        for own_keys, own_unknown in filter(None, readings):
+            keys, unknown = keys | own_keys, unknown + own_unknown - 1
+        return Reading(keys, unknown)
 
     def occur_in(self, text: str) -> bool:
-        """Whether `read` would find a phrase; faster than that."""
-        words = _words_of(text)
-        if any(map(itemgetter(0), map(self._read_word, words))):
-            return True
-        return not self._most_words.keys().isdisjoint(words) and bool(self.read(text).keys)
+        return bool(self.read(text).keys)
 
-    def _read_phrases(self, words: list[str], readings: list[Reading]) -> None:
+    def _read_phrases(self, words: list[str], readings: list[Reading | None]) -> None:
         """The longest phrase that begins at a word replaces the readings of its words."""
         end = 0
         for start in compress(range(len(words) - 1), map(self._most_words.get, words)):
@@ -118,11 +111,12 @@ class Phrases:
                     readings[start:stop] = [Reading(keys, 0)] * (stop - start)
                     end = stop
 
-    def _reading_of(self, word: str) -> Reading:
+    def _reading_of(self, word: str) -> Reading | None:
+        """None for what most words are: one unknown word."""
         keys = self._keys_of(word)
         if not word.isascii() and _HAS_UNSPACED.search(word):
             return Reading(keys, len(_HAS_UNSPACED.findall(self._inner.sub("", word))) // 2)
-        return _UNKNOWN_WORD if not (keys or word[0].isdigit()) else Reading(keys, 0)
+        return Reading(keys, 0) if keys or word[0].isdigit() else None
 
     def _keys_of(self, phrase: str) -> frozenset[str]:
         if phrase in self._whole:

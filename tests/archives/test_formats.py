@@ -53,8 +53,8 @@ KINDS = {
 }
 
 
-def read(tmp_path, *records, **options):
-    return list(read_captures([str(saved(tmp_path, gzipped(records)))], **options))
+def read(tmp_path, *records):
+    return list(read_captures([str(saved(tmp_path, gzipped(records)))]))
 
 
 def encoded(body, content_type="text/html", **headers):
@@ -218,7 +218,7 @@ def test_what_may_hold_a_publication_and_is_not_read_has_a_reason(tmp_path):
     assert statuses == ["incomplete", "incomplete", "http-202", "unknown-type", "not-http"]
 
 
-def test_a_domain_covers_its_subdomains_and_ports_and_no_look_alike(tmp_path):
+def test_a_domain_covers_its_subdomains_and_ports_and_no_look_alike():
     hosts = [
         "a.example",
         "WWW.A.example:8080",
@@ -227,11 +227,9 @@ def test_a_domain_covers_its_subdomains_and_ports_and_no_look_alike(tmp_path):
         "a.example@b.example",
     ]
 
-    captures = read(
-        tmp_path, *(response(f"http://{h}/", TEXT) for h in hosts), domains=["a.example"]
-    )
-
-    assert [capture.url for capture in captures] == [f"http://{host}/" for host in hosts[:2]]
+    assert [host for host in hosts if Selection(("a.example",)).covers(f"http://{host}/")] == hosts[
+        :2
+    ]
 
 
 def test_times_are_in_utc_and_a_garbled_one_is_replaced_by_the_servers(tmp_path):

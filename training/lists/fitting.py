@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import torch
-from scipy.sparse import csr_matrix, vstack
+from scipy.sparse import csr_array, vstack
 from torch import Tensor, nn
 from torch.nn.functional import dropout, pad
 
 from extractor.pages.features.table import COLUMNS, Floats, Integers
 from extractor.pages.features.words import HASH_MASK
-from extractor.pages.lists.network import FIELDS, KINDS, REACHES, Role, token_weights
+from extractor.pages.lists.network import FIELDS, KINDS, REACHES, Role, count_tokens
 from training.lists.examples import Example
 
 EPOCHS = 30
@@ -42,7 +42,7 @@ class _Batch(NamedTuple):
     """Several pages, one below the other."""
 
     values: Tensor
-    tokens: csr_matrix
+    tokens: csr_array
     groups: list[Tensor]
     targets: list[Tensor]
     weights: Tensor
@@ -52,7 +52,7 @@ class _Embed(torch.autograd.Function):
     """Several times as fast as an EmbeddingBag."""
 
     @staticmethod
-    def forward(context: Any, table: Tensor, tokens: csr_matrix) -> Tensor:
+    def forward(context: Any, table: Tensor, tokens: csr_array) -> Tensor:
         context.tokens = tokens
         return torch.from_numpy(tokens @ table.detach().numpy())
 
@@ -118,7 +118,9 @@ def fit_member(examples: Sequence[Example], vocabulary: Integers, seed: int) -> 
     random = np.random.default_rng(seed)
     rows = np.zeros(HASH_MASK + 1, np.int64)
     rows[vocabulary] = np.arange(1, len(vocabulary) + 1)
-    tokens = [_tokens(example, rows, len(vocabulary)) for example in examples]
+    tokens = [count_tokens(example.table, rows, len(vocabulary) + 1) for example in examples]
+    for counts in tokens:
+        counts.sum_duplicates()
     plan = [pages for _ in range(EPOCHS) for pages in _epoch(examples, random)]
     for step, pages in enumerate(plan):
         done = (step + 1) / len(plan)
@@ -130,16 +132,6 @@ def fit_member(examples: Sequence[Example], vocabulary: Integers, seed: int) -> 
         nn.utils.clip_grad_norm_(member.parameters(), 1.0)
         optimiser.step()
     return {name: array.detach().numpy() for name, array in member.arrays.items()}
-
-
-def _tokens(example: Example, rows: Integers, words: int) -> csr_matrix:
-    table = example.table
-    per_token = table.hashes.shape[1]
-    starts = np.append(table.starts, len(table.hashes)) * per_token
-    data = np.repeat(token_weights(table), per_token), rows[table.hashes].ravel(), starts
-    matrix = csr_matrix(data, (len(table.starts), words + 1))
-    matrix.sum_duplicates()
-    return matrix
 
 
 def _epoch(examples: Sequence[Example], random: np.random.Generator) -> Iterator[list[int]]:
@@ -155,9 +147,7 @@ def _epoch(examples: Sequence[Example], random: np.random.Generator) -> Iterator
             pages, lines = [], 0
 
 
-def _batch(
-    examples: list[Example], tokens: list[csr_matrix], random: np.random.Generator
-) -> _Batch:
+def _batch(examples: list[Example], tokens: list[csr_array], random: np.random.Generator) -> _Batch:
     sizes = np.array([len(example.table.shown) for example in examples])
     pages = np.repeat(np.arange(len(examples)), sizes)
     kept = (random.random((len(examples), len(COLUMNS))) > 0.05).astype(np.float32)

@@ -5,8 +5,8 @@ import unicodedata
 from array import array
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache, partial
 from itertools import accumulate, chain, islice, pairwise, repeat
 from zlib import crc32
 
@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from citation_styles.parser.tokens import BREAK_BEFORE, EMPHASIS_MASK, ROLE_MASK, Tokens
 from citation_styles.text.folding import fold
+from citation_styles.text.memo import Key, memoized
 
 _WORD_FEATURES = 8
 SHAPE_FEATURES, AFFIX_FEATURES = slice(1, 3), slice(3, 7)
@@ -191,16 +192,21 @@ class Vocabulary:
 
     def __init__(self, rows: Mapping[int, int]) -> None:
         self.rows = rows
-        self._word = lru_cache(100_000)(lambda word: self._look_up(word_features(word)))
-        self._before = lru_cache(5000)(lambda gap: self._look_up(gap_features(gap, "<")))
-        self._after = lru_cache(5000)(lambda gap: self._look_up(gap_features(gap, ">")))
-        self._hint = lru_cache(1024)(lambda hint: self._look_up(hint_features(hint)))
-        self._line = lru_cache(lambda line: self._look_up(line_features(line)))
-        self._enclosure = lru_cache(lambda depths: self._look_up(enclosure_features(depths)))
+        self._word = self._remembering(word_features, 100_000)
+        self._before = self._remembering(partial(gap_features, side="<"))
+        self._after = self._remembering(partial(gap_features, side=">"))
+        self._hint = self._remembering(hint_features)
+        self._line = self._remembering(line_features)
+        self._enclosure = self._remembering(enclosure_features)
         self._word_shares, self._gap_shares = (
             [self._look_up((name,)) for name in company_features(kind)] for kind in "wg"
         )
         self._alone = self._look_up(("", ""))
+
+    def _remembering(
+        self, features_of: Callable[[Key], tuple[str, ...]], size: int = 5000
+    ) -> Callable[[Key], bytes]:
+        return memoized(lambda key: self._look_up(features_of(key)), size)
 
     def _look_up(self, features: tuple[str, ...]) -> bytes:
         # Bytes, because joining them is the fastest way from Python into an array.

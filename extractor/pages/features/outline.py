@@ -179,8 +179,9 @@ def _panel_headings(lines: Sequence[Line], keywords: Keywords) -> list[Heading]:
     for index, line in enumerate(lines) if labels else ():
         box: Box | None = line.box
         while box and box.first == index:
-            label = labels.get(box.names.rpartition(" ")[2], "")
-            if uses[label] == 1 and (tab := as_heading(label, keywords)).keys and not tab.unknown:
+            label = labels.get(box.names.rpartition(" ")[2])
+            tab = label and uses[label] == 1 and as_heading(label, keywords)
+            if tab and tab.keys and not tab.unknown:
                 headings.append(tab._replace(level=PLAIN_LEVEL, start=index, end=box.end))
             box = box.parent
     return headings

@@ -1,6 +1,7 @@
 """How a line is set: its element, emphasis and links, and its place among the boxes."""
 
 import re
+from array import array
 from collections.abc import Hashable, Sequence
 from functools import lru_cache
 from math import log1p
@@ -38,6 +39,17 @@ COLUMNS = (
 _AT = {name: place for place, name in enumerate(COLUMNS)}
 _TARGET_PATTERNS = [(_AT[f"link:{key}"], re.compile(text, re.I)) for key, text in _TARGETS.items()]
 _NAME_PATTERNS = [(_AT[f"class:{key}"], re.compile(text, re.I)) for key, text in _BOX_NAMES.items()]
+# A spare column takes the tags that have none.
+_NOWHERE = len(COLUMNS)
+_EMPTY_ROW = array("f", [0] * (len(COLUMNS) + 1))
+_OWN_TAG, _OPENING_TAG, _CLOSING_TAG = (
+    {tag: _AT[f"tag:{where} {tag}"] for tag in _TAGS} for where in ("own", "opens", "closes")
+)
+_STYLE_COLUMNS = {
+    kind: [_AT[f"style:{where} {kind}"] for where in ("share", "first", "count")]
+    for kind in _EMPHASIS
+}
+_ITEMS = frozenset({"li", "dd"})
 _MAX_CLIMB = 12
 _MAX_LINKS = 8
 
@@ -47,27 +59,22 @@ def read_settings(
 ) -> tuple[NDArray[np.float32], list[Hashable]]:
     """A row of COLUMNS for each of the lines `shown`, and a look that is equal for equal parts
     of one list's entries."""
-    rows = np.zeros((len(shown), len(COLUMNS)), np.float32)
+    cells = array("f")
     looks: list[Hashable] = []
     depths = []
     shape = ""
-    for row, index in zip(rows, shown, strict=True):
-        line = lines[index]
+    for index in shown:
+        line, row = lines[index], _EMPTY_ROW[:]
         box, parent = line.box, line.box.parent or line.box
         opened, closed = outermost(box, first=index), outermost(box, end=index + 1)
-        values = _of_boxes(line, opened, closed) | _of_emphasis(line)
-        values["same box shape"], shape = box.shape == shape, box.shape
-        for name, value in values.items():
-            if value and name in _AT:
-                row[_AT[name]] = value
-        for anchor in line.anchors[:_MAX_LINKS]:
-            for column in _columns_of_target(anchor.href[:200]):
-                row[column] = 1
-        for column in _columns_of_names(f"{box.names} {parent.names}"):
-            row[column] = 1
+        _note_boxes(row, line, opened, closed)
+        _note_ranges(row, line)
+        row[_AT["same box shape"]], shape = box.shape == shape, box.shape
+        cells += row
         depths.append(opened.depth - 1 if opened else box.depth + (line.gap < 2) / 2)
         place = opened.shape if opened else min(line.gap, 2)
         looks.append((box.shape, parent.shape, place, closed is None))
+    rows = np.frombuffer(cells, np.float32).reshape(len(shown), -1)[:, :_NOWHERE]
     change = np.diff(depths, append=0)
     rows[:, _AT["break deeper than next"]] = change < 0
     rows[:, _AT["break shallower than next"]] = change > 0
@@ -86,44 +93,44 @@ def outermost(inner: Box, first: int = -1, end: int = -1) -> Box | None:
     return found
 
 
-def _of_boxes(line: Line, opened: Box | None, closed: Box | None) -> dict[str, float]:
+def _note_boxes(row: "array[float]", line: Line, opened: Box | None, closed: Box | None) -> None:
     box = line.box
-    around = (box, box.parent, box.parent and box.parent.parent)
-    values: dict[str, float] = {
-        f"tag:own {box.tag}": 1,
-        "tag:heading": box.heading > 0,
-        "tag:level": box.heading / 4,
-        "tag:in item": not {"li", "dd"}.isdisjoint([outer.tag for outer in around if outer]),
-        "folded": box.folded is not None,
-        "chrome": box.chrome,
-        "gap": line.gap > 0,
-        "wide gap": line.gap > 1,
-        "size of box": _scaled(box.end - box.first - 1),
-        "length": log1p(min(len(line.text), 2000)) / 2 - 1.5,
-    }
+    parent = box.parent or box
+    row[_OWN_TAG.get(box.tag, _NOWHERE)] = 1
+    if box.heading:
+        row[_AT["tag:heading"]], row[_AT["tag:level"]] = 1, box.heading / 4
+    row[_AT["tag:in item"]] = not _ITEMS.isdisjoint(
+        (box.tag, parent.tag, (parent.parent or box).tag)
+    )
+    row[_AT["folded"]], row[_AT["chrome"]] = box.folded is not None, box.chrome
+    row[_AT["gap"]], row[_AT["wide gap"]] = line.gap > 0, line.gap > 1
+    row[_AT["size of box"]] = _scaled(box.end - box.first - 1)
+    row[_AT["length"]] = log1p(min(len(line.text), 2000)) / 2 - 1.5
     if opened:
-        values["first in box"] = values[f"tag:opens {opened.tag}"] = 1
-        values["opened size"] = _scaled(opened.end - opened.first - 1)
-        values["opened peers"] = _scaled(opened.peers - 1)
-        values["opened count"] = _scaled(box.depth - opened.depth)
+        row[_AT["first in box"]] = row[_OPENING_TAG.get(opened.tag, _NOWHERE)] = 1
+        row[_AT["opened size"]] = _scaled(opened.end - opened.first - 1)
+        row[_AT["opened peers"]] = _scaled(opened.peers - 1)
+        row[_AT["opened count"]] = _scaled(box.depth - opened.depth)
     if closed:
-        values["last in box"] = values[f"tag:closes {closed.tag}"] = 1
-        values["closed size"] = _scaled(closed.end - closed.first - 1)
-        values["closed peers"] = _scaled(closed.peers - 1)
-    return values
+        row[_AT["last in box"]] = row[_CLOSING_TAG.get(closed.tag, _NOWHERE)] = 1
+        row[_AT["closed size"]] = _scaled(closed.end - closed.first - 1)
+        row[_AT["closed peers"]] = _scaled(closed.peers - 1)
+    for column in _columns_of_names(box.names, parent.names):
+        row[column] = 1
 
 
-def _of_emphasis(line: Line) -> dict[str, float]:
-    values: dict[str, float] = {}
+def _note_ranges(row: "array[float]", line: Line) -> None:
     for start, end, kind in line.spans:
-        share, count = f"style:share {kind}", f"style:count {kind}"
-        values[share] = min(values.get(share, 0) + (end - start) / len(line.text), 1)
-        values[count] = min(values.get(count, 0) + 0.25, 1)
+        share, first, count = _STYLE_COLUMNS[kind]
+        row[share] = min(row[share] + (end - start) / len(line.text), 1)
+        row[count] = min(row[count] + 0.25, 1)
         if start < 6:
-            values[f"style:first {kind}"] = 1
+            row[first] = 1
     for start, end, role in line.marks:
-        values[f"class:{role}"] = (end - start) / len(line.text)
-    return values
+        row[_AT[f"class:{role}"]] = (end - start) / len(line.text)
+    for anchor in line.anchors[:_MAX_LINKS]:
+        for column in _columns_of_target(anchor.href[:200]):
+            row[column] = 1
 
 
 @lru_cache(maxsize=1024)
@@ -137,5 +144,6 @@ def _columns_of_target(href: str) -> list[int]:
 
 
 @lru_cache(maxsize=4096)
-def _columns_of_names(names: str) -> list[int]:
+def _columns_of_names(own: str, outer: str) -> list[int]:
+    names = f"{own} {outer}"
     return [column for column, pattern in _NAME_PATTERNS if pattern.search(names)]

@@ -16,6 +16,7 @@ from zlib import crc32
 from citation_styles.names import PARTICLES
 from citation_styles.text.dates import MONTHS, is_year
 from citation_styles.text.identifiers import DOI_START
+from citation_styles.text.memo import memoized
 from extractor.pages.keywords import UNSPACED, Keywords
 
 CLASSES = 'NWwVIJAMp&fsiemuydCK,;.:()"-/*^$'
@@ -58,7 +59,7 @@ def classes_of(text: str, keywords: Keywords) -> str:
 
 @lru_cache(maxsize=4)
 def encoder(keywords: Keywords) -> Callable[[str], int]:
-    return lru_cache(maxsize=100_000)(partial(_code_of, keywords=keywords))
+    return memoized(partial(_code_of, keywords=keywords), 150_000)
 
 
 def word_hash(word: str) -> int:

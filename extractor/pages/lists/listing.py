@@ -118,13 +118,11 @@ def sheet_of(lines: list[Line], title: str, url: str, author: str, keywords: Key
     return Sheet(lines, heading, find_owner(title, url, author, lines, keywords))
 
 
-def hits_from_entries(
-    entries: Iterable[TextLine], title: str = "", options: PageOptions = DEFAULT_OPTIONS
-) -> list[Hit]:
+def hits_from_entries(entries: Iterable[TextLine], title: str = "") -> list[Hit]:
     """The hits of a publication list or CV that is no web page."""
     lines = _as_lines([entry for entry in entries if entry.text.strip()])
-    sheet = sheet_of(lines, title, "", "", load_keywords(options.keyword_files))
-    return Listing(sheet, options).hits()
+    sheet = sheet_of(lines, title, "", "", load_keywords(()))
+    return Listing(sheet).hits()
 
 
 def _as_lines(entries: list[TextLine]) -> list[Line]:

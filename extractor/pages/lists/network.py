@@ -8,13 +8,18 @@ import math
 from collections.abc import Mapping, Sequence
 from enum import IntEnum
 from functools import cache
+from itertools import accumulate, pairwise
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from extractor.pages.features.table import Floats, Integers, Table
 from extractor.pages.features.words import HASH_MASK
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
 REACHES = (1, 2, 1, 3)
@@ -38,6 +43,8 @@ class Role(IntEnum):
 
 
 TITLES = [Role.OPENING_TITLE, Role.LATER_TITLE]
+_HEADS = np.repeat(range(3), (len(Role), len(KINDS), len(FIELDS)))
+_IN_ONE_HEAD = np.equal.outer(_HEADS, _HEADS).astype(np.float32)
 
 
 class Labels(NamedTuple):
@@ -95,16 +102,14 @@ class Network:
         ]
 
     def label(self, table: Table) -> Labels:
-        tokens, weights = self._rows[table.hashes], token_weights(table)[:, None]
-        groups = [*map(_Groups, (*table.groups, np.zeros_like(table.starts)))]
+        tokens, groups = count_tokens(table, self._rows, len(self.vocabulary) + 1), _Groups(table)
         answers = []
         for member in self.members:
-            embedded = member["tokens"].take(tokens.T, axis=0).sum(axis=0) * weights
-            inputs = np.hstack([table.values, np.add.reduceat(embedded, table.starts)])
+            inputs = np.hstack([table.values, tokens @ member["tokens"]])
             answers.append(_answer(member, inputs, groups))
-            if len(answers) == 1 and _doubt(answers[0]) < _NO_DOUBT:
+            if len(answers) == 1 and _doubt(_as_labels(answers[0])) < _NO_DOUBT:
                 break
-        return Labels(*(np.mean(heads, axis=0) for heads in zip(*answers, strict=True)))
+        return _as_labels(np.mean(answers, axis=0))
 
 
 @cache
@@ -112,12 +117,28 @@ def shipped_network() -> Network:
     return Network.load(WEIGHTS)
 
 
-def token_weights(table: Table) -> Floats:
-    """A long line weighs little more than a short one, and its ends count in full."""
+def count_tokens(table: Table, places: NDArray[np.integer[Any]], size: int) -> "csr_array":
+    """A row for each line, and a column for each of the `places` of known hashes.
+
+    A long line weighs little more than a short one, and its ends count in full.
+    """
     sizes = np.diff(table.starts, append=len(table.hashes))
     weights = np.repeat(sizes**-0.5, sizes).astype(np.float32)
     weights[table.starts] = weights[table.starts - 1] = 0.5
-    return weights
+    per_token = table.hashes.shape[1]
+    starts = np.append(table.starts, len(table.hashes)) * per_token
+    counts = weights.repeat(per_token), places[table.hashes].ravel(), starts
+    return _sparse(*counts, size)
+
+
+def _sparse(values: Floats, columns: NDArray[Any], starts: Integers, width: int) -> "csr_array":
+    from scipy.sparse import csr_array  # Slow to load, and only needed where pages are read.
+
+    return csr_array((values, columns, starts), (len(starts) - 1, width))
+
+
+def _as_labels(answer: Floats) -> Labels:
+    return Labels(*np.split(answer, [len(Role), len(Role) + len(KINDS)], axis=1))
 
 
 def _doubt(labels: Labels) -> float:
@@ -128,34 +149,45 @@ def _doubt(labels: Labels) -> float:
 
 
 class _Groups:
-    def __init__(self, numbers: Integers) -> None:
-        self.numbers = numbers
-        self._order = np.argsort(numbers, kind="stable")
-        self._starts = np.flatnonzero(np.diff(numbers[self._order], prepend=-1))
+    """The rows of each look, of each section and of the page, numbered in that order."""
 
-    def mean(self, values: Floats, weights: Floats) -> Floats:
-        total: Floats = np.add.reduceat((values * weights).take(self._order, axis=0), self._starts)
-        total /= np.add.reduceat(weights[self._order], self._starts) + 1
-        return total
+    def __init__(self, table: Table) -> None:
+        numbers = np.vstack([table.groups, np.zeros_like(table.starts)])
+        self._bounds = [0, *accumulate((numbers.max(axis=1) + 1).tolist())]
+        self._of_rows = numbers + np.array(self._bounds[:-1])[:, None]
+        self._order = self._of_rows.argsort(axis=None, kind="stable")
+        starts = np.append(0, np.bincount(self._of_rows.ravel()).cumsum())
+        rows = self._order % len(table.starts)
+        self._sums = _sparse(np.ones(len(rows), np.float32), rows, starts, len(table.starts))
+
+    def usual(self, values: Floats, gates: Floats, weights: Floats) -> Floats:
+        """For each row: the gated means of its three groups, each through its own weights."""
+        sums = self._sums
+        sums.data = gates.T.take(self._order)
+        means = sums @ values / (np.add.reduceat(sums.data, sums.indptr[:-1]) + 1)[:, None]
+        parts = [
+            means[a:b] @ own for (a, b), own in zip(pairwise(self._bounds), weights, strict=True)
+        ]
+        usual: Floats = np.concatenate(parts).take(self._of_rows, axis=0).sum(axis=0)
+        return usual
 
 
-def _answer(member: Mapping[str, Floats], inputs: Floats, groups: list[_Groups]) -> Labels:
+def _answer(member: Mapping[str, Floats], inputs: Floats, groups: _Groups) -> Floats:
     state = inputs @ member["input"] + member["input_bias"]
     for layer, reach in enumerate(REACHES):
         normal = _normalised(state)
-        padded = np.zeros((len(state) + 2 * reach, state.shape[1]), np.float32)
-        padded[reach:-reach] = normal
-        around = np.hstack([padded[: -2 * reach], normal, padded[2 * reach :]])
-        mixed = around @ member["around"][layer] + member["around_bias"][layer]
+        before, own, after = member["around"][layer].reshape(3, state.shape[1], -1)
+        mixed = normal @ own + member["around_bias"][layer]
+        mixed[reach:] += normal[:-reach] @ before
+        mixed[:-reach] += normal[reach:] @ after
         if layer:
             gates = 0.5 + 0.5 * np.tanh(normal @ member["gates"][layer - 1])
-            for n, group in enumerate(groups):
-                usual = group.mean(normal, gates[:, n, None])
-                mixed += (usual @ member["usual"][layer - 1, n]).take(group.numbers, axis=0)
+            mixed += groups.usual(normal, gates, member["usual"][layer - 1])
         state += np.maximum(mixed, 0) @ member["back"][layer]
     scores = _normalised(state) @ member["output"] + member["output_bias"]
-    heads = np.split(np.exp(scores), [len(Role), len(Role) + len(KINDS)], axis=1)
-    return Labels(*(head / head.sum(axis=1, keepdims=True) for head in heads))
+    odds: Floats = np.exp(scores)
+    odds /= odds @ _IN_ONE_HEAD
+    return odds
 
 
 def _normalised(state: Floats) -> Floats:

@@ -143,17 +143,14 @@ class RangeReader:
         return Payload(record.pointer, content, digest, capture)
 
 
-def read_captures(
-    locations: Iterable[str], domains: Iterable[str] = ()
-) -> Iterator[Capture | Failure]:
+def read_captures(locations: Iterable[str]) -> Iterator[Capture | Failure]:
     """The pages, documents and bibliographies stored in some files, folders, globs or URLs."""
-    selection = Selection(tuple(domains))
     for file in find_archives(locations):
         if isinstance(file, Failure):
             yield file
             continue
         try:
-            for finding in RangeReader(Range(file.path), selection):
+            for finding in RangeReader(Range(file.path), Selection()):
                 if isinstance(finding, Failure):
                     yield finding
                 elif isinstance(finding, Payload) and finding.capture:
