@@ -58,7 +58,7 @@ def test_the_example_configuration_is_valid(tmp_path):
         assert load_config(tmp_path / "harvester.toml").crawl.sites
 
 
-def test_the_readmes_examples_run(tmp_path):
+def test_the_readmes_examples_run(tmp_path, run_harvester):
     """All but `make`, which CI runs itself, and `serve`, which never ends."""
     readme = (ROOT / "README.md").read_text()
     lines = [line for block in blocks(readme, "sh") for line in block.splitlines()]
@@ -73,13 +73,11 @@ def test_the_readmes_examples_run(tmp_path):
         for program, *arguments in examples:
             arguments = [word.replace("example.edu", server.address) for word in arguments]
             arguments += ["-s", "DOWNLOAD_DELAY=0"] if program == "scrapy" else []
-            result = subprocess.run(
-                [Path(sys.executable).with_name(program), *arguments],
-                cwd=tmp_path,
-                capture_output=True,
-                text=True,
-                check=False,
-            )
+            if program == "harvester":
+                result = run_harvester(*arguments)
+            else:
+                command = [Path(sys.executable).with_name(program), *arguments]
+                result = subprocess.run(command, cwd=tmp_path, capture_output=True, check=False)
             assert result.returncode == 0, (arguments, result.stderr)
             if arguments[0] == "init":
                 config = tmp_path / "harvester.toml"

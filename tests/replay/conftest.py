@@ -50,13 +50,14 @@ def faults(tmp_path):
 
 
 class Faults:
-    """Makes the processes started with `env` misbehave; see faults/sitecustomize.py."""
+    """Makes processes misbehave: fresh ones with `env`, and forked ones with `forked_env`."""
 
     def __init__(self, folder):
         folder.mkdir()
         self.folder = folder
         path = [str(Path(__file__).parent / "faults"), os.environ.get("PYTHONPATH")]
-        self.env = {"PYTHONPATH": os.pathsep.join(filter(None, path)), "FAULTS": str(folder)}
+        self.forked_env = {"FAULTS": str(folder)}
+        self.env = self.forked_env | {"PYTHONPATH": os.pathsep.join(filter(None, path))}
 
     def wait_until_held(self, replay):
         """The id of the parent of the worker process that is being held."""
@@ -68,6 +69,6 @@ class Faults:
 
 def wait_for(path, process):
     while not (path.exists() and path.read_text()):
-        assert process.poll() is None, f"{process.args} ended before {path} appeared"
+        assert process.poll() is None, f"the process ended before {path} appeared"
         time.sleep(0.05)
     return path.read_text()

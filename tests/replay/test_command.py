@@ -1,8 +1,8 @@
 """`harvester replay` and `scrapy crawl warc`, as a user runs them."""
 
 import json
+import os
 import signal
-from pathlib import Path
 
 import pytest
 from scrapy.spidermiddlewares.base import BaseSpiderMiddleware
@@ -11,6 +11,7 @@ from harvester.core.items import DocumentItem
 from harvester.sources.archives import read_capture
 from tests.replay.harvests import PAPERS, PDF, archive, contents, list_page, pdf_of, works_in
 from tests.support.archives import SITE, gzipped, redirect, response, revisit, saved
+from tests.support.forked import ROOT, Forked, run_module
 
 TITLES = {work.title for work in PAPERS}
 LATER = "2023-01-01T00:00:00Z"
@@ -107,22 +108,22 @@ def test_a_domain_that_is_none_is_a_usage_error(replay):
 
 def test_a_pdf_that_crashes_or_hangs_its_worker_costs_only_itself(tmp_path, replay, faults):
     saved(tmp_path, archive(["", "crash", "hang", ""]), "warcs/crawl.warc.gz")
-    (tmp_path / "harvester.toml").write_text("[papers]\ntimeout = 12\n")
+    (tmp_path / "harvester.toml").write_text("[papers]\ntimeout = 4\n")
 
-    summary = replay(env=faults.env)
+    summary = replay(env=faults.forked_env)
 
     works = works_in(tmp_path / "catalogue.db")
     assert (summary["exit"], summary["pdfs"]) == (0, 4)
     assert [(one["source"], one["reason"]) for one in summary["problem_examples"]] == [
         (SITE + PAPERS[1].pdf_path, "the worker process crashed"),
-        (SITE + PAPERS[2].pdf_path, "not finished after 12 seconds"),
+        (SITE + PAPERS[2].pdf_path, "not finished after 4 seconds"),
     ]
     assert [bool(works[one.title].record.abstract) for one in PAPERS] == [True, False, False, True]
     assert all(any(item.sha256 for item in work.items) for work in works.values())
 
 
 @pytest.fixture
-def interrupt(tmp_path, start, faults):
+def interrupt(tmp_path, faults):
     """Stop a replay while it is at a PDF, long after the list and the damage."""
     first, last = PAPERS[0], PAPERS[-1]
     early = [response("/publications", list_page()), revisit(first.pdf_path, pdf_of(first), PDF)]
@@ -133,10 +134,11 @@ def interrupt(tmp_path, start, faults):
     (tmp_path / "harvester.toml").write_text("workers = 1\n[replay]\nrange_mb = 0.001\n")
 
     def interrupt(number):
-        process = start("harvester", "replay", env=faults.env)
-        faults.wait_until_held(process)
-        process.send_signal(number)
-        return process.wait()
+        with Forked("harvester", ["replay"], tmp_path, os.environ | faults.forked_env) as process:
+            faults.wait_until_held(process)
+            process.send_signal(number)
+            assert "Traceback" not in process.communicate(120)[1]
+            return process.wait()
 
     return interrupt
 
@@ -150,7 +152,6 @@ def test_an_interrupted_replay_resumes_and_forgets_nothing(
 
     resumed = replay()
 
-    assert "Traceback" not in (tmp_path / "harvester-0.log").read_text()
     assert resumed["resumed"]
     assert resumed["pages"] < 41
     assert (resumed["failed"], resumed["revisits"]) == (1, 1)
@@ -198,31 +199,30 @@ class NoDocuments(BaseSpiderMiddleware):
         return None if isinstance(item, DocumentItem) else item
 
 
-def test_a_spider_middleware_may_drop_the_items_of_a_replay(tmp_path, start):
+def test_a_spider_middleware_may_drop_the_items_of_a_replay(tmp_path):
     arguments = ["-a", f"path={saved(tmp_path, archive())}", "-a", f"db={tmp_path}/c.db"]
     arguments += ["-s", f'SPIDER_MIDDLEWARES={{"{__name__}.NoDocuments": 500}}']
 
-    process = start("scrapy", "crawl", "warc", *arguments, cwd=Path(__file__).parents[2])
+    result = run_module("scrapy", ["crawl", "warc", *arguments], ROOT, {})
 
-    assert process.wait(timeout=240) == 0
+    assert result.returncode == 0
     works = works_in(tmp_path / "c.db")
     assert set(works) == TITLES
     assert not any(item.sha256 for work in works.values() for item in work.items)
 
 
-def test_scrapy_crawl_takes_paths_and_a_domain_and_writes_a_feed(tmp_path, start):
+def test_scrapy_crawl_takes_paths_and_a_domain_and_writes_a_feed(tmp_path):
     ours = saved(tmp_path, gzipped([response("/publications", list_page(PAPERS[:3]))]))
     other = saved(tmp_path, gzipped([response("http://b.example/", list_page())]), "b.warc.gz")
     arguments = [f"path={ours},{other}", "domain=uni-erlenfurt.example", f"db={tmp_path}/c.db"]
 
-    process = start(
-        "scrapy",
-        *("crawl", "warc", "-O", tmp_path / "out.jsonl"),
-        *(part for argument in arguments for part in ("-a", argument)),
-        cwd=Path(__file__).parents[2],
+    options = [part for argument in arguments for part in ("-a", argument)]
+
+    result = run_module(
+        "scrapy", ["crawl", "warc", "-O", f"{tmp_path}/out.jsonl", *options], ROOT, {}
     )
 
-    assert process.wait() == 0
+    assert result.returncode == 0
     feed = map(json.loads, (tmp_path / "out.jsonl").read_text("utf-8").splitlines())
     assert (
         {one["title"] for one in feed}

@@ -126,6 +126,8 @@ def main():
     gc.freeze()
     gc.enable()
     module = _become(_serve(listener))
+    if "FAULTS" in os.environ:
+        importlib.import_module("tests.replay.faults.planted_faults").plant([module])
     try:
         runpy.run_module(module, run_name="__main__", alter_sys=True)
     except SystemExit as exit_:

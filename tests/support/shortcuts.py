@@ -1,8 +1,11 @@
 """A real program opens one catalogue, and the tests a thousand. What each would work out anew
-is worked out once. The databases get the same statements either way."""
+is worked out once. The databases get the same statements either way, but since no test cuts
+the power, SQLite does not wait for the disk."""
 
 from alembic import command
 from sqlalchemy import Engine, event, inspect
+
+from harvester.catalogue.store import database
 
 _upgrade = command.upgrade
 _schemas = {}
@@ -10,6 +13,7 @@ _schemas = {}
 
 def install():
     command.upgrade = _upgrade_from_memory
+    database._SQLITE_PRAGMAS += ("synchronous = OFF",)
     event.listen(Engine, "engine_connect", _share_compiled_statements)
 
 

@@ -3,6 +3,7 @@ import shutil
 import httpx
 import pytest
 
+from harvester.catalogue.review import passwords
 from harvester.catalogue.store.database import Catalogue
 from tests.web.library import furnish
 from tests.web.serving import serving
@@ -16,6 +17,12 @@ _UNUSED = (
     "PaintHolding,HttpsUpgrades,DestroyProfileOnBrowserClose,MediaRouter,OptimizationHints,"
     "AvoidUnnecessaryBeforeUnloadCheckSync,NetworkTimeServiceQuerying,PreconnectToSearch,AimEnabled"
 )
+
+
+@pytest.fixture(autouse=True)
+def _cheap_passwords(monkeypatch):
+    """The tests of `harvester accounts` use the real cost."""
+    monkeypatch.setattr(passwords, "_COST", 2**10)
 
 
 @pytest.fixture(scope="session")
@@ -64,7 +71,8 @@ def browser(need_program):
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(
-            executable_path=need_program("chromium"),
+            # The same engine without the rest of the browser, which costs as much as the tests.
+            executable_path=shutil.which("chromium-headless-shell") or need_program("chromium"),
             args=[*_QUIET, "--disable-gpu", f"--disable-features={_UNUSED}"],
         )
 

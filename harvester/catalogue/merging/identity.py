@@ -60,6 +60,8 @@ def _claim(member: Member, work_id: str, rulings: Rulings) -> int:
 
 def _seniority(connection: Connection, rivals: list[list[str]]) -> dict[str, tuple[int, ...]]:
     """When works merge, an id that was published survives, or else the oldest."""
+    if not rivals:
+        return {}
     query = select(*works.c["id", "was_approved", "number"]).where(
         among(connection, works.c.id, [id_ for ids in rivals for id_ in ids])
     )

@@ -36,12 +36,14 @@ def is_plainly_foreign(ownership: float, kinds: Collection[SightingKind]) -> boo
 
 def ever_dispatched(connection: Connection, work_ids: Collection[str]) -> set[str]:
     """Those that the ledger knows, under this id or one that was merged into it."""
+    if not work_ids:
+        return set()
     query = (
         select(*works.c["id", "merged_into"])
         .join(deliveries, deliveries.c.work_id == works.c.id)
         .where(or_(*(among(connection, end, work_ids) for end in works.c["id", "merged_into"])))
     )
-    return {id_ for row in connection.execute(query) for id_ in row if id_} if work_ids else set()
+    return {id_ for row in connection.execute(query) for id_ in row if id_}
 
 
 def records_of_owned_lists(connection: Connection, ids: Collection[int]) -> dict[int, Record]:

@@ -4,8 +4,9 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
+from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, func, select
+from sqlalchemy import Connection, func, select
 
 from citation_styles import Record
 from harvester.catalogue.matching import Profile, blocking_keys, profile_keys, read_profile
@@ -28,7 +29,8 @@ _MEMBERS = select(
     *sightings.c["id", "key", "kind", "parser_version", "work_id", "url_key", "link_key"],
     *sightings.c["document_key", "gone", "holding", "first_seen", "last_seen", "ownership"],
 )
-_AS_MATCHED = func.coalesce(sightings.c.completed_record, sightings.c.record)
+_AS_PARSED = _MEMBERS.add_columns(sightings.c.record)
+_AS_MATCHED = _MEMBERS.add_columns(func.coalesce(sightings.c.completed_record, sightings.c.record))
 
 
 @dataclass
@@ -62,7 +64,7 @@ class Member:
 
 def prepare_sightings(connection: Connection, ids: Collection[int]) -> list[Member]:
     """Attach full texts, and index the sightings under their blocking keys."""
-    members = list(_load(connection, among(connection, sightings.c.id, ids), as_parsed=True))
+    members = list(_load(connection, "id", ids, as_parsed=True))
     reached = follow_links(connection, {m.link_key for m in members if m.link_key is not None})
     documents = load_documents(connection, set(reached.values()))
     owned, taught = records_of_owned_lists(connection, ids), cover_entries(connection, members)
@@ -116,7 +118,7 @@ def load_neighbourhood(connection: Connection, changed: list[Member]) -> list[Me
     members = {member.id: member for member in changed}
 
     def add_members_of(work_ids: Collection[str], is_open: bool) -> None:
-        for member in _load(connection, among(connection, sightings.c.work_id, work_ids)):
+        for member in _load(connection, "work_id", work_ids):
             member.is_open = is_open
             members.setdefault(member.id, member)
 
@@ -145,7 +147,7 @@ def _other_bearers_of_dois(connection: Connection, members: list[Member]) -> lis
         select(table.c.sighting_id).where(among(connection, table.c.key, keys))
     )
     unknown = set(ids) - {member.id for member in members}
-    return list(_load(connection, among(connection, sightings.c.id, unknown)))
+    return list(_load(connection, "id", unknown))
 
 
 def _similar_works(connection: Connection, sighting_ids: Collection[int]) -> set[str]:
@@ -157,9 +159,13 @@ def _similar_works(connection: Connection, sighting_ids: Collection[int]) -> set
 
 
 def _load(
-    connection: Connection, condition: ColumnElement[bool], as_parsed: bool = False
+    connection: Connection, column: str, values: Collection[Any], as_parsed: bool = False
 ) -> Iterator[Member]:
-    query = _MEMBERS.add_columns(sightings.c.record if as_parsed else _AS_MATCHED).where(condition)
+    if not values:
+        return
+    query = (_AS_PARSED if as_parsed else _AS_MATCHED).where(
+        among(connection, sightings.c[column], values)
+    )
     for id_, key, kind, parser, *rest, stored in connection.execute(query).all():
         record = Record.from_csl(stored)
         if kind == SightingKind.LIST and parser == _FIRST_PARSER:

@@ -40,6 +40,8 @@ class HeldDocument(NamedTuple):
 
 def load_documents(connection: Connection, keys: Collection[int]) -> dict[int, HeldDocument]:
     """The documents with these keys, and all others with the same bytes."""
+    if not keys:
+        return {}
     digests = select(_NAMED.c.sha256).where(among(connection, _NAMED.c.url_key, keys))
     query = (
         select(*documents.c["url_key", "url", "sha256", "gone"], files.c.record)

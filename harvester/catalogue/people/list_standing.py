@@ -38,6 +38,10 @@ from harvester.catalogue.store.sql import among, first_batch, insert_rows, updat
 # Reading this many entries takes as long as merging one.
 _READINGS_PER_ENTRY = 5
 _standing = list_standings.c
+_SIZES = select(
+    _standing.url_key,
+    select(func.count()).where(sightings.c.url_key == _standing.url_key).scalar_subquery(),
+)
 
 
 def settle_lists(connection: Connection, size: int) -> bool:
@@ -53,9 +57,9 @@ def settle_lists(connection: Connection, size: int) -> bool:
 
 
 def _waiting(connection: Connection, state: ListState, size: int) -> list[int]:
-    entries = select(func.count()).where(sightings.c.url_key == _standing.url_key).scalar_subquery()
-    query = select(_standing.url_key, entries).where(_standing.state == state)
-    return first_batch(connection, query, _READINGS_PER_ENTRY * size)
+    return first_batch(
+        connection, _SIZES.where(_standing.state == state), _READINGS_PER_ENTRY * size
+    )
 
 
 def settle_these_lists(connection: Connection, url_keys: Collection[int]) -> None:
@@ -124,6 +128,8 @@ def _read(connection: Connection, url_keys: Collection[int]) -> dict[int, Stored
 
 def _vouchers(connection: Connection, name_keys: Collection[str]) -> dict[str, int | str]:
     """For each member, the one list that vouches for it, or "several"."""
+    if not name_keys:
+        return {}
     column = list_names.c
     query = select(column.name_key, func.min(column.url_key), func.count()).where(
         among(connection, column.name_key, name_keys), column.is_member == true()

@@ -12,7 +12,6 @@ from sqlalchemy import (
     Column,
     ColumnElement,
     Connection,
-    Dialect,
     FromClause,
     Insert,
     Select,
@@ -36,6 +35,7 @@ from harvester.catalogue.schema.base import Json
 Values = Mapping[str, Any]
 
 _IN = custom_op[bool]("IN", is_comparison=True)
+_SQLITE = sqlite.dialect()
 _WANTED = "wanted_key"
 _json_with = cache(Json)
 
@@ -141,7 +141,7 @@ def _write(
         connection.execute(statement, [dict(zip(columns, row, strict=True)) for row in rows])
         return
     # SQLAlchemy converts row by row, which takes as long as SQLite needs to store them.
-    sql, converters = _compile(connection.dialect, statement, tuple(columns))
+    sql, converters = _compile(statement, tuple(columns))
     converted = [_converted(columns[name], convert) for name, convert in converters]
     connection.exec_driver_sql(sql, list(zip(*converted, strict=True)))
 
@@ -156,11 +156,11 @@ def _converted(values: Sequence[Any], convert: Callable[[Any], Any] | None) -> S
 
 @lru_cache(maxsize=256)
 def _compile(
-    dialect: Dialect, statement: Insert | Update, names: tuple[str, ...]
+    statement: Insert | Update, names: tuple[str, ...]
 ) -> tuple[str, list[tuple[str, Callable[[Any], Any] | None]]]:
     """The SQL, and for each of its placeholders a name and how its value is converted."""
-    compiled = statement.compile(dialect=dialect, column_keys=list(names), for_executemany=True)
+    compiled = statement.compile(dialect=_SQLITE, column_keys=list(names), for_executemany=True)
     return compiled.string, [
-        (name, compiled.binds[name].type.dialect_impl(dialect).bind_processor(dialect))
+        (name, compiled.binds[name].type.dialect_impl(_SQLITE).bind_processor(_SQLITE))
         for name in compiled.positiontup or ()
     ]
