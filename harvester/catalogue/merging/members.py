@@ -12,7 +12,7 @@ from citation_styles import Record
 from harvester.catalogue.matching import Profile, blocking_keys, profile_keys, read_profile
 from harvester.catalogue.matching.blocking import doi_key
 from harvester.catalogue.matching.containers import container_dois
-from harvester.catalogue.merging.blocks import load_blocks
+from harvester.catalogue.merging.blocks import works_near
 from harvester.catalogue.merging.institution import records_of_owned_lists
 from harvester.catalogue.merging.list_rulings import as_taught, cover_entries
 from harvester.catalogue.merging.papers import complete_entry, is_full_text_of, load_documents
@@ -128,7 +128,8 @@ def load_neighbourhood(connection: Connection, changed: list[Member]) -> list[Me
     containers = container_dois(m.profile for m in (*changed, *bearers)) if bearers else set()
     open_works |= {m.work_id for m in bearers if m.work_id and m.profile.doi in containers}
     add_members_of(open_works, is_open=True)
-    add_members_of(_similar_works(connection, members) - open_works, is_open=False)
+    titles = {id_: member.profile.title for id_, member in members.items()}
+    add_members_of(works_near(connection, titles) - open_works, is_open=False)
     return sorted(members.values(), key=lambda member: member.key)
 
 
@@ -148,14 +149,6 @@ def _other_bearers_of_dois(connection: Connection, members: list[Member]) -> lis
     )
     unknown = set(ids) - {member.id for member in members}
     return list(_load(connection, "id", unknown))
-
-
-def _similar_works(connection: Connection, sighting_ids: Collection[int]) -> set[str]:
-    table = evidence.blocking_keys
-    query = select(table.c.key).where(among(connection, table.c.sighting_id, sighting_ids))
-    return set[str]().union(
-        *load_blocks(connection, sorted(set(connection.scalars(query).all()))).values()
-    )
 
 
 def _load(
