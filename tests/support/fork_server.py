@@ -5,6 +5,7 @@ import fcntl
 import gc
 import importlib
 import os
+import pickle
 import pkgutil
 import runpy
 import select
@@ -21,6 +22,7 @@ from citation_styles.text.language import language_of
 from extractor import extract_page, extract_paper
 from harvester.catalogue.matching.dictionaries import is_word
 from harvester.catalogue.store.database import Catalogue
+from harvester.core import stages
 from harvester.core.config.model import Config
 from harvester.core.workers import pool
 from tests.support import forked, shortcuts
@@ -31,12 +33,18 @@ from tests.support.university import WORKS
 from tests.support.university.papers import render_pdf
 
 _NOT_PRELOADED = ("__main__", "workers.process", "migrations.", "harvester.web.")
+_SCRAPYS = [
+    f"scrapy.{part}"
+    for part in ("commands", "downloadermiddlewares", "extensions", "spidermiddlewares")
+]
 _SPARE_DESCRIPTORS = 200
 _child = SimpleNamespace(status=None)
 
 
 def _import_all():
-    for package in map(importlib.import_module, ("citation_styles", "extractor", "harvester")):
+    for package in map(
+        importlib.import_module, ("citation_styles", "extractor", "harvester", *_SCRAPYS)
+    ):
         for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
             if not any(part in module.name for part in _NOT_PRELOADED):
                 importlib.import_module(module.name)
@@ -44,13 +52,24 @@ def _import_all():
         importlib.import_module(name)
 
 
+def _read_the_usual_papers():
+    """Dozens of tests harvest the same university, whose papers need reading only once."""
+    options = Config().papers.options()
+    bodies = (render_pdf(work) for work in WORKS if work.pdf_path)
+    papers = {(body, options): pickle.dumps(extract_paper(body, options)) for body in bodies}
+
+    def extract(*arguments):
+        known = papers.get(arguments)
+        return pickle.loads(known) if known else extract_paper(*arguments)
+
+    stages.extract_paper = extract
+
+
 def _warm_up():
     """A small night's work loads the models, and compiles the patterns and the SQL."""
-    Config()
     language_of("Mikroplastik")
     is_word("Mikroplastik")
-    for work in [work for work in WORKS if work.pdf_path][:3]:
-        extract_paper(render_pdf(work))
+    _read_the_usual_papers()
     records = extract_page(publication_page(ENTRIES).encode(), SITE)
     with TemporaryDirectory() as folder, Catalogue.open(f"{folder}/a.db", create=True) as catalogue:
         library = Library(catalogue, Path(folder))
