@@ -13,7 +13,7 @@ from harvester.catalogue.matching.titles import Title, read_title
 from harvester.catalogue.schema import evidence
 from harvester.catalogue.schema.evidence import sightings
 from harvester.catalogue.schema.works import works
-from harvester.catalogue.store.sql import among, only_keys
+from harvester.catalogue.store.sql import only_keys, rows_of, rows_with
 
 _KEY = evidence.blocking_keys.c.key
 _TITLES = select(works.c.id, only_keys(works.c.record, "title"))
@@ -28,14 +28,13 @@ _BLOCKS = (
 
 def load_blocks(connection: Connection, keys: Collection[int]) -> dict[int, set[str]]:
     """Work ids under each of the keys, except those that too many works have."""
-    rows = connection.execute(_BLOCKS.where(among(connection, _KEY, keys)))
-    return {key: set(block.split(",")) for key, block in rows.all()}
+    rows = rows_of(connection, _BLOCKS, _KEY, keys)
+    return {key: set(block.split(",")) for key, block in rows}
 
 
 def works_near(connection: Connection, titles: Mapping[int, Title]) -> set[str]:
     """Those that may be the same as one of some stored sightings, given by id with their titles."""
-    query = select(_KEY.table).where(among(connection, _KEY.table.c.sighting_id, titles))
-    stored = connection.execute(query).all()
+    stored = rows_with(connection, _KEY.table.c.sighting_id, titles)
     blocks = load_blocks(connection, sorted({key for key, _ in stored}))
     near, by_same_author = set[str](), defaultdict(set)
     for key, sighting_id in stored:
@@ -45,8 +44,7 @@ def works_near(connection: Connection, titles: Mapping[int, Title]) -> set[str]:
             else:
                 near.add(work_id)
     # Loading these whole would make each entry dearer, the more a catalogue holds.
-    others = among(connection, works.c.id, by_same_author.keys() - near)
-    for work_id, record in connection.execute(_TITLES.where(others)).all():
+    for work_id, record in rows_of(connection, _TITLES, works.c.id, by_same_author.keys() - near):
         title, _ = read_title(record.get("title", ""))
         if not all(are_remote(title, other) for other in by_same_author[work_id]):
             near.add(work_id)
@@ -57,8 +55,7 @@ def candidates_for(connection: Connection, records: Sequence[Record]) -> list[di
     """For each record, the works that share a key with it, in the order of their ids."""
     keys = [blocking_keys(record) for record in records]
     blocks = load_blocks(connection, set[int]().union(*keys))
-    near = among(connection, works.c.id, set[str]().union(*blocks.values()))
-    rows = connection.execute(select(*works.c["id", "record"]).where(near))
+    rows = rows_with(connection, works.c.id, set[str]().union(*blocks.values()), "id", "record")
     found = {work_id: Record.from_csl(record) for work_id, record in rows}
     ids = (sorted({id_ for key in own for id_ in blocks.get(key, ())}) for own in keys)
     return [{id_: found[id_] for id_ in some} for some in ids]

@@ -8,13 +8,13 @@ import secrets
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection
 
 from harvester.catalogue.merging.grouping import Group, Grouping
 from harvester.catalogue.merging.members import Member
 from harvester.catalogue.merging.rulings import Rulings
 from harvester.catalogue.schema.works import WorkStatus, works
-from harvester.catalogue.store.sql import among
+from harvester.catalogue.store.sql import rows_with
 
 ID_LENGTH = 12
 
@@ -60,20 +60,15 @@ def _claim(member: Member, work_id: str, rulings: Rulings) -> int:
 
 def _seniority(connection: Connection, rivals: list[list[str]]) -> dict[str, tuple[int, ...]]:
     """When works merge, an id that was published survives, or else the oldest."""
-    if not rivals:
-        return {}
-    query = select(*works.c["id", "was_approved", "number"]).where(
-        among(connection, works.c.id, [id_ for ids in rivals for id_ in ids])
-    )
-    return {id_: (not approved, number) for id_, approved, number in connection.execute(query)}
+    ids = [id_ for ids in rivals for id_ in ids]
+    rows = rows_with(connection, works.c.id, ids, "id", "was_approved", "number")
+    return {id_: (not approved, number) for id_, approved, number in rows}
 
 
 def _give_new_ids(connection: Connection, groups: list[Group]) -> None:
     candidates = {group: list(_candidate_ids(group)) for group in groups}
-    query = select(*works.c["id", "status"]).where(
-        among(connection, works.c.id, [id_ for ids in candidates.values() for id_ in ids])
-    )
-    status: dict[str, str] = dict(connection.execute(query).all())
+    wanted = [id_ for ids in candidates.values() for id_ in ids]
+    status = {r.id: r.status for r in rows_with(connection, works.c.id, wanted, "id", "status")}
     for group, ids in candidates.items():
         revived = (id_ for id_ in ids if status.get(id_) == WorkStatus.RETIRED)
         unused = (id_ for id_ in ids if id_ not in status)

@@ -22,7 +22,7 @@ from harvester.catalogue.schema.works import (
     decisions,
 )
 from harvester.catalogue.store.lasting_decisions import lasting_decisions
-from harvester.catalogue.store.sql import among, upsert_rows
+from harvester.catalogue.store.sql import rows_with, upsert_rows
 from harvester.catalogue.teaching import Example, Lesson
 
 if TYPE_CHECKING:
@@ -43,8 +43,8 @@ def cover_entries(connection: Connection, members: Sequence["Member"]) -> dict[i
     entries = {m.id: m for m in members if m.url_key in by_page and m.kind is SightingKind.LIST}
     if not entries:
         return {}
-    query = select(*sightings.c["id", "hit"]).where(among(connection, sightings.c.id, entries))
-    hits = {id_: Hit.from_json(hit) for id_, hit in connection.execute(query)}
+    rows = rows_with(connection, sightings.c.id, entries, "id", "hit")
+    hits = {id_: Hit.from_json(hit) for id_, hit in rows}
     bindings = [
         {"decision_id": ruling.id, "sighting_id": id_, "apart": False}
         for id_, entry in entries.items()

@@ -21,7 +21,13 @@ from harvester.catalogue.merging.venue_agreement import settle_venues
 from harvester.catalogue.schema import evidence
 from harvester.catalogue.schema.evidence import SightingKind, sightings
 from harvester.catalogue.store.documents import follow_links
-from harvester.catalogue.store.sql import among, insert_tuples, update_rows
+from harvester.catalogue.store.sql import (
+    delete_rows,
+    insert_tuples,
+    rows_of,
+    rows_with,
+    update_rows,
+)
 
 # Its confidences were no probabilities. This share of what it was sure of needed no correction.
 _FIRST_PARSER, _CLEAN_IN_FIRST_RELEASE = "8", 0.77
@@ -109,7 +115,7 @@ def _index(connection: Connection, members: list[Member]) -> None:
         if member.id in corrected:
             keys |= blocking_keys(corrected[member.id])
         rows += [(key, member.id) for key in keys]
-    connection.execute(table.delete().where(among(connection, table.c.sighting_id, ids)))
+    delete_rows(connection, table.c.sighting_id, ids)
     insert_tuples(connection, table, sorted(rows))
 
 
@@ -140,26 +146,19 @@ def find_container_dois(connection: Connection, members: list[Member]) -> set[st
 
 
 def _other_bearers_of_dois(connection: Connection, members: list[Member]) -> list[Member]:
-    table = evidence.blocking_keys
     keys = {doi_key(m.profile) for m in members if m.record.doi and m.profile.doi}
-    if not keys:
-        return []
-    ids = connection.scalars(
-        select(table.c.sighting_id).where(among(connection, table.c.key, keys))
-    )
-    unknown = set(ids) - {member.id for member in members}
+    bearers = rows_with(connection, evidence.blocking_keys.c.key, keys)
+    unknown = {row.sighting_id for row in bearers} - {member.id for member in members}
     return list(_load(connection, "id", unknown))
 
 
 def _load(
     connection: Connection, column: str, values: Collection[Any], as_parsed: bool = False
 ) -> Iterator[Member]:
-    if not values:
-        return
-    query = (_AS_PARSED if as_parsed else _AS_MATCHED).where(
-        among(connection, sightings.c[column], values)
-    )
-    for id_, key, kind, parser, *rest, stored in connection.execute(query).all():
+    query = _AS_PARSED if as_parsed else _AS_MATCHED
+    for id_, key, kind, parser, *rest, stored in rows_of(
+        connection, query, sightings.c[column], values
+    ):
         record = Record.from_csl(stored)
         if kind == SightingKind.LIST and parser == _FIRST_PARSER:
             record.confidence = min(record.confidence, _CLEAN_IN_FIRST_RELEASE)

@@ -22,7 +22,7 @@ from harvester.catalogue.schema.links import (
     unresolved_files,
 )
 from harvester.catalogue.schema.works import works
-from harvester.catalogue.store.sql import among, insert_rows, upsert_rows
+from harvester.catalogue.store.sql import among, delete_rows, insert_rows, rows_with, upsert_rows
 
 _REFERENCES_PER_FILE = 40
 
@@ -42,7 +42,7 @@ def resolve_queued_files(connection: Connection, size: int) -> bool:
     if not digests:
         return False
     for table in (unresolved_files, file_references):
-        connection.execute(table.delete().where(among(connection, table.c.sha256, digests)))
+        delete_rows(connection, table.c.sha256, digests)
     ids = _store_references(connection, digests)
     pairs = _sharing_a_key(connection, among(connection, reference_keys.c.reference_id, ids))
     _store_fits(connection, _fitting(connection, pairs))
@@ -63,10 +63,8 @@ def resolve_to_works(connection: Connection, work_ids: Collection[str]) -> None:
     pairs = _sharing_a_key(connection, reference_keys.c.key.in_(their_keys))
     fits = _fitting(connection, {pair for pair in pairs if pair[1] in work_ids})
     concerned = loosened | {reference_id for reference_id, _ in fits}
-    rivals = select(*reference_fits.c["reference_id", "work_id"]).where(
-        among(connection, reference_fits.c.reference_id, concerned)
-    )
-    _store_fits(connection, fits | {(id_, work_id) for id_, work_id in connection.execute(rivals)})
+    rivals = rows_with(connection, reference_fits.c.reference_id, concerned)
+    _store_fits(connection, fits | {(row.reference_id, row.work_id) for row in rivals})
 
 
 def match_references(connection: Connection, references: Sequence[Record]) -> list[str | None]:
@@ -79,10 +77,9 @@ def match_references(connection: Connection, references: Sequence[Record]) -> li
 
 
 def _store_references(connection: Connection, digests: Collection[str]) -> list[int]:
-    papers = select(*files.c["sha256", "paper"]).where(among(connection, files.c.sha256, digests))
     rows = [
         {"sha256": sha256, "position": position, "record": reference}
-        for sha256, paper in connection.execute(papers)
+        for sha256, paper in rows_with(connection, files.c.sha256, digests, "sha256", "paper")
         for position, reference in enumerate(paper["references"])
     ]
     insert_rows(connection, file_references, rows)
@@ -151,5 +148,5 @@ def _records_of_pairs(
 
 def _records(connection: Connection, column: Any, values: Collection[Any]) -> dict[Any, Record]:
     """By id, from the rows of the column's table in which it has one of the values."""
-    query = select(*column.table.c["id", "record"]).where(among(connection, column, values))
-    return {id_: Record.from_csl(record) for id_, record in connection.execute(query)}
+    rows = rows_with(connection, column, values, "id", "record")
+    return {id_: Record.from_csl(record) for id_, record in rows}

@@ -16,9 +16,15 @@ from harvester.catalogue.schema.works import (
     decision_sightings,
     decisions,
 )
-from harvester.catalogue.store.sql import among
+from harvester.catalogue.store.sql import rows_of, rows_with
 
-_BOUND = decision_sightings.alias()
+_IN_FORCE = (
+    select(*decisions.c["id", "kind", "details"], *decision_sightings.c["sighting_id", "apart"])
+    .join(decision_sightings)
+    .where(decisions.c.undone_at.is_(None))
+    .where(decisions.c.kind.not_in((*PERSON_DECISIONS, DecisionKind.REDRAW)))
+    .order_by(decisions.c.id)
+)
 _STATUS_AFTER = {
     DecisionKind.APPROVE: WorkStatus.APPROVED,
     DecisionKind.REJECT: WorkStatus.REJECTED,
@@ -125,18 +131,10 @@ class Rulings:
 
 
 def load_rulings(connection: Connection, sighting_ids: Collection[int]) -> Rulings:
-    concerned = select(_BOUND.c.decision_id).where(
-        among(connection, _BOUND.c.sighting_id, sighting_ids)
-    )
-    query = (
-        select(*decisions.c["id", "kind", "details"], *decision_sightings.c["sighting_id", "apart"])
-        .join(decision_sightings)
-        .where(decisions.c.id.in_(concerned), decisions.c.undone_at.is_(None))
-        .where(decisions.c.kind.not_in((*PERSON_DECISIONS, DecisionKind.REDRAW)))
-        .order_by(decisions.c.id)
-    )
+    bound = rows_with(connection, decision_sightings.c.sighting_id, sighting_ids, "decision_id")
+    rows = rows_of(connection, _IN_FORCE, decisions.c.id, {row.decision_id for row in bound})
     rulings: dict[int, Ruling] = {}
-    for id_, kind, details, sighting_id, is_apart in connection.execute(query):
+    for id_, kind, details, sighting_id, is_apart in rows:
         ruling = rulings.setdefault(id_, Ruling(id_, DecisionKind(kind), details))
         (ruling.apart if is_apart else ruling.sightings).add(sighting_id)
     return Rulings(rulings.values())

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import Connection, or_, select
+from sqlalchemy import Connection, or_
 
 from citation_styles import Record
 from citation_styles.text.folding import fold
@@ -27,8 +27,10 @@ from harvester.catalogue.schema.evidence import SightingKind, sightings
 from harvester.catalogue.schema.works import WorkStatus, items, work_authors, work_pairs, works
 from harvester.catalogue.store.sql import (
     among,
+    delete_rows,
     insert_rows,
     insert_tuples,
+    rows_with,
     update_rows,
     upsert_rows,
 )
@@ -131,8 +133,7 @@ def _record_columns(record: Record) -> dict[str, Any]:
 
 def _with_other_items(connection: Connection, derived: Mapping[str, Derived]) -> set[str]:
     stored = defaultdict(list)
-    query = select(items).where(among(connection, items.c.work_id, derived))
-    for row in connection.execute(query.order_by(items.c.position)):
+    for row in sorted(rows_with(connection, items.c.work_id, derived)):
         item = row._asdict()
         del item["position"]
         stored[item.pop("work_id")].append(item)
@@ -143,8 +144,8 @@ def _write_rows(
     connection: Connection, rows: list[dict[str, Any]], changed_anyway: Collection[str]
 ) -> list[str]:
     now = datetime.now(UTC)
-    query = select(works).where(among(connection, works.c.id, [row["id"] for row in rows]))
-    stored = {row.id: row._asdict() for row in connection.execute(query)}
+    ids = [row["id"] for row in rows]
+    stored = {row.id: row._asdict() for row in rows_with(connection, works.c.id, ids)}
     new, updated = [], []
     for row in rows:
         approved = row["status"] == WorkStatus.APPROVED
@@ -164,7 +165,7 @@ def _replace_details(
     connection: Connection, work_ids: Collection[str], derived: Mapping[str, Derived]
 ) -> None:
     for table in (items, work_authors):
-        connection.execute(table.delete().where(among(connection, table.c.work_id, work_ids)))
+        delete_rows(connection, table.c.work_id, work_ids)
     item_rows, author_rows = [], []
     for work_id, work in derived.items():
         for position, item in enumerate(work.items):

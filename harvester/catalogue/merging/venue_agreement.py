@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection
 
 from citation_styles import Record
 from harvester.catalogue.matching.acronyms import read_acronym
@@ -21,7 +21,7 @@ from harvester.catalogue.matching.venues import (
 from harvester.catalogue.merging.list_rulings import TAUGHT
 from harvester.catalogue.schema.agreement import venue_mentions, venue_votes
 from harvester.catalogue.schema.evidence import SightingKind, sightings
-from harvester.catalogue.store.sql import among, insert_tuples, upsert_rows
+from harvester.catalogue.store.sql import among, delete_rows, insert_tuples, rows_with, upsert_rows
 
 if TYPE_CHECKING:
     from harvester.catalogue.merging.members import Member
@@ -81,8 +81,7 @@ def settle_venues(connection: Connection, members: Collection["Member"]) -> dict
     old = _stored(connection, "sighting_id", ids)
     new = {mention for m in members if not m.is_withdrawn for mention in _mentions(m)}
     names = {mention.name for mention in old | new}
-    query = select(venue_votes).where(among(connection, venue_votes.c.name, names))
-    votes: dict[str, _Votes] = dict(connection.execute(query).all())
+    votes = {row.name: row.votes for row in rows_with(connection, venue_votes.c.name, names)}
     before = {name: _settled(name, votes.get(name, {})) for name in names}
     after = before.copy()
     if old != new:
@@ -113,8 +112,7 @@ def _name_of(container: str) -> str:
 
 
 def _stored(connection: Connection, column: str, values: Collection[Any]) -> set[_Mention]:
-    query = select(venue_mentions).where(among(connection, venue_mentions.c[column], values))
-    return set(map(_Mention._make, connection.execute(query).all()))
+    return set(map(_Mention._make, rows_with(connection, venue_mentions.c[column], values)))
 
 
 def _count(
@@ -133,13 +131,9 @@ def _count(
         votes[name] = {
             q: kept for q, a in votes[name].items() if (kept := {k: n for k, n in a.items() if n})
         }
-    ids = {mention.sighting_id for mention in old}
-    connection.execute(
-        venue_mentions.delete().where(among(connection, venue_mentions.c.sighting_id, ids))
-    )
+    delete_rows(connection, venue_mentions.c.sighting_id, {mention.sighting_id for mention in old})
     insert_tuples(connection, venue_mentions, sorted(new))
-    unnamed = [name for name in names if not votes[name]]
-    connection.execute(venue_votes.delete().where(among(connection, venue_votes.c.name, unnamed)))
+    delete_rows(connection, venue_votes.c.name, [name for name in names if not votes[name]])
     upsert_rows(
         connection, venue_votes, [{"name": n, "votes": votes[n]} for n in names if votes[n]]
     )

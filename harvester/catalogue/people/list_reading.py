@@ -11,7 +11,7 @@ from citation_styles import Name
 from citation_styles.text.folding import fold
 from harvester.catalogue.people.ownership import ListedWork, ListEvidence
 from harvester.catalogue.schema.evidence import SightingKind, sightings
-from harvester.catalogue.store.sql import among, only_keys
+from harvester.catalogue.store.sql import only_keys, rows_of
 
 # The first release stored no probability. This share of its works was own.
 _UNJUDGED_PAGE = 0.9
@@ -19,7 +19,7 @@ _ENTRIES = select(
     *sightings.c["id", "key", "url_key", "url"],
     only_keys(sightings.c.record, "title", "author", "editor", "custom"),
     only_keys(sightings.c.hit, "owner", "own"),
-)
+).where(sightings.c.kind == SightingKind.LIST)
 
 
 class StoredEvidence(NamedTuple):
@@ -34,11 +34,9 @@ def read_lists(
     connection: Connection, url_keys: Collection[int], owners: Mapping[int, Name | None]
 ) -> dict[int, StoredEvidence]:
     """Entries that have gone count too: a leaver's works stay ours. `owners` outrank the hits'."""
-    query = _ENTRIES.where(
-        among(connection, sightings.c.url_key, url_keys), sightings.c.kind == SightingKind.LIST
-    )
+    stored = rows_of(connection, _ENTRIES, sightings.c.url_key, url_keys)
     by_list = defaultdict(list)
-    for row in sorted(connection.execute(query).all(), key=attrgetter("key")):
+    for row in sorted(stored, key=attrgetter("key")):
         by_list[row.url_key].append(row)
     found = {}
     for key, rows in by_list.items():

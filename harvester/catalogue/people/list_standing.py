@@ -33,11 +33,27 @@ from harvester.catalogue.schema.people import (
     staff,
 )
 from harvester.catalogue.store.lasting_decisions import rejected_lists
-from harvester.catalogue.store.sql import among, first_batch, insert_rows, update_rows
+from harvester.catalogue.store.sql import (
+    among,
+    delete_rows,
+    first_batch,
+    insert_rows,
+    rows_of,
+    rows_with,
+    update_rows,
+)
 
 # Reading this many entries takes as long as merging one.
 _READINGS_PER_ENTRY = 5
 _standing = list_standings.c
+_VOUCHERS = (
+    select(list_names.c.name_key, func.min(list_names.c.url_key), func.count())
+    .where(list_names.c.is_member == true())
+    .group_by(list_names.c.name_key)
+)
+_OWN_LISTS = (
+    select(_standing.url_key).where(_standing.is_plainly_own == true()).limit(WELL_KNOWN_LISTS)
+)
 _SIZES = select(
     _standing.url_key,
     select(func.count()).where(sightings.c.url_key == _standing.url_key).scalar_subquery(),
@@ -100,18 +116,15 @@ def _read(connection: Connection, url_keys: Collection[int]) -> dict[int, Stored
         ]
         units += [{"url_key": key, "unit": unit} for unit in site_units(url)]
 
-    these = among(connection, _standing.url_key, url_keys)
-    earlier = connection.execute(select(list_standings).where(these)).all()
+    earlier = rows_with(connection, _standing.url_key, url_keys)
     domains: set[Any] = {row.domain for row in earlier} | {row["domain"] for row in standings}
-    vouched_for = select(list_names.c.name_key).where(
-        among(connection, list_names.c.url_key, url_keys), list_names.c.is_member
-    )
+    named = rows_with(connection, list_names.c.url_key, url_keys)
     name_keys: set[Any] = {row["name_key"] for row in names if row["is_member"]}
-    name_keys.update(connection.scalars(vouched_for))
+    name_keys.update(row.name_key for row in named if row.is_member)
     vouchers, own_lists = _vouchers(connection, name_keys), _own_lists(connection, domains)
 
     for table, rows in ((list_standings, standings), (list_names, names), (list_units, units)):
-        connection.execute(table.delete().where(among(connection, table.c.url_key, url_keys)))
+        delete_rows(connection, table.c.url_key, url_keys)
         insert_rows(connection, table, rows)
 
     now = _vouchers(connection, name_keys)
@@ -121,29 +134,20 @@ def _read(connection: Connection, url_keys: Collection[int]) -> dict[int, Stored
             _rejudge(connection, _standing.domain == domain)
     owners = {row.url_key: row.owner for row in earlier}
     changed = [row["url_key"] for row in standings if row["owner"] != owners.get(row["url_key"])]
-    works = select(sightings.c.work_id).where(among(connection, sightings.c.url_key, changed))
-    unsettle_works(connection, set(connection.scalars(works)) - {None})
+    entries = rows_with(connection, sightings.c.url_key, changed, "work_id")
+    unsettle_works(connection, {entry.work_id for entry in entries} - {None})
     return stored
 
 
 def _vouchers(connection: Connection, name_keys: Collection[str]) -> dict[str, int | str]:
     """For each member, the one list that vouches for it, or "several"."""
-    if not name_keys:
-        return {}
-    column = list_names.c
-    query = select(column.name_key, func.min(column.url_key), func.count()).where(
-        among(connection, column.name_key, name_keys), column.is_member == true()
-    )
-    rows = connection.execute(query.group_by(column.name_key))
+    rows = rows_of(connection, _VOUCHERS, list_names.c.name_key, name_keys)
     return {name: url_key if count == 1 else "several" for name, url_key, count in rows}
 
 
 def _own_lists(connection: Connection, domains: Iterable[str | None]) -> dict[str, int]:
-    own = select(_standing.url_key).where(_standing.is_plainly_own == true())
     return {
-        domain: len(
-            connection.execute(own.where(_standing.domain == domain).limit(WELL_KNOWN_LISTS)).all()
-        )
+        domain: len(rows_of(connection, _OWN_LISTS, _standing.domain, [domain]))
         for domain in domains
         if domain is not None
     }
@@ -163,10 +167,9 @@ def _judge(
         values |= zip(found.sighting_ids, judged, strict=True)
         standings[key]["ownership"] = round(fmean(judged), 2)
     update_rows(connection, list_standings, "url_key", list(standings.values()))
-    query = select(*sightings.c["id", "ownership"]).where(among(connection, sightings.c.id, values))
     changes = [
         {"id": id_, "ownership": values[id_], "pending": True}
-        for id_, earlier in connection.execute(query).all()
+        for id_, earlier in rows_with(connection, sightings.c.id, values, "id", "ownership")
         if earlier != values[id_]
     ]
     update_rows(connection, sightings, "id", changes)
@@ -178,8 +181,7 @@ class _Members:
     def __init__(self, connection: Connection, name_keys: Collection[str]) -> None:
         self._vouchers = _vouchers(connection, name_keys)
         self._staff = defaultdict(list)
-        query = select(staff).where(among(connection, staff.c.name_key, name_keys))
-        for row in connection.execute(query):
+        for row in rows_with(connection, staff.c.name_key, name_keys):
             self._staff[row.name_key].append(spelling_of(Name.from_csl(row.name)))
 
     def judge(

@@ -17,29 +17,26 @@ from harvester.catalogue.people.staff import StaffMember
 from harvester.catalogue.schema.evidence import sightings
 from harvester.catalogue.schema.people import list_standings, staff
 from harvester.catalogue.schema.works import DecisionKind, work_authors, works
-from harvester.catalogue.store.sql import among, only_keys
+from harvester.catalogue.store.sql import only_keys, rows_of, rows_with
 
 # In a collaboration of hundreds, a co-author in common says little, and costs much.
 _MAX_COAUTHORS = 30
+_OWN_LISTS = (
+    select(*sightings.c["work_id", "url_key"], list_standings.c.owner)
+    .join_from(sightings, list_standings, sightings.c.url_key == list_standings.c.url_key)
+    .where(sightings.c.ownership >= LIKELY_OWN)
+)
 _WORKS = select(
     works.c.id, only_keys(works.c.record, "author", "editor"), *works.c["year", "sort_title"]
 )
 
 
 def load_mentions(connection: Connection, name_keys: Collection[str]) -> list[Mention]:
-    naming = select(work_authors.c.work_id).where(
-        among(connection, work_authors.c.name_key, name_keys)
-    )
-    ids = set(connection.scalars(naming))
-    query = (
-        select(*sightings.c["work_id", "url_key"], list_standings.c.owner)
-        .join_from(sightings, list_standings, sightings.c.url_key == list_standings.c.url_key)
-        .where(among(connection, sightings.c.work_id, ids), sightings.c.ownership >= LIKELY_OWN)
-    )
+    ids = {id_ for (id_,) in rows_with(connection, work_authors.c.name_key, name_keys, "work_id")}
     lists: dict[str, dict[int, Name | None]] = defaultdict(dict)
-    for row in connection.execute(query).all():
-        lists[row.work_id][row.url_key] = row.owner and Name.from_csl(row.owner)
-    found = connection.execute(_WORKS.where(among(connection, works.c.id, ids))).all()
+    for work_id, page, owner in rows_of(connection, _OWN_LISTS, sightings.c.work_id, ids):
+        lists[work_id][page] = owner and Name.from_csl(owner)
+    found = rows_of(connection, _WORKS, works.c.id, ids)
     return [mention for work in found for mention in _mentions_in(work, lists[work[0]], name_keys)]
 
 
@@ -99,8 +96,7 @@ def known_persons(
     """Those that decisions and the staff list give. The mentions are marked as decided."""
     decided, identities = _decided_persons(rulings, mentions)
     listed: dict[str, list[StaffMember]] = defaultdict(list)
-    query = select(staff).where(among(connection, staff.c.name_key, name_keys))
-    for row in connection.execute(query.order_by(staff.c.key)):
+    for row in sorted(rows_with(connection, staff.c.name_key, name_keys)):
         member = Name.from_csl(row.name), row.orcid, row.gnd, row.first_year, row.last_year
         listed[row.identity].append(StaffMember(*member))
     found = list(decided)

@@ -20,7 +20,8 @@ from harvester.catalogue.schema.works import (
     decision_sightings,
     decisions,
 )
-from harvester.catalogue.store.sql import among
+from harvester.catalogue.store.lasting_decisions import decisions_in_force
+from harvester.catalogue.store.sql import among, rows_with
 from harvester.core.urls import url_key
 
 
@@ -66,7 +67,6 @@ def names_in(details: dict[str, Any]) -> list[Name]:
 
 def load_person_rulings(connection: Connection) -> list[PersonRuling]:
     """Oldest first, undone ones too, and as yet without their works."""
-    query = select(decisions).where(decisions.c.kind.in_(PERSON_DECISIONS))
     return [
         PersonRuling(
             id=row.id,
@@ -76,7 +76,7 @@ def load_person_rulings(connection: Connection) -> list[PersonRuling]:
             other=Meant.from_json(row.details["other"]) if "other" in row.details else None,
             printed=[Name.from_csl(name) for name in row.details["printed"]],
         )
-        for row in connection.execute(query.order_by(decisions.c.id))
+        for row in sorted(rows_with(connection, decisions.c.kind, PERSON_DECISIONS))
     ]
 
 
@@ -94,13 +94,10 @@ def attach_works(connection: Connection, rulings: Collection[PersonRuling]) -> N
 
 def decided_owners(connection: Connection) -> dict[int, Name | None]:
     """By the key of the list's URL. None: it is nobody's own page."""
-    query = select(decisions.c.details).where(
-        decisions.c.kind == DecisionKind.LIST_OWNER, decisions.c.undone_at.is_(None)
-    )
     return {
-        url_key(details["url"]): Name.from_csl(name) if name else None
-        for details in connection.scalars(query.order_by(decisions.c.id))
-        for name in [details["person"]["name"]]
+        url_key(owning.details["url"]): Name.from_csl(name) if name else None
+        for owning in decisions_in_force(connection, DecisionKind.LIST_OWNER)
+        for name in [owning.details["person"]["name"]]
     }
 
 

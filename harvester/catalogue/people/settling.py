@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, func, select, union
+from sqlalchemy import Connection, func, select
 
 from citation_styles import Name
 from harvester.catalogue.matching.name_keys import name_key
@@ -21,24 +21,49 @@ from harvester.catalogue.people.person_rulings import attach_works, linked_keys,
 from harvester.catalogue.schema.people import authorships, persons, staff, unsettled_names
 from harvester.catalogue.schema.works import work_authors, works
 from harvester.catalogue.store.sql import (
-    among,
+    delete_rows,
     first_batch,
     insert_tuples,
+    rows_of,
+    rows_with,
     update_rows,
     upsert_rows,
 )
 
 # Settling this many mentions takes as long as merging one entry.
 _MENTIONS_PER_ENTRY = 4
+_UNSETTLED = select(
+    unsettled_names.c.name_key,
+    select(func.count())
+    .where(work_authors.c.name_key == unsettled_names.c.name_key)
+    .scalar_subquery(),
+)
+_other = staff.alias()
+_IS_PERSON = persons.c.id == authorships.c.person_id
+# From the name in the column to those in the query.
+_TIES = (
+    (
+        select(_other.c.name_key).join(staff, staff.c.identity == _other.c.identity),
+        staff.c.name_key,
+    ),
+    # What was one person until now, since only one of its parts can keep the id.
+    (select(persons.c.name_key).join(authorships, _IS_PERSON).distinct(), authorships.c.name_key),
+    (select(authorships.c.name_key).join(persons, _IS_PERSON).distinct(), persons.c.name_key),
+)
+_SEATS = (
+    select(authorships, works.c.merged_into)
+    .join(works, works.c.id == authorships.c.work_id)
+    .order_by(*authorships.primary_key)
+)
 
 
 def unsettle_works(connection: Connection, work_ids: Collection[str]) -> set[str]:
     """Returns the name keys that they have, or had when they were last settled."""
-    queries = [
-        select(table.c.name_key).where(among(connection, table.c.work_id, work_ids))
+    keys = {
+        key
         for table in (work_authors, authorships)
-    ]
-    keys = set(connection.scalars(union(*queries))) if work_ids else set()
+        for (key,) in rows_with(connection, table.c.work_id, work_ids, "name_key")
+    }
     unsettle_names(connection, keys)
     return keys
 
@@ -49,9 +74,7 @@ def unsettle_names(connection: Connection, name_keys: Collection[str]) -> None:
 
 def settle_persons(connection: Connection, size: int) -> bool:
     """One batch, which takes as long as one of `size` entries. Returns whether there was any."""
-    name = unsettled_names.c.name_key
-    mentions = select(func.count()).where(work_authors.c.name_key == name).scalar_subquery()
-    keys = first_batch(connection, select(name, mentions), _MENTIONS_PER_ENTRY * size)
+    keys = first_batch(connection, _UNSETTLED, _MENTIONS_PER_ENTRY * size)
     settle_names(connection, keys)
     return bool(keys)
 
@@ -66,8 +89,7 @@ def settle_names(connection: Connection, name_keys: Collection[str]) -> None:
     mentions = load_mentions(connection, keys)
     people = cluster(mentions, known_persons(connection, keys, rulings, mentions))
     _save(connection, keys, people, mentions)
-    settled = among(connection, unsettled_names.c.name_key, keys)
-    connection.execute(unsettled_names.delete().where(settled))
+    delete_rows(connection, unsettled_names.c.name_key, keys)
 
 
 def _with_tied_names(
@@ -76,44 +98,23 @@ def _with_tied_names(
     keys, reached = set[str](), set(name_keys)
     while reached != keys:
         keys = linked_keys(by_decisions, reached)
-        listed = select(staff.c.identity).where(among(connection, staff.c.name_key, keys))
-        named = select(authorships.c.person_id).where(
-            among(connection, authorships.c.name_key, keys)
-        )
-        tied = union(
-            select(staff.c.name_key).where(staff.c.identity.in_(listed.correlate(None))),
-            # What was one person until now, since only one of its parts can keep the id.
-            select(persons.c.name_key).where(persons.c.id.in_(named)),
-            select(authorships.c.name_key).where(
-                authorships.c.person_id.in_(
-                    select(persons.c.id).where(among(connection, persons.c.name_key, keys))
-                )
-            ),
-        )
-        reached = keys | set(connection.scalars(tied))
+        reached = keys | {
+            key for query, column in _TIES for (key,) in rows_of(connection, query, column, keys)
+        }
     return keys
 
 
 def _save(
     connection: Connection, keys: Collection[str], people: list[Person], mentions: Sequence[Mention]
 ) -> None:
-    query = select(persons).where(among(connection, persons.c.name_key, keys))
-    earlier = {row.id: row._asdict() for row in connection.execute(query)}
+    earlier = {row.id: row._asdict() for row in rows_with(connection, persons.c.name_key, keys)}
     successors = {id_: row["merged_into"] for id_, row in earlier.items() if row["merged_into"]}
-    listed = connection.execute(
-        select(staff).where(among(connection, staff.c.name_key, keys))
-    ).all()
+    listed = rows_with(connection, staff.c.name_key, keys)
     of_staff = {row.identity: row.person_id for row in listed if row.person_id}
-    query = (
-        select(authorships, works.c.merged_into)
-        .join(works, works.c.id == authorships.c.work_id)
-        .where(among(connection, authorships.c.name_key, keys))
-    )
-    stored = connection.execute(query.order_by(*authorships.primary_key)).all()
+    stored = rows_of(connection, _SEATS, authorships.c.name_key, keys)
 
     def held_by_others(ids: list[str]) -> set[str]:
-        held = connection.scalars(select(persons.c.id).where(among(connection, persons.c.id, ids)))
-        return set(held) - earlier.keys()
+        return {row.id for row in rows_with(connection, persons.c.id, ids, "id")} - earlier.keys()
 
     of_mentions = _earlier_ids(stored, mentions)
     retired = assign_ids(people, of_mentions, of_staff, successors, held_by_others)
@@ -127,14 +128,13 @@ def _save(
     # Every retired id leads straight to a living one, or goes with it.
     for id_, heir in retired.items():
         connection.execute(persons.update().filter_by(merged_into=id_), {"merged_into": heir})
-    for column in persons.c["id", "merged_into"] if vanished else ():
-        connection.execute(persons.delete().where(among(connection, column, vanished)))
+    for column in persons.c["id", "merged_into"]:
+        delete_rows(connection, column, vanished)
 
     firm = firm_mentions(people)
     seats = {_authorship(m, person, m in firm) for person in people for m in person.mentions}
     changed = {seat[0] for seat in seats.symmetric_difference(row[:-1] for row in stored)}
-    outdated = among(connection, authorships.c.name_key, changed)
-    connection.execute(authorships.delete().where(outdated))
+    delete_rows(connection, authorships.c.name_key, changed)
     insert_tuples(connection, authorships, sorted(seat for seat in seats if seat[0] in changed))
     ids = {identity: person.id for person in people for identity in person.staff}
     changes = [{"key": row.key, "person_id": ids[row.identity]} for row in listed]

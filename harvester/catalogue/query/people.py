@@ -13,7 +13,7 @@ from harvester.catalogue.query.units import units_of_person
 from harvester.catalogue.schema.people import authorships, persons, staff
 from harvester.catalogue.schema.works import WorkStatus, work_authors, works
 from harvester.catalogue.store.database import Catalogue
-from harvester.catalogue.store.sql import among
+from harvester.catalogue.store.sql import among, rows_of
 from harvester.core.errors import HarvesterError
 
 _SHOWN = works.c.status.in_((WorkStatus.NEW, WorkStatus.APPROVED))
@@ -163,15 +163,9 @@ def load_authorships(
     connection: Connection, names: dict[str, list[Name]]
 ) -> dict[str, list[Authorship]]:
     """`names` are each work's authors and editors. One that is not settled yet is left out."""
-    query = (
-        select(*authorships.c["work_id", "position", "name", "is_firm"])
-        .add_columns(*persons.c["id", "name", "orcid", "gnd"])
-        .join_from(authorships, persons, persons.c.id == authorships.c.person_id)
-        .where(among(connection, authorships.c.work_id, names))
-        .order_by(authorships.c.position)
-    )
+    rows = rows_of(connection, _AUTHORSHIPS, authorships.c.work_id, names)
     found = defaultdict(list)
-    for work_id, position, printed, is_firm, person_id, person, *ids in connection.execute(query):
+    for work_id, position, printed, is_firm, person_id, person, *ids in rows:
         for name in names[work_id][position : position + 1]:
             if name.inverted() == printed:
                 shown = ids if is_firm else ("", "")
@@ -179,6 +173,12 @@ def load_authorships(
     return found
 
 
+_AUTHORSHIPS = (
+    select(*authorships.c["work_id", "position", "name", "is_firm"])
+    .add_columns(*persons.c["id", "name", "orcid", "gnd"])
+    .join_from(authorships, persons, persons.c.id == authorships.c.person_id)
+    .order_by(authorships.c.position)
+)
 _OF_WORK = works.c.id == authorships.c.work_id
 _WORKS = (
     select(func.count(authorships.c.work_id.distinct()))

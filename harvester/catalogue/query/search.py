@@ -29,7 +29,7 @@ from harvester.catalogue.query.word_forms import WordForms, forms_of
 from harvester.catalogue.schema.search import FIELDS, work_terms
 from harvester.catalogue.schema.works import works
 from harvester.catalogue.store.database import Catalogue
-from harvester.catalogue.store.sql import among, count_rows, upsert_rows
+from harvester.catalogue.store.sql import among, count_rows, rows_of, upsert_rows
 from harvester.core.errors import UsageError
 
 MAX_QUERY_LENGTH = 1000
@@ -46,6 +46,11 @@ _UPSERT_TERMS = f"""
     FROM json_each(?) WHERE true ON CONFLICT (number)
     DO UPDATE SET {", ".join(f"{name} = excluded.{name}" for name in ("revision", *FIELDS))}
 """
+_STORED_TERMS = (
+    select(*works.c["id", "number"], *work_terms.c[*FIELDS])
+    .outerjoin(work_terms)
+    .order_by(works.c.number)
+)
 _fts = table("search_index", column("rowid"))
 _index: ColumnElement[Any] = literal_column("search_index")
 
@@ -153,15 +158,9 @@ def _search_postgresql(words: list[WordForms]) -> Select[Any, Any]:
 
 def store_terms(connection: Connection, records: Mapping[str, Record]) -> None:
     """Index the works with these ids. One whose terms are as before is not touched."""
-    stored = (
-        select(*works.c["id", "number"], *work_terms.c[*FIELDS])
-        .outerjoin(work_terms)
-        .where(among(connection, works.c.id, records))
-        .order_by(works.c.number)
-    )
     revision = terms_revision(connection) + 1
     rows = []
-    for work_id, number, *old in connection.execute(stored):
+    for work_id, number, *old in rows_of(connection, _STORED_TERMS, works.c.id, records):
         terms = record_terms(records[work_id])
         if [terms[name] for name in FIELDS] != old:
             rows.append({"number": number, "revision": revision, **terms})

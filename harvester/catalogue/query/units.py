@@ -13,7 +13,7 @@ from harvester.catalogue.schema.evidence import sightings
 from harvester.catalogue.schema.people import authorships, list_units, staff, staff_units
 from harvester.catalogue.schema.works import WorkStatus, works
 from harvester.catalogue.store.database import Catalogue
-from harvester.catalogue.store.sql import among
+from harvester.catalogue.store.sql import among, rows_of
 
 _work = works.alias("work")
 _BY_STAFF: Select[*tuple[Any, ...]] = (
@@ -31,6 +31,10 @@ _BY_SITE: Select[*tuple[Any, ...]] = (
     select(sightings.c.work_id, list_units.c.unit)
     .join_from(sightings, list_units, list_units.c.url_key == sightings.c.url_key)
     .where(sightings.c.ownership >= LIKELY_OWN)
+)
+_WIDEST_FIRST = (
+    _BY_STAFF.order_by(staff_units.c.rank, staff_units.c.unit),
+    _BY_SITE.order_by(func.length(list_units.c.unit), list_units.c.unit),
 )
 
 
@@ -64,15 +68,8 @@ def _spellings(connection: Connection, unit: str) -> list[str]:
 def load_units(connection: Connection, work_ids: Collection[str]) -> dict[str, list[str]]:
     """By work: the staff list's first, and of each kind the widest first."""
     found: dict[str, list[str]] = defaultdict(list)
-    for query, width in (
-        (_BY_STAFF, staff_units.c.rank),
-        (_BY_SITE, func.length(list_units.c.unit)),
-    ):
-        work_id, unit = query.selected_columns
-        rows = connection.execute(
-            query.where(among(connection, work_id, work_ids)).order_by(width, unit)
-        )
-        for id_, name in rows:
+    for query in _WIDEST_FIRST:
+        for id_, name in rows_of(connection, query, query.selected_columns[0], work_ids):
             if name not in found[id_]:
                 found[id_].append(name)
     return found

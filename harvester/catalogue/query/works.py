@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Row, Select, func, or_, select
+from sqlalchemy import ColumnElement, Connection, Row, func, or_, select
 
 from citation_styles import Record
 from extractor.pages.hit import Hit
@@ -25,12 +25,22 @@ from harvester.catalogue.schema.works import (
 )
 from harvester.catalogue.store.database import Catalogue
 from harvester.catalogue.store.provenance import provenance_of
-from harvester.catalogue.store.sql import among, count_rows
+from harvester.catalogue.store.sql import among, count_rows, rows_of, rows_with
 from harvester.core.captures import Provenance
 from harvester.core.errors import HarvesterError
 
 _BATCH_SIZE = 500
 _EVERY_WORK = Selection()
+_SIGHTINGS = select(sightings).order_by(*sightings.c["gone", "url", "position", "key"])
+_ITEMS = (
+    select(
+        *items.c["work_id", "url", "sha256"],
+        *files.c["name", "media_type"],
+        *items.c["license", "cleared", "gone"],
+    )
+    .outerjoin_from(items, files, items.c.sha256 == files.c.sha256)
+    .order_by(items.c.position)
+)
 NEWEST_FIRST = (works.c.year.desc().nulls_last(), works.c.sort_title, works.c.id)
 
 
@@ -164,11 +174,10 @@ def resolve_id(connection: Connection, work_id: str) -> str:
 def load_works(connection: Connection, ids: Sequence[str]) -> list[Work]:
     """In the order of `ids`, without those that have retired."""
     found = defaultdict(list)
-    for row in connection.execute(_sightings(among(connection, sightings.c.work_id, ids))):
+    for row in rows_of(connection, _SIGHTINGS, sightings.c.work_id, ids):
         found[row.work_id].append(read_sighting(row))
     copies, relatives = _load_items(connection, ids), _load_relatives(connection, ids)
-    query = select(works).where(among(connection, works.c.id, ids))
-    rows = connection.execute(query).all()
+    rows = rows_with(connection, works.c.id, ids)
     records = {row.id: Record.from_csl(row.record) for row in rows}
     people = load_authorships(
         connection, {id_: r.authors + r.editors for id_, r in records.items()}
@@ -200,18 +209,8 @@ def load_works(connection: Connection, ids: Sequence[str]) -> list[Work]:
 
 
 def _load_items(connection: Connection, ids: Sequence[str]) -> dict[str, list[Item]]:
-    query = (
-        select(
-            *items.c["work_id", "url", "sha256"],
-            *files.c["name", "media_type"],
-            *items.c["license", "cleared", "gone"],
-        )
-        .outerjoin_from(items, files, items.c.sha256 == files.c.sha256)
-        .where(among(connection, items.c.work_id, ids))
-        .order_by(items.c.position)
-    )
     found = defaultdict(list)
-    for work_id, *values in connection.execute(query):
+    for work_id, *values in rows_of(connection, _ITEMS, items.c.work_id, ids):
         found[work_id].append(Item(*values))
     return found
 
@@ -260,14 +259,9 @@ def unstructured_sightings(
     offset: int = 0,
     limit: int | None = None,
 ) -> list[Sighting]:
-    query = _sightings(*unstructured_conditions(selection)).offset(offset).limit(limit)
+    query = _SIGHTINGS.where(*unstructured_conditions(selection)).offset(offset).limit(limit)
     with catalogue.reading() as connection:
         return [read_sighting(row) for row in connection.execute(query)]
-
-
-def _sightings(*conditions: ColumnElement[bool]) -> Select[Any]:
-    order = sightings.c["gone", "url", "position", "key"]
-    return select(sightings).where(*conditions).order_by(*order)
 
 
 def read_sighting(row: Row[Any]) -> Sighting:

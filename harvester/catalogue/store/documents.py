@@ -9,7 +9,7 @@ from extractor.papers import Paper, Status
 from harvester.catalogue.schema.evidence import documents, files, redirects
 from harvester.catalogue.store.database import Catalogue
 from harvester.catalogue.store.provenance import provenance_columns
-from harvester.catalogue.store.sql import among, upsert_rows
+from harvester.catalogue.store.sql import rows_with, upsert_rows
 from harvester.core.captures import Provenance
 from harvester.core.file_store import FileStore
 from harvester.core.items import Document
@@ -73,11 +73,10 @@ def follow_links(connection: Connection, link_keys: Collection[int]) -> dict[int
         if not on_the_way:
             break
         keys = set(on_the_way.values())
-        query = select(documents.c.url_key).where(among(connection, documents.c.url_key, keys))
-        found = set(connection.scalars(query))
+        found = {key for (key,) in rows_with(connection, documents.c.url_key, keys, "url_key")}
         reached |= {link: key for link, key in on_the_way.items() if key in found}
-        hops = select(redirects).where(among(connection, redirects.c.url_key, keys - found))
-        targets = {row.url_key: row.target_key for row in connection.execute(hops)}
+        hops = rows_with(connection, redirects.c.url_key, keys - found)
+        targets = {row.url_key: row.target_key for row in hops}
         on_the_way = {link: targets[key] for link, key in on_the_way.items() if key in targets}
     return reached
 
@@ -88,8 +87,8 @@ def links_leading_to(connection: Connection, document_keys: Collection[int]) -> 
     for _ in range(MAX_REDIRECTS):
         if not newest:
             break
-        query = select(redirects.c.url_key).where(among(connection, redirects.c.target_key, newest))
-        newest = set(connection.scalars(query)) - leading
+        hops = rows_with(connection, redirects.c.target_key, newest)
+        newest = {row.url_key for row in hops} - leading
         leading |= newest
     return leading
 

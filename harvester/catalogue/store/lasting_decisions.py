@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, select
 
 from harvester.catalogue.schema.works import LASTING_DECISIONS, DecisionKind, decisions
+from harvester.catalogue.store.sql import rows_of
 from harvester.core.urls import url_key
 
 
@@ -18,14 +19,20 @@ class Lasting(NamedTuple):
     details: dict[str, Any]
 
 
+_IN_FORCE = select(*decisions.c[*Lasting._fields]).where(decisions.c.undone_at.is_(None))
+
+
+def decisions_in_force(connection: Connection, *kinds: DecisionKind) -> list[Lasting]:
+    """Oldest first."""
+    rows = sorted(rows_of(connection, _IN_FORCE, decisions.c.kind, kinds))
+    return [Lasting(id_, action, DecisionKind(kind), rest) for id_, action, kind, rest in rows]
+
+
 def lasting_decisions(connection: Connection, *kinds: DecisionKind) -> dict[int, list[Lasting]]:
     """By their page, oldest first."""
-    query = select(*decisions.c[*Lasting._fields]).where(
-        decisions.c.kind.in_(kinds or LASTING_DECISIONS), decisions.c.undone_at.is_(None)
-    )
     found = defaultdict(list)
-    for id_, action, kind, details in connection.execute(query.order_by(decisions.c.id)):
-        found[url_key(details["url"])].append(Lasting(id_, action, DecisionKind(kind), details))
+    for decision in decisions_in_force(connection, *kinds or LASTING_DECISIONS):
+        found[url_key(decision.details["url"])].append(decision)
     return dict(found)
 
 

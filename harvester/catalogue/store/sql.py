@@ -12,8 +12,12 @@ from sqlalchemy import (
     Column,
     ColumnElement,
     Connection,
+    CursorResult,
+    Delete,
+    Executable,
     FromClause,
     Insert,
+    Row,
     Select,
     Table,
     Text,
@@ -21,7 +25,6 @@ from sqlalchemy import (
     any_,
     bindparam,
     func,
-    literal,
     select,
     type_coerce,
 )
@@ -33,6 +36,7 @@ from sqlalchemy.sql.operators import custom_op
 from harvester.catalogue.schema.base import Json
 
 Values = Mapping[str, Any]
+Rows = Sequence[Row[*tuple[Any, ...]]]
 
 _IN = custom_op[bool]("IN", is_comparison=True)
 _SQLITE = sqlite.dialect()
@@ -44,9 +48,61 @@ def among(
     connection: Connection, column: ColumnElement[Any], values: Collection[Any]
 ) -> ColumnElement[bool]:
     """`column IN values` as one parameter, since databases limit how many there may be."""
-    if connection.dialect.name == "postgresql":
-        return column == any_(literal(list(values), ARRAY(column.type)))
-    return column.operate(_IN, _Elements(None, encode(list(values)).decode(), Text, unique=True))
+    dialect = connection.dialect.name
+    return _among(dialect, column, None, _as_array(dialect, values))
+
+
+def rows_with(
+    connection: Connection, column: Column[Any], values: Collection[Any], *names: str
+) -> Rows:
+    """The named columns, or else all, of the rows that have one of the values in `column`."""
+    return rows_of(connection, _select(column.table, names), column, values)
+
+
+def rows_of(
+    connection: Connection,
+    query: Select[*tuple[Any, ...]],
+    column: ColumnElement[Any],
+    values: Collection[Any],
+) -> Rows:
+    """The same for a query, which should be a constant: building one costs more than running it."""
+    return _execute_among(connection, query, column, values).all() if values else ()
+
+
+def delete_rows(connection: Connection, column: Column[Any], values: Collection[Any]) -> None:
+    if values:
+        _execute_among(connection, _delete(column.table), column, values)
+
+
+def _execute_among(
+    connection: Connection,
+    statement: Select[*tuple[Any, ...]] | Delete,
+    column: ColumnElement[Any],
+    values: Collection[Any],
+) -> CursorResult[*tuple[Any, ...]]:
+    dialect = connection.dialect.name
+    return connection.execute(
+        _narrowed(dialect, statement, column), {_WANTED: _as_array(dialect, values)}
+    )
+
+
+@lru_cache(maxsize=256)
+def _narrowed(
+    dialect: str, statement: Select[*tuple[Any, ...]] | Delete, column: ColumnElement[Any]
+) -> Executable:
+    return statement.where(_among(dialect, column, _WANTED, None))
+
+
+def _among(
+    dialect: str, column: ColumnElement[Any], name: str | None, array: Any
+) -> ColumnElement[bool]:
+    if dialect == "postgresql":
+        return column == any_(bindparam(name, array, ARRAY(column.type), unique=not name))
+    return column.operate(_IN, _Elements(name, array, Text, unique=not name))
+
+
+def _as_array(dialect: str, values: Collection[Any]) -> list[Any] | str:
+    return list(values) if dialect == "postgresql" else encode(list(values)).decode()
 
 
 class _Elements(BindParameter[str]):
@@ -108,6 +164,16 @@ def update_rows(connection: Connection, table: Table, key: str, rows: Sequence[V
 
 def _columns(rows: Sequence[Values]) -> dict[str, Sequence[Any]]:
     return {name: list(map(itemgetter(name), rows)) for name in rows[0]} if rows else {}
+
+
+@cache
+def _select(table: Table, names: tuple[str, ...]) -> Select[*tuple[Any, ...]]:
+    return select(*(table.c[name] for name in names or table.c.keys()))
+
+
+@cache
+def _delete(table: Table) -> Delete:
+    return table.delete()
 
 
 @cache
