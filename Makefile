@@ -25,8 +25,9 @@ demo: $(INSTALLED) $(SAMPLE)
 	@echo "Look at it:  $(BIN)/harvester serve --db demo/catalogue.db"
 	@echo "Export it:   $(BIN)/harvester export --db demo/catalogue.db --format bibtex"
 
+# One process more than a small machine has cores, since many tests wait for a server or a timeout.
 test: $(INSTALLED)
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal -rsf $(PYTEST_OPTIONS)
+	$(BIN)/pytest --numprocesses 3 --dist worksteal -rsf $(PYTEST_OPTIONS)
 
 # Installs and starts a real InvenioRDM. Needs micromamba, 2 GB of disk and 2 GB of memory.
 test-invenio: $(INSTALLED)

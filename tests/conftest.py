@@ -6,7 +6,7 @@ import sys
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.support.forked import run_module
+from tests.support import forked
 
 # The cores are taken by pytest's workers, and waiting threads of NumPy's would spin on them.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
@@ -35,7 +35,7 @@ def run_harvester(tmp_path):
     """Run the command in the test's own folder; returns the CompletedProcess."""
 
     def run(*arguments, stdin=None, env=None):
-        result = run_module("harvester", [*map(str, arguments)], tmp_path, env, stdin)
+        result = forked.run_module("harvester", [*map(str, arguments)], tmp_path, env, stdin)
         assert "Traceback" not in result.stderr, result.stderr
         return result
 
@@ -62,13 +62,13 @@ def _postgresql_server():
 
 
 @pytest.fixture(scope="session")
-def _postgresql_template(_postgresql_server):
+def _postgresql_catalogue(_postgresql_server):
     from harvester.catalogue.store.database import Catalogue
     from tests.support import postgresql
 
     with postgresql.empty_database(_postgresql_server) as url:
         Catalogue.open(url).close()
-        yield url.rpartition("/")[2]
+        yield url
 
 
 @pytest.fixture
@@ -76,11 +76,13 @@ def postgresql_url(_postgresql_server, request):
     """An empty database on a real server. For the `catalogue` fixture it has its tables."""
     from tests.support import postgresql
 
-    template = "template1"
     if "catalogue" in request.fixturenames:
-        template = request.getfixturevalue("_postgresql_template")
-    with postgresql.empty_database(_postgresql_server, template) as url:
+        url = request.getfixturevalue("_postgresql_catalogue")
+        postgresql.clear_catalogue(url)
         yield url
+    else:
+        with postgresql.empty_database(_postgresql_server) as url:
+            yield url
 
 
 @pytest.fixture(scope="session")
@@ -113,6 +115,14 @@ def catalogue(catalogue_location):
 
 def pytest_addoption(parser):
     parser.addoption("--fail-on-skip", action="store_true", help="treat a skipped test as failed")
+
+
+def pytest_configure_node(node):
+    node.workerinput["fork_server"] = forked.running_server()
+
+
+def pytest_configure(config):
+    forked.server_address = getattr(config, "workerinput", {}).get("fork_server")
 
 
 def pytest_collection_finish():

@@ -18,6 +18,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import SimpleNamespace
 
+from scrapy.settings.default_settings import EXTENSIONS_BASE
+from scrapy.utils.misc import load_object
+
 from citation_styles.text.language import language_of
 from extractor import extract_page, extract_paper
 from harvester.catalogue.matching.dictionaries import is_word
@@ -33,10 +36,7 @@ from tests.support.university import WORKS
 from tests.support.university.papers import render_pdf
 
 _NOT_PRELOADED = ("__main__", "workers.process", "migrations.", "harvester.web.")
-_SCRAPYS = [
-    f"scrapy.{part}"
-    for part in ("commands", "downloadermiddlewares", "extensions", "spidermiddlewares")
-]
+_SCRAPYS = [f"scrapy.{part}" for part in ("commands", "downloadermiddlewares", "spidermiddlewares")]
 _SPARE_DESCRIPTORS = 200
 _child = SimpleNamespace(status=None)
 
@@ -48,6 +48,8 @@ def _import_all():
         for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
             if not any(part in module.name for part in _NOT_PRELOADED):
                 importlib.import_module(module.name)
+    for name in EXTENSIONS_BASE:
+        load_object(name)
     for name in ("scrapy.cmdline", "psycopg", "sqlalchemy.dialects.postgresql.psycopg"):
         importlib.import_module(name)
 

@@ -36,7 +36,7 @@ class Child:
     def __init__(self, module, arguments, cwd, env, files):
         self.returncode = None
         with socket.socket(socket.AF_UNIX) as line:
-            line.connect(server_address or _start_server())
+            line.connect(running_server())
             socket.send_fds(line, [b"."], list(files.values()))
             self._line = Connection(line.detach())
         self._line.send((module, arguments, str(cwd), dict(env), list(files)))
@@ -89,8 +89,10 @@ class Forked(Child):
         return stdout, stderr
 
 
-def _start_server():
+def running_server():
     global server_address
+    if server_address:
+        return server_address
     folder = mkdtemp()
     atexit.register(shutil.rmtree, folder)
     address = f"{folder}/forks"

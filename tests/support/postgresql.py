@@ -11,6 +11,9 @@ from pathlib import Path
 
 import psycopg
 
+from harvester.catalogue.migrations import FORMAT_VERSIONS
+from harvester.catalogue.schema import whole_schema
+
 _IS_ROOT = os.geteuid() == 0
 
 
@@ -47,11 +50,23 @@ def running_server(programs):
 
 
 @contextmanager
-def empty_database(server_url, template="template1"):
+def empty_database(server_url):
     name = f"test_{uuid.uuid4().hex}"
     with psycopg.connect(f"{server_url}/postgres", autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
+        connection.execute(f"CREATE DATABASE {name}")
         try:
             yield f"{server_url}/{name}"
         finally:
             connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+def clear_catalogue(url):
+    """Several times as quick as a new database."""
+    with psycopg.connect(url, autocommit=True) as connection:
+        connection.execute(
+            "SELECT pg_terminate_backend(pid) FROM pg_stat_activity"
+            " WHERE datname = current_database() AND pid <> pg_backend_pid();"
+            "SELECT setval(oid, 1, false) FROM pg_class WHERE relkind = 'S';"
+            f"UPDATE alembic_version SET version_num = '{FORMAT_VERSIONS[-1]}';"
+            + "".join(f"DELETE FROM {t.name};" for t in reversed(whole_schema().sorted_tables))
+        )

@@ -5,6 +5,7 @@ import pytest
 
 from harvester.catalogue.review import passwords
 from harvester.catalogue.store.database import Catalogue
+from harvester.web.app import create_app
 from tests.web.library import furnish
 from tests.web.serving import serving
 
@@ -23,6 +24,21 @@ _UNUSED = (
 def _cheap_passwords(monkeypatch):
     """The tests of `harvester accounts` use the real cost."""
     monkeypatch.setattr(passwords, "_COST", 2**10)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _shared_routes():
+    """FastAPI works them out for each application anew, which takes longer than most tests."""
+    routes = []
+
+    def create_app_with_known_routes(services):
+        app = create_app(services)
+        routes[:] = app.router.routes[:] = routes or app.router.routes
+        return app
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("harvester.web.server.create_app", create_app_with_known_routes)
+        yield
 
 
 @pytest.fixture(scope="session")
