@@ -43,6 +43,13 @@ def test_every_field_is_searched_in_any_spelling(catalogue):
     assert titles(catalogue, "地湿") == []
 
 
+def test_a_compound_that_arrives_after_a_search_is_found_by_the_next(catalogue):
+    see_list(catalogue, "/list", [SALT])
+    assert titles(catalogue, "Küste") == []
+    see_list(catalogue, "/later", [DUNES])
+    assert titles(catalogue, "Küste") == [DUNES.title]
+
+
 def test_punctuation_and_operators_are_text(catalogue):
     see_list(catalogue, "/list", [DUNES, SALT])
     for query in ('"salt', "salt*", "-salt", "NEAR(salt far)", "marshes:far", "C++", "salt OR far"):

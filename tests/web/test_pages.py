@@ -4,6 +4,7 @@ from harvester.catalogue.query import browsing
 from harvester.catalogue.store.runs import finish_run, start_run
 from harvester.delivery import deliver
 from harvester.nightly.outcome import Outcome
+from harvester.web.pages import queue
 from tests.support.harvests import SITE, night, record, see_list
 from tests.web.library import DIKES, DUNES, HELD, MARSH, TIDES, WAITING, many_records
 from tests.web.serving import serving, texts_in
@@ -173,3 +174,12 @@ def test_the_language_follows_the_browser_until_one_is_chosen(stranger):
     assert texts_in(stranger.get("/"), "h1") == ["Übersicht"]
     stranger.get("/?lang=en")
     assert texts_in(stranger.get("/"), "h1") == ["Overview"]
+
+
+def test_a_queue_is_counted_by_reason_unless_it_is_too_long(shelf, monkeypatch):
+    by_reason = "a[href*='waiting=']"
+    assert shelf.texts("/review", by_reason)
+    monkeypatch.setattr(queue, "_MOST_FOR_A_FACET", WAITING - 1)
+    assert not shelf.texts("/review", by_reason)
+    assert len(shelf.texts("/review", ".card")) == WAITING
+    assert 0 < len(shelf.texts("/review", ".card", waiting="low-confidence")) < WAITING

@@ -32,7 +32,7 @@ from harvester.catalogue.schema.works import decisions
 from harvester.catalogue.store.database import Catalogue
 
 # The entries in one transaction: many at a time cost less, but a reviewer's click waits for them.
-_BATCH_SIZE, _BATCH_SIZE_BESIDE_REVIEWERS = 2000, 100
+_BATCH_SIZE, _BATCH_SIZE_BESIDE_REVIEWERS = 2000, 50
 _REVIEWERS_PAUSE = timedelta(minutes=15)
 _LAST_DECISION = select(decisions.c.made_at).order_by(decisions.c.id.desc()).limit(1)
 # Each round reopens the works that the last one touched.

@@ -91,7 +91,9 @@ def get_person(catalogue: Catalogue, person_id: str) -> Person:
 
 def authors_from(catalogue: Catalogue, first_key: str, keys: int) -> list[Author]:
     """In alphabetical order: all who bear the first `keys` name keys from this one on."""
-    query = select(authorships.c.name_key).join(works, _OF_WORK).where(_SHOWN).distinct()
+    # Given a join, SQLite would start from the works and sort all their names.
+    is_shown = select(works.c.id).where(_OF_WORK, _SHOWN).exists()
+    query = select(authorships.c.name_key).where(is_shown).distinct()
     query = query.where(authorships.c.name_key >= first_key).order_by(authorships.c.name_key)
     with catalogue.reading() as connection:
         found = connection.scalars(query.limit(keys)).all()

@@ -1,9 +1,11 @@
 """The other forms that a searched word may have in a work: plurals, singulars and compounds."""
 
+import threading
 from collections import Counter
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
-from sqlalchemy import Connection, func, or_, select
+from sqlalchemy import Connection, Engine, select
 
 from harvester.catalogue.schema.search import work_terms
 
@@ -25,7 +27,8 @@ class WordForms(NamedTuple):
 
 def forms_of(connection: Connection, terms: list[str]) -> list[WordForms]:
     parts = [term for term in terms if len(term) >= _SHORTEST_PART and term.isalpha()]
-    compounds = _compounds(connection, parts[:_MAX_PARTS])
+    vocabulary = _vocabularies.setdefault(connection.engine, _Vocabulary())
+    compounds = {part: vocabulary.compounds(connection, part) for part in parts[:_MAX_PARTS]}
     return [
         WordForms(term, term in parts, [*_inflected(term), *compounds.get(term, ())])
         for term in terms
@@ -40,20 +43,25 @@ def _inflected(term: str) -> list[str]:
     return [form for form in stems + plurals if len(form) >= _SHORTEST_STEM]
 
 
-def _compounds(connection: Connection, parts: list[str]) -> dict[str, list[str]]:
-    """The commonest words of titles and keywords that hold a part behind their start.
+class _Vocabulary:
+    """The words of titles and keywords. An index finds words only by their start."""
 
-    An index finds words only by their start, so this reads the terms themselves.
-    """
-    if not parts:
-        return {}
-    text = " " + work_terms.c.title + " " + work_terms.c.keywords
-    holds_one = or_(
-        *(
-            text.contains(part) & func.replace(text, f" {part}", " ").contains(part)
-            for part in parts
-        )
-    )
-    texts = connection.scalars(select(text).where(holds_one))
-    words = [word for word, _ in Counter(" ".join(texts).split()).most_common()]
-    return {part: [word for word in words if part in word[1:]][:_MAX_COMPOUNDS] for part in parts}
+    def __init__(self) -> None:
+        self._counts = Counter[str]()
+        self._revision = 0
+        self._lock = threading.Lock()
+
+    def compounds(self, connection: Connection, part: str) -> list[str]:
+        """The commonest words that hold this one behind their start."""
+        with self._lock:
+            newer = select(*work_terms.c["revision", "title", "keywords"]).where(
+                work_terms.c.revision > self._revision
+            )
+            if rows := connection.execute(newer).all():
+                self._counts.update(" ".join(f"{row.title} {row.keywords}" for row in rows).split())
+                self._revision = max(row.revision for row in rows)
+            found = [word for word in self._counts if part in word and part in word[1:]]
+            return sorted(found, key=self._counts.__getitem__, reverse=True)[:_MAX_COMPOUNDS]
+
+
+_vocabularies = WeakKeyDictionary[Engine, _Vocabulary]()

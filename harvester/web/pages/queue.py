@@ -23,6 +23,8 @@ from harvester.web.services import Services, Shared
 router = APIRouter(prefix="/review", dependencies=[Depends(recall_action)])
 
 _JUDGED_FOR_A_FACET = 1000
+# Judging more, even in the background, would slow every other page for minutes.
+_MOST_FOR_A_FACET = 10_000
 
 
 class QueueFilters(Filters):
@@ -87,7 +89,8 @@ def _queue_values(request: Request, services: Services, filters: QueueFilters) -
     # The archive comes to hold what it was sent, which must not hide it from those who ask.
     fixed = filters.fixed | ({"held": filters.held} if filters.sent else {})
     search = filters.model_copy(update=fixed).to_search(services.config)
-    revisions = found_revisions(services.catalogue, search, None)
+    is_judged = filters.waiting or count_found(services.catalogue, search) <= _MOST_FOR_A_FACET
+    revisions = found_revisions(services.catalogue, search, None) if is_judged else []
     reasons = services.wait_reasons.of(revisions, None if filters.waiting else _JUDGED_FOR_A_FACET)
     if revisions and not reasons:
         services.learn_wait_reasons(revisions)
