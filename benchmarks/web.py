@@ -16,7 +16,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -62,25 +62,26 @@ def addresses(work: Work, rng: random.Random) -> Iterator[tuple[str, str]]:
 
 
 def measure(url: str, sample: list[Work]) -> None:
-    rng, times, errors = random.Random(0), defaultdict(list), 0
+    rng, times, statuses = random.Random(0), defaultdict(list), Counter()
     with requests.Session() as session:
         session.headers["Origin"] = url
         for work in sample:
             for kind, address in addresses(work, rng):
                 started = time.perf_counter()
-                errors += not session.get(url + address).ok
+                statuses[session.get(url + address).status_code] += 1
                 times[kind].append(1000 * (time.perf_counter() - started))
             form = {"works": f"{work.id}:{work.revision}"}
             started = time.perf_counter()
             reply = session.post(f"{url}/decisions/approve", form, allow_redirects=False)
             times["approving"].append(1000 * (time.perf_counter() - started))
-            errors += not reply.ok
+            statuses[reply.status_code] += 1
     for kind, taken in times.items():
         median, *_, high = statistics.quantiles(taken, n=20, method="inclusive")[9:]
         print(
             f"  {kind}: median {median:.0f} ms, 95th percentile {high:.0f}, worst {max(taken):.0f}"
         )
-    print(f"  errors: {errors}", flush=True)
+    # 409 refuses a decision on a work that the harvest has changed since it was drawn.
+    print(f"  statuses: {dict(statuses)}", flush=True)
 
 
 def keep_harvesting(location: str) -> None:
