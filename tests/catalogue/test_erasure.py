@@ -81,17 +81,20 @@ def test_a_person_leaves_the_notes_and_undone_corrections_of_other_works(catalog
     assert get_work(catalogue, work.id).status == "rejected"
 
 
-@pytest.mark.parametrize("is_undone", [False, True])
-def test_a_person_leaves_the_corrected_texts_of_other_works(catalogue, is_undone):
+def test_a_person_leaves_the_texts_of_an_undone_correction(catalogue):
     work = only_work(catalogue, DIKES)
     values = {"title": f"{DIKES.title}, nach Ole Wendtland", "keywords": ["Ole Wendtland"]}
-    action = decide(catalogue, "correct", work.id, values | {"volume": "12"})
-    if is_undone:
-        undo(catalogue, action, "librarian")
+    undo(catalogue, decide(catalogue, "correct", work.id, values), "librarian")
     forget(catalogue, "person", "Wendtland, Ole")
     assert tables_containing(catalogue, "Wendtland") == []
-    kept = get_work(catalogue, work.id).record
-    assert (kept.title, kept.volume) == (DIKES.title, DIKES.volume if is_undone else "12")
+
+
+def test_the_corrected_title_of_a_festschrift_stays(catalogue):
+    work = only_work(catalogue, record("Festschrift für Ole Wendtland zum Geburtstg"))
+    title = "Festschrift für Ole Wendtland zum Geburtstag"
+    decide(catalogue, "correct", work.id, {"title": title})
+    forget(catalogue, "person", "Wendtland, Ole")
+    assert get_work(catalogue, work.id).record.title == title
 
 
 def test_a_person_leaves_the_context_of_other_peoples_entries(catalogue):

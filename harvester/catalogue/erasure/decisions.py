@@ -46,19 +46,19 @@ def erase_decisions(
     connection.execute(decisions.delete().where(is_unbound, ~stays))
     changes = [
         {"id": row.id, "details": details}
-        for row in connection.execute(select(*decisions.c["id", "details"])).all()
-        if (details := _scrubbed(row.details, target)) != row.details
+        for row in connection.execute(select(decisions)).all()
+        if (details := _scrubbed(row.details, target, bool(row.undone_at))) != row.details
     ]
     update_rows(connection, decisions, "id", changes)
 
 
 def works_given_the_name(connection: Connection, target: Exclusions) -> set[str]:
-    """Those with a field that names the person, and that a reviewer has set."""
-    setting = select(*decisions.c["id", "details"]).where(
-        decisions.c.kind.in_((DecisionKind.CORRECT, DecisionKind.SET_FIELDS))
-    )
+    """Those with a field that names the person, and that a reviewer set for their section."""
     ids = [
-        id_ for id_, details in connection.execute(setting) if _set_fields_naming(details, target)
+        decision.id
+        for some in lasting_decisions(connection, DecisionKind.SET_FIELDS).values()
+        for decision in some
+        if _fields_naming(decision.details, target)
     ]
     query = select(sightings.c.work_id).join(decision_sightings)
     is_covered = among(connection, decision_sightings.c.decision_id, ids)
@@ -105,32 +105,34 @@ def _bequeath(connection: Connection, erased: Collection[int]) -> None:
     insert_rows(connection, bindings, rows)
 
 
-def _scrubbed(details: dict[str, Any], target: Exclusions) -> dict[str, Any]:
+def _scrubbed(details: dict[str, Any], target: Exclusions, is_undone: bool) -> dict[str, Any]:
     """A correction holds the whole record of its day, even after it was undone or overruled."""
     if target.is_named_in(details.get("note", "")):
         details = details | {"note": ""}
     if "section" in details:
         details = details | {"section": target.without_names(details["section"])}
-    if named := _set_fields_naming(details, target):
-        details = details | {"fields": [name for name in details["fields"] if name not in named]}
-    records = details.keys() & {"record", "before"}
-    return details | {name: _scrubbed_record(details[name], target) for name in records}
+        if named := _fields_naming(details, target):
+            blanks: dict[str, Any] = dict.fromkeys(named, "")
+            record = replace(Record.from_csl(details["record"]), **blanks)
+            fields = [name for name in details["fields"] if name not in named]
+            details |= {"fields": fields, "record": record.to_csl()}
+    return details | {
+        name: _scrubbed_record(details[name], target, is_past=is_undone or name == "before")
+        for name in details.keys() & {"record", "before"}
+    }
 
 
-def _set_fields_naming(details: dict[str, Any], target: Exclusions) -> set[str]:
-    if "record" not in details:
-        return set()
-    return _texts_naming(Record.from_csl(details["record"]), target).intersection(details["fields"])
+def _fields_naming(details: dict[str, Any], target: Exclusions) -> list[str]:
+    record, names = Record.from_csl(details.get("record", {})), details.get("fields", ())
+    return [name for name in names if target.is_named_in(str(getattr(record, name)))]
 
 
-def _texts_naming(record: Record, target: Exclusions) -> set[str]:
-    names = {"raw", *FIELDS}.difference(ROLES)
-    return {name for name in names if target.is_named_in(str(getattr(record, name)))}
-
-
-def _scrubbed_record(stored: dict[str, Any], target: Exclusions) -> dict[str, Any]:
-    record = Record.from_csl(stored)
-    rest = replace(record, **{n: getattr(Record(), n) for n in _texts_naming(record, target)})
+def _scrubbed_record(stored: dict[str, Any], target: Exclusions, is_past: bool) -> dict[str, Any]:
+    """Somebody else's work may mention the person, as a Festschrift does. Its history need not."""
+    record, blank = Record.from_csl(stored), Record()
+    texts = {"raw", "pdf", *(FIELDS if is_past else ())}.difference(ROLES)
+    named = (name for name in texts if target.is_named_in(str(getattr(record, name))))
+    rest = replace(record, **{name: getattr(blank, name) for name in named})
     for role in ROLES:
         setattr(rest, role, [n for n in getattr(record, role) if not target.excludes_name(n)])
     return stored if rest == record else rest.to_csl()

@@ -108,13 +108,11 @@ class Rulings:
         return _STATUS_AFTER[newest.kind] if newest else WorkStatus.NEW
 
     def corrected_records(self, sightings: Iterable[int]) -> dict[int, Record]:
-        """For each that was corrected, the whole record as the last person left it, unless its
-        title was erased since."""
+        """For each that was corrected, the whole record as the last person left it."""
         return {
             id_: Record.from_csl(corrections[-1].details["record"])
             for id_ in self._by_sighting.keys() & sightings
             if (corrections := self.about([id_], DecisionKind.CORRECT))
-            and "title" in corrections[-1].details["record"]
         }
 
     def was_split_off(self, sighting: int) -> bool:
