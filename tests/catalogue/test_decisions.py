@@ -56,6 +56,15 @@ def test_a_correction_outranks_pages_and_attracts_both_spellings(catalogue, ids)
     assert work.origins["title"].startswith("decision:")
 
 
+def test_a_retitled_work_is_still_met_by_a_longer_form_of_its_printed_title(catalogue):
+    printed = "Sturmfluten Unterelbe"
+    see_list(catalogue, "/a", [record(printed)])
+    (work,) = all_works(catalogue)
+    decide(catalogue, "correct", work.id, {"title": "Storm surges in a German estuary"})
+    see_list(catalogue, "/b", [record(f"{printed}: Geschichte einer bedrohten Landschaft")])
+    assert [len(work.sightings) for work in all_works(catalogue)] == [2]
+
+
 def test_both_ids_of_a_merge_resolve_and_undo_restores_them(catalogue, ids):
     action = decide(catalogue, "merge", ids)
     see_list(catalogue, "/b", [MARSH], on_night=1)

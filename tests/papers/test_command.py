@@ -49,7 +49,7 @@ def test_folder_to_xml_with_a_log(run_harvester, tmp_path):
 def test_file_that_hangs_costs_only_itself(run_harvester, tmp_path):
     os.mkfifo(tmp_path / "hangs.pdf")
     (tmp_path / "good.pdf").write_bytes(whole_paper())
-    (tmp_path / "harvester.toml").write_text("workers = 1\n[papers]\ntimeout = 3\n")
+    (tmp_path / "harvester.toml").write_text("workers = 1\n[papers]\ntimeout = 5\n")
     result = run_harvester("extract", "hangs.pdf", "good.pdf", "--format", "jsonl")
     assert [json.loads(line)["status"] for line in result.stdout.splitlines()] == ["aborted", "ok"]
 

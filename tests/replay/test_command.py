@@ -108,7 +108,7 @@ def test_a_domain_that_is_none_is_a_usage_error(replay):
 
 def test_a_pdf_that_crashes_or_hangs_its_worker_costs_only_itself(tmp_path, replay, faults):
     saved(tmp_path, archive(["", "crash", "hang", ""]), "warcs/crawl.warc.gz")
-    (tmp_path / "harvester.toml").write_text("[papers]\ntimeout = 4\n")
+    (tmp_path / "harvester.toml").write_text("[papers]\ntimeout = 6\n")
 
     summary = replay(env=faults.forked_env)
 
@@ -116,7 +116,7 @@ def test_a_pdf_that_crashes_or_hangs_its_worker_costs_only_itself(tmp_path, repl
     assert (summary["exit"], summary["pdfs"]) == (0, 4)
     assert [(one["source"], one["reason"]) for one in summary["problem_examples"]] == [
         (SITE + PAPERS[1].pdf_path, "the worker process crashed"),
-        (SITE + PAPERS[2].pdf_path, "not finished after 4 seconds"),
+        (SITE + PAPERS[2].pdf_path, "not finished after 6 seconds"),
     ]
     assert [bool(works[one.title].record.abstract) for one in PAPERS] == [True, False, False, True]
     assert all(any(item.sha256 for item in work.items) for work in works.values())

@@ -134,8 +134,7 @@ def test_sessions_end_by_signing_out_by_a_new_password_and_by_age(library, monke
     assert not is_signed_in(accounts.start_session(library.catalogue, "jutta", "another password"))
 
 
-def test_guessing_passwords_is_cut_short(library, monkeypatch):
-    monkeypatch.setattr("harvester.catalogue.review.passwords._COST", 2)
+def test_guessing_passwords_is_cut_short(library):
     accounts.add_account(library.catalogue, "jutta", PASSWORD)
     assert {sign_in(library, "wrong").status_code for _ in range(MAX_ATTEMPTS)} == {403}
     assert sign_in(library).status_code == 429

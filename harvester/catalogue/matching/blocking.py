@@ -30,18 +30,13 @@ def profile_keys(profile: Profile) -> set[int]:
     return keys | {announcement_key(profile)} if profile.is_announced and profile.people else keys
 
 
-def is_byline_key(key: int) -> bool:
-    """Of an author and one word. Most works that share no other key have nothing else in common."""
-    return bool(key & 1)
-
-
 def doi_key(profile: Profile) -> int:
-    return _marked_key(f"doi {profile.doi}")
+    return hash_key(f"doi {profile.doi}")
 
 
 def announcement_key(profile: Profile) -> int:
     """The key under which these authors' works are stored while they are in press."""
-    return _marked_key(f"announced {' '.join(sorted(person.family for person in profile.people))}")
+    return hash_key(f"announced {' '.join(sorted(person.family for person in profile.people))}")
 
 
 def hash_key(key: str) -> int:
@@ -65,11 +60,7 @@ def candidate_pairs(profiles: Sequence[Profile]) -> Iterator[tuple[int, int]]:
 # A batch of merging asks once to store them, and once to cluster.
 @lru_cache(maxsize=2**13)
 def _hashed_keys(profile: Profile) -> tuple[int, ...]:
-    return tuple(map(_marked_key, _keys(profile)))
-
-
-def _marked_key(key: str) -> int:
-    return hash_key(key) & ~1 | key.startswith("by ")
+    return tuple(map(hash_key, _keys(profile)))
 
 
 def _keys(profile: Profile) -> set[str]:

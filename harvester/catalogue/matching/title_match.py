@@ -49,8 +49,10 @@ def match_titles(a: Title, b: Title, names: Set[str], venues: Set[str]) -> tuple
     if a.letters == b.letters:
         match = TitleMatch.OTHER_PART if _numbers_differ(a, b) else TitleMatch.EQUAL
         return match, min(len(a.words), len(b.words))
-    if are_remote(a, b):
-        return TitleMatch.UNRELATED, len(set(a.words).intersection(b.words))
+    common = set(a.words).intersection(b.words)
+    is_remote = 2 * len(common) < min(len(a.words), len(b.words))
+    if is_remote and not partial_ratio(a.letters, b.letters, score_cutoff=65):
+        return TitleMatch.UNRELATED, len(common)
 
     first, second = align(a, b)
     if not first.paired or not second.paired:
@@ -65,12 +67,6 @@ def match_titles(a: Title, b: Title, names: Set[str], venues: Set[str]) -> tuple
             without_debris(second, first, names, venues),
         )
     return _by_extra_words(first, second, shared), shared
-
-
-def are_remote(a: Title, b: Title) -> bool:
-    """A quick look that tells most unrelated titles."""
-    shares_few = 2 * len(set(a.words).intersection(b.words)) < min(len(a.words), len(b.words))
-    return shares_few and not partial_ratio(a.letters, b.letters, score_cutoff=65)
 
 
 def _numbers_differ(a: Title, b: Title) -> bool:

@@ -1,22 +1,17 @@
 """The works that share a blocking key, and so are worth comparing."""
 
-from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 
 from sqlalchemy import Connection, func, select
 
 from citation_styles import Record
 from harvester.catalogue.matching import MAX_BLOCK, blocking_keys
-from harvester.catalogue.matching.blocking import is_byline_key
-from harvester.catalogue.matching.title_match import are_remote
-from harvester.catalogue.matching.titles import Title, read_title
 from harvester.catalogue.schema import evidence
 from harvester.catalogue.schema.evidence import sightings
 from harvester.catalogue.schema.works import works
-from harvester.catalogue.store.sql import only_keys, rows_of, rows_with
+from harvester.catalogue.store.sql import rows_of, rows_with
 
 _KEY = evidence.blocking_keys.c.key
-_TITLES = select(works.c.id, only_keys(works.c.record, "title"))
 _BLOCKS = (
     select(_KEY, func.aggregate_strings(sightings.c.work_id, ","))
     .join_from(_KEY.table, sightings)
@@ -32,23 +27,9 @@ def load_blocks(connection: Connection, keys: Collection[int]) -> dict[int, set[
     return {key: set(block.split(",")) for key, block in rows}
 
 
-def works_near(connection: Connection, titles: Mapping[int, Title]) -> set[str]:
-    """Those that may be the same as one of some stored sightings, given by id with their titles."""
-    stored = rows_with(connection, _KEY.table.c.sighting_id, titles)
-    blocks = load_blocks(connection, sorted({key for key, _ in stored}))
-    near, by_same_author = set[str](), defaultdict(set)
-    for key, sighting_id in stored:
-        for work_id in blocks.get(key, ()):
-            if is_byline_key(key):
-                by_same_author[work_id].add(titles[sighting_id])
-            else:
-                near.add(work_id)
-    # Loading these whole would make each entry dearer, the more a catalogue holds.
-    for work_id, record in rows_of(connection, _TITLES, works.c.id, by_same_author.keys() - near):
-        title, _ = read_title(record.get("title", ""))
-        if not all(are_remote(title, other) for other in by_same_author[work_id]):
-            near.add(work_id)
-    return near
+def works_near(connection: Connection, sighting_ids: Collection[int]) -> set[str]:
+    stored = rows_with(connection, _KEY.table.c.sighting_id, sighting_ids, "key")
+    return set[str]().union(*load_blocks(connection, sorted({key for (key,) in stored})).values())
 
 
 def candidates_for(connection: Connection, records: Sequence[Record]) -> list[dict[str, Record]]:

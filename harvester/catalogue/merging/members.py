@@ -134,8 +134,7 @@ def load_neighbourhood(connection: Connection, changed: list[Member]) -> list[Me
     containers = container_dois(m.profile for m in (*changed, *bearers)) if bearers else set()
     open_works |= {m.work_id for m in bearers if m.work_id and m.profile.doi in containers}
     add_members_of(open_works, is_open=True)
-    titles = {id_: member.profile.title for id_, member in members.items()}
-    add_members_of(works_near(connection, titles) - open_works, is_open=False)
+    add_members_of(works_near(connection, members) - open_works, is_open=False)
     return sorted(members.values(), key=lambda member: member.key)
 
 

@@ -44,7 +44,10 @@ def _inflected(term: str) -> list[str]:
 
 
 class _Vocabulary:
-    """The words of titles and keywords. An index finds words only by their start."""
+    """The words of titles and keywords. An index finds words only by their start.
+
+    Words are only ever added. One that no work has any more finds nothing.
+    """
 
     def __init__(self) -> None:
         self._counts = Counter[str]()

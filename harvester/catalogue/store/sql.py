@@ -1,11 +1,11 @@
 """Statements that SQLite and PostgreSQL spell differently, or that need batching."""
 
+import json
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache, lru_cache
 from operator import itemgetter
 from typing import Any
 
-from msgspec.json import encode
 from sqlalchemy import (
     ARRAY,
     BindParameter,
@@ -102,7 +102,7 @@ def _among(
 
 
 def _as_array(dialect: str, values: Collection[Any]) -> list[Any] | str:
-    return list(values) if dialect == "postgresql" else encode(list(values)).decode()
+    return list(values) if dialect == "postgresql" else json.dumps(list(values))
 
 
 class _Elements(BindParameter[str]):
