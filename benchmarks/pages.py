@@ -26,11 +26,11 @@ def stages_of(archive: str) -> Iterator[tuple[str, int]]:
         if not isinstance(capture, Capture) or "html" not in capture.media_type:
             continue
         body, url, content_type = capture.body, capture.url, capture.content_type
-        is_promising = may_hold_hits(body, url)
+        is_promising = may_hold_hits(body, url, content_type=content_type)
         yield "screening pages", 1
         if is_promising:
             try:
-                hits = find_hits(parse_html(body, url, content_type)).hits
+                hits = find_hits(parse_html(body, url, content_type), is_screened=True).hits
             except PageError:
                 hits = []
             yield f"searching pages {'with' if hits else 'without'} entries", 1

@@ -40,14 +40,20 @@ class Page:
     text: str = ""
 
 
-def find_hits(document: HtmlDocument, options: PageOptions = DEFAULT_OPTIONS) -> Page:
-    """The entries of the page's publication lists, or the one work that it describes."""
+def find_hits(
+    document: HtmlDocument, options: PageOptions = DEFAULT_OPTIONS, *, is_screened: bool = False
+) -> Page:
+    """The entries of the page's publication lists, or the one work that it describes.
+
+    `is_screened` says that the page has passed `may_hold_hits` already.
+    """
     page = Page(_title_of(document))
     rule = options.rule_for(document.url) or _NO_RULE
     keywords = load_keywords(options.keyword_files)
+    is_screened = is_screened or rule is not _NO_RULE
     if rule.take == "never":
         explanation = iter([f"left: the rule for {rule.pattern} says never"])
-    elif rule is _NO_RULE and not looks_promising(document.source, document.url, keywords):
+    elif not is_screened and not looks_promising(document.source, document.url, keywords):
         explanation = iter(["left: no keyword in title or headings, and nothing like a reference"])
     else:
         explanation = _fill(page, document, rule, options)

@@ -9,6 +9,7 @@ from functools import lru_cache
 from itertools import islice
 
 from citation_styles.text.dates import YEAR
+from extractor.pages.dom.document import source_of
 from extractor.pages.features.outline import TITLE_SEPARATOR, WORK_KEYS, Heading, as_heading
 from extractor.pages.keywords import Keywords, load_keywords
 from extractor.pages.links import page_name
@@ -53,20 +54,13 @@ _MAX_YEARS = 16
 _ENOUGH_SIGNS = 3
 
 
-def may_hold_hits(body: bytes, url: str, options: PageOptions = DEFAULT_OPTIONS) -> bool:
-    """False if `find_hits` would find nothing, so that the page need not even be decoded."""
+def may_hold_hits(
+    body: bytes, url: str, options: PageOptions = DEFAULT_OPTIONS, content_type: str = ""
+) -> bool:
+    """False if `find_hits` would find nothing, so that the page need not be parsed."""
     if rule := options.rule_for(url):
         return rule.take != "never"
-    return not _is_legible(body) or looks_promising(body, url, load_keywords(options.keyword_files))
-
-
-def _is_legible(body: bytes) -> bool:
-    """The patterns here are in UTF-8, and must not dismiss a page that they cannot read."""
-    try:
-        body.decode()
-    except UnicodeDecodeError:
-        return False
-    return b"\0" not in body and b"\x1b" not in body
+    return looks_promising(source_of(body, content_type), url, load_keywords(options.keyword_files))
 
 
 def looks_promising(source: bytes, url: str, keywords: Keywords) -> bool:

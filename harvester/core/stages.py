@@ -59,11 +59,13 @@ def rules_digest(config: "Config", *more: object) -> str:
     return hashlib.blake2b(rules.encode(errors="replace"), digest_size=6).hexdigest()
 
 
-def read_page(capture: Capture, options: StageOptions) -> tuple[HtmlDocument, Page] | Failure:
+def read_page(
+    capture: Capture, options: StageOptions, *, is_screened: bool = False
+) -> tuple[HtmlDocument, Page] | Failure:
     """Capture -> hits. The parsed document comes along, for a crawler to take its links from."""
     try:
         document = parse_html(capture.body, capture.url, capture.content_type)
-        return document, find_hits(document, options.pages)
+        return document, find_hits(document, options.pages, is_screened=is_screened)
     except PageError as error:
         return Failure(capture.url, "refused", str(error))
 

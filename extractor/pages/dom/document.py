@@ -54,10 +54,15 @@ def parse_html(body: bytes, url: str, content_type: str = "") -> HtmlDocument:
     """Raises PageError past MAX_BYTES, MAX_DEPTH or MAX_UNCLOSED_STYLES."""
     if len(body) > MAX_BYTES:
         raise PageError(f"the page is larger than {MAX_BYTES // 1_000_000} MB")
-    source = decode_text(body, http_content_type_encoding(content_type) or "").encode()
+    source = source_of(body, content_type)
     _check_depth(source)
     tree = LexborHTMLParser(source, options=LexborDocumentOptions.WO_EVENTS)
     return HtmlDocument(tree, source, url)
+
+
+def source_of(body: bytes, content_type: str) -> bytes:
+    """The page in UTF-8."""
+    return decode_text(body, http_content_type_encoding(content_type) or "").encode()
 
 
 def join_url(base: str, href: str) -> str:

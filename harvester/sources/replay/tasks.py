@@ -159,9 +159,9 @@ def _take_payload(payload: Payload, outcome: Outcome, options: StageOptions, giv
 
 
 def _take_page(capture: Capture, outcome: Outcome, options: StageOptions) -> Role | None:
-    if not may_hold_hits(capture.body, capture.url, options.pages):
+    if not may_hold_hits(capture.body, capture.url, options.pages, capture.content_type):
         return Role.PLAIN_PAGE
-    result = stages.read_page(capture, options)
+    result = stages.read_page(capture, options, is_screened=True)
     if isinstance(result, Failure):
         outcome.problems.append(result)
         return None
